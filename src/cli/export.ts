@@ -1,0 +1,13 @@
+import { once } from "node:events";
+import { openStudy } from "../server/study-folder.ts";
+import { traceLine } from "../study/jsonl/write.ts";
+
+export async function exportStudy(folder: string): Promise<void> {
+  const study = await openStudy(folder);
+  const vocabulary = await study.vocabulary();
+  for (const prompt of study.manifest.prompts) {
+    for (const trace of await study.traces(prompt)) {
+      if (!process.stdout.write(traceLine(prompt, trace, vocabulary))) await once(process.stdout, "drain");
+    }
+  }
+}

@@ -1,0 +1,88 @@
+import { Command, CommanderError, Option } from "commander";
+import { SCOPES } from "../core/distribution.ts";
+import { messageOf } from "../core/errors.ts";
+import { DTYPES } from "../core/model-card.ts";
+import { decimal, decimals, wholeNumber } from "./support/arguments.ts";
+
+const program = new Command("thermoscope")
+  .description("What sampling temperature does to a language model.")
+  .exitOverride();
+
+const dtype = () => new Option("--dtype <type>", "precision of the weights (default: q8)").choices(DTYPES);
+
+// Each command is imported when it runs, so that `analyze` does not wait for a model runtime to load.
+program
+  .command("model")
+  .description("download a Llama-architecture model, quantize it, and print its folder")
+  .argument("<id-or-dir>", "a Hub id, or a folder with safetensors")
+  .addOption(dtype())
+  .action(async (name, options) => (await import("./model.ts")).model(name, options));
+
+program
+  .command("capture")
+  .description("generate and record a study; run again, it resumes")
+  .requiredOption("--model <id-or-dir>", "a Hub id, a folder with safetensors, or a prepared model")
+  .requiredOption("--prompts <file>", "JSONL or CSV with id, text and family, or text with a prompt a line")
+  .requiredOption("--out <study>", "the study's folder")
+  .option("--temperatures <list>", "separated by commas", decimals, [0.3, 0.8, 1.5])
+  .option("--max-new-tokens <n>", "the longest trace", wholeNumber(1), 300)
+  .option("--seed <n>", "with a trace's id, picks its random stream", wholeNumber(0), 0)
+  .option("--limit <n>", "only the first so many prompts", wholeNumber(1))
+  .addOption(dtype())
+  .addOption(new Option("--device <name>", "where the model runs").choices(["cpu", "webgpu", "cuda"]).default("cpu"))
+  .option("--batch-size <n>", "traces in flight (default: what memory allows, up to 48)", wholeNumber(1))
+  .action(async (options) => (await import("./capture.ts")).capture(options));
+
+program
+  .command("import")
+  .description("make a study from trace JSONL")
+  .argument("<file...>")
+  .requiredOption("--out <study>", "a new folder")
+  .option("--rankings <csv>", "rankings to keep with the study")
+  .option("--temperature <t>", "for traces that state none", decimal)
+  .option("--tokenizer <id-or-dir>", "names the tokens of files that have only ids")
+  .action(async (files, options) => (await import("./import.ts")).importFiles(files, options));
+
+program
+  .command("slim")
+  .description("copy a study, naming fewer candidates; every logit stays")
+  .argument("<study>")
+  .requiredOption("--out <study>", "a new folder")
+  .option("--ids <n>", "how many of the top candidates keep their ids", wholeNumber(0), 20)
+  .action(async (folder, options) => (await import("./slim.ts")).slim(folder, options));
+
+program
+  .command("export")
+  .description("print a study as trace JSONL")
+  .argument("<study>")
+  .action(async (folder) => (await import("./export.ts")).exportStudy(folder));
+
+program
+  .command("analyze")
+  .description("print the paper's Tables 1 and 2 for a study")
+  .argument("<study>")
+  .option("--json", "print the whole report as JSON")
+  .addOption(new Option("--scope <scope>", "the paper's head, or the whole vocabulary").choices(SCOPES).default("head"))
+  .option("--recompute", "ignore the stored features")
+  .action(async (folder, options) => (await import("./analyze.ts")).analyze(folder, options));
+
+program
+  .command("serve")
+  .description("open the explorer on localhost")
+  .argument("[study]", "a study's folder (default: the bundled one)")
+  .option("--port <n>", "0 picks a free one", wholeNumber(0, 65535), 4173)
+  .action(async (folder, options) => (await import("./serve.ts")).serve(folder, options));
+
+// A reader such as `head` may close the pipe early, which is no failure.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") console.error(`thermoscope: standard output: ${messageOf(error)}`);
+  process.exit(error.code === "EPIPE" ? 0 : 1);
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  // Commander has already printed its own message.
+  if (!(error instanceof CommanderError)) console.error(`thermoscope: ${messageOf(error)}`);
+  process.exitCode = error instanceof CommanderError ? error.exitCode && 2 : 1;
+}

@@ -1,0 +1,40 @@
+import { readdir, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { quote } from "../../core/errors.ts";
+import type { Prompt, Provenance } from "../../core/trace.ts";
+import { PARTIAL } from "../../server/study-folder.ts";
+import { type Manifest, TRACES_FOLDER } from "../../study/manifest.ts";
+
+/** Refuses to add traces to a study that was made in another way. */
+export function checkSameSettings(
+  manifest: Manifest,
+  provenance: Provenance,
+  temperatures: number[],
+  prompts: Prompt[],
+) {
+  const refuse = (difference: string) => {
+    throw new Error(`it was captured with other settings (${difference}); repeat them, or choose another --out`);
+  };
+  const wanted: Provenance = { ...provenance, temperatures };
+  for (const stored of manifest.provenance) {
+    const had: Provenance = { ...stored, temperatures: manifest.temperatures };
+    const key = Object.keys(wanted).find((name) => !isDeepStrictEqual(had[name], wanted[name]));
+    if (key) refuse(`${key} ${JSON.stringify(had[key]) ?? "unknown"}, not ${JSON.stringify(wanted[key])}`);
+  }
+  const stored = new Map(manifest.prompts.map((prompt) => [prompt.id, prompt]));
+  for (const prompt of prompts) {
+    const had = stored.get(prompt.id) ?? prompt;
+    const field = (["text", "family"] as const).find((name) => had[name] !== prompt[name]);
+    if (field) refuse(`prompt ${quote(prompt.id)} had another ${field}`);
+  }
+}
+
+/** Removes the trace files that a killed capture wrote but never listed. */
+export async function removeLeftovers(folder: string, manifest: Manifest): Promise<void> {
+  const listed = new Set(manifest.prompts.map(({ hash }) => `${hash}.parquet`));
+  for (const name of await readdir(join(folder, TRACES_FOLDER)).catch(() => [])) {
+    const ours = /^[0-9a-f]{16}\.parquet$/.test(name.replace(PARTIAL, ""));
+    if (ours && !listed.has(name)) await rm(join(folder, TRACES_FOLDER, name));
+  }
+}

@@ -1,0 +1,25 @@
+/** One line of text for anything thrown. WebAssembly can throw a bare number, the address of its exception. */
+export function messageOf(error: unknown): string {
+  if (typeof error === "number") return `the runtime stopped with code ${error}, most often for lack of memory`;
+  const text = error instanceof Error ? error.message : String(error);
+  return text.replace(/\s*[\r\n]+\s*/g, " ").trim();
+}
+
+/** The same error, with the place where it happened in front. */
+export function located(place: string, error: unknown): Error {
+  return new Error(`${place}: ${messageOf(error)}`, { cause: error });
+}
+
+/** Runs `work`, and names `place` in whatever it throws. */
+export function at<T>(place: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw located(place, error);
+  }
+}
+
+/** Users' text as it may stand in a one-line message. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
+}

@@ -1,0 +1,17 @@
+/** Far above the paper's prompts of 15 to 250 characters. */
+export const MAX_PROMPT_CHARACTERS = 16_000;
+
+export function checkPromptText(text: string): string {
+  if (!text.trim()) throw new Error("the prompt is empty");
+  if (text.length > MAX_PROMPT_CHARACTERS) {
+    throw new Error(`the prompt has ${text.length} characters; the limit is ${MAX_PROMPT_CHARACTERS}`);
+  }
+  return text;
+}
+
+export function checkTemperature(temperature: number): number {
+  if (!(temperature > 0 && Number.isFinite(temperature))) {
+    throw new Error(`the temperature is ${temperature}; it must be a number above 0`);
+  }
+  return temperature;
+}

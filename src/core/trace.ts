@@ -1,0 +1,100 @@
+/** Logits are kept as depths: whole 64ths of a nat below the position's top logit. */
+export const GRID = 64;
+
+/** The depth of `logit`, within 1/128 of a nat. */
+export function depthOf(logit: number, top: number): number {
+  return Math.round((top - logit) * GRID);
+}
+
+/** Stands in `Step.ids` for a candidate whose id was not kept. */
+export const UNNAMED = -1;
+
+/** The paper's K: how many of the top logits are recorded one by one. */
+export function headSizeFor(temperature: number): number {
+  return temperature <= 1 ? 100 : 200;
+}
+
+/** Every rank past the head, in buckets whose tokens count as equal. */
+export interface Tail {
+  depths: Int32Array;
+  counts: Int32Array;
+}
+
+export interface Sampler {
+  temperature: number;
+}
+
+/** One position: what the model believed, and the token that came next. */
+export interface Step {
+  id: number;
+  /** The token's own bytes, which may be part of a character. */
+  bytes: Uint8Array;
+  /** Its depth, or null where the source hid its logit. */
+  depth: number | null;
+  /** Its true rank, from 1. Null where all that is known is that it lies past the head. */
+  rank: number | null;
+  /** The depths of the top candidates, from 0 upwards. An appended token is not among them. */
+  head: Int32Array;
+  /** Their ids, in the same order. After `slim` it is shorter than the head. */
+  ids: Int32Array;
+  tail?: Tail;
+  /** p's true mass on the head, from a source that has no tail but knows this. */
+  headMass?: number;
+  /** The settings from this position on, where they change. */
+  sampler?: Sampler;
+  /** Names by id, where they differ from the vocabulary's. */
+  names?: Record<number, string>;
+}
+
+/** How a trace came to be. Whatever a source does not say is left out, and it may say more. */
+export interface Provenance {
+  model?: string;
+  weights_sha256?: string;
+  dtype?: string;
+  device?: string;
+  seed?: number;
+  max_new_tokens?: number;
+  [other: string]: unknown;
+}
+
+export interface Prompt {
+  id: string;
+  /** Absent where a dump did not keep it. */
+  text?: string;
+  family?: string;
+}
+
+export interface Trace {
+  id: string;
+  promptId: string;
+  /** The temperature that it starts at. */
+  temperature: number;
+  /** The head size that was asked for. Without it, appends are unknown. */
+  k?: number;
+  origin: "sampled" | "supplied";
+  /** The trace that this one branches from, and the first position that is its own. */
+  parent?: { id: string; position: number };
+  /** Why it ended. After `eos` the last step is the end token, which is no part of the text. */
+  end?: string;
+  text: string;
+  provenance: Provenance;
+  steps: Step[];
+}
+
+export function defaultTraceId(promptId: string, temperature: number): string {
+  return `${promptId}@${temperature}`;
+}
+
+/** The temperature in force at each position. */
+export function temperaturesOf({ temperature, steps }: Pick<Trace, "temperature" | "steps">): number[] {
+  let current = temperature;
+  return steps.map((step) => {
+    current = step.sampler?.temperature ?? current;
+    return current;
+  });
+}
+
+/** Whether the drawn token lies outside the top `k` candidates. */
+export function isAppend(step: Step, k = step.head.length): boolean {
+  return step.rank === null || step.rank > Math.min(k, step.head.length);
+}

@@ -1,0 +1,20 @@
+import { en } from "zod/locales";
+import * as z from "zod/mini";
+import { at } from "./errors.ts";
+
+const english = en().localeError;
+
+/** Checks `value` against `schema`, or throws one line that names the first bad field. */
+export function validate<T>(schema: z.ZodMiniType<T>, value: unknown): T {
+  const result = z.safeParse(schema, value, {
+    error: (issue) => (issue.input === undefined ? "missing" : english(issue)),
+  });
+  if (result.success) return result.data;
+  const { path, message } = result.error.issues[0];
+  const cause = message.replace("Invalid input: ", "");
+  throw new Error(path.length ? `"${path.join(".")}": ${cause}` : cause);
+}
+
+export function parseJson(text: string): unknown {
+  return at("not valid JSON, or cut short", () => JSON.parse(text));
+}

@@ -1,0 +1,113 @@
+import { AutoModelForCausalLM, AutoTokenizer, type DeviceType, env, LogLevel } from "@huggingface/transformers";
+import { checkPromptText } from "../core/limits.ts";
+import type { GraphName, ModelCard } from "../core/model-card.ts";
+import type { Provenance } from "../core/trace.ts";
+import type { Decoder } from "./decode.ts";
+import type { Forward } from "./language-model.ts";
+import { PagedModel } from "./paged-model.ts";
+import { Tokenizer } from "./tokenizer.ts";
+import { UsualModel } from "./usual-model.ts";
+
+export type Device = Extract<DeviceType, "cpu" | "cuda" | "webgpu" | "wasm">;
+
+/** Expanding more than this to floats runs out of wasm's 4 GB. */
+const MOST_EXPANDED_PARAMETERS = 200e6;
+
+// Failures reach the caller as errors. The library would also print every input tensor.
+env.logLevel = LogLevel.NONE;
+
+export interface Engine extends Decoder {
+  card: ModelCard;
+  device: Device;
+  tokenizer: Tokenizer;
+  dispose(): Promise<unknown>;
+}
+
+export interface EngineOptions {
+  /** Overrides the fastest graph for the device. */
+  graph?: GraphName;
+  /** One that is loaded already. */
+  tokenizer?: Tokenizer;
+  threads?: number;
+  /** Cache pages to set aside at the start. */
+  reservedPages?: number;
+  /** The bytes of one file that have arrived so far. */
+  onProgress?: (file: string, loaded: number) => void;
+}
+
+export function graphFor(device: Device, card: ModelCard): GraphName {
+  if (device === "webgpu" || device === "cuda") return "model";
+  return device === "wasm" && card.parameters <= MOST_EXPANDED_PARAMETERS ? "expanded" : "paged";
+}
+
+export function weightFiles(card: ModelCard): string[] {
+  return Object.keys(card.files).filter((path) => path.endsWith(".bin"));
+}
+
+export async function loadTokenizer(location: string): Promise<Tokenizer> {
+  return new Tokenizer(await AutoTokenizer.from_pretrained(location, { local_files_only: true }));
+}
+
+/** Loads a prepared model: from its folder in Node, and in a browser from under `env.localModelPath`. */
+export async function loadEngine(
+  location: string,
+  card: ModelCard,
+  device: Device,
+  { graph = graphFor(device, card), tokenizer: loaded, threads, reservedPages, onProgress }: EngineOptions = {},
+): Promise<Engine> {
+  const inNode = env.useFS;
+  const [tokenizer, network] = await Promise.all([
+    loaded ?? loadTokenizer(location),
+    AutoModelForCausalLM.from_pretrained(location, {
+      local_files_only: true,
+      device,
+      model_file_name: graph,
+      // This only picks the file's suffix, which is none. The precision is in the graph.
+      dtype: "fp32",
+      session_options: {
+        intraOpNumThreads: threads,
+        // In Node the runtime reads the weights beside the graph itself.
+        externalData: inNode ? undefined : weightFiles(card).map((data) => ({ path: data.replace("onnx/", ""), data })),
+      },
+      progress_callback: onProgress && ((event) => event.status === "progress" && onProgress(event.file, event.loaded)),
+    }),
+  ]);
+  const forward: Forward = (inputs) => network.forward(inputs);
+  return {
+    card,
+    device,
+    tokenizer,
+    model: graph === "model" ? new UsualModel(forward) : new PagedModel(forward, card, reservedPages),
+    bytesOf: (id) => tokenizer.bytesOf(id),
+    stopIds: [...card.stop_ids, tokenizer.endId ?? []].flat(),
+    dispose: () => network.dispose(),
+  };
+}
+
+/** A prompt's tokens, if the model has room for them and the reply. */
+export function contextFor(tokenizer: Tokenizer, card: ModelCard, prompt: string, maxNewTokens: number): number[] {
+  const context = tokenizer.encodePrompt(checkPromptText(prompt));
+  if (context.length + maxNewTokens > card.context_length) {
+    throw new Error(
+      `the prompt takes ${context.length} tokens; with ${maxNewTokens} new ones that is past the model's limit of ${card.context_length}`,
+    );
+  }
+  return context;
+}
+
+export function provenanceOf(card: ModelCard, device: Device, seed: number, maxNewTokens: number): Provenance {
+  const { model, weights_sha256, dtype, converter, vocabulary_size } = card;
+  // The engine never truncates or penalises. Saying so lets a study be told from one that did.
+  const sampling = { top_k: 0, top_p: 1, min_p: 0, repetition_penalty: 1 };
+  return {
+    model,
+    weights_sha256,
+    dtype,
+    converter,
+    device,
+    vocabulary_size,
+    seed,
+    max_new_tokens: maxNewTokens,
+    sampling,
+  };
+}

@@ -1,0 +1,73 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { mkdir, readFile, rename, rm, rmdir, writeFile } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import lockfile from "proper-lockfile";
+import { Study } from "../study/reader.ts";
+import type { StudyStore } from "../study/writer.ts";
+
+/** The suffix of a file or folder that is still being written. */
+export const PARTIAL = ".partial";
+
+export function folderStore(folder: string, name = folder): StudyStore {
+  return {
+    name: name.replace(/[\\/]+$/, ""),
+    read: (path) =>
+      readFile(join(folder, path)).catch((error: NodeJS.ErrnoException) => {
+        if (error.code === "ENOENT" || error.code === "ENOTDIR") return undefined;
+        throw error;
+      }),
+    async write(path, bytes) {
+      const target = join(folder, path);
+      await mkdir(dirname(target), { recursive: true });
+      await writeFile(target + PARTIAL, bytes, { flush: true });
+      await rename(target + PARTIAL, target);
+    },
+    remove: (path) => rm(join(folder, path), { force: true }),
+  };
+}
+
+export function openStudy(folder: string): Promise<Study> {
+  return Study.open(folderStore(folder));
+}
+
+/** A hidden name beside `folder`. */
+function sibling(folder: string, suffix: string): string {
+  const path = resolve(folder);
+  return join(dirname(path), `.${basename(path)}${suffix}`);
+}
+
+/** Runs `work` while no other Thermoscope writes to `folder`. A killed process's lock lapses within ten seconds. */
+export async function withLock<T>(folder: string, work: () => Promise<T>): Promise<T> {
+  await mkdir(dirname(resolve(folder)), { recursive: true });
+  const retries = { retries: 24, minTimeout: 500, maxTimeout: 500 };
+  const release = await lockfile
+    .lock(resolve(folder), { realpath: false, lockfilePath: sibling(folder, ".lock"), retries })
+    .catch((error: NodeJS.ErrnoException) => {
+      throw error.code === "ELOCKED" ? new Error(`${folder}: another Thermoscope is writing to it`) : error;
+    });
+  try {
+    return await work();
+  } finally {
+    await release();
+  }
+}
+
+/** Whether nothing is there, or only an empty folder. */
+export function isVacant(folder: string): boolean {
+  return !existsSync(folder) || (statSync(folder).isDirectory() && readdirSync(folder).length === 0);
+}
+
+/** Makes a new study in a hidden folder, and moves it into place only when it is whole. The caller holds the lock. */
+export async function createStudy<T>(folder: string, fill: (store: StudyStore) => Promise<T>): Promise<T> {
+  if (!isVacant(folder)) throw new Error(`${folder}: it already exists and is not empty; choose another --out`);
+  const staging = sibling(folder, PARTIAL);
+  await rm(staging, { recursive: true, force: true });
+  try {
+    const result = await fill(folderStore(staging, folder));
+    if (existsSync(folder)) await rmdir(folder);
+    await rename(staging, folder);
+    return result;
+  } finally {
+    await rm(staging, { recursive: true, force: true });
+  }
+}

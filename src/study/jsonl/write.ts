@@ -1,0 +1,48 @@
+import { candidatesOf } from "../../core/candidates.ts";
+import { sameBytes, tokenName, utf8, type Vocabulary } from "../../core/text.ts";
+import { GRID, type Prompt, type Step, type Trace } from "../../core/trace.ts";
+import type { StepJson, TraceJson } from "./schema.ts";
+
+/** Only differences between logits matter, so the top one is written as 0. */
+const logitAt = (depth: number) => 0 - depth / GRID;
+
+function stepJson(step: Step, vocabulary: Vocabulary): StepJson {
+  const candidates = candidatesOf(step, vocabulary);
+  const token = tokenName(step.bytes);
+  return {
+    id: step.id,
+    token,
+    bytes: sameBytes(utf8(token), step.bytes) ? undefined : [...step.bytes],
+    rank: step.rank ?? undefined,
+    hidden: step.depth === null || undefined,
+    ids: candidates.map(({ id }) => id),
+    logits: candidates.map(({ depth }) => logitAt(depth)),
+    tokens: candidates.some(({ name, drawn }) => name !== null && !drawn)
+      ? candidates.map(({ name }) => name)
+      : undefined,
+    tail: step.tail && { logits: Array.from(step.tail.depths, logitAt), counts: [...step.tail.counts] },
+    head_mass: step.headMass,
+    sampler: step.sampler,
+  };
+}
+
+/** One line of trace JSONL, which reads back as the same trace. */
+export function traceLine(prompt: Prompt, trace: Trace, vocabulary: Vocabulary): string {
+  const { id, temperature, k, origin, parent, end, provenance, text } = trace;
+  const json: TraceJson = {
+    id,
+    prompt_id: prompt.id,
+    prompt: prompt.text,
+    family: prompt.family,
+    temperature,
+    model: provenance.model,
+    k,
+    origin,
+    parent,
+    end,
+    provenance,
+    text,
+    steps: trace.steps.map((step) => stepJson(step, vocabulary)),
+  };
+  return `${JSON.stringify(json)}\n`;
+}

@@ -1,0 +1,32 @@
+import { located } from "../core/errors.ts";
+
+/** Under the longest string that JavaScript can hold. A whole-vocabulary trace of 300 steps takes about 300 MB. */
+const MAX_LINE_CHARACTERS = 500_000_000;
+
+const NOT_UTF8 = "the file is not UTF-8 text; save it as UTF-8";
+
+export function decodeText(bytes: Uint8Array, decoder = new TextDecoder("utf-8", { fatal: true }), stream = false) {
+  try {
+    return decoder.decode(bytes, { stream });
+  } catch {
+    throw new Error(NOT_UTF8);
+  }
+}
+
+/** The lines of a stream that are not blank, with their numbers. Only \n ends one: JSON may hold a bare U+2028. */
+export async function* linesOf(chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>) {
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  let number = 1;
+  let text = "";
+  for await (const chunk of chunks) {
+    const [rest, ...starts] = decodeText(chunk, decoder, true).split("\n");
+    text += rest;
+    if (text.length > MAX_LINE_CHARACTERS) throw located(`line ${number}`, "longer than the limit of 500 MB");
+    for (const start of starts) {
+      if (text.trim()) yield { number, text };
+      number++;
+      text = start;
+    }
+  }
+  if (text.trim()) yield { number, text };
+}

@@ -1,0 +1,49 @@
+import * as z from "zod/mini";
+import { validate } from "../core/validate.ts";
+
+export const MANIFEST_FILE = "study.json";
+export const VOCABULARY_FILE = "tokens.parquet";
+export const RANKINGS_FILE = "rankings.csv";
+export const TRACES_FOLDER = "traces";
+export const FORMAT = "thermoscope-study";
+export const FORMAT_VERSION = 1;
+
+/** A prompt's file is named after its contents, never after its id. */
+export const tracesFile = (hash: string) => `${TRACES_FOLDER}/${hash}.parquet`;
+export const featuresFile = (scope: string) => `features-${scope}.parquet`;
+
+const hash = z.string().check(z.regex(/^[0-9a-f]{16}$/, "must be 16 hex digits"));
+
+export const provenanceSchema = z.looseObject({
+  model: z.optional(z.string()),
+  weights_sha256: z.optional(z.string()),
+  dtype: z.optional(z.string()),
+  device: z.optional(z.string()),
+  seed: z.optional(z.number()),
+  max_new_tokens: z.optional(z.number()),
+});
+
+const manifestSchema = z.object({
+  format: z.literal(FORMAT),
+  version: z.literal(FORMAT_VERSION),
+  /** One entry for a capture; an import has as many as its traces have different ones. */
+  provenance: z.array(provenanceSchema),
+  temperatures: z.array(z.number().check(z.positive())),
+  vocabulary: hash,
+  /** Absent while they are out of date. `full` is null where a trace has no tail. */
+  features: z.optional(z.object({ version: z.int(), head: hash, full: z.nullable(hash) })),
+  prompts: z.array(
+    z.object({ id: z.string(), text: z.optional(z.string()), family: z.optional(z.string()), hash, traces: z.int() }),
+  ),
+});
+export type Manifest = z.infer<typeof manifestSchema>;
+export type PromptEntry = Manifest["prompts"][number];
+
+export function parseManifest(json: unknown): Manifest {
+  const { format, version } = Object(json);
+  if (format !== FORMAT) throw new Error("not the manifest of a Thermoscope study");
+  if (version > FORMAT_VERSION) {
+    throw new Error(`format version ${version} is newer than this Thermoscope reads (${FORMAT_VERSION}); update it`);
+  }
+  return validate(manifestSchema, json);
+}

@@ -1,0 +1,28 @@
+import { gzipSync } from "fflate";
+import { type ColumnSource, parquetWriteBuffer } from "hyparquet-writer";
+import { FOOTER_KEY } from "./parquet-read.ts";
+
+export type Column<Row> = Pick<ColumnSource, "name" | "type" | "encoding"> & { of: (row: Row) => unknown };
+
+/** Small files with no indexes, compressed with gzip, which every Parquet reader has. Undefined is written as null. */
+export function writeParquet<Row>(
+  rows: Row[],
+  columns: Column<Row>[],
+  footer?: unknown,
+  rowGroupSize = 1e6,
+): Uint8Array {
+  return new Uint8Array(
+    parquetWriteBuffer({
+      columnData: columns.map(({ of, ...column }) => ({
+        ...column,
+        data: rows.map((row) => of(row) ?? null),
+        offsetIndex: false,
+      })),
+      codec: "GZIP",
+      compressors: { GZIP: (input) => gzipSync(input, { mtime: 0 }) },
+      statistics: false,
+      rowGroupSize,
+      kvMetadata: footer === undefined ? undefined : [{ key: FOOTER_KEY, value: JSON.stringify(footer) }],
+    }),
+  );
+}

@@ -1,0 +1,128 @@
+import { quote } from "../core/errors.ts";
+import { FEATURES_VERSION } from "../core/features.ts";
+import { shortHash } from "../core/hash.ts";
+import { hasTail } from "../core/kernel.ts";
+import { utf8, type Vocabulary } from "../core/text.ts";
+import type { Prompt, Provenance, Trace } from "../core/trace.ts";
+import { encodeSummaries, encodeTraces, encodeVocabulary } from "./encode.ts";
+import {
+  FORMAT,
+  FORMAT_VERSION,
+  featuresFile,
+  MANIFEST_FILE,
+  type Manifest,
+  type PromptEntry,
+  tracesFile,
+  VOCABULARY_FILE,
+} from "./manifest.ts";
+import { Study, type StudySource } from "./reader.ts";
+import { summarize, type TraceSummary } from "./summary.ts";
+
+export interface StudyStore extends StudySource {
+  /** Replaces a file whole, or not at all. */
+  write(path: string, bytes: Uint8Array): Promise<void>;
+  remove(path: string): Promise<void>;
+}
+
+/**
+ * Adds traces to a study. New data goes into new files, and only `commit` makes the manifest point at them, so a
+ * process that dies at any moment leaves the study as it was at the last commit.
+ */
+export class StudyWriter {
+  private readonly manifest: Manifest;
+  /** In the study's order. A prompt that is only planned has no entry yet. */
+  private readonly entries = new Map<string, PromptEntry | undefined>();
+  private readonly replaced: string[] = [];
+  private readonly provenanceIndex = new Map<string, number>();
+
+  /** `order` places prompts whose traces will arrive in any order. */
+  constructor(
+    private readonly store: StudyStore,
+    start: Partial<Manifest> = {},
+    order: string[] = [],
+  ) {
+    const empty = { provenance: [], temperatures: [], vocabulary: "", prompts: [] };
+    this.manifest = structuredClone({ format: FORMAT, version: FORMAT_VERSION, ...empty, ...start });
+    const planned = new Set(order);
+    for (const { id } of this.manifest.prompts) if (!planned.has(id)) this.entries.set(id, undefined);
+    for (const id of order) this.entries.set(id, undefined);
+    for (const entry of this.manifest.prompts) this.entries.set(entry.id, entry);
+    for (const [i, provenance] of this.manifest.provenance.entries()) this.provenanceIndex.set(keyOf(provenance), i);
+  }
+
+  async setVocabulary(vocabulary: Vocabulary): Promise<void> {
+    this.manifest.vocabulary = await this.save(VOCABULARY_FILE, encodeVocabulary(vocabulary));
+  }
+
+  /** Adds traces of one prompt to those that it has. */
+  async add({ id, text, family }: Prompt, added: Trace[]): Promise<void> {
+    const entry = this.entries.get(id);
+    const traces = [...(entry ? await this.read(entry) : []), ...added].sort((a, b) => a.temperature - b.temperature);
+    if (new Set(traces.map((trace) => trace.id)).size < traces.length) {
+      throw new Error(`prompt ${quote(id)} would hold the same trace twice`);
+    }
+    const bytes = encodeTraces(traces, (provenance) => this.indexOf(provenance));
+    const hash = shortHash(bytes);
+    await this.store.write(tracesFile(hash), bytes);
+    if (entry) this.replaced.push(tracesFile(entry.hash));
+    this.entries.set(id, { id, text, family, hash, traces: traces.length });
+
+    const { temperatures } = this.manifest;
+    for (const { temperature, origin, parent } of added) {
+      if (origin === "sampled" && !parent && !temperatures.includes(temperature)) temperatures.push(temperature);
+    }
+    temperatures.sort((a, b) => a - b);
+    this.manifest.features = undefined;
+  }
+
+  async commit(): Promise<Manifest> {
+    const { prompts, ...rest } = this.manifest;
+    const manifest = { ...rest, prompts: this.prompts() };
+    await this.store.write(MANIFEST_FILE, utf8(`${JSON.stringify(manifest, null, 1)}\n`));
+    for (const path of this.replaced.splice(0)) await this.store.remove(path);
+    return manifest;
+  }
+
+  /** Computes the features, and commits. */
+  async finish(): Promise<Manifest> {
+    const head: TraceSummary[] = [];
+    let full: TraceSummary[] | undefined = [];
+    for (const entry of this.prompts()) {
+      const traces = await this.read(entry);
+      head.push(...summarize(traces, "head"));
+      if (!traces.every(hasTail)) full = undefined;
+      full?.push(...summarize(traces, "full"));
+    }
+    this.manifest.features = {
+      version: FEATURES_VERSION,
+      head: await this.save(featuresFile("head"), encodeSummaries(head)),
+      full: full ? await this.save(featuresFile("full"), encodeSummaries(full)) : null,
+    };
+    return this.commit();
+  }
+
+  private prompts(): PromptEntry[] {
+    return [...this.entries.values()].filter((entry) => entry !== undefined);
+  }
+
+  private read(entry: PromptEntry): Promise<Trace[]> {
+    return new Study(this.store, this.manifest).traces(entry);
+  }
+
+  private async save(path: string, bytes: Uint8Array): Promise<string> {
+    await this.store.write(path, bytes);
+    return shortHash(bytes);
+  }
+
+  private indexOf(provenance: Provenance): number {
+    const key = keyOf(provenance);
+    const index = this.provenanceIndex.get(key) ?? this.manifest.provenance.push(provenance) - 1;
+    this.provenanceIndex.set(key, index);
+    return index;
+  }
+}
+
+/** The same for equal provenances, in whatever order their fields came. */
+function keyOf(provenance: Provenance): string {
+  return JSON.stringify(Object.entries(provenance).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
