@@ -1,8 +1,9 @@
-/** Weights that share a scale. Smaller blocks follow the weights more closely; larger ones multiply faster. */
-const BLOCK_SIZES = [64, 32, 16];
+/** Models this wide spend most of their time in the products, and bear the coarser blocks. */
+const WIDE = 2048;
 
+/** How many weights share a scale. Smaller blocks follow the weights more closely; larger ones multiply faster. */
 export function blockSizeFor(columns: number): number {
-  const size = BLOCK_SIZES.find((candidate) => columns % candidate === 0);
+  const size = [columns >= WIDE ? 128 : 64, 64, 32, 16].find((candidate) => columns % candidate === 0);
   if (!size) throw new Error(`a matrix has ${columns} columns, which is no multiple of 16; use --dtype fp32`);
   return size;
 }

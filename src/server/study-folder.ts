@@ -1,12 +1,19 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { mkdir, readFile, rename, rm, rmdir, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
+import { constants, gzipSync } from "node:zlib";
 import lockfile from "proper-lockfile";
 import { Study } from "../study/reader.ts";
 import type { StudyStore } from "../study/writer.ts";
 
 /** The suffix of a file or folder that is still being written. */
 export const PARTIAL = ".partial";
+
+/** The gaps between logits hardly repeat, so for them a search for repeats costs a tenth more room than none. */
+function gzip(bytes: Uint8Array): Uint8Array {
+  const [usual, plain] = [gzipSync(bytes), gzipSync(bytes, { strategy: constants.Z_HUFFMAN_ONLY, memLevel: 7 })];
+  return plain.length < usual.length ? plain : usual;
+}
 
 export function folderStore(folder: string, name = folder): StudyStore {
   return {
@@ -23,6 +30,7 @@ export function folderStore(folder: string, name = folder): StudyStore {
       await rename(target + PARTIAL, target);
     },
     remove: (path) => rm(join(folder, path), { force: true }),
+    gzip,
   };
 }
 

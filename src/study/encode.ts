@@ -3,7 +3,7 @@ import { FEATURE_IDS } from "../core/features.ts";
 import { textOf, type Vocabulary } from "../core/text.ts";
 import { type Provenance, type Step, type Trace, temperaturesOf } from "../core/trace.ts";
 import type { TraceHeader } from "./decode.ts";
-import { type Column, writeParquet } from "./parquet-write.ts";
+import { type Column, type Gzip, writeParquet } from "./parquet-write.ts";
 import type { TraceSummary } from "./summary.ts";
 import { pack, packGaps } from "./varints.ts";
 
@@ -42,7 +42,7 @@ const STEP_COLUMNS: Column<{ trace: Trace; temperature: number; position: number
 ];
 
 /** One prompt's traces. `indexOf` gives a provenance's place in the manifest. */
-export function encodeTraces(traces: Trace[], indexOf: (provenance: Provenance) => number): Uint8Array {
+export function encodeTraces(gzip: Gzip, traces: Trace[], indexOf: (provenance: Provenance) => number): Uint8Array {
   const headers = traces.map((trace): TraceHeader => {
     const { id, promptId, temperature, k, origin, parent, end } = trace;
     const text = trace.text === textOf(trace) ? undefined : trace.text;
@@ -56,16 +56,16 @@ export function encodeTraces(traces: Trace[], indexOf: (provenance: Provenance) 
       step: trace.steps[position],
     })),
   );
-  return writeParquet(rows, STEP_COLUMNS, headers);
+  return writeParquet(gzip, rows, STEP_COLUMNS, headers);
 }
 
-export function encodeVocabulary(vocabulary: Vocabulary): Uint8Array {
+export function encodeVocabulary(gzip: Gzip, vocabulary: Vocabulary): Uint8Array {
   const columns: Column<[number, string]>[] = [
     { name: "id", type: "INT32", encoding: "DELTA_BINARY_PACKED", of: ([id]) => id },
     { name: "name", type: "STRING", encoding: "DELTA_LENGTH_BYTE_ARRAY", of: ([, name]) => name },
   ];
   const rows = [...vocabulary].sort(([a], [b]) => a - b);
-  return writeParquet(rows, columns, undefined, TOKENS_PER_ROW_GROUP);
+  return writeParquet(gzip, rows, columns, undefined, TOKENS_PER_ROW_GROUP);
 }
 
 const SUMMARY_TYPES = {
@@ -79,7 +79,7 @@ const SUMMARY_TYPES = {
   response: "STRING",
 } as const;
 
-export function encodeSummaries(summaries: TraceSummary[]): Uint8Array {
+export function encodeSummaries(gzip: Gzip, summaries: TraceSummary[]): Uint8Array {
   const facts = (Object.keys(SUMMARY_TYPES) as (keyof typeof SUMMARY_TYPES)[]).map(
     (name): Column<TraceSummary> => ({ name, type: SUMMARY_TYPES[name], of: (summary) => summary[name] }),
   );
@@ -90,5 +90,5 @@ export function encodeSummaries(summaries: TraceSummary[]): Uint8Array {
       of: ({ features }) => (Number.isNaN(features[i]) ? null : features[i]),
     }),
   );
-  return writeParquet(summaries, [...facts, ...features]);
+  return writeParquet(gzip, summaries, [...facts, ...features]);
 }

@@ -1,11 +1,13 @@
-import { gzipSync } from "fflate";
 import { type ColumnSource, parquetWriteBuffer } from "hyparquet-writer";
 import { FOOTER_KEY } from "./parquet-read.ts";
 
 export type Column<Row> = Pick<ColumnSource, "name" | "type" | "encoding"> & { of: (row: Row) => unknown };
 
+export type Gzip = (bytes: Uint8Array) => Uint8Array;
+
 /** Small files with no indexes, compressed with gzip, which every Parquet reader has. Undefined is written as null. */
 export function writeParquet<Row>(
+  gzip: Gzip,
   rows: Row[],
   columns: Column<Row>[],
   footer?: unknown,
@@ -19,7 +21,7 @@ export function writeParquet<Row>(
         offsetIndex: false,
       })),
       codec: "GZIP",
-      compressors: { GZIP: (input) => gzipSync(input, { mtime: 0 }) },
+      compressors: { GZIP: gzip },
       statistics: false,
       rowGroupSize,
       kvMetadata: footer === undefined ? undefined : [{ key: FOOTER_KEY, value: JSON.stringify(footer) }],

@@ -15,6 +15,7 @@ import {
   tracesFile,
   VOCABULARY_FILE,
 } from "./manifest.ts";
+import type { Gzip } from "./parquet-write.ts";
 import { Study, type StudySource } from "./reader.ts";
 import { summarize, type TraceSummary } from "./summary.ts";
 
@@ -22,6 +23,7 @@ export interface StudyStore extends StudySource {
   /** Replaces a file whole, or not at all. */
   write(path: string, bytes: Uint8Array): Promise<void>;
   remove(path: string): Promise<void>;
+  gzip: Gzip;
 }
 
 /**
@@ -51,7 +53,7 @@ export class StudyWriter {
   }
 
   async setVocabulary(vocabulary: Vocabulary): Promise<void> {
-    this.manifest.vocabulary = await this.save(VOCABULARY_FILE, encodeVocabulary(vocabulary));
+    this.manifest.vocabulary = await this.save(VOCABULARY_FILE, encodeVocabulary(this.store.gzip, vocabulary));
   }
 
   /** Adds traces of one prompt to those that it has. */
@@ -61,7 +63,7 @@ export class StudyWriter {
     if (new Set(traces.map((trace) => trace.id)).size < traces.length) {
       throw new Error(`prompt ${quote(id)} would hold the same trace twice`);
     }
-    const bytes = encodeTraces(traces, (provenance) => this.indexOf(provenance));
+    const bytes = encodeTraces(this.store.gzip, traces, (provenance) => this.indexOf(provenance));
     const hash = shortHash(bytes);
     await this.store.write(tracesFile(hash), bytes);
     if (entry) this.replaced.push(tracesFile(entry.hash));
@@ -95,8 +97,8 @@ export class StudyWriter {
     }
     this.manifest.features = {
       version: FEATURES_VERSION,
-      head: await this.save(featuresFile("head"), encodeSummaries(head)),
-      full: full ? await this.save(featuresFile("full"), encodeSummaries(full)) : null,
+      head: await this.save(featuresFile("head"), encodeSummaries(this.store.gzip, head)),
+      full: full ? await this.save(featuresFile("full"), encodeSummaries(this.store.gzip, full)) : null,
     };
     return this.commit();
   }
