@@ -112,13 +112,13 @@ export class Softmax {
 
   /** The mass outside the top `n` tokens. */
   beyond(n: number): number {
-    const { counts, length } = this.distribution;
-    let reached = 0;
-    for (let i = 0; i < length; i++) {
-      reached += counts[i];
-      if (reached >= n) return this.from[i + 1] + (reached - n) * this.each[i];
-    }
-    return 0;
+    const { counts, tokens } = this.distribution;
+    if (n >= tokens) return 0;
+    let i = 0;
+    let reached = counts[0];
+    while (reached < n) reached += counts[++i];
+    // However little is left, it is not nothing.
+    return Math.max(Number.MIN_VALUE, this.from[i + 1] + (reached - n) * this.each[i]);
   }
 
   /** n_α: the fewest top tokens whose mass is at least `alpha`. */

@@ -12,6 +12,7 @@ interface Definition {
   unit: Unit;
   /** The magnitude at which shading is at its darkest. */
   full: number;
+  signed?: boolean;
 }
 
 const nats = (full: number) => ({ unit: "nats", full }) as const;
@@ -72,6 +73,7 @@ const PLAIN = {
     label: "Top-token shift",
     formula: "max q − max p",
     meaning: "What the favourite gains from temperature; a loss is negative.",
+    signed: true,
     ...probability,
   },
   top1_changed: {
@@ -111,6 +113,7 @@ const PLAIN = {
     label: "Entropy shift",
     formula: "H(q) − H(p)",
     meaning: "The uncertainty that temperature adds; what it removes is negative.",
+    signed: true,
     ...nats(6),
   },
 } satisfies Record<string, Definition>;
@@ -133,6 +136,7 @@ const BY_ALPHA = {
     label: "Flattening at #%",
     formula: "n#(q) − n#(p)",
     meaning: "How many tokens temperature adds to the running; a narrowing is negative.",
+    signed: true,
     ...tokens,
   },
   "post_cum_on_pre#": {

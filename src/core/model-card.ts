@@ -45,9 +45,20 @@ export const modelCardSchema = z.object({
 });
 export type ModelCard = z.infer<typeof modelCardSchema>;
 
+export function weightFiles(card: ModelCard): string[] {
+  return Object.keys(card.files).filter((path) => path.endsWith(".bin"));
+}
+
+export function weightBytes(card: ModelCard): number {
+  return weightFiles(card).reduce((sum, path) => sum + card.files[path], 0);
+}
+
 /** How far a long task has come, in bytes. */
 export interface ByteProgress {
   stage: "download" | "convert" | "load";
   done: number;
   total: number;
 }
+
+/** A line of the server's answer when the page asks it to prepare a model. */
+export type PrepareEvent = { progress: ByteProgress } | { card: ModelCard } | { error: string };

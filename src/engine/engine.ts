@@ -1,6 +1,6 @@
 import { AutoModelForCausalLM, AutoTokenizer, type DeviceType, env, LogLevel } from "@huggingface/transformers";
 import { checkPromptText } from "../core/limits.ts";
-import type { GraphName, ModelCard } from "../core/model-card.ts";
+import { type GraphName, type ModelCard, weightFiles } from "../core/model-card.ts";
 import type { Provenance } from "../core/trace.ts";
 import type { Decoder } from "./decode.ts";
 import type { Forward } from "./language-model.ts";
@@ -38,10 +38,6 @@ export interface EngineOptions {
 export function graphFor(device: Device, card: ModelCard): GraphName {
   if (device === "webgpu" || device === "cuda") return "model";
   return device === "wasm" && card.parameters <= MOST_EXPANDED_PARAMETERS ? "expanded" : "paged";
-}
-
-export function weightFiles(card: ModelCard): string[] {
-  return Object.keys(card.files).filter((path) => path.endsWith(".bin"));
 }
 
 export async function loadTokenizer(location: string): Promise<Tokenizer> {

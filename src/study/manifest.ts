@@ -26,6 +26,8 @@ export const provenanceSchema = z.looseObject({
 const manifestSchema = z.object({
   format: z.literal(FORMAT),
   version: z.literal(FORMAT_VERSION),
+  /** A few sentences for the page's readers, which the study's author may add. */
+  description: z.optional(z.string()),
   /** One entry for a capture; an import has as many as its traces have different ones. */
   provenance: z.array(provenanceSchema),
   temperatures: z.array(z.number().check(z.positive())),

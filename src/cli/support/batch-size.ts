@@ -1,5 +1,5 @@
 import { freemem, totalmem } from "node:os";
-import type { ModelCard } from "../../core/model-card.ts";
+import { type ModelCard, weightBytes } from "../../core/model-card.ts";
 import { cacheBytes } from "../../engine/page-pool.ts";
 
 /** Past this the products are as fast as they get, and a kill only loses more traces in flight. */
@@ -19,7 +19,6 @@ function memoryAtHand(): number {
 
 /** How many rows of `positions` fit beside the weights, which are not loaded yet. */
 export function batchSizeFor(card: ModelCard, positions: number, memory = memoryAtHand()): number {
-  const weights = Object.values(card.files).reduce((sum, size) => sum + size, 0);
-  const rows = Math.floor((MEMORY_SHARE * memory - WEIGHT_COPIES * weights) / cacheBytes(card, positions));
+  const rows = Math.floor((MEMORY_SHARE * memory - WEIGHT_COPIES * weightBytes(card)) / cacheBytes(card, positions));
   return Math.max(1, Math.min(MOST_ROWS, rows));
 }

@@ -1,0 +1,190 @@
+import { useId } from "react";
+import type { Candidate } from "../core/candidates.ts";
+import { count, percent, percentWithout, plural, tokenPercent } from "../core/format.ts";
+import type { Reading } from "../core/reading.ts";
+import { Figure } from "./Figure.tsx";
+import { textWidth } from "./labels.ts";
+import { type Band, bandsOf, type Cut, cutAt } from "./leak-bands.ts";
+import { useGlide } from "./use-glide.ts";
+import type { Size } from "./use-size.ts";
+
+interface LeakProps {
+  reading: Reading;
+  candidates: Candidate[];
+  hovered?: number;
+  onHover: (place?: number) => void;
+}
+
+const ABOVE = 20;
+const BELOW = 40;
+const BAR = 24;
+const START: Cut = [0, 0];
+const END: Cut = [1, 1];
+
+/** The picture's pixels: the two bars, and the curves that carry a cut from one to the other. */
+function geometry({ width, height }: Size) {
+  const [top, bottom] = [ABOVE + BAR, height - BELOW - BAR];
+  const middle = (top + bottom) / 2;
+  const x = (share: number) => Math.round(share * width * 100) / 100;
+  const down = ([p, q]: Cut) => `${x(p)} ${top}C${x(p)} ${middle} ${x(q)} ${middle} ${x(q)} ${bottom}`;
+  const up = ([p, q]: Cut) => `${x(q)} ${bottom}C${x(q)} ${middle} ${x(p)} ${middle} ${x(p)} ${top}`;
+  return {
+    top,
+    bottom,
+    x,
+    /** Between the bars. */
+    ribbon: (left: Cut, right: Cut) => `M${down(left)}L${up(right)}Z`,
+    /** Through the bars too, and `reach` pixels beyond them. */
+    line: (cut: Cut, reach = 0) => `M${x(cut[0])} ${ABOVE - reach}L${down(cut)}v${BAR + reach}`,
+    outline: (left: Cut, right: Cut) =>
+      `M${x(left[0])} ${ABOVE}L${down(left)}v${BAR}H${x(right[1])}L${up(right)}v${-BAR}Z`,
+    bar: (side: 0 | 1, left: Cut, right: Cut) => ({
+      x: x(left[side]),
+      y: side ? bottom : ABOVE,
+      width: Math.max(0, x(right[side]) - x(left[side])),
+      height: BAR,
+    }),
+  };
+}
+
+/** Each token is a band from its width in p to its width in q, so that the tail visibly swells. */
+export function Leak({ reading, candidates, hovered, onHover }: LeakProps) {
+  const { kernel, step, scope, width: setSize, leakage, outsideP, place, tokens } = reading;
+  const gradient = useId();
+  const [from, progress] = useGlide(reading, step);
+  const glide = (of: (reading: Reading) => Cut): Cut => {
+    const [before, now] = [of(from), of(reading)];
+    return [before[0] + (now[0] - before[0]) * progress, before[1] + (now[1] - before[1]) * progress];
+  };
+  const bands = bandsOf(reading, candidates).map((band) => ({
+    ...band,
+    left: glide((r) => cutAt(r, band.after)),
+    right: glide((r) => cutAt(r, band.last)),
+  }));
+  const edge = glide((r) => cutAt(r, r.width));
+  const far = glide((r) => cutAt(r, Math.max(r.width, r.step.head.length)));
+  const drawn = glide((r) => cutAt(r, r.place - 0.5));
+  const pointed = bands.find((band) => hovered && hovered > band.after && hovered <= band.last);
+
+  const within = scope === "head" ? " within the head" : "";
+  const k = step.head.length;
+  const pastHead = scope === "full" && tokens > k ? `${percent(kernel.q.beyond(k))} of q lies past the top ${k}` : "";
+  const description = `The plausible set of ${plural(setSize, "token")} holds ${percentWithout(outsideP)} of p and ${percentWithout(leakage)} of q${within}. Outside it lie ${percent(outsideP)} of p and ${percent(leakage)} of q. ${pastHead}`;
+  const readout = ({ after, last, label }: Band) => {
+    const [p, q] = [kernel.p, kernel.q].map((side) => tokenPercent(side.beyond(after) - side.beyond(last)));
+    return `${label}: ${p} of p → ${q} of q`;
+  };
+
+  function draw(size: Size) {
+    const { width } = size;
+    const { top, bottom, x, ribbon, line, outline, bar } = geometry(size);
+    const base = bottom + BAR;
+
+    /** The two shares of one bar, either side of the set's edge, or as near to it as they fit. */
+    const shares = (side: 0 | 1, y: number, inside: string, outside: string, leftLimit: number) => {
+      const at = Math.min(width - textWidth(outside) - 6, Math.max(x(edge[side]), leftLimit + textWidth(inside) + 6));
+      return (
+        <>
+          <text x={at - 6} y={y} textAnchor="end" className={`strong ${side ? "ink-q" : "ink-p"}`}>
+            {inside}
+          </text>
+          <text x={at + 6} y={y} className="strong ink-leak">
+            {outside}
+          </text>
+        </>
+      );
+    };
+    const roomy = width > 440;
+    const pTitle = roomy ? "p, what the model believes" : "p, believed";
+    const qTitle = roomy ? "q, what the sampler draws from" : "q, drawn from";
+    const drawnLabel = step.rank === null ? "drawn" : `drawn, rank ${count(step.rank)}`;
+    const labelLeft = x(drawn[1]) > width - textWidth(drawnLabel) - 12;
+
+    return (
+      <>
+        <linearGradient id={gradient} x1={0} x2={0} y1={top} y2={bottom} gradientUnits="userSpaceOnUse">
+          <stop className="stop-p" />
+          <stop className="stop-q" offset={1} />
+        </linearGradient>
+        <path d={ribbon(START, edge)} fill={`url(#${gradient})`} />
+        <path d={ribbon(edge, far)} className="ribbon-near" />
+        <path d={ribbon(far, END)} className="ribbon-far" />
+        {([0, 1] as const).map((side) => (
+          <g key={side}>
+            <rect {...bar(side, START, edge)} className={side ? "fill-q" : "fill-p"} />
+            <rect {...bar(side, edge, far)} className="fill-near" />
+            <rect {...bar(side, far, END)} className="fill-leak" />
+          </g>
+        ))}
+
+        {bands.map((band) => {
+          const widths = [bar(0, band.left, band.right), bar(1, band.left, band.right)];
+          const widest = Math.max(widths[0].width, widths[1].width);
+          const zone = band.last <= setSize ? "inside" : band.last <= k ? "near" : "far";
+          const labels = [band.label, band.label.replace("ranks ", "")];
+          return (
+            <g key={band.last}>
+              {/* A line fades with its band, so that many thin ones do not wash the colour out. */}
+              {widest > 1 && band.last < tokens && (
+                <path className="seam" d={line(band.right)} opacity={Math.min(1, widest / 9)} />
+              )}
+              {widths.map((box, side) => {
+                const label = labels.find((text) => textWidth(text) + 6 < box.width);
+                return (
+                  label && (
+                    <text
+                      key={box.y}
+                      className={`on-bar ${zone} side-${side}`}
+                      x={box.x + box.width / 2}
+                      y={box.y + 16}
+                    >
+                      {label}
+                    </text>
+                  )
+                );
+              })}
+              {widest > 0.5 && (
+                <path className="target" d={outline(band.left, band.right)} onPointerEnter={() => onHover(band.last)} />
+              )}
+            </g>
+          );
+        })}
+        {pointed && <path className="pointed" d={outline(pointed.left, pointed.right)} />}
+        <path className="boundary" d={line(edge, 5)} />
+
+        {place <= tokens && (
+          <g className="draw">
+            <path d={ribbon(drawn, drawn)} className="thread" />
+            <circle cx={x(drawn[1])} cy={bottom} r={4.5} />
+            <text x={x(drawn[1]) + (labelLeft ? -9 : 9)} y={bottom - 8} textAnchor={labelLeft ? "end" : "start"}>
+              {drawnLabel}
+            </text>
+          </g>
+        )}
+
+        <text className="ink-p" y={ABOVE - 7}>
+          {pTitle}
+        </text>
+        {shares(0, ABOVE - 7, `plausible set ${percentWithout(outsideP)}`, percent(outsideP), textWidth(pTitle))}
+        {shares(1, base + 17, percentWithout(leakage), `${percent(leakage)} leaks${within}`, 0)}
+        <text className="ink-q" y={base + 35}>
+          {qTitle}
+        </text>
+        <text className="faint" x={width} y={base + 35} textAnchor="end">
+          {pastHead}
+        </text>
+      </>
+    );
+  }
+
+  const note = pointed ? (
+    <span className="readout">{readout(pointed)}</span>
+  ) : (
+    "each band is a token; its width is its probability"
+  );
+  return (
+    <Figure name="leak" title="The leak" note={note} description={description} onLeave={onHover}>
+      {draw}
+    </Figure>
+  );
+}

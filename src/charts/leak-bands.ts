@@ -1,0 +1,33 @@
+import { pairs, range } from "d3";
+import type { Candidate } from "../core/candidates.ts";
+import { count } from "../core/format.ts";
+import type { Reading } from "../core/reading.ts";
+import { candidateLabel } from "./labels.ts";
+
+/** Past this rank a token is thinner than a line, so tokens are drawn in groups. */
+const SINGLE_TOKENS = 40;
+const GROUP_ENDS = [100, 1000, 10_000];
+
+/** A cut through both bars: the share of p and the share of q that lie to its left. */
+export type Cut = [p: number, q: number];
+
+/** The tokens ranked after `after`, up to and including `last`. */
+export interface Band {
+  after: number;
+  last: number;
+  label: string;
+}
+
+export function cutAt({ kernel }: Reading, rank: number): Cut {
+  return [1 - kernel.p.beyond(rank), 1 - kernel.q.beyond(rank)];
+}
+
+/** Bands that cover every token in scope once, with an edge at the plausible set's end and at the head's. */
+export function bandsOf({ step, tokens, width }: Reading, candidates: Candidate[]): Band[] {
+  const head = step.head.length;
+  const edges = new Set([...range(Math.min(SINGLE_TOKENS, head) + 1), ...GROUP_ENDS, head, width, tokens]);
+  return pairs([...edges].filter((edge) => edge <= tokens).sort((a, b) => a - b)).map(([after, last]) => {
+    const single = last === after + 1 && (last <= head || tokens === candidates.length) && candidates[after];
+    return { after, last, label: single ? candidateLabel(single) : `ranks ${count(after + 1)}–${count(last)}` };
+  });
+}

@@ -1,0 +1,72 @@
+import type { Metric } from "./metrics.ts";
+
+const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+/** Under this a double has lost its digits. */
+const SMALLEST = 1e-300;
+
+function scientific(value: number): string {
+  if (value < SMALLEST) return "<10⁻³⁰⁰";
+  const [digit, exponent] = value.toExponential(0).split("e-");
+  return `${digit}×10⁻${exponent.replace(/\d/g, (d) => SUPERSCRIPTS[Number(d)])}`;
+}
+
+const grouped = new Intl.NumberFormat("en");
+
+export function count(value: number): string {
+  return grouped.format(value);
+}
+
+export function plural(value: number, noun: string): string {
+  return `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
+}
+
+export function ordinal(rank: number): string {
+  const teen = Math.floor(rank / 10) % 10 === 1;
+  return count(rank) + ((!teen && ["th", "st", "nd", "rd"][rank % 10]) || "th");
+}
+
+/** A probability. A small one is printed as it is, never as 0, and one that is nearly 1 never as 100%. */
+export function percent(share: number): string {
+  if (share === 0) return "0%";
+  if (share < 1e-5) return scientific(share);
+  if (share < 0.0995) return `${(100 * share).toPrecision(share < 0.001 ? 1 : 2)}%`;
+  if (share < 0.99) return `${Math.round(100 * share)}%`;
+  if (share > 0.999995) return ">99.999%";
+  return `${(100 * share)
+    .toFixed(Math.max(1, Math.ceil(-Math.log10(100 * (1 - share)) - 1e-9)))
+    .replace(/0+$/, "")
+    .replace(/\.$/, "")}%`;
+}
+
+/** What is left of 1 without `share`. */
+export function percentWithout(share: number): string {
+  return share === 0 ? "100%" : percent(1 - share);
+}
+
+/** One token's probability, which is never truly 0. */
+export function tokenPercent(share: number): string {
+  return percent(Math.max(share, Number.MIN_VALUE));
+}
+
+export function metricValue({ id, unit }: Metric, value: number): string {
+  if (Number.isNaN(value)) return "unknown";
+  const sign = value < 0 ? "−" : "";
+  const size = Math.abs(value);
+  if (unit === "flag") return value ? "yes" : "no";
+  if (unit === "tokens") return sign + count(size);
+  if (unit === "probability") return sign + (id.startsWith("chosen") ? tokenPercent(size) : percent(size));
+  const digits = size === 0 ? "0" : size < 1e-3 ? scientific(size) : size.toPrecision(3);
+  return sign + digits + (unit === "nats" ? " nats" : "");
+}
+
+const SIGNS: Record<string, string> = { " ": "␣", "\n": "↵", "\t": "⇥", "\r": "␍" };
+
+/** A token's name with its spaces, line breaks and invisible characters made visible. */
+export function visible(name: string): string {
+  const code = (c: string) => `‹U+${c.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}›`;
+  return name.replace(/[\p{Z}\p{C}\p{Variation_Selector}]/gu, (c) => SIGNS[c] ?? code(c)) || "∅";
+}
+
+export function megabytes(bytes: number): string {
+  return `${count(Math.ceil(bytes / 1e6))} MB`;
+}

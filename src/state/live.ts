@@ -1,0 +1,131 @@
+import { create } from "zustand";
+import { messageOf } from "../core/errors.ts";
+import { checkPromptText } from "../core/limits.ts";
+import type { ByteProgress, ModelCard } from "../core/model-card.ts";
+import { textOf, type Vocabulary } from "../core/text.ts";
+import type { Prompt, Step, Trace } from "../core/trace.ts";
+import { type LiveDevice, ModelWorker, pickDevice } from "./model-worker.ts";
+import { findModel } from "./models.ts";
+import { NO_SELECTION, navigate, useView } from "./navigation.ts";
+
+export const LIVE_TEMPERATURES = [0.3, 0.8, 1.5];
+const PROMPT_ID = "live";
+
+export interface Run {
+  prompt: Prompt;
+  traces: Trace[];
+  vocabulary: Vocabulary;
+  card: ModelCard;
+  device: LiveDevice;
+  threads: number;
+  seed: number;
+  tokensPerSecond?: number;
+}
+
+interface LiveState {
+  draft: string;
+  maxNewTokens: number;
+  /** Without one, each run takes a new seed. */
+  seed?: number;
+  status: "idle" | "loading" | "writing";
+  progress?: ByteProgress;
+  error?: string;
+  run?: Run;
+}
+
+export const useLive = create<LiveState>(() => ({ draft: "", maxNewTokens: 150, status: "idle" }));
+
+let worker: ModelWorker | undefined;
+/** Belongs to the current run. An aborted run changes nothing more. */
+let current = new AbortController();
+
+function closeWorker(): void {
+  worker?.end();
+  worker = undefined;
+}
+
+/** A trace with one more step, or with its end. */
+function extended(trace: Trace, step: Step | undefined, end: string | undefined): Trace {
+  const steps = step ? [...trace.steps, step] : trace.steps;
+  return { ...trace, steps, end, text: textOf({ steps, end }) };
+}
+
+/** Takes effect at once: a step that the worker is still computing is dropped when it arrives. */
+export function stop(error?: string): void {
+  current.abort();
+  if (!worker?.loaded) closeWorker();
+  useLive.setState(({ run }) => ({
+    status: "idle",
+    progress: undefined,
+    error,
+    run: run && {
+      ...run,
+      traces: run.traces.map((trace) => (trace.end ? trace : extended(trace, undefined, "stopped"))),
+    },
+  }));
+}
+
+async function write(
+  card: ModelCard,
+  device: LiveDevice,
+  signal: AbortSignal,
+  report: (progress: ByteProgress) => void,
+) {
+  if (worker?.card.folder !== card.folder || worker.device !== device) closeWorker();
+  worker ??= new ModelWorker(card, device);
+  const model = worker;
+  const { draft, maxNewTokens, seed = Math.floor(Math.random() * 1e6) } = useLive.getState();
+  const loaded = await model.load(report);
+  signal.throwIfAborted();
+  const settings = { promptId: PROMPT_ID, prompt: draft, temperatures: LIVE_TEMPERATURES, maxNewTokens, seed };
+  const { traces, refusal } = await model.call((session) => session.start(settings));
+  signal.throwIfAborted();
+  if (!traces) return stop(`This prompt cannot be used: ${refusal}.`);
+
+  let run: Run = { prompt: { id: PROMPT_ID, text: draft }, traces, card, device, seed, ...loaded };
+  const start = performance.now();
+  let tokens = 0;
+  for (;;) {
+    const turn = await model.call((session) => session.next());
+    signal.throwIfAborted();
+    if (!turn) return stop();
+    if (tokens === 0 && useView.getState().route === "live") navigate(NO_SELECTION);
+    tokens += turn.length;
+    const grown = run.traces.map((trace) => {
+      const news = turn.find(({ id }) => id === trace.id);
+      return news ? extended(trace, news.step, news.end) : trace;
+    });
+    run = { ...run, traces: grown, tokensPerSecond: (1000 * tokens) / (performance.now() - start) };
+    useLive.setState({ status: "writing", progress: undefined, run });
+  }
+}
+
+/** Writes the draft prompt's traces, loading the model first if need be. */
+export async function generate(): Promise<void> {
+  stop();
+  current = new AbortController();
+  const { signal } = current;
+  const report = (progress: ByteProgress) => signal.aborted || useLive.setState({ progress });
+  const { model, device: choice } = useView.getState();
+  try {
+    checkPromptText(useLive.getState().draft);
+  } catch (error) {
+    return stop(`This prompt cannot be used: ${messageOf(error)}.`);
+  }
+
+  useLive.setState({ status: "loading" });
+  let device: LiveDevice | undefined;
+  try {
+    const picked = await pickDevice(choice);
+    const card = await findModel(model, signal, report);
+    signal.throwIfAborted();
+    device = picked;
+    await write(card, device, signal, report);
+  } catch (error) {
+    if (signal.aborted) return;
+    if (!device) return stop(messageOf(error));
+    closeWorker();
+    const advice = device === "webgpu" ? "Generate again, or choose wasm under Settings." : "Generate again to retry.";
+    stop(`The run stopped on ${device}: ${messageOf(error).replace(/\.$/, "")}. ${advice}`);
+  }
+}

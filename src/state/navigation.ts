@@ -1,0 +1,46 @@
+import { create } from "zustand";
+import { parseView, type View, viewHash } from "./view.ts";
+
+export const useView = create<View>(() => parseView(location.hash));
+
+/** Browsers stop taking history changes at 100 in ten seconds, which a dragged slider would pass. */
+const MOST_WRITES = 60;
+const WINDOW_MS = 10_000;
+const CATCH_UP_MS = 400;
+
+let writes: number[] = [];
+let catchUp: ReturnType<typeof setTimeout> | undefined;
+let lastGesture: string | undefined;
+
+function write(method: "pushState" | "replaceState"): void {
+  clearTimeout(catchUp);
+  catchUp = undefined;
+  writes.push(performance.now());
+  history[method](null, "", viewHash(useView.getState()));
+}
+
+/**
+ * Changes the view and the URL. Changes in a row that name the same `gesture`, such as the steps of a drag, make one
+ * entry in the history.
+ */
+export function navigate(change: Partial<View>, gesture?: string): void {
+  const before = useView.getState();
+  if (viewHash({ ...before, ...change }) === viewHash(before)) return;
+  const continues = gesture !== undefined && gesture === lastGesture;
+  lastGesture = gesture;
+  if (!continues && catchUp) write("replaceState");
+  useView.setState(change);
+  writes = writes.filter((time) => time > performance.now() - WINDOW_MS);
+  if (!continues) write("pushState");
+  else if (writes.length < MOST_WRITES) write("replaceState");
+  else catchUp ??= setTimeout(() => write("replaceState"), CATCH_UP_MS);
+}
+
+/** Clears the selected token, for when the traces change. */
+export const NO_SELECTION = { trace: undefined, position: undefined, t: undefined };
+
+addEventListener("popstate", () => {
+  clearTimeout(catchUp);
+  catchUp = lastGesture = undefined;
+  useView.setState(parseView(location.hash), true);
+});

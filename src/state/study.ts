@@ -1,0 +1,78 @@
+import { create } from "zustand";
+import { messageOf } from "../core/errors.ts";
+import type { Vocabulary } from "../core/text.ts";
+import type { Trace } from "../core/trace.ts";
+import { httpSource } from "../study/http.ts";
+import type { PromptEntry } from "../study/manifest.ts";
+import { Study } from "../study/reader.ts";
+
+const STUDY_URL = "studies/main";
+/** Prompts kept decoded, so that stepping back and forth fetches nothing. */
+const KEPT_PROMPTS = 12;
+
+interface StudyState {
+  study?: Study;
+  studyError?: string;
+  /** Empty until it arrives; candidates go by their ids meanwhile. */
+  vocabulary: Vocabulary;
+  vocabularyError?: string;
+  /** The prompt that loaded last. It stays on screen while the next one loads. */
+  shown?: { prompt: PromptEntry; traces?: Trace[]; error?: string };
+}
+
+export const useStudy = create<StudyState>(() => ({ vocabulary: new Map() }));
+
+const cache = new Map<PromptEntry, Promise<Trace[]>>();
+let wanted: PromptEntry | undefined;
+let opening = false;
+
+/** Opens the study, or opens it again after a fault: its manifest may have changed. */
+export async function openStudy(): Promise<void> {
+  if (opening) return;
+  opening = true;
+  cache.clear();
+  useStudy.setState({ studyError: undefined, vocabularyError: undefined });
+  try {
+    const study = await Study.open(httpSource(STUDY_URL));
+    useStudy.setState({ study });
+    study.vocabulary().then(
+      (vocabulary) => useStudy.setState({ vocabulary }),
+      (error) => useStudy.setState({ vocabularyError: messageOf(error) }),
+    );
+  } catch (error) {
+    useStudy.setState({ studyError: messageOf(error) });
+  } finally {
+    opening = false;
+  }
+}
+
+function tracesOf(study: Study, prompt: PromptEntry): Promise<Trace[]> {
+  const traces = cache.get(prompt) ?? study.traces(prompt);
+  cache.delete(prompt);
+  cache.set(prompt, traces);
+  if (cache.size > KEPT_PROMPTS) cache.delete([...cache.keys()][0]);
+  traces.catch(() => cache.delete(prompt));
+  return traces;
+}
+
+export async function showPrompt(study: Study, prompt: PromptEntry): Promise<void> {
+  wanted = prompt;
+  const result = await tracesOf(study, prompt).then(
+    (traces) => ({ traces }),
+    (error) => ({ error: messageOf(error) }),
+  );
+  if (wanted === prompt) useStudy.setState({ shown: { prompt, ...result } });
+}
+
+export function prefetchPrompt(study: Study, prompt: PromptEntry): void {
+  tracesOf(study, prompt);
+}
+
+/** The prompts of a family (or of all, for "") that hold every word of `search`. */
+export function matchingPrompts(prompts: PromptEntry[], search: string, family: string): PromptEntry[] {
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  return prompts.filter((prompt) => {
+    const text = `${prompt.id} ${prompt.text ?? ""}`.toLowerCase();
+    return (!family || prompt.family === family) && words.every((word) => text.includes(word));
+  });
+}

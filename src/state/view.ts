@@ -1,0 +1,81 @@
+import { SCOPES, type Scope } from "../core/distribution.ts";
+import { ALPHAS, type Alpha, METRICS, type MetricFamily } from "../core/metrics.ts";
+
+export const SLIDER = { min: 0.05, max: 3, step: 0.05 };
+export const DEVICE_CHOICES = ["auto", "webgpu", "wasm"] as const;
+export type DeviceChoice = (typeof DEVICE_CHOICES)[number];
+
+/** All that decides what is on screen. It is the URL's fragment: `#/route?key=value`. */
+export interface View {
+  route: string;
+  prompt?: string;
+  /** The selected token: its trace's id, and its position from 0. */
+  trace?: string;
+  position?: number;
+  /** The slider's temperature, where it has left the recorded one. */
+  t?: number;
+  alpha: Alpha;
+  scope: Scope;
+  shade: MetricFamily;
+  panel: "pictures" | "metrics";
+  search: string;
+  family: string;
+  model?: string;
+  device: DeviceChoice;
+}
+
+const DEFAULTS: View = {
+  route: "explore",
+  alpha: 90,
+  scope: "full",
+  shade: "leakage#",
+  panel: "pictures",
+  search: "",
+  family: "",
+  device: "auto",
+};
+
+/** `#` has a meaning in a URL, and α is a key of its own. */
+const spell = (value: unknown, key: string) => (key === "shade" ? `${value}`.replace("#", "") : `${value}`);
+
+/** A value that makes no sense falls back on the default. */
+export function parseView(hash: string): View {
+  const [, route, query] = /^#?\/?([^?]*)\??(.*)$/s.exec(hash) ?? [];
+  const params = new URLSearchParams(query);
+  const text = (key: string) => params.get(key) ?? undefined;
+  const number = (key: string, valid: (value: number) => boolean) => {
+    const value = Number(text(key) || Number.NaN);
+    return valid(value) ? value : undefined;
+  };
+  const oneOf = <K extends keyof View>(key: K, choices: readonly View[K][]) =>
+    choices.find((choice) => spell(choice, key) === text(key)) ?? DEFAULTS[key];
+  return {
+    route: route.replace(/\/$/, "") || DEFAULTS.route,
+    prompt: text("prompt"),
+    trace: text("trace"),
+    position: number("position", (value) => Number.isInteger(value) && value >= 0),
+    t: number("t", (value) => value >= SLIDER.min && value <= SLIDER.max),
+    alpha: oneOf("alpha", ALPHAS),
+    scope: oneOf("scope", SCOPES),
+    shade: oneOf(
+      "shade",
+      METRICS.map((metric) => metric.family),
+    ),
+    panel: oneOf("panel", ["pictures", "metrics"]),
+    search: text("search") ?? "",
+    family: text("family") ?? "",
+    model: text("model"),
+    device: oneOf("device", DEVICE_CHOICES),
+  };
+}
+
+export function viewHash({ route, ...rest }: View): string {
+  const entries = Object.entries(rest).filter(
+    ([key, value]) => value !== undefined && value !== DEFAULTS[key as keyof View],
+  );
+  const query = `${new URLSearchParams(entries.map(([key, value]) => [key, spell(value, key)]))}`.replaceAll(
+    "%40",
+    "@",
+  );
+  return `#/${route}${query && `?${query}`}`;
+}

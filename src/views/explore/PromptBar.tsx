@@ -1,0 +1,84 @@
+import { useEffect, useMemo } from "react";
+import { count } from "../../core/format.ts";
+import { NO_SELECTION, navigate, useView } from "../../state/navigation.ts";
+import { matchingPrompts, prefetchPrompt } from "../../state/study.ts";
+import type { PromptEntry } from "../../study/manifest.ts";
+import type { Study } from "../../study/reader.ts";
+import { useKeys } from "../reading/use-token-keys.ts";
+import { Icon } from "../shell/Icon.tsx";
+import { PromptSearch } from "./PromptSearch.tsx";
+
+/** The next prompt is fetched once the reader has had time to settle on this one. */
+const PREFETCH_AFTER_MS = 1500;
+
+function open(prompt: PromptEntry | undefined): void {
+  if (prompt) navigate({ ...NO_SELECTION, prompt: prompt.id });
+}
+
+/** The prompt, and the ways to another: search, a family, and stepping through those that match. */
+export function PromptBar({ study, prompt }: { study: Study; prompt: PromptEntry }) {
+  const { prompts } = study.manifest;
+  const search = useView((view) => view.search);
+  const family = useView((view) => view.family);
+  const families = useMemo(() => [...new Set(prompts.flatMap((entry) => entry.family ?? []))].sort(), [prompts]);
+  const matches = useMemo(() => matchingPrompts(prompts, search, family), [prompts, search, family]);
+  const index = matches.indexOf(prompt);
+  const previous = matches.at(Math.max(0, index) - 1);
+  const next = matches.at((index + 1) % matches.length);
+
+  useKeys({ "[": () => open(previous), "]": () => open(next) });
+  useEffect(() => {
+    const timer = setTimeout(() => next && prefetchPrompt(study, next), PREFETCH_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, [study, next]);
+
+  function filter(chosen: string): void {
+    const [first] = matchingPrompts(prompts, search, chosen);
+    const stays = !first || !chosen || prompt.family === chosen;
+    navigate(stays ? { family: chosen } : { ...NO_SELECTION, family: chosen, prompt: first.id });
+  }
+
+  return (
+    <div className="prompt-bar">
+      <h1 dir="auto" tabIndex={(prompt.text?.length ?? 0) > 200 ? 0 : undefined}>
+        {prompt.text ?? prompt.id}
+      </h1>
+      <div className="prompt-tools">
+        <PromptSearch search={search} matches={matches} current={prompt} onPick={open} />
+        {(families.length > 0 || family) && (
+          <select aria-label="Prompt family" value={family} onChange={(event) => filter(event.target.value)}>
+            <option value="">All families</option>
+            {[...new Set([...families, family])].filter(Boolean).map((name) => (
+              <option key={name} value={name}>
+                {name}
+              </option>
+            ))}
+          </select>
+        )}
+        <button
+          type="button"
+          className="square"
+          aria-label="Previous prompt"
+          title="["
+          disabled={!previous}
+          onClick={() => open(previous)}
+        >
+          <Icon name="left" />
+        </button>
+        <span className="counter">
+          {index < 0 ? "–" : count(index + 1)} of {count(matches.length)}
+        </span>
+        <button
+          type="button"
+          className="square"
+          aria-label="Next prompt"
+          title="]"
+          disabled={!next}
+          onClick={() => open(next)}
+        >
+          <Icon name="right" />
+        </button>
+      </div>
+    </div>
+  );
+}

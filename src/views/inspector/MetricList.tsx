@@ -1,0 +1,17 @@
+import { metricValue } from "../../core/format.ts";
+import { metricsAt } from "../../core/metrics.ts";
+import type { Reading } from "../../core/reading.ts";
+
+export function MetricList({ reading }: { reading: Reading }) {
+  return (
+    <dl className="metrics" tabIndex={0}>
+      {metricsAt(reading.alpha).map((metric) => (
+        <div key={metric.id} data-metric={metric.id} title={`${metric.id} = ${metric.formula}`}>
+          <dt>{metric.label}</dt>
+          <dd className="value">{metricValue(metric, reading.kernel.value(metric))}</dd>
+          <dd className="meaning">{metric.meaning}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

@@ -1,0 +1,49 @@
+import { ordinal, percent, percentWithout, plural, visible } from "../../core/format.ts";
+import type { Reading } from "../../core/reading.ts";
+import { tokenName } from "../../core/text.ts";
+import type { Trace } from "../../core/trace.ts";
+
+interface SentenceProps {
+  reading: Reading;
+  trace: Trace;
+  position: number;
+  recorded: number;
+  announce: boolean;
+}
+
+function tokenWords({ steps, end }: Trace, position: number): string {
+  if (end === "eos" && position === steps.length - 1) return "the end token";
+  const name = tokenName(steps[position].bytes);
+  if (/<0x[89A-F][0-9A-F]>/.test(name)) return `part of a character, ${visible(name)}`;
+  return `“${visible(name.replace(/^ (?=\S)/, ""))}”`;
+}
+
+/** What the pictures show, in words. */
+export function Sentence({ reading, trace, position, recorded, announce }: SentenceProps) {
+  const { step, temperature, scope, width, leakage, outsideP } = reading;
+  const imagined = temperature !== recorded;
+  const one = width === 1;
+  const verb = temperature < 1 ? "get" : "keep";
+  const holds = `${one ? "it" : "they"} ${imagined ? `would ${verb}` : one ? `${verb}s` : verb}`;
+  const rank =
+    step.rank === null
+      ? `from outside the top ${step.head.length}`
+      : step.rank === 1
+        ? "its first choice"
+        : `its ${ordinal(step.rank)} choice`;
+  const drew =
+    trace.origin === "supplied"
+      ? "The supplied text has"
+      : imagined
+        ? `At T\u00A0=\u00A0${recorded} it drew`
+        : "It drew";
+  return (
+    <p className="sentence" aria-live={announce ? "polite" : "off"} aria-atomic>
+      {scope === "head" ? "Within the head," : "Here"} the model put <b className="p">{percentWithout(outsideP)}</b> of
+      its belief on {plural(width, "token")}. At T&nbsp;=&nbsp;{temperature} {holds} {temperature > 1 && "only "}
+      <b className="q">{percentWithout(leakage)}</b>, so <b className="leak">{percent(leakage)}</b> of draws{" "}
+      {imagined && "would "}land outside, against {percent(outsideP)} of the belief. {drew}{" "}
+      <bdi className="drawn">{tokenWords(trace, position)}</bdi>, {rank}.
+    </p>
+  );
+}

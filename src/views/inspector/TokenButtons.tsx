@@ -1,0 +1,48 @@
+import type { TokenMoves } from "../reading/use-token-keys.ts";
+import { Icon } from "../shell/Icon.tsx";
+
+interface TokenButtonsProps {
+  position: number;
+  length: number;
+  hasStrays: boolean;
+  moves: TokenMoves;
+}
+
+export function TokenButtons({ position, length, hasStrays, moves }: TokenButtonsProps) {
+  return (
+    <div className="token-buttons">
+      <button
+        type="button"
+        className="square"
+        aria-label="Previous token"
+        title="←"
+        aria-disabled={position === 0}
+        onClick={() => moves.move(0, -1)}
+      >
+        <Icon name="left" />
+      </button>
+      <span className="counter">
+        token {position + 1} of {length}
+      </span>
+      <button
+        type="button"
+        className="square"
+        aria-label="Next token"
+        title="→"
+        aria-disabled={position === length - 1}
+        onClick={() => moves.move(0, 1)}
+      >
+        <Icon name="right" />
+      </button>
+      <button
+        type="button"
+        title="The next draw from outside the plausible set"
+        aria-keyshortcuts="N"
+        disabled={!hasStrays}
+        onClick={() => moves.jump(1)}
+      >
+        Next outside draw <kbd>N</kbd>
+      </button>
+    </div>
+  );
+}

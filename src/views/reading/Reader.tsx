@@ -1,0 +1,98 @@
+import { type CSSProperties, useCallback, useMemo } from "react";
+import { toneOf } from "../../charts/shading.ts";
+import { type Cursor, moved, nextStray } from "../../core/cursor.ts";
+import { hasTail } from "../../core/kernel.ts";
+import { metricAt } from "../../core/metrics.ts";
+import { type Lens, strays } from "../../core/reading.ts";
+import type { Vocabulary } from "../../core/text.ts";
+import type { Trace } from "../../core/trace.ts";
+import { NO_SELECTION, navigate, useView } from "../../state/navigation.ts";
+import { Inspector } from "../inspector/Inspector.tsx";
+import { Notice } from "../shell/Notice.tsx";
+import { Legend } from "./Legend.tsx";
+import { TraceColumn } from "./TraceColumn.tsx";
+import { type TokenMoves, useTokenKeys } from "./use-token-keys.ts";
+
+interface ReaderProps {
+  /** None of them empty. */
+  traces: Trace[];
+  vocabulary: Vocabulary;
+  /** The token to show while the URL names none. */
+  fallback: Cursor;
+  /** The prompt's id, where a link to a token needs it. */
+  prompt?: string;
+  /** The length that the traces may grow to, while they are being written. */
+  growingTo?: number;
+  /** The URL has already moved on to a prompt that is still loading. */
+  leaving?: boolean;
+}
+
+/** Traces side by side over the inspector. Recorded and live traces both go through here. */
+export function Reader({ traces, vocabulary, fallback, prompt, growingTo, leaving }: ReaderProps) {
+  const view = useView();
+  const complete = useMemo(() => traces.every(hasTail), [traces]);
+  const scope = complete ? view.scope : "head";
+  const lens = useMemo((): Lens => ({ scope, alpha: view.alpha }), [scope, view.alpha]);
+  const metric = metricAt(view.shade, view.alpha);
+  const anyStray = useMemo(() => traces.some((trace) => strays(trace, lens).includes(true)), [traces, lens]);
+
+  const named = { trace: traces.findIndex(({ id }) => id === view.trace), position: view.position ?? 0 };
+  const found = named.position < (traces[named.trace]?.steps.length ?? 0);
+  const cursor = found ? named : fallback;
+
+  const select = useCallback(
+    (trace: string, position: number, gesture?: string) => {
+      // The slider's temperature holds along a trace, so that one can walk it at another T.
+      const t = trace === (useView.getState().trace ?? trace) ? useView.getState().t : undefined;
+      navigate({ prompt, trace, position, t }, gesture);
+    },
+    [prompt],
+  );
+  const go = (to: Cursor | undefined, gesture?: string) =>
+    to && !leaving && select(traces[to.trace].id, to.position, gesture);
+  const moves: TokenMoves = {
+    move: (across, along) => go(moved(traces, cursor, across, along), "walk"),
+    jump: (direction) => go(nextStray(traces, cursor, direction, lens)),
+  };
+  useTokenKeys(moves);
+
+  const trace = traces[cursor.trace];
+  const span = growingTo ?? Math.max(...traces.map(({ steps }) => steps.length));
+  return (
+    <div className="reader" inert={leaving} style={{ "--tone": toneOf(metric) } as CSSProperties}>
+      {view.trace !== undefined && !found && !leaving && (
+        <Notice inline title="The link names a token that these traces do not have, so another is shown.">
+          <button type="button" onClick={() => navigate(NO_SELECTION)}>
+            Dismiss
+          </button>
+        </Notice>
+      )}
+      <Legend metric={metric} lens={lens} />
+      <div className="traces">
+        {traces.map((item, index) => (
+          <TraceColumn
+            key={item.id}
+            trace={item}
+            metric={metric}
+            lens={lens}
+            span={span}
+            selected={index === cursor.trace ? cursor.position : undefined}
+            following={growingTo !== undefined && !found}
+            onSelect={select}
+          />
+        ))}
+      </div>
+      <Inspector
+        trace={trace}
+        position={cursor.position}
+        vocabulary={vocabulary}
+        lens={lens}
+        hasTail={complete}
+        hasStrays={anyStray}
+        calm={growingTo !== undefined && !found}
+        moves={moves}
+        onTemperature={(t) => navigate({ prompt, trace: trace.id, position: cursor.position, t }, "slide")}
+      />
+    </div>
+  );
+}

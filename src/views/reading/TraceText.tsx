@@ -1,0 +1,103 @@
+import { type CSSProperties, memo, type SyntheticEvent, useEffect, useMemo, useRef } from "react";
+import { shadeScale } from "../../charts/shading.ts";
+import { visible } from "../../core/format.ts";
+import type { Metric } from "../../core/metrics.ts";
+import { tokenTexts } from "../../core/text.ts";
+import type { Trace } from "../../core/trace.ts";
+
+/**
+ * The sign that makes a token with no ink visible and selectable. The stylesheet draws it, so it is no part of the
+ * text that is copied or read aloud.
+ */
+function signFor(text: string, isEnd: boolean): string | undefined {
+  if (isEnd) return "end";
+  if (text === "") return "◌";
+  if (/[^\p{Z}\p{C}\p{Default_Ignorable_Code_Point}]/u.test(text)) return text.startsWith("\n") ? "↵" : undefined;
+  if (text.includes("\n")) return "↵";
+  return /^[ \t\r]/.test(text) ? visible(text[0]) : "◌";
+}
+
+interface TokenProps {
+  position: number;
+  text: string;
+  isEnd: boolean;
+  shade: number;
+  negative: boolean;
+  stray: boolean;
+  selected: boolean;
+}
+
+const Token = memo(({ position, text, isEnd, shade, negative, stray, selected }: TokenProps) => (
+  <span
+    data-position={position}
+    data-sign={signFor(text, isEnd)}
+    className={`token${stray ? " stray" : ""}${negative ? " negative" : ""}`}
+    aria-current={selected || undefined}
+    style={{ "--shade": shade.toFixed(3) } as CSSProperties}
+  >
+    {text}
+  </span>
+));
+
+interface TraceTextProps {
+  trace: Trace;
+  metric: Metric;
+  values: number[];
+  strays: boolean[];
+  selected?: number;
+  following: boolean;
+  onHover: (position?: number) => void;
+  onSelect: (position: number) => void;
+}
+
+function positionOf({ target }: SyntheticEvent): number | undefined {
+  const position = (target as HTMLElement).dataset.position;
+  return position === undefined ? undefined : Number(position);
+}
+
+/** A trace's text as it was written, each token shaded by the metric. */
+export const TraceText = memo(
+  ({ trace, metric, values, strays, selected, following, onHover, onSelect }: TraceTextProps) => {
+    const box = useRef<HTMLDivElement>(null);
+    const texts = useMemo(() => tokenTexts(trace), [trace]);
+    const shades = useMemo(() => values.map(shadeScale(metric)), [values, metric]);
+    const length = texts.length;
+
+    useEffect(() => {
+      if (selected !== undefined && !following) box.current?.children[selected]?.scrollIntoView({ block: "nearest" });
+    }, [selected, following]);
+    useEffect(() => {
+      if (following && length > 0) box.current?.scrollTo({ top: box.current.scrollHeight });
+    }, [following, length]);
+
+    return (
+      // biome-ignore lint/a11y: the arrow keys walk the tokens from anywhere
+      <div
+        className="text"
+        ref={box}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must take the focus
+        tabIndex={0}
+        onPointerOver={(event) => event.pointerType === "mouse" && onHover(positionOf(event))}
+        onPointerLeave={() => onHover()}
+        onClick={(event) => {
+          const position = positionOf(event);
+          if (position !== undefined) onSelect(position);
+        }}
+      >
+        {texts.map((text, position) => (
+          <Token
+            // biome-ignore lint/suspicious/noArrayIndexKey: a token's position is its identity
+            key={position}
+            position={position}
+            text={text}
+            isEnd={trace.end === "eos" && position === length - 1}
+            shade={shades[position]}
+            negative={values[position] < 0}
+            stray={strays[position]}
+            selected={position === selected}
+          />
+        ))}
+      </div>
+    );
+  },
+);

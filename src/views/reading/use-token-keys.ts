@@ -1,0 +1,47 @@
+import { useEffect, useEffectEvent } from "react";
+
+export interface TokenMoves {
+  move(across: number, along: number): void;
+  jump(direction: 1 | -1): void;
+}
+
+/** For the guide. */
+export const KEYS = [
+  ["← →", "The token before or after"],
+  ["↑ ↓", "The same position in the trace before or after"],
+  ["Home End", "The first or last token"],
+  ["N", "The next draw from outside the plausible set; with Shift, the one before"],
+  ["[ ]", "The prompt before or after"],
+  ["/", "Search the prompts"],
+];
+
+/** Listens for single keys anywhere on the page, except where a control needs them. */
+export function useKeys(actions: Record<string, (() => void) | undefined>): void {
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || (event.altKey && event.key.length > 1)) return;
+    const isLetter = event.key.length === 1;
+    const takesAll = "textarea, select, input:not([type=range], [type=radio]), [popover]";
+    if (event.target instanceof Element && event.target.closest(isLetter ? takesAll : `input, ${takesAll}`)) return;
+    const action = actions[event.key];
+    if (!action) return;
+    event.preventDefault();
+    action();
+  });
+  useEffect(() => {
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, []);
+}
+
+export function useTokenKeys({ move, jump }: TokenMoves): void {
+  useKeys({
+    ArrowLeft: () => move(0, -1),
+    ArrowRight: () => move(0, 1),
+    ArrowUp: () => move(-1, 0),
+    ArrowDown: () => move(1, 0),
+    Home: () => move(0, Number.NEGATIVE_INFINITY),
+    End: () => move(0, Number.POSITIVE_INFINITY),
+    n: () => jump(1),
+    N: () => jump(-1),
+  });
+}

@@ -1,0 +1,55 @@
+import { Fragment } from "react";
+import { KEYS } from "../reading/use-token-keys.ts";
+
+const GUIDE_ID = "guide";
+
+const TERMS = [
+  ["Token", "A word or part of one. The model writes one at a time. ␣ marks a space and ↵ a line break."],
+  ["p", "What the model believes comes next: softmax(z), where the logits z are its raw scores."],
+  ["T", "The temperature. Under 1 it favours the likely tokens; over 1 it evens the odds."],
+  ["q", "What the sampler really draws from: softmax(z/T)."],
+  ["Plausible set", "The fewest top tokens that hold a share α of p. Its size is nα(p)."],
+  ["Leakage", "q’s share outside the plausible set. p leaves a little out there too, shown beside it."],
+  ["Head", "The top K tokens and the drawn one. The paper measures within the head, as if it were everything."],
+  ["Nats", "The unit of entropy and divergence, with natural logarithms."],
+];
+
+/** The symbols in plain words, and the keys. */
+export function Guide() {
+  return (
+    <>
+      <button type="button" className="quiet" popoverTarget={GUIDE_ID}>
+        Guide
+      </button>
+      <aside id={GUIDE_ID} className="card" popover="auto" aria-label="Guide">
+        <h2>What the words mean</h2>
+        <dl>
+          {TERMS.map(([term, meaning]) => (
+            <Fragment key={term}>
+              <dt>{term}</dt>
+              <dd>{meaning}</dd>
+            </Fragment>
+          ))}
+        </dl>
+        <h2>Keys</h2>
+        <dl>
+          {KEYS.map(([keys, meaning]) => (
+            <Fragment key={keys}>
+              <dt>
+                <kbd>{keys}</kbd>
+              </dt>
+              <dd>{meaning}</dd>
+            </Fragment>
+          ))}
+        </dl>
+        <p>
+          The method is that of{" "}
+          <a href="https://arxiv.org/abs/2606.01451" rel="noreferrer">
+            “Before and After Temperature”
+          </a>
+          , by Parupudi and others.
+        </p>
+      </aside>
+    </>
+  );
+}

@@ -1,0 +1,36 @@
+import { useRef } from "react";
+import { NO_SELECTION, useView } from "../../state/navigation.ts";
+import { toggleTheme } from "../../state/theme.ts";
+import { viewHash } from "../../state/view.ts";
+import { AboutStudy } from "../explore/AboutStudy.tsx";
+import { Guide } from "./Guide.tsx";
+import { Icon } from "./Icon.tsx";
+
+export function Header({ pages }: { pages: { route: string; name: string }[] }) {
+  const view = useView();
+  // Each page opens as it was left. One that has not been seen yet keeps the lens, but has its own tokens.
+  const left = useRef<Record<string, string>>({}).current;
+  left[view.route] = viewHash(view);
+  const fresh = (route: string) =>
+    viewHash({ ...view, ...NO_SELECTION, route, prompt: undefined, search: "", family: "" });
+  return (
+    <header className="masthead">
+      <a className="brand" href="#/explore">
+        <img src="./icon.svg" alt="" width={20} height={20} />
+        <span>Thermoscope</span>
+      </a>
+      <nav aria-label="Pages">
+        {pages.map(({ route, name }) => (
+          <a key={route} href={left[route] ?? fresh(route)} aria-current={route === view.route ? "page" : undefined}>
+            {name}
+          </a>
+        ))}
+      </nav>
+      {view.route === "explore" && <AboutStudy />}
+      <Guide />
+      <button type="button" className="quiet square" aria-label="Switch between light and dark" onClick={toggleTheme}>
+        <Icon name="theme" />
+      </button>
+    </header>
+  );
+}

@@ -1,0 +1,9 @@
+import type { Provenance } from "../../core/trace.ts";
+
+const WORDS: Record<string, string> = { q8: "8 bits", q4: "4 bits", cpu: "CPU", cuda: "CUDA", webgpu: "WebGPU" };
+
+/** As in "SmolLM2-1.7B-Instruct · 8 bits · CPU". */
+export function modelName({ model, dtype, device }: Pick<Provenance, "model" | "dtype" | "device">): string {
+  const details = [dtype, device].flatMap((word) => (word ? [Object.hasOwn(WORDS, word) ? WORDS[word] : word] : []));
+  return [model?.split("/").pop() || "Unnamed model", ...details].join(" · ");
+}

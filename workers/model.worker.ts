@@ -1,0 +1,4 @@
+import { expose } from "comlink";
+import { LiveSession } from "../src/engine/live-session.ts";
+
+expose(new LiveSession());
