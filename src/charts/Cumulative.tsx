@@ -30,7 +30,7 @@ export function Cumulative({ reading }: { reading: Reading }) {
     const curve = (of: (rank: number) => number) => line<number>(x, of)(ranks) ?? undefined;
     const showK = scope === "full" && tokens > k;
     const ticks = [1, 10, 100, 1000, 10_000, 100_000].filter(
-      (rank) => rank <= tokens && x(rank) < right - 12 && (!showK || Math.abs(x(rank) - x(k)) > 42),
+      (rank) => rank <= tokens && x(rank) < right - 12 && (!showK || Math.abs(x(rank) - x(k)) > 48),
     );
 
     /** The upper curve is labelled above the plot, and the lower one under its point. */
@@ -53,6 +53,7 @@ export function Cumulative({ reading }: { reading: Reading }) {
         </>
       );
     };
+    const narrow = x(widthP) - left < 84;
     const qLeads = reading.temperature < 1;
 
     return (
@@ -64,9 +65,6 @@ export function Cumulative({ reading }: { reading: Reading }) {
           width={Math.max(2, x(widthP) - left)}
           height={floor - MARGIN.top}
         />
-        <text className="faint" x={left + 6} y={floor - 7}>
-          plausible set
-        </text>
         {[0, 0.5, alpha / 100].map((share) => (
           <g key={share} transform={`translate(0 ${y(share)})`}>
             <line className="grid" x1={left} x2={right} />
@@ -92,6 +90,14 @@ export function Cumulative({ reading }: { reading: Reading }) {
         <line className="boundary" x1={x(widthP)} x2={x(widthP)} y1={yP(widthP)} y2={floor} />
         <path className="curve stroke-q" d={curve(yQ)} />
         <path className="curve stroke-p" d={curve(yP)} />
+        <text
+          className="faint haloed"
+          x={x(widthP) + (narrow ? 6 : -6)}
+          y={floor - 7}
+          textAnchor={narrow ? "start" : "end"}
+        >
+          {narrow && "‹ "}plausible set
+        </text>
         {mark("q", widthQ, yQ(widthQ), qLeads)}
         {mark("p", widthP, yP(widthP), !qLeads)}
         {pointed && <line className="crosshair" x1={x(pointed)} x2={x(pointed)} y1={MARGIN.top} y2={floor} />}

@@ -11,6 +11,8 @@ import type { Size } from "./use-size.ts";
 interface LeakProps {
   reading: Reading;
   candidates: Candidate[];
+  /** Jump from token to token, without gliding. */
+  still?: boolean;
   hovered?: number;
   onHover: (place?: number) => void;
 }
@@ -18,6 +20,7 @@ interface LeakProps {
 const ABOVE = 20;
 const BELOW = 40;
 const BAR = 24;
+const SIDES = [0, 1] as const;
 const START: Cut = [0, 0];
 const END: Cut = [1, 1];
 
@@ -48,10 +51,10 @@ function geometry({ width, height }: Size) {
 }
 
 /** Each token is a band from its width in p to its width in q, so that the tail visibly swells. */
-export function Leak({ reading, candidates, hovered, onHover }: LeakProps) {
+export function Leak({ reading, candidates, still, hovered, onHover }: LeakProps) {
   const { kernel, step, scope, width: setSize, leakage, outsideP, place, tokens } = reading;
   const gradient = useId();
-  const [from, progress] = useGlide(reading, step);
+  const [from, progress] = useGlide(reading, still ? null : step);
   const glide = (of: (reading: Reading) => Cut): Cut => {
     const [before, now] = [of(from), of(reading)];
     return [before[0] + (now[0] - before[0]) * progress, before[1] + (now[1] - before[1]) * progress];
@@ -68,6 +71,7 @@ export function Leak({ reading, candidates, hovered, onHover }: LeakProps) {
 
   const within = scope === "head" ? " within the head" : "";
   const k = step.head.length;
+  const farStart = Math.max(k, setSize);
   const pastHead = scope === "full" && tokens > k ? `${percent(kernel.q.beyond(k))} of q lies past the top ${k}` : "";
   const description = `The plausible set of ${plural(setSize, "token")} holds ${percentWithout(outsideP)} of p and ${percentWithout(leakage)} of q${within}. Outside it lie ${percent(outsideP)} of p and ${percent(leakage)} of q. ${pastHead}`;
   const readout = ({ after, last, label }: Band) => {
@@ -82,7 +86,7 @@ export function Leak({ reading, candidates, hovered, onHover }: LeakProps) {
 
     /** The two shares of one bar, either side of the set's edge, or as near to it as they fit. */
     const shares = (side: 0 | 1, y: number, inside: string, outside: string, leftLimit: number) => {
-      const at = Math.min(width - textWidth(outside) - 6, Math.max(x(edge[side]), leftLimit + textWidth(inside) + 6));
+      const at = Math.min(width - textWidth(outside) - 10, Math.max(x(edge[side]), leftLimit + textWidth(inside) + 6));
       return (
         <>
           <text x={at - 6} y={y} textAnchor="end" className={`strong ${side ? "ink-q" : "ink-p"}`}>
@@ -94,10 +98,23 @@ export function Leak({ reading, candidates, hovered, onHover }: LeakProps) {
         </>
       );
     };
+    /** The first of `labels` that fits, on each bar. */
+    const onBars = (left: Cut, right: Cut, zone: string, labels: string[]) =>
+      SIDES.map((side) => {
+        const box = bar(side, left, right);
+        const label = labels.find((text) => textWidth(text) + 4 < box.width);
+        return (
+          label && (
+            <text key={side} className={`on-bar ${zone} side-${side}`} x={box.x + box.width / 2} y={box.y + 16}>
+              {label}
+            </text>
+          )
+        );
+      });
     const roomy = width > 440;
     const pTitle = roomy ? "p, what the model believes" : "p, believed";
     const qTitle = roomy ? "q, what the sampler draws from" : "q, drawn from";
-    const drawnLabel = step.rank === null ? "drawn" : `drawn, rank ${count(step.rank)}`;
+    const drawnLabel = step.rank === null || !roomy ? "drawn" : `drawn, rank ${count(step.rank)}`;
     const labelLeft = x(drawn[1]) > width - textWidth(drawnLabel) - 12;
 
     return (
@@ -109,7 +126,7 @@ export function Leak({ reading, candidates, hovered, onHover }: LeakProps) {
         <path d={ribbon(START, edge)} fill={`url(#${gradient})`} />
         <path d={ribbon(edge, far)} className="ribbon-near" />
         <path d={ribbon(far, END)} className="ribbon-far" />
-        {([0, 1] as const).map((side) => (
+        {SIDES.map((side) => (
           <g key={side}>
             <rect {...bar(side, START, edge)} className={side ? "fill-q" : "fill-p"} />
             <rect {...bar(side, edge, far)} className="fill-near" />
@@ -118,37 +135,30 @@ export function Leak({ reading, candidates, hovered, onHover }: LeakProps) {
         ))}
 
         {bands.map((band) => {
-          const widths = [bar(0, band.left, band.right), bar(1, band.left, band.right)];
-          const widest = Math.max(widths[0].width, widths[1].width);
-          const zone = band.last <= setSize ? "inside" : band.last <= k ? "near" : "far";
-          const labels = [band.label, band.label.replace("ranks ", "")];
+          const widest = Math.max(...SIDES.map((side) => bar(side, band.left, band.right).width));
+          const isFar = band.last > farStart;
+          const seam = isFar ? ribbon(band.right, band.right) : line(band.right);
           return (
             <g key={band.last}>
               {/* A line fades with its band, so that many thin ones do not wash the colour out. */}
               {widest > 1 && band.last < tokens && (
-                <path className="seam" d={line(band.right)} opacity={Math.min(1, widest / 9)} />
+                <path className="seam" d={seam} opacity={Math.min(1, widest / 12)} />
               )}
-              {widths.map((box, side) => {
-                const label = labels.find((text) => textWidth(text) + 6 < box.width);
-                return (
-                  label && (
-                    <text
-                      key={box.y}
-                      className={`on-bar ${zone} side-${side}`}
-                      x={box.x + box.width / 2}
-                      y={box.y + 16}
-                    >
-                      {label}
-                    </text>
-                  )
-                );
-              })}
+              {!isFar &&
+                onBars(band.left, band.right, band.last <= setSize ? "inside" : "near", [
+                  band.label,
+                  band.label.replace("ranks ", ""),
+                ])}
               {widest > 0.5 && (
                 <path className="target" d={outline(band.left, band.right)} onPointerEnter={() => onHover(band.last)} />
               )}
             </g>
           );
         })}
+        {onBars(far, END, "far", [
+          `the other ${plural(tokens - farStart, "token")}`,
+          plural(tokens - farStart, "other"),
+        ])}
         {pointed && <path className="pointed" d={outline(pointed.left, pointed.right)} />}
         <path className="boundary" d={line(edge, 5)} />
 
@@ -156,7 +166,12 @@ export function Leak({ reading, candidates, hovered, onHover }: LeakProps) {
           <g className="draw">
             <path d={ribbon(drawn, drawn)} className="thread" />
             <circle cx={x(drawn[1])} cy={bottom} r={4.5} />
-            <text x={x(drawn[1]) + (labelLeft ? -9 : 9)} y={bottom - 8} textAnchor={labelLeft ? "end" : "start"}>
+            <text
+              className="haloed"
+              x={x(drawn[1]) + (labelLeft ? -9 : 9)}
+              y={bottom - 8}
+              textAnchor={labelLeft ? "end" : "start"}
+            >
               {drawnLabel}
             </text>
           </g>

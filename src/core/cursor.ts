@@ -40,8 +40,8 @@ export function tellingToken(traces: Trace[]): Cursor {
     const stray = strays(trace, { scope, alpha: 90 });
     metricRows(trace, scope).forEach((row, position) => {
       const width = row[METRIC.n90_p.index];
-      const isWord = /^ ?\p{L}{3}/u.test(tokenName(trace.steps[position].bytes));
-      const merits = [stray[position], stray[position], width <= LEGIBLE_WIDTH, width > 1, isWord];
+      const isWord = /^ \p{L}{3}/u.test(tokenName(trace.steps[position].bytes));
+      const merits = [stray[position], stray[position], width <= LEGIBLE_WIDTH, width > 1, isWord, isWord];
       const score = row[METRIC.leakage90.index] * 2 ** (merits.filter(Boolean).length - position / HALF_LIFE);
       if (score > best.score) best = { score, trace: index, position };
     });

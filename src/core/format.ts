@@ -30,12 +30,14 @@ export function percent(share: number): string {
   if (share === 0) return "0%";
   if (share < 1e-5) return scientific(share);
   if (share < 0.0995) return `${(100 * share).toPrecision(share < 0.001 ? 1 : 2)}%`;
-  if (share < 0.99) return `${Math.round(100 * share)}%`;
-  if (share > 0.999995) return ">99.999%";
-  return `${(100 * share)
-    .toFixed(Math.max(1, Math.ceil(-Math.log10(100 * (1 - share)) - 1e-9)))
-    .replace(/0+$/, "")
-    .replace(/\.$/, "")}%`;
+  if (share <= 0.9005) return `${Math.round(100 * share)}%`;
+  if (share > 0.99999) return ">99.999%";
+  // As many decimals as the rest has, so that the two add up.
+  const decimals =
+    percent(1 - share)
+      .split(".")[1]
+      ?.indexOf("%") ?? 0;
+  return `${(100 * share).toFixed(decimals)}%`;
 }
 
 /** What is left of 1 without `share`. */
@@ -55,7 +57,7 @@ export function metricValue({ id, unit }: Metric, value: number): string {
   if (unit === "flag") return value ? "yes" : "no";
   if (unit === "tokens") return sign + count(size);
   if (unit === "probability") return sign + (id.startsWith("chosen") ? tokenPercent(size) : percent(size));
-  const digits = size === 0 ? "0" : size < 1e-3 ? scientific(size) : size.toPrecision(3);
+  const digits = size === 0 ? "0" : size < 1e-3 ? scientific(size) : `${Number(size.toPrecision(3))}`;
   return sign + digits + (unit === "nats" ? " nats" : "");
 }
 

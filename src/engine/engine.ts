@@ -62,6 +62,8 @@ export async function loadEngine(
       dtype: "fp32",
       session_options: {
         intraOpNumThreads: threads,
+        // Lets the runtime fold DequantizeLinear, which it would otherwise keep for fusing.
+        ...(graph === "expanded" && { extra: { session: { disable_quant_qdq: "1" } } }),
         // In Node the runtime reads the weights beside the graph itself.
         externalData: inNode ? undefined : weightFiles(card).map((data) => ({ path: data.replace("onnx/", ""), data })),
       },

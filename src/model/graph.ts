@@ -86,7 +86,7 @@ export class Graph {
   }
 
   weight({ type, dims, file, offset, length }: StoredTensor): string {
-    return this.constant(`${file}@${offset}`, {
+    return this.constant(`${file}@${offset} [${dims}]`, {
       dataType: TYPES[type],
       dims: dims.map(BigInt),
       dataLocation: DataLocation.EXTERNAL,

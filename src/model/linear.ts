@@ -5,28 +5,32 @@ import type { Matrix, Piece } from "./weights.ts";
 /** MatMulNBits' accuracy level that rounds activations to int8: eleven times as fast on a CPU. */
 const INT8_ARITHMETIC = 4;
 
-/** 8-bit codes [..., blocks, block] and their scales [..., blocks], as floats in the shape of the codes. */
-function dequantize(graph: Graph, codes: string, scales: string): string {
-  const centred = graph.op("Sub", [graph.op("Cast", [codes], { to: TYPES.float }), graph.float(128)]);
-  return graph.op("Mul", [centred, graph.op("Unsqueeze", [scales, graph.int64([-1])])]);
+/** 8-bit codes [..., columns] as floats, given their scales [..., blocks]. */
+function dequantize(graph: Graph, codes: string, scales: string, block: number): string {
+  const zero = graph.op("Cast", [graph.float(128)], { to: TYPES.uint8 });
+  const zeros = graph.op("Expand", [zero, graph.op("Shape", [scales])]);
+  return graph.op("DequantizeLinear", [codes, scales, zeros], { axis: -1, block_size: block });
 }
 
-function multiply(graph: Graph, kind: GraphName, x: string, { rows, columns, values, quantized }: Piece): string {
-  let weight = graph.weight(values);
-  if (quantized) {
-    const scales = graph.weight(quantized.scales);
-    if (kind !== "expanded" || quantized.bits !== 8) {
-      return graph.op("ms.MatMulNBits", [x, weight, scales], {
-        K: columns,
-        N: rows,
-        bits: quantized.bits,
-        block_size: quantized.block,
-        accuracy_level: kind === "paged" ? INT8_ARITHMETIC : 0,
-      });
-    }
-    // The runtime folds this into a constant when it loads the graph.
-    weight = graph.reshape(dequantize(graph, weight, scales), [rows, columns]);
+/** A piece's values as a plain matrix, where MatMulNBits wants them by block. */
+function flat(graph: Graph, { values, rows, columns }: Piece): string {
+  return graph.weight({ ...values, dims: [rows, columns] });
+}
+
+function multiply(graph: Graph, kind: GraphName, x: string, piece: Piece): string {
+  const { quantized } = piece;
+  if (quantized && (kind !== "expanded" || quantized.bits !== 8)) {
+    return graph.op("ms.MatMulNBits", [x, graph.weight(piece.values), graph.weight(quantized.scales)], {
+      K: piece.columns,
+      N: piece.rows,
+      bits: quantized.bits,
+      block_size: quantized.block,
+      accuracy_level: kind === "paged" ? INT8_ARITHMETIC : 0,
+    });
   }
+  let weight = flat(graph, piece);
+  // The runtime folds this into a constant when it loads the graph.
+  if (quantized) weight = dequantize(graph, weight, graph.weight(quantized.scales), quantized.block);
   // WebGPU has no FusedMatMul; on a CPU it saves transposing every weight at load.
   if (kind === "model") return graph.op("MatMul", [x, graph.op("Transpose", [weight])]);
   return graph.op("ms.FusedMatMul", [x, weight], { transB: 1 });
@@ -48,7 +52,10 @@ export function embed(graph: Graph, ids: string, matrix: Matrix): string {
     let found = graph.op("Gather", [graph.weight(values), local]);
     if (quantized) {
       const scales = graph.op("Gather", [graph.weight(quantized.scales), local]);
-      found = graph.reshape(dequantize(graph, found, scales), [0, 0, columns]);
+      // Plain operators, since these few rows are expanded on whichever device runs the model.
+      const centred = graph.op("Sub", [graph.op("Cast", [found], { to: TYPES.float }), graph.float(128)]);
+      const scaled = graph.op("Mul", [centred, graph.op("Unsqueeze", [scales, graph.int64([-1])])]);
+      found = graph.reshape(scaled, [0, 0, columns]);
     }
     if (result) {
       const earlier = graph.op("Unsqueeze", [graph.op("Less", [ids, first]), graph.int64([-1])]);

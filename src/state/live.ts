@@ -3,13 +3,15 @@ import { messageOf } from "../core/errors.ts";
 import { checkPromptText } from "../core/limits.ts";
 import type { ByteProgress, ModelCard } from "../core/model-card.ts";
 import { textOf, type Vocabulary } from "../core/text.ts";
-import type { Prompt, Step, Trace } from "../core/trace.ts";
+import type { Prompt, Trace } from "../core/trace.ts";
 import { type LiveDevice, ModelWorker, pickDevice } from "./model-worker.ts";
 import { findModel } from "./models.ts";
 import { NO_SELECTION, navigate, useView } from "./navigation.ts";
 
 export const LIVE_TEMPERATURES = [0.3, 0.8, 1.5];
 const PROMPT_ID = "live";
+/** Drawing competes with the model for the CPU, and nobody reads faster than this. */
+const REDRAW_MS = 125;
 
 export interface Run {
   prompt: Prompt;
@@ -38,31 +40,27 @@ export const useLive = create<LiveState>(() => ({ draft: "", maxNewTokens: 150, 
 let worker: ModelWorker | undefined;
 /** Belongs to the current run. An aborted run changes nothing more. */
 let current = new AbortController();
+/** The run in progress, which may be a few tokens ahead of the one on screen. */
+let inProgress: Run | undefined;
 
 function closeWorker(): void {
   worker?.end();
   worker = undefined;
 }
 
-/** A trace with one more step, or with its end. */
-function extended(trace: Trace, step: Step | undefined, end: string | undefined): Trace {
-  const steps = step ? [...trace.steps, step] : trace.steps;
-  return { ...trace, steps, end, text: textOf({ steps, end }) };
+/** A trace that will grow no more. Its text is spelt out only now. */
+function closed(trace: Trace): Trace {
+  const end = trace.end ?? "stopped";
+  return { ...trace, end, text: textOf({ steps: trace.steps, end }) };
 }
 
 /** Takes effect at once: a step that the worker is still computing is dropped when it arrives. */
 export function stop(error?: string): void {
   current.abort();
   if (!worker?.loaded) closeWorker();
-  useLive.setState(({ run }) => ({
-    status: "idle",
-    progress: undefined,
-    error,
-    run: run && {
-      ...run,
-      traces: run.traces.map((trace) => (trace.end ? trace : extended(trace, undefined, "stopped"))),
-    },
-  }));
+  if (inProgress) useLive.setState({ run: { ...inProgress, traces: inProgress.traces.map(closed) } });
+  inProgress = undefined;
+  useLive.setState({ status: "idle", progress: undefined, error });
 }
 
 async function write(
@@ -85,19 +83,26 @@ async function write(
   let run: Run = { prompt: { id: PROMPT_ID, text: draft }, traces, card, device, seed, ...loaded };
   const start = performance.now();
   let tokens = 0;
-  for (;;) {
-    const turn = await model.call((session) => session.next());
+  let shownAt = Number.NEGATIVE_INFINITY;
+  let asked = model.call((session) => session.next());
+  for (let turn = await asked; turn; turn = await asked) {
     signal.throwIfAborted();
-    if (!turn) return stop();
+    // The worker computes the next turn while the page draws this one.
+    asked = model.call((session) => session.next());
     if (tokens === 0 && useView.getState().route === "live") navigate(NO_SELECTION);
     tokens += turn.length;
     const grown = run.traces.map((trace) => {
       const news = turn.find(({ id }) => id === trace.id);
-      return news ? extended(trace, news.step, news.end) : trace;
+      return news ? { ...trace, steps: [...trace.steps, news.step], end: news.end } : trace;
     });
-    run = { ...run, traces: grown, tokensPerSecond: (1000 * tokens) / (performance.now() - start) };
+    const now = performance.now();
+    run = { ...run, traces: grown, tokensPerSecond: (1000 * tokens) / (now - start) };
+    inProgress = run;
+    if (now - shownAt < REDRAW_MS) continue;
+    shownAt = now;
     useLive.setState({ status: "writing", progress: undefined, run });
   }
+  if (!signal.aborted) stop();
 }
 
 /** Writes the draft prompt's traces, loading the model first if need be. */

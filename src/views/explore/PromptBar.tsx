@@ -11,6 +11,9 @@ import { PromptSearch } from "./PromptSearch.tsx";
 /** The next prompt is fetched once the reader has had time to settle on this one. */
 const PREFETCH_AFTER_MS = 1500;
 
+/** Past this many characters a prompt is set smaller, and may scroll. */
+const LONG_PROMPT = 150;
+
 function open(prompt: PromptEntry | undefined): void {
   if (prompt) navigate({ ...NO_SELECTION, prompt: prompt.id });
 }
@@ -22,6 +25,7 @@ export function PromptBar({ study, prompt }: { study: Study; prompt: PromptEntry
   const family = useView((view) => view.family);
   const families = useMemo(() => [...new Set(prompts.flatMap((entry) => entry.family ?? []))].sort(), [prompts]);
   const matches = useMemo(() => matchingPrompts(prompts, search, family), [prompts, search, family]);
+  const long = (prompt.text?.length ?? 0) > LONG_PROMPT;
   const index = matches.indexOf(prompt);
   const previous = matches.at(Math.max(0, index) - 1);
   const next = matches.at((index + 1) % matches.length);
@@ -40,7 +44,7 @@ export function PromptBar({ study, prompt }: { study: Study; prompt: PromptEntry
 
   return (
     <div className="prompt-bar">
-      <h1 dir="auto" tabIndex={(prompt.text?.length ?? 0) > 200 ? 0 : undefined}>
+      <h1 dir="auto" className={long ? "long" : undefined} tabIndex={long ? 0 : undefined}>
         {prompt.text ?? prompt.id}
       </h1>
       <div className="prompt-tools">

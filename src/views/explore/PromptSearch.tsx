@@ -51,7 +51,7 @@ export function PromptSearch({ search, matches, current, onPick }: PromptSearchP
         ref={input}
         type="search"
         aria-label="Search prompts"
-        placeholder="Search prompts"
+        placeholder="Search"
         value={search}
         onChange={(event) => navigate({ search: event.target.value }, "search")}
       />

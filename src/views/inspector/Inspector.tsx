@@ -22,8 +22,8 @@ interface InspectorProps {
   lens: Lens;
   hasTail: boolean;
   hasStrays: boolean;
-  /** Tokens are arriving too fast to be read aloud. */
-  calm: boolean;
+  /** Tokens are arriving too fast to be animated or read aloud. */
+  streaming: boolean;
   moves: TokenMoves;
   onTemperature: (temperature?: number) => void;
 }
@@ -36,7 +36,7 @@ export function Inspector({
   lens,
   hasTail,
   hasStrays,
-  calm,
+  streaming,
   moves,
   onTemperature,
 }: InspectorProps) {
@@ -53,7 +53,7 @@ export function Inspector({
   return (
     <section className={open ? "inspector open" : "inspector"} aria-label="Token inspector">
       <SheetHandle open={open} onChange={setOpen} />
-      <Sentence reading={reading} trace={trace} position={position} recorded={recorded} announce={!calm} />
+      <Sentence reading={reading} trace={trace} position={position} recorded={recorded} announce={!streaming} />
       <TemperatureSlider value={temperature} recorded={recorded} onChange={onTemperature} />
       <div className="toolbar">
         <TokenButtons position={position} length={trace.steps.length} hasStrays={hasStrays} moves={moves} />
@@ -64,7 +64,7 @@ export function Inspector({
       ) : (
         <div className="pictures">
           <CandidateBars {...pictured} />
-          <Leak {...pictured} />
+          <Leak {...pictured} still={streaming} />
           <Cumulative reading={reading} />
         </div>
       )}

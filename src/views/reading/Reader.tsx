@@ -89,7 +89,7 @@ export function Reader({ traces, vocabulary, fallback, prompt, growingTo, leavin
         lens={lens}
         hasTail={complete}
         hasStrays={anyStray}
-        calm={growingTo !== undefined && !found}
+        streaming={growingTo !== undefined && !found}
         moves={moves}
         onTemperature={(t) => navigate({ prompt, trace: trace.id, position: cursor.position, t }, "slide")}
       />

@@ -27,17 +27,21 @@ interface TokenProps {
   selected: boolean;
 }
 
-const Token = memo(({ position, text, isEnd, shade, negative, stray, selected }: TokenProps) => (
-  <span
-    data-position={position}
-    data-sign={signFor(text, isEnd)}
-    className={`token${stray ? " stray" : ""}${negative ? " negative" : ""}`}
-    aria-current={selected || undefined}
-    style={{ "--shade": shade.toFixed(3) } as CSSProperties}
-  >
-    {text}
-  </span>
-));
+const Token = memo(({ position, text, isEnd, shade, negative, stray, selected }: TokenProps) => {
+  // A word's leading space may stay behind on the line before, so the underline and the frame leave it out.
+  const lead = /^ \S/.test(text) ? " " : "";
+  return (
+    <span
+      data-position={position}
+      className={`token${stray ? " stray" : ""}${negative ? " negative" : ""}`}
+      aria-current={selected || undefined}
+      style={{ "--shade": shade.toFixed(3) } as CSSProperties}
+    >
+      {lead}
+      <span data-sign={signFor(text, isEnd)}>{text.slice(lead.length)}</span>
+    </span>
+  );
+});
 
 interface TraceTextProps {
   trace: Trace;
@@ -51,7 +55,7 @@ interface TraceTextProps {
 }
 
 function positionOf({ target }: SyntheticEvent): number | undefined {
-  const position = (target as HTMLElement).dataset.position;
+  const position = (target as Element).closest<HTMLElement>(".token")?.dataset.position;
   return position === undefined ? undefined : Number(position);
 }
 
@@ -62,10 +66,15 @@ export const TraceText = memo(
     const texts = useMemo(() => tokenTexts(trace), [trace]);
     const shades = useMemo(() => values.map(shadeScale(metric)), [values, metric]);
     const length = texts.length;
+    const active = selected !== undefined;
 
     useEffect(() => {
-      if (selected !== undefined && !following) box.current?.children[selected]?.scrollIntoView({ block: "nearest" });
+      const token = selected !== undefined && !following && box.current?.children[selected];
+      if (token) token.scrollIntoView({ block: "nearest" });
     }, [selected, following]);
+    useEffect(() => {
+      if (active) box.current?.scrollIntoView({ block: "nearest", inline: "center" });
+    }, [active]);
     useEffect(() => {
       if (following && length > 0) box.current?.scrollTo({ top: box.current.scrollHeight });
     }, [following, length]);
