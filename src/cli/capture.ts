@@ -83,10 +83,8 @@ async function record(
 export async function capture(options: CaptureOptions): Promise<void> {
   const { out, maxNewTokens, seed, device } = options;
   const temperatures = at("--temperatures", () => checkTemperatures(options.temperatures));
-  const prompts = (await readTextFile(options.prompts, (text) => readPrompts(options.prompts, text))).slice(
-    0,
-    options.limit,
-  );
+  const listed = await readTextFile(options.prompts, (text) => readPrompts(options.prompts, text));
+  const prompts = listed.slice(0, options.limit);
   // A folder that holds something else is refused before a model is downloaded.
   if (!isVacant(out)) await openStudy(out);
 
@@ -128,7 +126,7 @@ export async function capture(options: CaptureOptions): Promise<void> {
     const writer = new StudyWriter(
       folderStore(out),
       manifest,
-      prompts.map((prompt) => prompt.id),
+      listed.map((prompt) => prompt.id),
     );
     if (engine) {
       // A slimmed study names fewer tokens than new traces need.

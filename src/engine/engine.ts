@@ -28,6 +28,7 @@ export interface EngineOptions {
   graph?: GraphName;
   /** One that is loaded already. */
   tokenizer?: Tokenizer;
+  /** Without it, the runtime chooses. */
   threads?: number;
   /** Cache pages to set aside at the start. */
   reservedPages?: number;
@@ -61,7 +62,7 @@ export async function loadEngine(
       // This only picks the file's suffix, which is none. The precision is in the graph.
       dtype: "fp32",
       session_options: {
-        intraOpNumThreads: threads,
+        intraOpNumThreads: threads ?? 0,
         // Lets the runtime fold DequantizeLinear, which it would otherwise keep for fusing.
         ...(graph === "expanded" && { extra: { session: { disable_quant_qdq: "1" } } }),
         // In Node the runtime reads the weights beside the graph itself.

@@ -12,6 +12,7 @@ import {
   MANIFEST_FILE,
   type Manifest,
   type PromptEntry,
+  parseManifest,
   tracesFile,
   VOCABULARY_FILE,
 } from "./manifest.ts";
@@ -78,8 +79,8 @@ export class StudyWriter {
   }
 
   async commit(): Promise<Manifest> {
-    const { prompts, ...rest } = this.manifest;
-    const manifest = { ...rest, prompts: this.prompts() };
+    // Parsing also puts the fields in one order, so that equal studies are equal byte for byte.
+    const manifest = parseManifest({ ...this.manifest, prompts: this.prompts() });
     await this.store.write(MANIFEST_FILE, utf8(`${JSON.stringify(manifest, null, 1)}\n`));
     for (const path of this.replaced.splice(0)) await this.store.remove(path);
     return manifest;

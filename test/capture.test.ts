@@ -1,0 +1,127 @@
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, expect, test, vi } from "vitest";
+import { batchSizeFor } from "../src/cli/support/batch-size.ts";
+import { cli, contentsOf, parseLines, run, startCli } from "./support/cli.ts";
+import { CHECKPOINT, ROOT, scratch, TEST_CACHE } from "./support/paths.ts";
+import { writeTinyLlama } from "./support/tiny-llama.ts";
+
+vi.stubEnv("THERMOSCOPE_CACHE", scratch());
+const tiny = writeTinyLlama(scratch());
+const PROMPTS = join(ROOT, "prompts/prompts.jsonl");
+const capture = (out: string, ...flags: string[]) =>
+  ["capture", "--model", tiny, "--prompts", PROMPTS, "--out", out, "--limit", "3", "--max-new-tokens", "12"].concat(
+    flags,
+  );
+const manifestOf = (study: string) => JSON.parse(readFileSync(join(study, "study.json"), "utf8"));
+const traceCount = (study: string) =>
+  existsSync(join(study, "study.json")) ? manifestOf(study).prompts.reduce((sum, prompt) => sum + prompt.traces, 0) : 0;
+
+const study = join(scratch(), "study");
+beforeAll(() => run(capture(study)));
+
+test("a capture records its provenance, and every candidate's id, the tail and the true rank", async () => {
+  expect(manifestOf(study)).toMatchObject({
+    version: 1,
+    temperatures: [0.3, 0.8, 1.5],
+    provenance: [
+      {
+        weights_sha256: expect.stringMatching(/^\w{64}$/),
+        dtype: "q8",
+        device: "cpu",
+        seed: 0,
+        sampling: { top_k: 0 },
+      },
+    ],
+  });
+  const traces = parseLines(await run(["export", study]));
+  expect(traces.map((trace) => trace.k)).toEqual([100, 100, 200, 100, 100, 200, 100, 100, 200]);
+  for (const { k, steps } of traces) {
+    for (const { id, ids, rank, tail } of steps) {
+      expect(ids).not.toContain(null);
+      expect(ids.indexOf(id) + 1).toBe(Math.min(rank, k + 1));
+      expect(tail.counts.reduce((a, b) => a + b, k)).toBe(320);
+    }
+  }
+});
+
+test("killed and run again, a capture on the real model keeps what had ended and comes to the same study", async () => {
+  const env = { THERMOSCOPE_CACHE: TEST_CACHE };
+  const [killed, whole] = [join(scratch(), "killed"), join(scratch(), "whole")];
+  const real = (out: string, batch: string) =>
+    capture(out, "--model", CHECKPOINT, "--max-new-tokens", "40", "--batch-size", batch);
+  const { child, done } = startCli(real(killed, "2"), env);
+  await vi.waitUntil(() => traceCount(killed) >= 4, { timeout: 120_000, interval: 10 });
+  child.kill("SIGKILL");
+  await done;
+  const kept = traceCount(killed);
+  expect(kept).toBeLessThan(9);
+  expect(parseLines(await run(["export", killed]))).toHaveLength(kept);
+
+  writeFileSync(join(killed, "traces", `${"0".repeat(16)}.parquet.partial`), "half a file");
+  expect((await cli(real(killed, "2"), env)).stderr).toContain(`Captured ${9 - kept} traces`);
+  await run(real(whole, "2"), env);
+  expect(contentsOf(killed)).toEqual(contentsOf(whole));
+});
+
+test("a higher limit adds prompts, and the same or a lower one changes nothing", async () => {
+  const grown = join(scratch(), "grown");
+  await run(capture(grown, "--limit", "1"));
+  const first = await run(["export", grown]);
+  const before = contentsOf(grown);
+  await run(capture(grown, "--limit", "1"));
+  expect(contentsOf(grown)).toEqual(before);
+  await run(capture(grown));
+  expect(traceCount(grown)).toBe(9);
+  expect((await run(["export", grown])).startsWith(first)).toBe(true);
+  const whole = contentsOf(grown);
+  await run(capture(grown, "--limit", "1"));
+  expect(contentsOf(grown)).toEqual(whole);
+});
+
+function promptsFile(content: string): string {
+  const path = join(scratch(), "prompts.jsonl");
+  writeFileSync(path, content);
+  return path;
+}
+
+test.each([
+  [["--seed", "1"], /other settings \(seed 0, not 1\)/],
+  [["--max-new-tokens", "13"], /max_new_tokens 12, not 13/],
+  [["--temperatures", "0.3,0.8"], /temperatures \[0.3,0.8,1.5\], not \[0.3,0.8\]/],
+  [["--dtype", "q4"], /dtype "q8", not "q4"/],
+  [["--prompts", promptsFile('{"id":"story-001","text":"Another"}')], /prompt "story-001" had another text/],
+  [["--temperatures", "0.3,0"], /--temperatures: the temperature is 0/],
+  [
+    ["--prompts", promptsFile(`{"id":"a","text":"${"x".repeat(600)}"}`)],
+    /prompts.jsonl: line 1: the prompt takes 603 tokens/,
+  ],
+  [["--prompts", "absent.jsonl"], /absent.jsonl: no such file/],
+])("refuses %j, and leaves the study as it was", async (flags, message) => {
+  const before = contentsOf(study);
+  expect(await cli(capture(study, ...flags))).toMatchObject({
+    code: 1,
+    stdout: "",
+    stderr: expect.stringMatching(message),
+  });
+  expect(contentsOf(study)).toEqual(before);
+});
+
+test("a folder that holds something else is left alone", async () => {
+  const folder = scratch();
+  writeFileSync(join(folder, "notes.txt"), "mine");
+  expect((await cli(capture(folder))).code).toBe(1);
+  expect(readdirSync(folder)).toEqual(["notes.txt"]);
+});
+
+test("a model with constant logits stops the capture", async () => {
+  const dead = writeTinyLlama(scratch(), { edit: (name, values) => name === "model.norm" && values.fill(0) });
+  const { code, stderr } = await cli(capture(join(scratch(), "dead"), "--model", dead));
+  expect([code, stderr]).toEqual([1, expect.stringContaining("position 0 of story-001@0.3: the logits are all equal")]);
+});
+
+test("the batch follows the memory at hand", () => {
+  // SmolLM2-1.7B: 1.8 GB of weights, and 151 MB of cache for a row of 384 positions.
+  const card = { files: { "weights-0.bin": 1.8e9 }, layers: 24, key_heads: 32, head_size: 64 };
+  expect([1e9, 6e9, 64e9].map((memory) => batchSizeFor(card, 384, memory))).toEqual([1, 13, 48]);
+});

@@ -1,0 +1,75 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { ordinal, percent, percentWithout, tokenPercent, visible } from "../src/core/format.ts";
+import { tokenName, tokenTexts, utf8 } from "../src/core/text.ts";
+import { parseView, viewHash } from "../src/state/view.ts";
+
+test.each([
+  [0.68, "68%"],
+  [0.935, "93.5%"],
+  [0.087, "8.7%"],
+  [3e-5, "0.003%"],
+  [3e-6, "3×10⁻⁶"],
+  [1.2e-45, "1×10⁻⁴⁵"],
+  [0.99991, "99.991%"],
+  [1 - 1e-12, ">99.999%"],
+])("%d is printed as %s", (share, text) => expect(percent(share)).toBe(text));
+
+test("only nothing is 0%, and only everything is 100%", () => {
+  expect([percent(0), percentWithout(0), tokenPercent(0)]).toEqual(["0%", "100%", "<10⁻³⁰⁰"]);
+  fc.assert(
+    fc.property(fc.double({ min: -40, max: -1e-9, noNaN: true }), (log) => {
+      for (const text of [percent(Math.exp(log)), percentWithout(Math.exp(log))])
+        expect(text).not.toMatch(/^(0|100)(\.0*)?%$/);
+    }),
+    { numRuns: 2000 },
+  );
+});
+
+test("ordinals and invisible characters", () => {
+  expect([1, 2, 3, 11, 112, 3904, 1021].map(ordinal)).toEqual([
+    "1st",
+    "2nd",
+    "3rd",
+    "11th",
+    "112th",
+    "3,904th",
+    "1,021st",
+  ]);
+  expect([" a\n", "\u202E", ""].map(visible)).toEqual(["␣a↵", "‹U+202E›", "∅"]);
+  expect(tokenName(Uint8Array.of(32, 0xe2, 0x80))).toBe(" <0xE2><0x80>");
+});
+
+test("a text reads the same wherever tokens cut its bytes, and the end token adds nothing", () => {
+  fc.assert(
+    fc.property(fc.string({ unit: "binary" }), fc.array(fc.nat(60)), (rest, cuts) => {
+      const text = `\uFEFF${rest}`;
+      const bytes = utf8(text);
+      const edges = [0, ...cuts.sort((a, b) => a - b), 1e6];
+      const steps = [...edges.slice(1).map((end, i) => bytes.slice(edges[i], end)), utf8("</s>")].map((b) => ({
+        bytes: b,
+      }));
+      expect(tokenTexts({ steps, end: "eos" }).join("")).toBe(text);
+    }),
+  );
+});
+
+test("a view survives its URL, and nonsense falls back on the defaults", () => {
+  const text = fc.string({ unit: "grapheme" });
+  fc.assert(
+    fc.property(text, text, fc.nat(), (prompt, search, position) => {
+      const view = {
+        ...parseView(""),
+        prompt,
+        search,
+        trace: `${prompt}@0.8`,
+        position,
+        shade: "n#_q",
+        alpha: 99,
+        t: 0.35,
+      };
+      expect(parseView(viewHash(view))).toEqual(view);
+    }),
+  );
+  expect(parseView("#/explore?alpha=7&t=-1&position=x&shade=__proto__&scope=")).toEqual(parseView(""));
+});

@@ -1,0 +1,128 @@
+import { quantile } from "d3";
+import { beforeAll, expect, test } from "vitest";
+import { mean } from "../src/core/features.ts";
+import { Histogram } from "../src/core/histogram.ts";
+import { Kernel } from "../src/core/kernel.ts";
+import { ALPHAS, metricAt } from "../src/core/metrics.ts";
+import { textOf } from "../src/core/text.ts";
+import { depthOf, headSizeFor } from "../src/core/trace.ts";
+import { decode } from "../src/engine/decode.ts";
+import { loadEngine } from "../src/engine/engine.ts";
+import { prepareModel } from "../src/model/prepare.ts";
+import { cases } from "./reference/pytorch-logprobs.json";
+import { exactLeakage, largestGap, logSoftmax } from "./support/numbers.ts";
+import { CHECKPOINT } from "./support/paths.ts";
+
+const VOCABULARY = 49_152;
+
+async function load(dtype, graph = "paged") {
+  const { path, card } = await prepareModel(CHECKPOINT, dtype);
+  return loadEngine(path, card, "cpu", { graph });
+}
+
+/** The logits at every position of the three reference replies. */
+async function replyLogits({ model }) {
+  const positions = [];
+  for (const { ids, prompt_length } of cases) {
+    const row = model.open();
+    const [all] = await model.feed([{ row, tokens: ids }], "all");
+    model.free(row);
+    for (let i = prompt_length - 1; i < ids.length; i++)
+      positions.push(all.subarray(i * VOCABULARY, (i + 1) * VOCABULARY));
+  }
+  return positions;
+}
+
+let exact: Float32Array[];
+beforeAll(async () => {
+  const engine = await load("fp32");
+  exact = await replyLogits(engine);
+  await engine.dispose();
+});
+
+test.each(["paged", "model"])(
+  "the fp32 %s graph matches PyTorch, alone and in a batch of unequal prompts",
+  async (graph) => {
+    const { model, tokenizer, dispose } = await load("fp32", graph);
+    const check = (logits, { ids, logprobs }) => {
+      const ours = logSoftmax(logits);
+      expect(
+        largestGap(
+          ids.map((id) => ours[id]),
+          logprobs,
+        ),
+      ).toBeLessThan(1e-3);
+    };
+    const points = cases.flatMap(({ ids, after }) =>
+      after.map((point) => ({ ...point, context: ids.slice(0, point.tokens) })),
+    );
+    for (const point of points) {
+      const row = model.open();
+      check((await model.feed([{ row, tokens: point.context }]))[0], point);
+      model.free(row);
+    }
+    const rows = points.map(() => model.open());
+    await model.feed(points.map(({ context }, i) => ({ row: rows[i], tokens: context.slice(0, -1) })));
+    const batch = await model.feed(points.map(({ context }, i) => ({ row: rows[i], tokens: context.slice(-1) })));
+    for (const [i, point] of points.entries()) check(batch[i], point);
+
+    for (const { prompt, ids, prompt_length } of cases)
+      expect(tokenizer.encodePrompt(prompt)).toEqual(ids.slice(0, prompt_length));
+    await dispose();
+  },
+);
+
+test.each(["paged", "model", "expanded"])(
+  "8 bits on the %s graph stay within a mean KL of 0.01 from fp32",
+  async (graph) => {
+    const engine = await load("q8", graph);
+    const divergences = (await replyLogits(engine)).map((logits, i) => {
+      const [p, q] = [logSoftmax(exact[i]), logSoftmax(logits)];
+      return p.reduce((sum, log, id) => sum + Math.exp(log) * (log - q[id]), 0);
+    });
+    await engine.dispose();
+    console.log(`${graph}: mean KL ${mean(divergences).toFixed(4)} over ${divergences.length} positions`);
+    expect(mean(divergences)).toBeLessThan(0.01);
+  },
+);
+
+test("leakage from the buckets is within 0.005 of the exact vocabulary's", () => {
+  const [histogram, kernel] = [new Histogram(), new Kernel()];
+  const errors = { buckets: [], withRounding: [] };
+  for (const logits of exact.filter((_, i) => i % 3 === 0)) {
+    const raw = logits.slice().sort().reverse();
+    const onGrid = raw.map((z) => -depthOf(z, raw[0]) / 64);
+    for (const temperature of [0.8, 1.5, 3]) {
+      kernel.measure(histogram.fill(logits).record(0, headSizeFor(temperature)), temperature, "full");
+      for (const alpha of ALPHAS) {
+        const ours = kernel.value(metricAt("leakage#", alpha));
+        errors.buckets.push(Math.abs(ours - exactLeakage(onGrid, temperature, alpha / 100)));
+        errors.withRounding.push(Math.abs(ours - exactLeakage(raw, temperature, alpha / 100)));
+      }
+    }
+  }
+  for (const [name, list] of Object.entries(errors)) {
+    console.log(
+      `${name}: ${list.length} errors, 99th percentile ${quantile(list, 0.99)}, largest ${Math.max(...list)}`,
+    );
+  }
+  expect(Math.max(...errors.buckets)).toBeLessThan(0.005);
+  // Rounding can move a token across the set's edge where p's mass is within a hair of α.
+  expect(quantile(errors.withRounding, 0.99)).toBeLessThan(0.005);
+});
+
+test("the real model answers when cool, and reaches the deep tail when hot", async () => {
+  const engine = await load("q8");
+  const context = engine.tokenizer.encodePrompt("What is the capital of France?");
+  const jobs = [0.1, 2].map((temperature) => ({
+    id: `${temperature}`,
+    context,
+    temperature,
+    maxNewTokens: 30,
+    seed: 0,
+    steps: [],
+  }));
+  for await (const turn of decode(engine, jobs, 2)) for (const { job, step } of turn) job.steps.push(step);
+  expect(textOf(jobs[0])).toContain("Paris");
+  expect(Math.max(...jobs[1].steps.map((step) => step.rank))).toBeGreaterThan(10_000);
+});

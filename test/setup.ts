@@ -1,0 +1,24 @@
+// Installs what the tests need and lack: a Chromium, and the test model's checkpoint.
+import { execSync } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, renameSync } from "node:fs";
+import { withByteProgress } from "../src/cli/support/progress.ts";
+import { LIVE_MODEL } from "../src/core/model-card.ts";
+import { downloadCheckpoint } from "../src/model/checkpoint.ts";
+import { findChromium } from "./support/chromium.ts";
+import { CHECKPOINT } from "./support/paths.ts";
+
+if (!findChromium()) {
+  const debian = existsSync("/etc/os-release") && /^ID=debian$/m.test(readFileSync("/etc/os-release", "utf8"));
+  const apt = `${process.getuid?.() === 0 ? "" : "sudo "}apt-get`;
+  const install = debian
+    ? `${apt} update && ${apt} install -y --no-install-recommends chromium`
+    : "npx playwright install --with-deps chromium";
+  execSync(install, { stdio: "inherit", env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } });
+}
+
+if (!existsSync(CHECKPOINT)) {
+  const partial = `${CHECKPOINT}.partial`;
+  mkdirSync(partial, { recursive: true });
+  await withByteProgress((report) => downloadCheckpoint(LIVE_MODEL, partial, report));
+  renameSync(partial, CHECKPOINT);
+}

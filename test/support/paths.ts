@@ -1,0 +1,19 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+/** Downloads and prepared models of the tests, apart from the user's own. */
+export const TEST_CACHE = join(ROOT, ".cache");
+/** SmolLM2-135M-Instruct as the Hub has it. `test/setup.ts` fetches it. */
+export const CHECKPOINT = join(TEST_CACHE, "SmolLM2-135M-Instruct");
+/** The first 24 tokens of real traces, in format version 1. Never remake it: later releases must open it as it is. */
+export const FIXTURE_STUDY = join(ROOT, "test/fixtures/study-v1");
+
+const root = mkdtempSync(join(tmpdir(), "thermoscope-test-"));
+export const removeScratch = () => rmSync(root, { recursive: true, force: true });
+process.on("exit", removeScratch);
+
+/** A new, empty folder. */
+export const scratch = () => mkdtempSync(join(root, "t"));
