@@ -1,0 +1,19 @@
+import { expect, test } from "vitest";
+import { metricsAt } from "../src/core/metrics.ts";
+
+test("docs/metrics.md is the metric table (`npx vitest run -u test/docs.test.ts` rewrites it)", async () => {
+  const cell = (text: string) => text.replaceAll("|", "\\|");
+  const rows = metricsAt(90).map((m) => `| \`${m.id}\`${m.featured ? "" : " †"} | ${cell(m.formula)} | ${m.meaning} |`);
+  const page = [
+    "# Metrics",
+    "",
+    "Made from `src/core/metrics.ts`. A metric with 90 in its id also comes with 95 and 99. Those marked † are shown in",
+    "the app, but not aggregated into features.",
+    "",
+    "| Id | Formula | Meaning |",
+    "|---|---|---|",
+    ...rows,
+    "",
+  ];
+  await expect(page.join("\n")).toMatchFileSnapshot("../docs/metrics.md");
+});
