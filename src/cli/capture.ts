@@ -7,7 +7,7 @@ import { decode, type Job, traceOf } from "../engine/decode.ts";
 import { contextFor, type Device, type Engine, loadEngine, loadTokenizer, provenanceOf } from "../engine/engine.ts";
 import { PAGE_SIZE } from "../engine/page-pool.ts";
 import { prepareModel } from "../model/prepare.ts";
-import { createStudy, folderStore, isVacant, openStudy, withLock } from "../server/study-folder.ts";
+import { createFolder, folderStore, isVacant, openStudy, withLock } from "../server/study-folder.ts";
 import { readPrompts } from "../study/prompts.ts";
 import type { Study } from "../study/reader.ts";
 import { StudyWriter } from "../study/writer.ts";
@@ -117,7 +117,7 @@ export async function capture(options: CaptureOptions): Promise<void> {
 
     const manifest =
       existing?.manifest ??
-      (await createStudy(out, async (store) => {
+      (await createFolder(out, async (store) => {
         const empty = new StudyWriter(store, { provenance: [provenance], temperatures });
         await empty.setVocabulary(tokenizer.vocabulary());
         return empty.commit();

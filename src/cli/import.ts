@@ -2,7 +2,7 @@ import { createReadStream, existsSync } from "node:fs";
 import { at } from "../core/errors.ts";
 import { checkTemperature } from "../core/limits.ts";
 import { utf8 } from "../core/text.ts";
-import { createStudy, withLock } from "../server/study-folder.ts";
+import { createFolder, withLock } from "../server/study-folder.ts";
 import { importTraces } from "../study/import.ts";
 import type { ReadOptions } from "../study/jsonl/read.ts";
 import { RANKINGS_FILE } from "../study/manifest.ts";
@@ -37,7 +37,7 @@ export async function importFiles(paths: string[], { out, rankings, temperature,
   const options = { ...(await namesFrom(tokenizer)), temperature };
 
   await withLock(out, () =>
-    createStudy(out, async (store) => {
+    createFolder(out, async (store) => {
       const study = new Study(store, await importTraces(files, store, options));
       if (!rankings) return;
       const summaries = await study.summaries("head");

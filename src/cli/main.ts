@@ -2,7 +2,7 @@ import { Command, CommanderError, Option } from "commander";
 import { SCOPES } from "../core/distribution.ts";
 import { messageOf } from "../core/errors.ts";
 import { DTYPES } from "../core/model-card.ts";
-import { decimal, decimals, wholeNumber } from "./support/arguments.ts";
+import { decimal, decimals, name, wholeNumber } from "./support/arguments.ts";
 
 const program = new Command("thermoscope")
   .description("What sampling temperature does to a language model.")
@@ -16,7 +16,7 @@ program
   .description("download a Llama-architecture model, quantize it, and print its folder")
   .argument("<id-or-dir>", "a Hub id, or a folder with safetensors")
   .addOption(dtype())
-  .action(async (name, options) => (await import("./model.ts")).model(name, options));
+  .action(async (source, options) => (await import("./model.ts")).model(source, options));
 
 program
   .command("capture")
@@ -65,6 +65,32 @@ program
   .addOption(new Option("--scope <scope>", "the paper's head, or the whole vocabulary").choices(SCOPES).default("head"))
   .option("--recompute", "ignore the stored features")
   .action(async (folder, options) => (await import("./analyze.ts")).analyze(folder, options));
+
+program
+  .command("judge")
+  .description("rank each prompt's traces blind: with an LLM, or through files for any other rater")
+  .argument("<study>")
+  .addOption(
+    new Option("--model <name>", "ask this model; run again, it resumes").conflicts(["writePackets", "readBallots"]),
+  )
+  .option("--url <base>", "an OpenAI-compatible endpoint, such as http://localhost:8080/v1 (default: OpenAI's)")
+  .option("--key-env <name>", "the variable that holds the key (default: OPENAI_API_KEY, or with --url, no key)")
+  .option("--concurrency <n>", "requests at a time", wholeNumber(1, 256), 4)
+  .option("--retries <n>", "for each request", wholeNumber(0, 20), 5)
+  .addOption(new Option("--write-packets <dir>", "write blind packets to a new folder").conflicts("readBallots"))
+  .option("--per-file <n>", "packets in a file", wholeNumber(1), 20)
+  .option("--read-ballots <file...>", "add ballots on such packets, or a rankings CSV")
+  .option("--rater <name>", "who ranks (default: the model's name)", name)
+  .option("--panel <name>", "the rater's panel", name, "llm")
+  .option("--seed <n>", "with the rater's name, picks the order of the responses", wholeNumber(0), 0)
+  .option("--limit <n>", "only the first so many prompts", wholeNumber(1))
+  .action(async (folder, options, command: Command) => {
+    if (!options.model && !options.writePackets && !options.readBallots) {
+      command.error("error: give --model, --write-packets or --read-ballots");
+    }
+    if (options.writePackets && !options.rater) command.error("error: --write-packets needs --rater");
+    await (await import("./judge.ts")).judge(folder, options);
+  });
 
 program
   .command("serve")

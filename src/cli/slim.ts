@@ -1,8 +1,8 @@
-import { createStudy, openStudy, withLock } from "../server/study-folder.ts";
+import { createFolder, openStudy, withLock } from "../server/study-folder.ts";
 import { slimStudy } from "../study/slim.ts";
 
 export async function slim(folder: string, { out, ids }: { out: string; ids: number }): Promise<void> {
   const study = await openStudy(folder);
-  await withLock(out, () => createStudy(out, (store) => slimStudy(study, store, ids)));
+  await withLock(out, () => createFolder(out, (store) => slimStudy(study, store, ids)));
   console.log(out);
 }

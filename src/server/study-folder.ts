@@ -65,9 +65,9 @@ export function isVacant(folder: string): boolean {
   return !existsSync(folder) || (statSync(folder).isDirectory() && readdirSync(folder).length === 0);
 }
 
-/** Makes a new study in a hidden folder, and moves it into place only when it is whole. The caller holds the lock. */
-export async function createStudy<T>(folder: string, fill: (store: StudyStore) => Promise<T>): Promise<T> {
-  if (!isVacant(folder)) throw new Error(`${folder}: it already exists and is not empty; choose another --out`);
+/** Fills a new folder under a hidden name, and moves it into place only when it is whole. */
+export async function createFolder<T>(folder: string, fill: (store: StudyStore) => Promise<T>): Promise<T> {
+  if (!isVacant(folder)) throw new Error(`${folder}: it already exists and is not empty; choose another folder`);
   const staging = sibling(folder, PARTIAL);
   await rm(staging, { recursive: true, force: true });
   try {

@@ -47,3 +47,14 @@ export function readCsv(text: string, required: string[]): CsvRow[] {
     return blank ? [] : [{ line, cells: Object.fromEntries(names.map((name, i) => [name, cells[i]?.trim()])) }];
   });
 }
+
+/** A spreadsheet would run text that starts like a formula, so such a cell is written after an apostrophe. */
+const FORMULA = /^'*[=+\-@\t\r]/;
+
+export function unescapeFormula(cell: string): string {
+  return cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell;
+}
+
+export function writeCsv(fields: string[], data: object[]): string {
+  return `${Papa.unparse({ fields, data }, { newline: "\n", escapeFormulae: FORMULA }).trimEnd()}\n`;
+}

@@ -1,6 +1,8 @@
-import Papa from "papaparse";
 import { at, quote } from "../core/errors.ts";
-import { type CsvRow, readCsv } from "./csv.ts";
+import { type CsvRow, readCsv, unescapeFormula, writeCsv } from "./csv.ts";
+import { decodeText } from "./lines.ts";
+import { RANKINGS_FILE } from "./manifest.ts";
+import type { Study } from "./reader.ts";
 import type { TraceSummary } from "./summary.ts";
 
 /** One rater's rank for one trace: a row of `rankings.csv`. 1 is the most creative. */
@@ -11,13 +13,12 @@ export interface Ranking {
   temperature: number;
   rank: number;
   response: string;
+  /** Columns of the user's own, which are kept when the file is written again. */
+  others?: Record<string, string>;
 }
 
 const REQUIRED = ["prompt_id", "panel", "rater", "temperature", "rank"];
-
-/** A spreadsheet would run a cell that starts like a formula, so such a cell is written after an apostrophe. */
-const FORMULA = /^'*[=+\-@]/;
-const unescapeFormula = (cell: string) => (cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell);
+const COLUMNS = [...REQUIRED, "response"];
 
 function readRow({ cells }: CsvRow): Ranking {
   const text = (column: string) => {
@@ -29,6 +30,7 @@ function readRow({ cells }: CsvRow): Ranking {
     if (!/^\d*[.,]?\d+$/.test(cell)) throw new Error(`the ${column} ${quote(cell)} is not a number from 0 up`);
     return Number(cell.replace(",", "."));
   };
+  const others = Object.entries(cells).filter(([column, cell]) => cell && !COLUMNS.includes(column));
   return {
     prompt_id: text("prompt_id"),
     panel: text("panel"),
@@ -36,7 +38,13 @@ function readRow({ cells }: CsvRow): Ranking {
     temperature: number("temperature"),
     rank: number("rank"),
     response: cells.response ?? "",
+    ...(others.length > 0 && { others: Object.fromEntries(others.map(([column]) => [column, text(column)])) }),
   };
+}
+
+/** Equal for two rows that rank the same trace for the same rater. */
+export function rowKey({ prompt_id, panel, rater, temperature }: Ranking): string {
+  return JSON.stringify([prompt_id, panel, rater, temperature]);
 }
 
 /** Reads a rankings CSV, and checks every row against the study's traces. */
@@ -49,7 +57,7 @@ export function readRankings(csv: string, summaries: TraceSummary[]): Ranking[] 
   return readCsv(csv, REQUIRED).map((row) =>
     at(`line ${row.line}`, () => {
       const ranking = readRow(row);
-      const { prompt_id, panel, rater, temperature } = ranking;
+      const { prompt_id, temperature } = ranking;
       if (!responses.has(prompt_id)) throw new Error(`the study has no prompt ${quote(prompt_id)}`);
       const response = responses.get(prompt_id)?.get(temperature) ?? "";
       // A prompt that lacks one of the study's traces is left out of the analysis, which is no fault of the file.
@@ -57,7 +65,7 @@ export function readRankings(csv: string, summaries: TraceSummary[]): Ranking[] 
         throw new Error(`the study has no temperature ${temperature}`);
       }
       if (ranking.response && ranking.response !== response) throw new Error("this ballot was cast on another text");
-      const key = JSON.stringify([prompt_id, panel, rater, temperature]);
+      const key = rowKey(ranking);
       if (seen.has(key)) throw new Error(`duplicate of line ${seen.get(key)}`);
       seen.set(key, row.line);
       return { ...ranking, response };
@@ -65,7 +73,24 @@ export function readRankings(csv: string, summaries: TraceSummary[]): Ranking[] 
   );
 }
 
+/** The ballots that a study holds: none, if it has no rankings file. */
+export async function studyRankings({ source }: Study, summaries: TraceSummary[]): Promise<Ranking[]> {
+  const bytes = await source.read(RANKINGS_FILE);
+  return bytes ? at(`${source.name}/${RANKINGS_FILE}`, () => readRankings(decodeText(bytes), summaries)) : [];
+}
+
+/** `existing`, and after it the rows that are new. A ballot is never changed, so a row that differs is refused. */
+export function mergeRankings(existing: Ranking[], added: Ranking[]): Ranking[] {
+  const ranks = new Map(existing.map((row) => [rowKey(row), row.rank]));
+  const changed = added.find((row) => (ranks.get(rowKey(row)) ?? row.rank) !== row.rank);
+  if (changed) throw new Error(`${quote(changed.rater)} has already ranked ${quote(changed.prompt_id)} in another way`);
+  return [...existing, ...added.filter((row) => !ranks.has(rowKey(row)))];
+}
+
 export function rankingsCsv(rankings: Ranking[]): string {
-  const table = { fields: [...REQUIRED, "response"], data: rankings };
-  return `${Papa.unparse(table, { newline: "\n", escapeFormulae: FORMULA })}\n`;
+  const fields = [...new Set([...COLUMNS, ...rankings.flatMap((row) => Object.keys(row.others ?? {}))])];
+  return writeCsv(
+    fields,
+    rankings.map((row) => ({ ...row, ...row.others })),
+  );
 }

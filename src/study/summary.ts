@@ -19,6 +19,10 @@ export interface TraceSummary {
   features: Float64Array;
 }
 
+export function responseHash(text: string): string {
+  return shortHash(text, 12);
+}
+
 /** Of one prompt's traces, the first at each temperature that was sampled from the start. */
 export function primaryTraces(traces: Trace[]): Trace[] {
   const whole = traces.filter((trace) => trace.origin === "sampled" && !trace.parent);
@@ -36,7 +40,7 @@ export function summarize(traces: Trace[], scope: Scope): TraceSummary[] {
     k: trace.k ?? null,
     positions: trace.steps.length,
     appends: trace.k === undefined ? null : trace.steps.filter((step) => isAppend(step)).length,
-    response: shortHash(trace.text, 12),
+    response: responseHash(trace.text),
     features: featuresOf(trace, scope),
   }));
 }

@@ -17,3 +17,8 @@ export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (tex
     throw new InvalidArgumentError(`It must be a whole number from ${least} ${limit}.`);
   };
 }
+
+export function name(text: string): string {
+  if (!text.trim()) throw new InvalidArgumentError("It must not be empty.");
+  return text.trim();
+}

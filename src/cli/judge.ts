@@ -1,0 +1,120 @@
+import { rollups } from "d3";
+import pMap from "p-map";
+import { at } from "../core/errors.ts";
+import { plural } from "../core/format.ts";
+import { utf8 } from "../core/text.ts";
+import { type Packet, packetOf, type Rater, unblind } from "../judge/packet.ts";
+import { packetFiles, readBallots } from "../judge/packet-files.ts";
+import { createFolder, folderStore, openStudy, withLock } from "../server/study-folder.ts";
+import { RANKINGS_FILE } from "../study/manifest.ts";
+import { mergeRankings, type Ranking, rankingsCsv, readRankings, studyRankings } from "../study/rankings.ts";
+import type { Study } from "../study/reader.ts";
+import { readTextFile } from "./support/files.ts";
+import { progressBar } from "./support/progress.ts";
+
+export interface JudgeOptions {
+  model?: string;
+  url?: string;
+  keyEnv?: string;
+  concurrency: number;
+  retries: number;
+  writePackets?: string;
+  perFile: number;
+  readBallots?: string[];
+  rater?: string;
+  panel: string;
+  seed: number;
+  limit?: number;
+}
+
+type Save = (added: Ranking[]) => Promise<void>;
+
+async function packetsOf(study: Study, rater: Rater, limit?: number): Promise<Packet[]> {
+  const { prompts, temperatures } = study.manifest;
+  const packets: Packet[] = [];
+  for (const prompt of prompts.slice(0, limit)) {
+    // Only the texts are needed, and a whole study's logits would fill the memory.
+    const traces = (await study.traces(prompt)).map((trace) => ({ ...trace, steps: [] }));
+    packets.push(...[packetOf(prompt, traces, temperatures, rater) ?? []].flat());
+  }
+  if (packets.length === 0)
+    throw new Error(`${study.source.name}: no prompt has two or more traces, one at each temperature`);
+  return packets;
+}
+
+/** OpenAI's key goes to another endpoint only if it is named. */
+function keyFor({ url, keyEnv = url ? undefined : "OPENAI_API_KEY" }: JudgeOptions): string | undefined {
+  if (keyEnv && !process.env[keyEnv]) throw new Error(`the environment variable ${keyEnv} holds no key`);
+  return keyEnv && process.env[keyEnv];
+}
+
+async function askModel(packets: Packet[], rater: Rater, model: string, options: JudgeOptions, save: Save) {
+  const { url, retries, concurrency } = options;
+  const ask = (await import("../judge/llm-judge.ts")).llmJudge({ model, url, key: keyFor(options), retries });
+  const missing: string[] = [];
+  let [cast, fatal]: [number, unknown] = [0, undefined];
+  const bar = progressBar("Judging {bar} {value}/{total} prompts");
+  bar.start(packets.length, 0);
+  // After a fatal error no request starts, but those under way are paid for, and their ballots are kept.
+  const judgeOne = async (packet: Packet) => {
+    if (fatal) return;
+    const verdict = await ask(packet);
+    if ("missing" in verdict) missing.push(verdict.missing);
+    else await save(unblind(packet, verdict.ranks, rater)).then(() => cast++);
+    bar.increment();
+  };
+  const guarded = (packet: Packet) =>
+    judgeOne(packet).catch((error) => {
+      fatal ??= error;
+    });
+  await pMap(packets, guarded, { concurrency });
+  bar.stop();
+
+  console.log(`${plural(cast, "ballot")} cast, ${missing.length} missing.`);
+  for (const [reason, n] of rollups(missing, (same) => same.length, String)) console.log(`  ${n} × ${reason}`);
+  if (fatal) throw fatal;
+  if (cast === 0) throw new Error(`${model} gave no ballot: ${missing[0]}`);
+}
+
+export async function judge(folder: string, options: JudgeOptions): Promise<void> {
+  const { model, panel, seed, writePackets, readBallots: ballotFiles } = options;
+  const rater = { panel, seed, rater: options.rater ?? model ?? "" };
+  await openStudy(folder);
+  await withLock(folder, async () => {
+    const study = await openStudy(folder);
+    const summaries = await study.summaries("head");
+    let rankings = await studyRankings(study, summaries);
+    let writing = Promise.resolve();
+    const save: Save = (added) => {
+      rankings = mergeRankings(rankings, added);
+      writing = writing.then(() => folderStore(folder).write(RANKINGS_FILE, utf8(rankingsCsv(rankings))));
+      return writing;
+    };
+
+    if (ballotFiles) {
+      const isCsv = (path: string) => /\.[ct]sv$/i.test(path);
+      const packets = ballotFiles.every(isCsv) ? [] : await packetsOf(study, rater);
+      let merged = rankings;
+      for (const path of ballotFiles) {
+        const rows = await readTextFile(path, (text) =>
+          isCsv(path) ? readRankings(text, summaries) : readBallots(text, packets, rater),
+        );
+        merged = at(path, () => mergeRankings(merged, rows));
+      }
+      const added = merged.slice(rankings.length);
+      await save(added);
+      return console.log(`Added ${plural(added.length, "row")} to ${RANKINGS_FILE}.`);
+    }
+
+    const own = rankings.filter((row) => row.panel === panel && row.rater === rater.rater);
+    const ranked = new Set(own.map((row) => row.prompt_id));
+    const packets = (await packetsOf(study, rater, options.limit)).filter(({ promptId }) => !ranked.has(promptId));
+    if (packets.length === 0) return console.log(`${rater.rater} has ranked every prompt.`);
+    if (model) return askModel(packets, rater, model, options, save);
+    if (!writePackets) return;
+    await createFolder(writePackets, async (store) => {
+      for (const [name, text] of packetFiles(packets, options.perFile)) await store.write(name, utf8(text));
+    });
+    console.log(`Wrote ${plural(packets.length, "packet")} to ${writePackets}.`);
+  });
+}

@@ -1,0 +1,81 @@
+import OpenAI, { APIError } from "openai";
+import { messageOf } from "../core/errors.ts";
+import { parseJson, validate } from "../core/validate.ts";
+import { type Packet, ranksSchema } from "./packet.ts";
+import { DATA_NOTE, RUBRIC } from "./rubric.ts";
+
+export interface Endpoint {
+  model: string;
+  /** Without one, OpenAI's. */
+  url?: string;
+  key?: string;
+  retries: number;
+}
+
+/** A ballot, or why there is none. */
+export type Verdict = { ranks: Record<string, number> } | { missing: string };
+
+/** Statuses that may be about this one request. Any other would fail for every prompt, so it ends the run. */
+const isLocalFault = (status: number) => [400, 408, 409, 413, 422].includes(status) || status >= 500;
+
+/** The client takes its retry advice from headers. This copies there what OpenAI and Gemini say in a 429's body. */
+const withRetryAdvice: typeof fetch = async (url, init) => {
+  const response = await fetch(url, init);
+  if (response.status !== 429) return response;
+  const [body, headers] = [await response.text(), new Headers(response.headers)];
+  const delay = /"retryDelay":\s*"([\d.]+)s"/.exec(body);
+  if (delay) headers.set("retry-after-ms", `${Math.ceil(1000 * Number(delay[1]))}`);
+  if (/insufficient_quota|PerDay/.test(body)) headers.set("x-should-retry", "false");
+  return new Response(body, { status: 429, headers });
+};
+
+function verdictOf(packet: Packet, reply: OpenAI.ChatCompletion): Verdict {
+  // Services answer a block with HTTP 200 and no choices, or a choice with no message.
+  const choice = reply?.choices?.[0];
+  if (choice?.message?.refusal || choice?.finish_reason === "content_filter") return { missing: "refused" };
+  if (choice?.finish_reason === "length") return { missing: "cut off at the length limit" };
+  if (!choice?.message?.content) return { missing: "empty reply" };
+  try {
+    return { ranks: validate(ranksSchema(packet), parseJson(choice.message.content)) };
+  } catch {
+    return { missing: "invalid reply" };
+  }
+}
+
+/** Ranks packets through any OpenAI-compatible Chat Completions endpoint. */
+export function llmJudge({ model, url, key, retries }: Endpoint): (packet: Packet) => Promise<Verdict> {
+  const client = new OpenAI({
+    baseURL: url,
+    // The client insists on a key, which a local server does not need. Another service is told nothing of OpenAI's account.
+    apiKey: key ?? "none",
+    ...(url && { organization: null, project: null }),
+    maxRetries: retries,
+    fetch: withRetryAdvice,
+  });
+
+  return async (packet) => {
+    const { labels } = packet;
+    const rank = { type: "integer", enum: labels.map((_, i) => i + 1) };
+    const properties = Object.fromEntries(labels.map((label) => [label, rank]));
+    const schema = { type: "object", properties, required: labels, additionalProperties: false };
+    const reply = `Reply with only a JSON object that gives each of ${labels.join(", ")} a rank from 1 to ${labels.length}.`;
+    try {
+      // No seed, temperature or token limit: Gemini refuses the first, and reasoning models choke on the others.
+      const completion = await client.chat.completions.create({
+        model,
+        messages: [
+          { role: "system", content: [...RUBRIC, DATA_NOTE, reply].join("\n") },
+          { role: "user", content: JSON.stringify(packet.blind) },
+        ],
+        response_format: { type: "json_schema", json_schema: { name: "ranks", strict: true, schema } },
+      });
+      return verdictOf(packet, completion);
+    } catch (error) {
+      if (error instanceof SyntaxError) return { missing: "invalid reply" };
+      // Some services quote the key back in their error.
+      const message = (key ? messageOf(error).replaceAll(key, "[key]") : messageOf(error)).slice(0, 300);
+      if (error instanceof APIError && isLocalFault(error.status ?? 0)) return { missing: `HTTP ${message}` };
+      throw new Error(`${client.baseURL}: ${message}`);
+    }
+  };
+}

@@ -1,0 +1,65 @@
+import { shuffler } from "d3";
+import * as z from "zod/mini";
+import { shortHash } from "../core/hash.ts";
+import { randomStream } from "../core/random.ts";
+import type { Prompt, Trace } from "../core/trace.ts";
+import type { Ranking } from "../study/rankings.ts";
+import { primaryTraces, responseHash } from "../study/summary.ts";
+
+/** Who ranks. The name and the seed settle the order in which this rater sees each prompt's responses. */
+export interface Rater {
+  panel: string;
+  rater: string;
+  seed: number;
+}
+
+/** One prompt's traces in a shuffled order, labelled A, B, C… Only `blind` may be shown to a rater. */
+export interface Packet {
+  /** Changes with the rater, the order and the texts, so that a ballot cannot be read against the wrong ones. */
+  id: string;
+  promptId: string;
+  labels: string[];
+  traces: Trace[];
+  blind: { prompt: string; responses: Record<string, string> };
+}
+
+const labelAt = (i: number): string =>
+  (i < 26 ? "" : labelAt(Math.floor(i / 26) - 1)) + String.fromCharCode(65 + (i % 26));
+
+/** Undefined for a prompt that lacks a trace, which no analysis could use. */
+export function packetOf(
+  prompt: Prompt,
+  all: Trace[],
+  temperatures: number[],
+  { rater, seed }: Rater,
+): Packet | undefined {
+  const primary = primaryTraces(all);
+  if (primary.length < Math.max(2, temperatures.length)) return undefined;
+  const name = JSON.stringify(["packet", rater, prompt.id]);
+  const traces = shuffler(randomStream(seed, name))(primary);
+  const labels = traces.map((_, i) => labelAt(i));
+  const responses = Object.fromEntries(traces.map((trace, i) => [labels[i], trace.text]));
+  return {
+    id: shortHash(JSON.stringify([name, seed, responses]), 8),
+    promptId: prompt.id,
+    labels,
+    traces,
+    blind: { prompt: prompt.text ?? "(not recorded)", responses },
+  };
+}
+
+/** A whole rank for every label. */
+export function ranksSchema({ labels }: Packet) {
+  const rank = z.int().check(z.gte(1), z.lte(labels.length));
+  return z.strictObject(Object.fromEntries(labels.map((label) => [label, rank])));
+}
+
+/** A ballot as rows of the rankings CSV. */
+export function unblind(packet: Packet, ranks: Record<string, number>, { panel, rater }: Rater): Ranking[] {
+  return packet.traces
+    .map(({ temperature, text }, i) => {
+      const rank = ranks[packet.labels[i]];
+      return { prompt_id: packet.promptId, panel, rater, temperature, rank, response: responseHash(text) };
+    })
+    .sort((a, b) => a.temperature - b.temperature);
+}
