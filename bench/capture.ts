@@ -39,7 +39,7 @@ try {
   const out = join(folder, "study");
   const job = ["--model", values.model, "--prompts", PROMPTS, "--limit", values.limit, "--out", out];
   const { seconds, lastLine } = timed(process.execPath, ["--import", PRINT_PEAK, CLI, "capture", ...job]);
-  const tokens = (await (await openStudy(out)).summaries("head")).reduce((sum, trace) => sum + trace.positions, 0);
+  const tokens = (await (await openStudy(out)).summaries()).reduce((sum, trace) => sum + trace.positions, 0);
   const ours = report(
     "Thermoscope, whole command",
     tokens,

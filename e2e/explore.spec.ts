@@ -11,7 +11,8 @@ import { scratch } from "../test/support/paths.ts";
 import { expectAccessible, inspector, selected, sentence, test, tokens } from "./support.ts";
 
 const study = await openStudy(BUNDLED_STUDY);
-const { prompts } = study.manifest;
+const { prompts, opening_prompt } = study.manifest;
+const opening = prompts.find(({ id }) => id === opening_prompt);
 const traces = await study.traces(prompts[1]);
 const linkTo = (query: string) => `${app.url}#/explore?prompt=${prompts[1].id}&${query}`;
 
@@ -27,11 +28,11 @@ test("opens on a real prompt with a draw from outside the plausible set, and fet
   const requested: string[] = [];
   page.on("request", (request) => requested.push(request.url()));
   await page.goto(app.url);
-  await expect(page.getByRole("heading", { level: 1 })).toHaveText(prompts[0].text);
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText(opening.text);
   await expect(selected(page)).toHaveClass(/stray/);
   await expect(selected(page)).toBeInViewport();
   await expect(inspector(page).getByRole("img")).toHaveCount(3);
-  for (const trace of await study.traces(prompts[0])) {
+  for (const trace of await study.traces(opening)) {
     await expect(tokens(page, trace.temperature)).toHaveCount(trace.steps.length);
     expect((await tokens(page, trace.temperature).allTextContents()).join("")).toBe(trace.text);
   }
@@ -129,7 +130,7 @@ test("a stale link or a damaged file gives a message and a way on", async ({ pag
     await expect(sentence(page)).toBeVisible();
   };
   await page.goto(`${app.url}#/explore?prompt=gone`);
-  await recover('no prompt "gone"', "Open the first prompt");
+  await recover('no prompt "gone"', "Open another prompt");
   await page.goto(linkTo(`trace=${traces[0].id}&position=9999`));
   await recover("names a token that these traces do not have", "Dismiss");
 

@@ -2,7 +2,7 @@ import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import reference from "./reference/report.json";
-import { run } from "./support/cli.ts";
+import { cli, run } from "./support/cli.ts";
 import { FIXTURE_STUDY, ROOT, scratch } from "./support/paths.ts";
 
 const study = join(scratch(), "study");
@@ -33,7 +33,7 @@ test("correlations equal NumPy's, with ties, partial ballots and constant rows",
     const { gzip_ratio, ...exact } = features;
     for (const [id, { n, rho, frac_ge_0_6, pair_accuracy }] of Object.entries(exact)) {
       const pairs = Object.fromEntries(Object.entries(pair_accuracy).map(([pair, value]) => [pair, near(value)]));
-      expect(correlations[panel][id], id).toEqual({
+      expect(correlations[panel][id], id).toMatchObject({
         n,
         rho: near(rho),
         frac_ge_0_6: near(frac_ge_0_6),
@@ -46,7 +46,15 @@ test("correlations equal NumPy's, with ties, partial ballots and constant rows",
 test("the tables print the report's numbers", async () => {
   const [text, { correlations, table1 }] = [await run(["analyze", study]), await report()];
   expect(text).toMatch(new RegExp(`1.5 +200 +${table1[2].positions} +${table1[2].appends} `));
-  expect(text).toMatch(new RegExp(`js__p10 +\\d +${correlations.dice.js__p10.rho.toFixed(3)}`));
+  expect(text).toMatch(new RegExp(`js__p10 +\\d +${correlations.dice.js__p10.rho.toFixed(3).replace("-", "−")}`));
+});
+
+test("--family and --k narrow the report, and what is left out is said", async () => {
+  const { traces, table1 } = await report("--family", "uses", "--k", "10");
+  expect(new Set(traces.map((trace) => trace.prompt_id))).toEqual(new Set(["uses-001", "uses-002"]));
+  expect(table1.map((row) => row.k)).toEqual([10, 10, 10]);
+  expect(Math.max(...traces.map((trace) => trace.features.n99_q__max))).toBe(11);
+  expect((await cli(["analyze", study])).stderr).toBe("Left out: 2 ballots without a rank for every temperature.\n");
 });
 
 test("stored features are only a cache: stale, damaged or missing, the report is the same", async () => {
@@ -61,7 +69,7 @@ test("stored features are only a cache: stale, damaged or missing, the report is
   // Whole files with the right hashes, but from another version: the scopes are swapped to show that they go unread.
   const manifest = JSON.parse(readFileSync(join(study, "study.json"), "utf8"));
   cpSync(join(FIXTURE_STUDY, "features-full.parquet"), join(study, "features-head.parquet"));
-  manifest.features = { version: 0, head: manifest.features.full, full: null };
+  manifest.features = { version: 0, files: { "features-head": manifest.features.files["features-full"] } };
   writeFileSync(join(study, "study.json"), JSON.stringify(manifest));
   expect(await report()).toEqual(expected.head);
 });

@@ -79,6 +79,14 @@ test("a higher limit adds prompts, and the same or a lower one changes nothing",
   expect(contentsOf(grown)).toEqual(whole);
 });
 
+test("a damaged prompt is captured again, and a subset of the prompts keeps their order", async () => {
+  const before = contentsOf(study);
+  writeFileSync(join(study, "traces", `${manifestOf(study).prompts[1].hash}.parquet`), "PAR1");
+  expect((await cli(capture(study))).stderr).toContain('prompt "scene-001" will be captured again');
+  await run(capture(study, "--prompts", promptsFile(readFileSync(PROMPTS, "utf8").split("\n")[0])));
+  expect(contentsOf(study)).toEqual(before);
+});
+
 function promptsFile(content: string): string {
   const path = join(scratch(), "prompts.jsonl");
   writeFileSync(path, content);

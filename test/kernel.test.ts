@@ -5,6 +5,7 @@ import { Histogram } from "../src/core/histogram.ts";
 import { Kernel } from "../src/core/kernel.ts";
 import { METRIC, METRICS } from "../src/core/metrics.ts";
 import { strays } from "../src/core/reading.ts";
+import { cutHeads } from "../src/core/trace.ts";
 import { exactLeakage } from "./support/numbers.ts";
 
 const stepOf = (depths: number[], more = {}) => ({
@@ -47,8 +48,8 @@ describe("one position", () => {
   test("the head scope holds an appended token, and cutting K makes one", () => {
     const appended = stepOf([0, 0, 0], { depth: 0, rank: 900 });
     expect(measure(appended, 1, "head").top1_p).toBe(1 / 4);
-    expect(measure(stepOf([0, 0, 0, 0], { rank: 4 }), 1, "head", 2).top1_p).toBe(1 / 3);
-    expect(measure(stepOf([0, 0, 0, 0], { rank: 2 }), 1, "head", 2).top1_p).toBe(1 / 2);
+    const { steps } = cutHeads(traceOf([4, 2].map((rank) => stepOf([0, 0, 0, 0], { rank }))), 2);
+    expect(steps.map((step) => measure(step, 1, "head").top1_p)).toEqual([1 / 3, 1 / 2]);
   });
 
   test("a tiny leak keeps its digits", () => {

@@ -1,4 +1,13 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -76,6 +85,7 @@ describe("the format", () => {
       code: 1,
       stderr: expect.stringContaining(`${file}: the file is damaged`),
     });
+    expect((await cli(["analyze", copy])).code).toBe(1);
     writeFileSync(join(copy, "study.json"), JSON.stringify({ ...manifest, version: 2 }));
     expect((await cli(["analyze", copy])).stderr).toMatch(/study.json: format version 2 is newer/);
     expect((await cli(["analyze", scratch()])).stderr).toMatch(/there is no study here/);
@@ -212,7 +222,8 @@ describe("import", () => {
     [line({ prompt: "Other" }), /had another text/],
     [line({ steps: [] }), /"steps" is empty/],
     [line({ temperature: 0.3 }), /line 2: duplicate trace "p@0.3", first seen at in.jsonl, line 1/],
-    ["[1]", /line 2: expected object/],
+    [line({ parent: { id: "lost", position: 0 } }), /line 2: its parent "lost" is in none of the files/],
+    ["[1]", /line 2: this starts a JSON array/],
   ])("refuses bad input %#", async (bad, message) => {
     await expect(roundTrip(line({ temperature: 0.3 }) + bad)).rejects.toThrow(message);
   });
@@ -235,6 +246,13 @@ describe("import", () => {
     expect((await cli(["slim", out, "--out", out])).code).toBe(1);
     expect(contentsOf(out)).toEqual(before);
     expect(existsSync(join(folder, ".study.lock"))).toBe(false);
+  });
+
+  test("--out may be a link to an empty folder", async () => {
+    const [target, link] = [scratch(), join(scratch(), "link")];
+    symlinkSync(target, link);
+    await run(["import", fileWith(line()), "--out", link]);
+    expect(parseLines(await run(["export", target]))).toHaveLength(1);
   });
 
   test("bad usage exits with 2", async () => {

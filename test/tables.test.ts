@@ -49,6 +49,10 @@ describe("rankings", () => {
     expect(readRankings(saved, summaries)).toEqual(read("p,llm,a,0.8,1.5"));
   });
 
+  test("a blank rank is a missing one, and a temperature may be in scientific notation", () => {
+    expect(read("p,llm,a,0.8,\np,llm,a,3E-01,1")).toEqual(read("p,llm,a,0.3,1"));
+  });
+
   test("a name that looks like a formula is written as text, and reads back", () => {
     const rows = read("p,llm,=1+1,0.8,1");
     expect(rankingsCsv(rows)).toContain(`"'=1+1"`);

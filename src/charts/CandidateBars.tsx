@@ -28,7 +28,7 @@ const ROW_PX = 23;
 const MOST_ROWS = 16;
 const DESCRIBED_ROWS = 10;
 const LABEL_PX = 98;
-const NUMBER_PX = 60;
+const NUMBER_PX = 66;
 
 /** At most `limit` rows that add up to 1: the top tokens, the drawn one wherever it ranks, and the remainder. */
 function rowsOf({ kernel: { p, q }, place, tokens }: Reading, candidates: Candidate[], limit: number): BarRow[] {

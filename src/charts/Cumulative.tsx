@@ -35,7 +35,7 @@ export function Cumulative({ reading }: { reading: Reading }) {
 
     /** The upper curve is labelled above the plot, and the lower one under its point. */
     const mark = (name: "p" | "q", rank: number, at: number, upper: boolean) => {
-      const label = `n${alpha}(${name}) = ${count(rank)}`;
+      const label = `n${alpha}(${name}) ${scope === "full" && rank > k ? "≈" : "="} ${count(rank)}`;
       const labelX = Math.max(
         left,
         Math.min(upper ? x(rank) - textWidth(label) / 2 : x(rank) + 6, right - textWidth(label) + 8),
@@ -43,7 +43,15 @@ export function Cumulative({ reading }: { reading: Reading }) {
       return (
         <>
           <circle className={`dot fill-${name}`} cx={x(rank)} cy={at} r={4.5} />
-          <text className={`ink-${name} strong haloed`} x={labelX} y={upper ? MARGIN.top - 8 : at + 20}>
+          <text
+            className={`ink-${name} strong haloed`}
+            x={labelX}
+            y={
+              upper
+                ? MARGIN.top - 8
+                : Math.min(floor - 24, 18 + Math.max(at, (name === "p" ? yP : yQ)(x.invert(labelX))))
+            }
+          >
             n
             <tspan dy={3} fontSize={9}>
               {alpha}

@@ -195,7 +195,7 @@ export function Leak({ reading, candidates, still, hovered, onHover }: LeakProps
   const note = pointed ? (
     <span className="readout">{readout(pointed)}</span>
   ) : (
-    "each band is a token; its width is its probability"
+    "a band is a token or a run of ranks; its width is its probability"
   );
   return (
     <Figure name="leak" title="The leak" note={note} description={description} onLeave={onHover}>

@@ -1,4 +1,6 @@
+import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
+import { join } from "node:path";
 import { at, located } from "../core/errors.ts";
 import { checkTemperature } from "../core/limits.ts";
 import type { Dtype } from "../core/model-card.ts";
@@ -8,14 +10,14 @@ import { contextFor, type Device, type Engine, loadEngine, loadTokenizer, proven
 import { PAGE_SIZE } from "../engine/page-pool.ts";
 import { prepareModel } from "../model/prepare.ts";
 import { createFolder, folderStore, isVacant, openStudy, withLock } from "../server/study-folder.ts";
+import { MANIFEST_FILE } from "../study/manifest.ts";
 import { readPrompts } from "../study/prompts.ts";
-import type { Study } from "../study/reader.ts";
 import { StudyWriter } from "../study/writer.ts";
 import { batchSizeFor } from "./support/batch-size.ts";
 import { CaptureProgress } from "./support/capture-progress.ts";
 import { readTextFile } from "./support/files.ts";
 import { duration, withByteProgress } from "./support/progress.ts";
-import { checkSameSettings, removeLeftovers } from "./support/resume.ts";
+import { checkSameSettings, keptTraces, removeLeftovers } from "./support/resume.ts";
 
 interface CaptureOptions {
   model: string;
@@ -36,13 +38,6 @@ function checkTemperatures(list: number[]): number[] {
   const twice = list.find((temperature, i) => list.indexOf(temperature) !== i);
   if (twice !== undefined) throw new Error(`${twice} is given twice`);
   return list.map(checkTemperature).sort((a, b) => a - b);
-}
-
-/** The jobs whose traces `study` lacks. */
-async function missingJobs(study: Study, jobs: CaptureJob[]): Promise<CaptureJob[]> {
-  const done = new Set<string>();
-  for (const prompt of study.manifest.prompts) for (const { id } of await study.traces(prompt)) done.add(id);
-  return jobs.filter((job) => !done.has(job.id));
 }
 
 /** Decodes the jobs, and commits each trace as it ends. */
@@ -86,7 +81,8 @@ export async function capture(options: CaptureOptions): Promise<void> {
   const listed = await readTextFile(options.prompts, (text) => readPrompts(options.prompts, text));
   const prompts = listed.slice(0, options.limit);
   // A folder that holds something else is refused before a model is downloaded.
-  if (!isVacant(out)) await openStudy(out);
+  if (!isVacant(out) && !existsSync(join(out, MANIFEST_FILE)))
+    throw new Error(`${out}: it is not empty and not a study; choose another --out`);
 
   const { path, card } = await withByteProgress((report) => prepareModel(options.model, options.dtype, report));
   const tokenizer = await loadTokenizer(path);
@@ -103,7 +99,9 @@ export async function capture(options: CaptureOptions): Promise<void> {
   await withLock(out, async () => {
     const existing = isVacant(out) ? undefined : await openStudy(out);
     if (existing) at(out, () => checkSameSettings(existing.manifest, provenance, temperatures, prompts));
-    const jobs = existing ? await missingJobs(existing, planned) : planned;
+    const kept = existing && (await keptTraces(existing, prompts));
+    const jobs = planned.filter((job) => !kept?.ids.has(job.id));
+    if (jobs.length === 0) console.error(`All ${planned.length} traces are there already.`);
 
     const longest = maxNewTokens + jobs.reduce((most, job) => Math.max(most, job.context.length), 0);
     const batchSize = Math.min(jobs.length, options.batchSize ?? batchSizeFor(card, longest));
@@ -116,7 +114,7 @@ export async function capture(options: CaptureOptions): Promise<void> {
       : undefined;
 
     const manifest =
-      existing?.manifest ??
+      kept?.manifest ??
       (await createFolder(out, async (store) => {
         const empty = new StudyWriter(store, { provenance: [provenance], temperatures });
         await empty.setVocabulary(tokenizer.vocabulary());

@@ -1,4 +1,4 @@
-import { createReadStream, existsSync } from "node:fs";
+import { createReadStream, statSync } from "node:fs";
 import { at } from "../core/errors.ts";
 import { checkTemperature } from "../core/limits.ts";
 import { utf8 } from "../core/text.ts";
@@ -32,7 +32,11 @@ async function namesFrom(name: string | undefined): Promise<ReadOptions> {
 
 export async function importFiles(paths: string[], { out, rankings, temperature, tokenizer }: ImportOptions) {
   if (temperature !== undefined) at("--temperature", () => checkTemperature(temperature));
-  for (const path of [...paths, rankings]) if (path && !existsSync(path)) throw new Error(`${path}: no such file`);
+  for (const path of [...paths, rankings ?? []].flat()) {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats || stats.isDirectory())
+      throw new Error(`${path}: ${stats ? "this is a folder; give the files in it" : "no such file"}`);
+  }
   const files = paths.map((name) => ({ name, open: () => createReadStream(name, { highWaterMark: 1 << 20 }) }));
   const options = { ...(await namesFrom(tokenizer)), temperature };
 
@@ -40,7 +44,7 @@ export async function importFiles(paths: string[], { out, rankings, temperature,
     createFolder(out, async (store) => {
       const study = new Study(store, await importTraces(files, store, options));
       if (!rankings) return;
-      const summaries = await study.summaries("head");
+      const summaries = await study.summaries();
       const rows = await readTextFile(rankings, (csv) => readRankings(csv, summaries));
       await store.write(RANKINGS_FILE, utf8(rankingsCsv(rows)));
     }),

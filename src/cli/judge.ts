@@ -82,7 +82,7 @@ export async function judge(folder: string, options: JudgeOptions): Promise<void
   await openStudy(folder);
   await withLock(folder, async () => {
     const study = await openStudy(folder);
-    const summaries = await study.summaries("head");
+    const summaries = await study.summaries();
     let rankings = await studyRankings(study, summaries);
     let writing = Promise.resolve();
     const save: Save = (added) => {

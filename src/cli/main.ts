@@ -63,8 +63,13 @@ program
   .argument("<study>")
   .option("--json", "print the whole report as JSON")
   .addOption(new Option("--scope <scope>", "the paper's head, or the whole vocabulary").choices(SCOPES).default("head"))
+  .option("--k <n>", "cut every head to this size", wholeNumber(1))
+  .option("--family <name>", "only this family of prompts")
   .option("--recompute", "ignore the stored features")
-  .action(async (folder, options) => (await import("./analyze.ts")).analyze(folder, options));
+  .action(async (folder, options, command: Command) => {
+    if (options.k && options.scope === "full") command.error("error: --k cuts the head, so it needs --scope head");
+    await (await import("./analyze.ts")).analyze(folder, options);
+  });
 
 program
   .command("judge")

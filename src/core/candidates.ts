@@ -10,15 +10,15 @@ export interface Candidate {
   drawn: boolean;
 }
 
-/** The top `limit` candidates of a position, best first, and after them the drawn token if it is not among them. */
-export function candidatesOf(step: Step, vocabulary: Vocabulary, limit = step.head.length): Candidate[] {
+/** A position's head, best first, and after it the drawn token if that is an append. */
+export function candidatesOf(step: Step, vocabulary: Vocabulary): Candidate[] {
   const drawn = { rank: step.rank, id: step.id, name: tokenName(step.bytes), drawn: true };
-  const list = Array.from(step.head.subarray(0, limit), (depth, i): Candidate => {
+  const list = Array.from(step.head, (depth, i): Candidate => {
     if (step.rank === i + 1) return { ...drawn, depth };
     const id = step.ids[i] ?? UNNAMED;
     const name = step.names?.[id] ?? vocabulary.get(id) ?? null;
     return { rank: i + 1, id: id === UNNAMED ? null : id, name, depth, drawn: false };
   });
-  if (step.depth !== null && isAppend(step, limit)) list.push({ ...drawn, depth: step.depth });
+  if (step.depth !== null && isAppend(step)) list.push({ ...drawn, depth: step.depth });
   return list;
 }

@@ -32,17 +32,20 @@ const LEGIBLE_WIDTH = 7;
 /** The score halves over this many positions: the early ones are on screen, and their context still makes sense. */
 const HALF_LIFE = 30;
 
-/** The token that shows the effect best: an early word, drawn from outside a small plausible set that leaks a lot. */
+/** The token that shows the effect best: a word drawn from outside a small plausible set that leaks a lot, before other such draws have garbled the text. */
 export function tellingToken(traces: Trace[]): Cursor {
   const scope = traces.every(hasTail) ? "full" : "head";
   let best = { score: Number.NEGATIVE_INFINITY, trace: 0, position: 0 };
   traces.forEach((trace, index) => {
     const stray = strays(trace, { scope, alpha: 90 });
+    let earlierStrays = 0;
     metricRows(trace, scope).forEach((row, position) => {
       const width = row[METRIC.n90_p.index];
       const isWord = /^ \p{L}{3}/u.test(tokenName(trace.steps[position].bytes));
       const merits = [stray[position], stray[position], width <= LEGIBLE_WIDTH, width > 1, isWord, isWord];
-      const score = row[METRIC.leakage90.index] * 2 ** (merits.filter(Boolean).length - position / HALF_LIFE);
+      const score =
+        row[METRIC.leakage90.index] * 2 ** (merits.filter(Boolean).length - position / HALF_LIFE - earlierStrays / 2);
+      if (stray[position]) earlierStrays++;
       if (score > best.score) best = { score, trace: index, position };
     });
   });

@@ -12,8 +12,8 @@ export class Distribution {
   /** The number of tokens on all levels. */
   tokens = 0;
 
-  /** `k` cuts the head shorter than it was recorded. The full scope needs the step's tail. */
-  read(step: Step, scope: Scope, k = step.head.length): this {
+  /** The full scope needs the step's tail. */
+  read(step: Step, scope: Scope): this {
     const { head, tail, depth } = step;
     const capacity = head.length + 1 + (tail?.depths.length ?? 0);
     if (this.depths.length < capacity) {
@@ -22,10 +22,9 @@ export class Distribution {
     }
     this.length = 0;
     this.tokens = 0;
-    const kept = scope === "head" ? Math.min(k, head.length) : head.length;
-    for (let i = 0; i < kept; i++) this.add(head[i], 1);
+    for (let i = 0; i < head.length; i++) this.add(head[i], 1);
     if (scope === "head") {
-      if (depth !== null && isAppend(step, k)) this.add(depth, 1);
+      if (depth !== null && isAppend(step)) this.add(depth, 1);
     } else {
       if (!tail) throw new Error("the full scope needs the tail, which was not recorded");
       for (let i = 0; i < tail.depths.length; i++) this.add(tail.depths[i], tail.counts[i]);

@@ -5,11 +5,11 @@ import { METRIC, METRICS } from "./metrics.ts";
 import { utf8 } from "./text.ts";
 import type { Trace } from "./trace.ts";
 
-/** Raise this when a feature is added or changes, so that stored ones are computed again. */
+/** Raise this when a feature or an audit value is added or changes, so that stored ones are computed again. */
 export const FEATURES_VERSION = 1;
 
 /** Interpolates linearly, as NumPy does by default. */
-function percentile(sorted: Float64Array, share: number): number {
+export function percentile(sorted: Float64Array, share: number): number {
   const place = (sorted.length - 1) * share;
   const below = Math.floor(place);
   return sorted[below] + (place - below) * (sorted[Math.ceil(place)] - sorted[below]);
@@ -64,8 +64,8 @@ function known(column: Float64Array): Float64Array {
 }
 
 /** A trace's features in the order of `FEATURE_IDS`. One that is undefined is NaN. */
-export function featuresOf(trace: Trace, scope: Scope, k?: number): Float64Array {
-  const sorted = measureTrace(trace, scope, k).map((column, m) => (METRICS[m].featured ? known(column) : column));
+export function featuresOf(trace: Trace, scope: Scope): Float64Array {
+  const sorted = measureTrace(trace, scope).map((column, m) => (METRICS[m].featured ? known(column) : column));
   return Float64Array.from(FEATURES, ({ compute }) => {
     const value = compute(sorted, trace.text);
     return Number.isFinite(value) ? value : Number.NaN;

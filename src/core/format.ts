@@ -3,6 +3,7 @@ import type { Metric } from "./metrics.ts";
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 /** Under this a double has lost its digits. */
 const SMALLEST = 1e-300;
+const ALMOST_ONE = 1 - Number.EPSILON;
 
 function scientific(value: number): string {
   if (value < SMALLEST) return "<10⁻³⁰⁰";
@@ -27,7 +28,8 @@ export function ordinal(rank: number): string {
 
 /** A probability. A small one is printed as it is, never as 0, and one that is nearly 1 never as 100%. */
 export function percent(share: number): string {
-  if (share === 0) return "0%";
+  if (Number.isNaN(share)) return "–";
+  if (share === 0 || share === 1) return `${100 * share}%`;
   if (share < 1e-5) return scientific(share);
   if (share < 0.0995) return `${(100 * share).toPrecision(share < 0.001 ? 1 : 2)}%`;
   if (share <= 0.9005) return `${Math.round(100 * share)}%`;
@@ -42,12 +44,25 @@ export function percent(share: number): string {
 
 /** What is left of 1 without `share`. */
 export function percentWithout(share: number): string {
-  return share === 0 ? "100%" : percent(1 - share);
+  return percent(share === 0 ? 1 : Math.min(1 - share, ALMOST_ONE));
 }
 
-/** One token's probability, which is never truly 0. */
+/** One token's probability, which is never truly 0 or 1. */
 export function tokenPercent(share: number): string {
-  return percent(Math.max(share, Number.MIN_VALUE));
+  return percent(Math.min(ALMOST_ONE, Math.max(share, Number.MIN_VALUE)));
+}
+
+/** Any number, to three digits; one just under 1 gets as many as tell it from 1, up to five. */
+export function quantity(value: number): string {
+  if (Number.isNaN(value)) return "–";
+  const size = Math.abs(value);
+  const digits =
+    size >= 1000
+      ? count(Math.round(size))
+      : size > 0 && size < 1e-3
+        ? scientific(size)
+        : `${Number(size.toPrecision(size > 0.999 && size < 1 ? 5 : 3))}`;
+  return (value < 0 ? "−" : "") + digits;
 }
 
 export function metricValue({ id, unit }: Metric, value: number): string {
@@ -56,9 +71,9 @@ export function metricValue({ id, unit }: Metric, value: number): string {
   const size = Math.abs(value);
   if (unit === "flag") return value ? "yes" : "no";
   if (unit === "tokens") return sign + count(size);
-  if (unit === "probability") return sign + (id.startsWith("chosen") ? tokenPercent(size) : percent(size));
-  const digits = size === 0 ? "0" : size < 1e-3 ? scientific(size) : `${Number(size.toPrecision(3))}`;
-  return sign + digits + (unit === "nats" ? " nats" : "");
+  if (unit === "probability")
+    return sign + (id.startsWith("chosen") ? tokenPercent(size) : percent(Math.min(size, ALMOST_ONE)));
+  return quantity(value) + (unit === "nats" ? " nats" : "");
 }
 
 const SIGNS: Record<string, string> = { " ": "␣", "\n": "↵", "\t": "⇥", "\r": "␍" };

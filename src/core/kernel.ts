@@ -21,8 +21,8 @@ export class Kernel {
   /** By `Metric.index`. An unknown value is NaN. */
   readonly values = new Float64Array(METRICS.length);
 
-  measure(step: Step, temperature: number, scope: Scope, k?: number): this {
-    const { depths, counts, length } = this.distribution.read(step, scope, k);
+  measure(step: Step, temperature: number, scope: Scope): this {
+    const { depths, counts, length } = this.distribution.read(step, scope);
     const p = this.p.heat(1);
     const q = this.q.heat(temperature);
     const out = this.values;
@@ -98,12 +98,12 @@ export class Kernel {
   }
 }
 
-/** A column of values by position for each metric, by `Metric.index`. `k` cuts every head to that size. */
-export function measureTrace(trace: Pick<Trace, "temperature" | "steps">, scope: Scope, k?: number): Float64Array[] {
+/** A column of values by position for each metric, by `Metric.index`. */
+export function measureTrace(trace: Pick<Trace, "temperature" | "steps">, scope: Scope): Float64Array[] {
   const kernel = new Kernel();
   const columns = METRICS.map(() => new Float64Array(trace.steps.length));
   temperaturesOf(trace).forEach((temperature, position) => {
-    const { values } = kernel.measure(trace.steps[position], temperature, scope, k);
+    const { values } = kernel.measure(trace.steps[position], temperature, scope);
     for (let m = 0; m < values.length; m++) columns[m][position] = values[m];
   });
   return columns;

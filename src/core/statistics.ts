@@ -1,20 +1,30 @@
-import { mean } from "./features.ts";
+import { mean, percentile } from "./features.ts";
+import { randomStream } from "./random.ts";
+
+/** A value's fractional rank, less the mean rank. */
+function centredRank(values: number[], value: number): number {
+  let sum = 0;
+  for (const other of values) sum += other < value ? 0.5 : other > value ? -0.5 : 0;
+  return sum;
+}
 
 /** Ranks from 1; equal values share the mean of their places. */
 export function fractionalRanks(values: number[]): number[] {
-  return values.map((value) => {
-    let rank = 0.5;
-    for (const other of values) rank += other < value ? 1 : other === value ? 0.5 : 0;
-    return rank;
-  });
+  return values.map((value) => centredRank(values, value) + (values.length + 1) / 2);
 }
 
-/** Spearman's ρ, or NaN where either side is constant. */
+/** Spearman's ρ, or NaN where either side is constant or lacks a value. */
 export function spearman(a: number[], b: number[]): number {
-  const centre = (a.length + 1) / 2;
-  const [x, y] = [a, b].map((values) => fractionalRanks(values).map((rank) => rank - centre));
-  const dot = (u: number[], v: number[]) => u.reduce((sum, value, i) => sum + value * v[i], 0);
-  return dot(x, y) / Math.sqrt(dot(x, x) * dot(y, y));
+  let [xy, xx, yy] = [0, 0, 0];
+  for (let i = 0; i < a.length; i++) {
+    if (Number.isNaN(a[i] + b[i])) return Number.NaN;
+    const x = centredRank(a, a[i]);
+    const y = centredRank(b, b[i]);
+    xy += x * y;
+    xx += x * x;
+    yy += y * y;
+  }
+  return xy / Math.sqrt(xx * yy);
 }
 
 /** Rounds to nine decimals and then to float32, so that rounding noise breaks no tie. */
@@ -22,15 +32,50 @@ export function forRanking(value: number): number {
   return Math.fround(Math.round(value * 1e9) / 1e9);
 }
 
-/** One prompt: a feature's values and a panel's ranks, both by temperature. */
-export interface Comparison {
-  values: number[];
-  ranks: number[];
+export const isKnown = (value: number) => !Number.isNaN(value);
+
+export type Interval = [low: number, high: number];
+
+const RESAMPLES = 1000;
+/** One seeded stream serves every bootstrap, so the same prompts always give the same interval. */
+const random = randomStream(0, "bootstrap");
+let uniforms = new Float64Array(0);
+
+/** The mean of the known values in each resample. Columns of one length are resampled alike, so they can be paired. */
+export function resampledMeans(values: number[]): Float64Array {
+  const n = values.length;
+  if (uniforms.length < n * RESAMPLES) {
+    const more = new Float64Array(n * RESAMPLES);
+    more.set(uniforms);
+    for (let i = uniforms.length; i < more.length; i++) more[i] = random();
+    uniforms = more;
+  }
+  const [column, draws] = [Float64Array.from(values), uniforms];
+  const means = new Float64Array(RESAMPLES);
+  for (let resample = 0; resample < RESAMPLES; resample++) {
+    let sum = 0;
+    let count = 0;
+    for (let i = resample * n, end = i + n; i < end; i++) {
+      const value = column[(draws[i] * n) | 0];
+      if (Number.isNaN(value)) continue;
+      sum += value;
+      count++;
+    }
+    means[resample] = sum / count;
+  }
+  return means;
+}
+
+/** The 95% percentile interval of a resampled statistic. One prompt gives none. */
+export function intervalOf(resampled: Float64Array, prompts: number): Interval | null {
+  const sorted = resampled.filter(isKnown).sort();
+  return prompts > 1 && sorted.length ? [percentile(sorted, 0.025), percentile(sorted, 0.975)] : null;
 }
 
 export interface Correlation {
   n: number;
   rho: number | null;
+  rho_interval: Interval | null;
   frac_ge_0_6: number | null;
   /** By pair of temperatures, as in `0.3|0.8`. */
   pair_accuracy: Record<string, number | null>;
@@ -38,27 +83,42 @@ export interface Correlation {
 
 const meanOrNull = (values: number[]) => (values.length ? mean(values) : null);
 
+/** A row for each prompt, and in it a value for each temperature. NaN is unknown. */
+export type Rows = number[][];
+
 /** How often the lower value has the better rank, where the panel prefers one. A tied feature scores a half. */
-function pairAccuracy(prompts: Comparison[], i: number, j: number): number | null {
-  const decided = prompts.filter(({ ranks }) => ranks[i] !== ranks[j]);
+function pairAccuracy(values: Rows, ranks: Rows, whole: number[], i: number, j: number): number | null {
+  const decided = whole.filter((p) => ranks[p][i] !== ranks[p][j]);
   return meanOrNull(
-    decided.map(({ values, ranks }) => (1 + Math.sign(values[i] - values[j]) * Math.sign(ranks[i] - ranks[j])) / 2),
+    decided.map((p) => (1 + Math.sign(values[p][i] - values[p][j]) * Math.sign(ranks[p][i] - ranks[p][j])) / 2),
   );
 }
 
-/** Within-prompt ρ, averaged. Positive means that a higher value goes with a worse rank. */
-export function correlate(comparisons: Comparison[], temperatures: number[]): Correlation {
-  const prompts = comparisons
-    .filter(({ values }) => !values.some(Number.isNaN))
-    .map(({ values, ranks }) => ({ values: values.map(forRanking), ranks }));
-  const rhos = prompts.map(({ values, ranks }) => spearman(values, ranks)).filter((rho) => !Number.isNaN(rho));
+/** Within-prompt ρ, averaged, and each prompt's own. Positive means that a higher value goes with a worse rank. */
+export function correlate(raw: Rows, ranks: Rows, temperatures: number[]): Correlation & { byPrompt: number[] } {
+  const values = raw.map((row) => row.map(forRanking));
+  const whole = [...values.keys()].filter((p) => values[p].every(isKnown) && ranks[p].every(isKnown));
+  const byPrompt = values.map((row, p) => spearman(row, ranks[p]));
+  const rhos = byPrompt.filter(isKnown);
   const pairs = temperatures.flatMap((low, i) =>
-    temperatures.slice(i + 1).map((high, d) => [`${low}|${high}`, pairAccuracy(prompts, i, i + 1 + d)]),
+    temperatures.slice(i + 1).map((high, d) => [`${low}|${high}`, pairAccuracy(values, ranks, whole, i, i + 1 + d)]),
   );
   return {
     n: rhos.length,
     rho: meanOrNull(rhos),
+    rho_interval: intervalOf(resampledMeans(rhos), rhos.length),
     frac_ge_0_6: meanOrNull(rhos.map((rho) => Number(Math.abs(rho) >= 0.6))),
     pair_accuracy: Object.fromEntries(pairs),
+    byPrompt,
   };
+}
+
+/** The interval of |mean a| − |mean b|, with both taken over the same resampled prompts. */
+export function gapInterval(a: number[], b: number[]): Interval | null {
+  const either = [...a.keys()].filter((p) => isKnown(a[p]) || isKnown(b[p]));
+  const [x, y] = [a, b].map((column) => resampledMeans(either.map((p) => column[p])));
+  return intervalOf(
+    x.map((value, i) => Math.abs(value) - Math.abs(y[i])),
+    either.length,
+  );
 }

@@ -94,7 +94,17 @@ export function temperaturesOf({ temperature, steps }: Pick<Trace, "temperature"
   });
 }
 
-/** Whether the drawn token lies outside the top `k` candidates. */
-export function isAppend(step: Step, k = step.head.length): boolean {
-  return step.rank === null || step.rank > Math.min(k, step.head.length);
+/** Whether the drawn token lies outside the head. */
+export function isAppend(step: Step): boolean {
+  return step.rank === null || step.rank > step.head.length;
+}
+
+/** The trace as if only its top `k` logits had been recorded. A step that is cut has lost its tail. */
+export function cutHeads(trace: Trace, k: number | undefined): Trace {
+  if (k === undefined || trace.steps.every((step) => step.head.length <= k)) return trace;
+  const cut = (step: Step): Step =>
+    step.head.length <= k
+      ? step
+      : { ...step, head: step.head.subarray(0, k), ids: step.ids.subarray(0, k), tail: undefined, headMass: undefined };
+  return { ...trace, k: Math.min(k, trace.k ?? k), steps: trace.steps.map(cut) };
 }

@@ -15,6 +15,13 @@ export function validate<T>(schema: z.ZodMiniType<T>, value: unknown): T {
   throw new Error(path.length ? `"${path.join(".")}": ${cause}` : cause);
 }
 
+/** A line of a JSONL file. */
+export function parseJsonLine(text: string): unknown {
+  if (/^\s*(\[|\{\s*$)/.test(text))
+    throw new Error("this starts a JSON array or an indented document, but one object a line is needed");
+  return parseJson(text);
+}
+
 export function parseJson(text: string): unknown {
   return at("not valid JSON, or cut short", () => JSON.parse(text));
 }

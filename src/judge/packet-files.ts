@@ -1,7 +1,7 @@
 // Blind packets as files for any outside rater, and that rater's ballots read back.
 import * as z from "zod/mini";
 import { at, quote } from "../core/errors.ts";
-import { parseJson, validate } from "../core/validate.ts";
+import { parseJsonLine, validate } from "../core/validate.ts";
 import type { Ranking } from "../study/rankings.ts";
 import { type Packet, type Rater, ranksSchema, unblind } from "./packet.ts";
 import { DATA_NOTE, RUBRIC } from "./rubric.ts";
@@ -40,7 +40,7 @@ export function readBallots(text: string, packets: Packet[], rater: Rater): Rank
   return text.split("\n").flatMap((line, i) =>
     at(`line ${i + 1}`, () => {
       if (!line.trim()) return [];
-      const ballot = validate(ballotSchema, parseJson(line));
+      const ballot = validate(ballotSchema, parseJsonLine(line));
       const packet = byId.get(ballot.packet);
       if (!packet) {
         throw new Error(`no packet ${quote(ballot.packet)} was made from this study with this --rater and --seed`);

@@ -1,4 +1,4 @@
-import { createWriteStream } from "node:fs";
+import { createWriteStream, existsSync } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { messageOf } from "../core/errors.ts";
@@ -7,6 +7,7 @@ const HUB_ID = /^\w[\w.-]*\/\w[\w.-]*$/;
 
 /** For a name that is known not to be a folder. */
 export function checkHubId(name: string): void {
+  if (existsSync(name)) throw new Error("this is a file; give the folder that holds the model");
   if (!HUB_ID.test(name)) throw new Error("neither a folder nor a Hub id such as OWNER/NAME");
 }
 

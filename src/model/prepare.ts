@@ -1,7 +1,6 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
-import lockfile from "proper-lockfile";
 import { located } from "../core/errors.ts";
 import { shortHash } from "../core/hash.ts";
 import { type ByteProgress, CARD_FILE, type Dtype, type ModelCard } from "../core/model-card.ts";
@@ -9,6 +8,7 @@ import { modelsFolder, preparedModels, readCard } from "./cache.ts";
 import { downloadCheckpoint, SMALL_FILES, shardsOf } from "./checkpoint.ts";
 import { CONVERTER_VERSION, convertCheckpoint } from "./convert.ts";
 import { checkHubId } from "./hub.ts";
+import { holding } from "./lock.ts";
 
 export interface PreparedModel {
   path: string;
@@ -50,11 +50,10 @@ async function prepare(name: string, wanted: Dtype | undefined, report: (progres
   // The model is made in a hidden folder and renamed when whole. A second process waits here for the first.
   const work = join(modelsFolder(), `.${recipe}.partial`);
   await mkdir(modelsFolder(), { recursive: true });
-  const release = await lockfile.lock(work, { realpath: false, retries: { forever: true, maxTimeout: 1000 } });
-  try {
+  async function make() {
     const madeMeanwhile = findPrepared(recipe);
     if (madeMeanwhile) return madeMeanwhile;
-    await rm(work, { recursive: true, force: true });
+    await clear();
     await mkdir(work);
     if (!local) await downloadCheckpoint(name, work, report);
     const target = join(work, "converted");
@@ -69,10 +68,9 @@ async function prepare(name: string, wanted: Dtype | undefined, report: (progres
     await rm(path, { recursive: true, force: true });
     await rename(target, path);
     return { path, card };
-  } finally {
-    await rm(work, { recursive: true, force: true });
-    await release();
   }
+  const clear = () => rm(work, { recursive: true, force: true });
+  return holding(`${work}.lock`, { forever: true, maxTimeout: 1000 }, () => make().finally(clear));
 }
 
 /** The prepared form of a Hub model or a local checkpoint, made now (8 bits by default) unless the cache holds it. */

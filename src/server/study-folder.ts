@@ -1,8 +1,9 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
-import { mkdir, readFile, rename, rm, rmdir, writeFile } from "node:fs/promises";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { constants, gzipSync } from "node:zlib";
-import lockfile from "proper-lockfile";
+import { holding } from "../model/lock.ts";
+import { MANIFEST_FILE } from "../study/manifest.ts";
 import { Study } from "../study/reader.ts";
 import type { StudyStore } from "../study/writer.ts";
 
@@ -38,42 +39,40 @@ export function openStudy(folder: string): Promise<Study> {
   return Study.open(folderStore(folder));
 }
 
-/** A hidden name beside `folder`. */
+/** A hidden name beside `folder`, the same by whichever path or link the folder is reached. */
 function sibling(folder: string, suffix: string): string {
-  const path = resolve(folder);
+  const path = existsSync(folder) ? realpathSync(folder) : resolve(folder);
   return join(dirname(path), `.${basename(path)}${suffix}`);
 }
 
-/** Runs `work` while no other Thermoscope writes to `folder`. A killed process's lock lapses within ten seconds. */
+/** Runs `work` while no other Thermoscope writes to `folder`. */
 export async function withLock<T>(folder: string, work: () => Promise<T>): Promise<T> {
   await mkdir(dirname(resolve(folder)), { recursive: true });
   const retries = { retries: 24, minTimeout: 500, maxTimeout: 500 };
-  const release = await lockfile
-    .lock(resolve(folder), { realpath: false, lockfilePath: sibling(folder, ".lock"), retries })
-    .catch((error: NodeJS.ErrnoException) => {
-      throw error.code === "ELOCKED" ? new Error(`${folder}: another Thermoscope is writing to it`) : error;
-    });
-  try {
-    return await work();
-  } finally {
-    await release();
-  }
+  return holding(sibling(folder, ".lock"), retries, work).catch((error: NodeJS.ErrnoException) => {
+    throw error.code === "ELOCKED" ? new Error(`${folder}: another Thermoscope is writing to it`) : error;
+  });
 }
 
 /** Whether nothing is there, or only an empty folder. */
 export function isVacant(folder: string): boolean {
-  return !existsSync(folder) || (statSync(folder).isDirectory() && readdirSync(folder).length === 0);
+  return (
+    !existsSync(folder) || (statSync(folder).isDirectory() && readdirSync(folder).every((name) => name === PARTIAL))
+  );
 }
 
 /** Fills a new folder under a hidden name, and moves it into place only when it is whole. */
 export async function createFolder<T>(folder: string, fill: (store: StudyStore) => Promise<T>): Promise<T> {
   if (!isVacant(folder)) throw new Error(`${folder}: it already exists and is not empty; choose another folder`);
-  const staging = sibling(folder, PARTIAL);
+  // An empty folder may be the current one, a link or a mount, so it is filled and not replaced.
+  const exists = existsSync(folder);
+  const staging = exists ? join(folder, PARTIAL) : sibling(folder, PARTIAL);
   await rm(staging, { recursive: true, force: true });
   try {
     const result = await fill(folderStore(staging, folder));
-    if (existsSync(folder)) await rmdir(folder);
-    await rename(staging, folder);
+    const manifestLast = readdirSync(staging).sort((a, b) => Number(a === MANIFEST_FILE) - Number(b === MANIFEST_FILE));
+    if (exists) for (const name of manifestLast) await rename(join(staging, name), join(folder, name));
+    else await rename(staging, folder);
     return result;
   } finally {
     await rm(staging, { recursive: true, force: true });

@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import { messageOf } from "../core/errors.ts";
+import { shortHash } from "../core/hash.ts";
 import { checkPromptText } from "../core/limits.ts";
 import type { ByteProgress, ModelCard } from "../core/model-card.ts";
 import { textOf, type Vocabulary } from "../core/text.ts";
@@ -9,7 +10,6 @@ import { findModel } from "./models.ts";
 import { NO_SELECTION, navigate, useView } from "./navigation.ts";
 
 export const LIVE_TEMPERATURES = [0.3, 0.8, 1.5];
-const PROMPT_ID = "live";
 /** Drawing competes with the model for the CPU, and nobody reads faster than this. */
 const REDRAW_MS = 125;
 
@@ -75,12 +75,14 @@ async function write(
   const { draft, maxNewTokens, seed = Math.floor(Math.random() * 1e6) } = useLive.getState();
   const loaded = await model.load(report);
   signal.throwIfAborted();
-  const settings = { promptId: PROMPT_ID, prompt: draft, temperatures: LIVE_TEMPERATURES, maxNewTokens, seed };
+  // Runs get different ids, so that their files can be imported together.
+  const promptId = `live-${shortHash(JSON.stringify([draft, seed]), 8)}`;
+  const settings = { promptId, prompt: draft, temperatures: LIVE_TEMPERATURES, maxNewTokens, seed };
   const { traces, refusal } = await model.call((session) => session.start(settings));
   signal.throwIfAborted();
   if (!traces) return stop(`This prompt cannot be used: ${refusal}.`);
 
-  let run: Run = { prompt: { id: PROMPT_ID, text: draft }, traces, card, device, seed, ...loaded };
+  let run: Run = { prompt: { id: promptId, text: draft }, traces, card, device, seed, ...loaded };
   const start = performance.now();
   let tokens = 0;
   let shownAt = Number.NEGATIVE_INFINITY;
@@ -107,16 +109,16 @@ async function write(
 
 /** Writes the draft prompt's traces, loading the model first if need be. */
 export async function generate(): Promise<void> {
+  try {
+    checkPromptText(useLive.getState().draft);
+  } catch (error) {
+    return useLive.setState({ error: `This prompt cannot be used: ${messageOf(error)}.` });
+  }
   stop();
   current = new AbortController();
   const { signal } = current;
   const report = (progress: ByteProgress) => signal.aborted || useLive.setState({ progress });
   const { model, device: choice } = useView.getState();
-  try {
-    checkPromptText(useLive.getState().draft);
-  } catch (error) {
-    return stop(`This prompt cannot be used: ${messageOf(error)}.`);
-  }
 
   useLive.setState({ status: "loading" });
   let device: LiveDevice | undefined;

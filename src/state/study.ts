@@ -33,12 +33,7 @@ export async function openStudy(): Promise<void> {
   cache.clear();
   useStudy.setState({ studyError: undefined, vocabularyError: undefined });
   try {
-    const study = await Study.open(httpSource(STUDY_URL));
-    useStudy.setState({ study });
-    study.vocabulary().then(
-      (vocabulary) => useStudy.setState({ vocabulary }),
-      (error) => useStudy.setState({ vocabularyError: messageOf(error) }),
-    );
+    useStudy.setState({ study: await Study.open(httpSource(STUDY_URL)) });
   } catch (error) {
     useStudy.setState({ studyError: messageOf(error) });
   } finally {
@@ -46,7 +41,19 @@ export async function openStudy(): Promise<void> {
   }
 }
 
-function tracesOf(study: Study, prompt: PromptEntry): Promise<Trace[]> {
+let named: Study | undefined;
+
+/** Fetches the candidates' names, which only Explore needs. */
+export function loadVocabulary(study: Study): void {
+  if (named === study) return;
+  named = study;
+  study.vocabulary().then(
+    (vocabulary) => useStudy.setState({ vocabulary }),
+    (error) => useStudy.setState({ vocabularyError: messageOf(error) }),
+  );
+}
+
+export function tracesOf(study: Study, prompt: PromptEntry): Promise<Trace[]> {
   const traces = cache.get(prompt) ?? study.traces(prompt);
   cache.delete(prompt);
   cache.set(prompt, traces);

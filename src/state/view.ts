@@ -17,11 +17,24 @@ export interface View {
   alpha: Alpha;
   scope: Scope;
   shade: MetricFamily;
-  panel: "pictures" | "metrics";
+  show: "pictures" | "metrics";
   search: string;
   family: string;
   model?: string;
   device: DeviceChoice;
+  /** The size that every head is cut to. */
+  k?: number;
+  /** The feature that Figures draws close up, or whose values Explore shows. */
+  feature?: string;
+  /** The panel of raters; empty for all. */
+  panel: string;
+  /** The figure to scroll to, and its mark whose prompts are listed, as JSON. */
+  figure?: string;
+  mark?: string;
+  /** Table 2: its rows, its sorted column from 1 (negative for descending), and the pair of temperatures. */
+  rows: "paper" | "all";
+  sort?: number;
+  pair?: string;
 }
 
 const DEFAULTS: View = {
@@ -29,18 +42,24 @@ const DEFAULTS: View = {
   alpha: 90,
   scope: "full",
   shade: "leakage#",
-  panel: "pictures",
+  show: "pictures",
+  panel: "",
+  rows: "paper",
   search: "",
   family: "",
   device: "auto",
 };
+
+/** Figures is compared with the paper, so it opens in the paper's scope. */
+const defaultsFor = (route: string): View => (route === "figures" ? { ...DEFAULTS, scope: "head" } : DEFAULTS);
 
 /** `#` has a meaning in a URL, and α is a key of its own. */
 const spell = (value: unknown, key: string) => (key === "shade" ? `${value}`.replace("#", "") : `${value}`);
 
 /** A value that makes no sense falls back on the default. */
 export function parseView(hash: string): View {
-  const [, route, query] = /^#?\/?([^?]*)\??(.*)$/s.exec(hash) ?? [];
+  const [, path, query] = /^#?\/?([^?]*)\??(.*)$/s.exec(hash) ?? [];
+  const route = path.replace(/\/$/, "") || DEFAULTS.route;
   const params = new URLSearchParams(query);
   const text = (key: string) => params.get(key) ?? undefined;
   const number = (key: string, valid: (value: number) => boolean) => {
@@ -48,9 +67,9 @@ export function parseView(hash: string): View {
     return valid(value) ? value : undefined;
   };
   const oneOf = <K extends keyof View>(key: K, choices: readonly View[K][]) =>
-    choices.find((choice) => spell(choice, key) === text(key)) ?? DEFAULTS[key];
+    choices.find((choice) => spell(choice, key) === text(key)) ?? defaultsFor(route)[key];
   return {
-    route: route.replace(/\/$/, "") || DEFAULTS.route,
+    route,
     prompt: text("prompt"),
     trace: text("trace"),
     position: number("position", (value) => Number.isInteger(value) && value >= 0),
@@ -61,17 +80,25 @@ export function parseView(hash: string): View {
       "shade",
       METRICS.map((metric) => metric.family),
     ),
-    panel: oneOf("panel", ["pictures", "metrics"]),
+    show: oneOf("show", ["pictures", "metrics"]),
     search: text("search") ?? "",
     family: text("family") ?? "",
     model: text("model"),
     device: oneOf("device", DEVICE_CHOICES),
+    k: number("k", (value) => Number.isInteger(value) && value > 0),
+    feature: text("feature"),
+    panel: text("panel") ?? "",
+    figure: text("figure"),
+    mark: text("mark"),
+    rows: oneOf("rows", ["paper", "all"]),
+    sort: number("sort", Number.isInteger),
+    pair: text("pair"),
   };
 }
 
 export function viewHash({ route, ...rest }: View): string {
   const entries = Object.entries(rest).filter(
-    ([key, value]) => value !== undefined && value !== DEFAULTS[key as keyof View],
+    ([key, value]) => value !== undefined && value !== defaultsFor(route)[key as keyof View],
   );
   const query = `${new URLSearchParams(entries.map(([key, value]) => [key, spell(value, key)]))}`.replaceAll(
     "%40",

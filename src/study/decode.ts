@@ -1,5 +1,4 @@
 // The Parquet files of a study, as values. `encode.ts` is the reverse, and stays out of the page's first download.
-import { FEATURE_IDS } from "../core/features.ts";
 import { textOf, type Vocabulary } from "../core/text.ts";
 import type { Provenance, Step, Trace } from "../core/trace.ts";
 import { readParquet } from "./parquet-read.ts";
@@ -47,13 +46,11 @@ export async function decodeVocabulary(bytes: Uint8Array): Promise<Vocabulary> {
   return new Map(rows.map(({ id, name }) => [id, name]));
 }
 
-type SummaryRow = Omit<TraceSummary, "features"> & Record<string, unknown>;
-
 export async function decodeSummaries(bytes: Uint8Array): Promise<TraceSummary[]> {
-  const { rows } = await readParquet<SummaryRow>(bytes);
-  return rows.map((row) => {
-    const { prompt_id, trace_id, temperature, primary, k, positions, appends, response } = row;
-    const features = Float64Array.from(FEATURE_IDS, (id) => Number(row[id] ?? Number.NaN));
-    return { prompt_id, trace_id, temperature, primary, k, positions, appends, response, features };
+  const { rows } = await readParquet<Omit<TraceSummary, "values">>(bytes);
+  return rows.map(({ prompt_id, trace_id, temperature, primary, k, positions, appends, response, ...rest }) => {
+    const values: Record<string, number> = rest;
+    for (const id in values) values[id] ??= Number.NaN;
+    return { prompt_id, trace_id, temperature, primary, k, positions, appends, response, values };
   });
 }

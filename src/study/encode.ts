@@ -1,5 +1,4 @@
 // Values as the Parquet files of a study. docs/study-format.md describes every column.
-import { FEATURE_IDS } from "../core/features.ts";
 import { textOf, type Vocabulary } from "../core/text.ts";
 import { type Provenance, type Step, type Trace, temperaturesOf } from "../core/trace.ts";
 import type { TraceHeader } from "./decode.ts";
@@ -83,11 +82,11 @@ export function encodeSummaries(gzip: Gzip, summaries: TraceSummary[]): Uint8Arr
   const facts = (Object.keys(SUMMARY_TYPES) as (keyof typeof SUMMARY_TYPES)[]).map(
     (name): Column<TraceSummary> => ({ name, type: SUMMARY_TYPES[name], of: (summary) => summary[name] }),
   );
-  const features = FEATURE_IDS.map(
-    (name, i): Column<TraceSummary> => ({
+  const features = Object.keys(summaries[0]?.values ?? {}).map(
+    (name): Column<TraceSummary> => ({
       name,
       type: "DOUBLE",
-      of: ({ features }) => (Number.isNaN(features[i]) ? null : features[i]),
+      of: ({ values }) => (Number.isNaN(values[name]) ? null : values[name]),
     }),
   );
   return writeParquet(gzip, summaries, [...facts, ...features]);

@@ -25,6 +25,7 @@ export async function importTraces(files: InputFile[], store: StudyStore, option
   const writer = new StudyWriter(store);
   const prompts = new Map<string, Prompt>();
   const places = new Map<string, string>();
+  const parents = new Map<string, string>();
   let pending: Trace[] = [];
 
   async function flush(): Promise<void> {
@@ -38,6 +39,7 @@ export async function importTraces(files: InputFile[], store: StudyStore, option
     if (places.has(trace.id))
       throw new Error(`duplicate trace ${quote(trace.id)}, first seen at ${places.get(trace.id)}`);
     places.set(trace.id, place);
+    if (trace.parent) parents.set(trace.parent.id, place);
     prompts.set(prompt.id, mergePrompt(prompts.get(prompt.id), prompt));
     return trace;
   }
@@ -55,6 +57,8 @@ export async function importTraces(files: InputFile[], store: StudyStore, option
       throw located(file.name, error);
     }
   }
+  for (const [id, place] of parents)
+    if (!places.has(id)) throw new Error(`${place}: its parent ${quote(id)} is in none of the files`);
   await flush();
   await writer.setVocabulary(options.vocabulary);
   return writer.finish();

@@ -10,7 +10,6 @@ export const FORMAT_VERSION = 1;
 
 /** A prompt's file is named after its contents, never after its id. */
 export const tracesFile = (hash: string) => `${TRACES_FOLDER}/${hash}.parquet`;
-export const featuresFile = (scope: string) => `features-${scope}.parquet`;
 
 const hash = z.string().check(z.regex(/^[0-9a-f]{16}$/, "must be 16 hex digits"));
 
@@ -28,12 +27,14 @@ const manifestSchema = z.object({
   version: z.literal(FORMAT_VERSION),
   /** A few sentences for the page's readers, which the study's author may add. */
   description: z.optional(z.string()),
+  /** The id of the prompt that Explore opens on, if not the first. */
+  opening_prompt: z.optional(z.string()),
   /** One entry for a capture; an import has as many as its traces have different ones. */
   provenance: z.array(provenanceSchema),
   temperatures: z.array(z.number().check(z.positive())),
   vocabulary: hash,
-  /** Absent while they are out of date. `full` is null where a trace has no tail. */
-  features: z.optional(z.object({ version: z.int(), head: hash, full: z.nullable(hash) })),
+  /** The hashes of the stored summaries, by file name less `.parquet`. They are a cache, so any other shape reads as none. */
+  features: z.catch(z.optional(z.object({ version: z.int(), files: z.record(z.string(), hash) })), undefined),
   prompts: z.array(
     z.object({ id: z.string(), text: z.optional(z.string()), family: z.optional(z.string()), hash, traces: z.int() }),
   ),

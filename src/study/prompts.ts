@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { at, quote } from "../core/errors.ts";
 import { checkPromptText } from "../core/limits.ts";
 import type { Prompt } from "../core/trace.ts";
-import { parseJson, validate } from "../core/validate.ts";
+import { parseJsonLine, validate } from "../core/validate.ts";
 import { readCsv } from "./csv.ts";
 import { nameSchema } from "./jsonl/schema.ts";
 
@@ -11,7 +11,7 @@ export type PromptLine = Prompt & { text: string; line: number };
 const promptSchema = z.object({ id: nameSchema, text: z.string(), family: z.nullish(z.string()) });
 
 function recordsOf(name: string, content: string): { line: number; read: () => unknown }[] {
-  if (/\.[ct]sv$/i.test(name))
+  if (/\.[ct]sv$/i.test(name) || /^\s*"?id"?\s*[,;\t|]/i.test(content))
     return readCsv(content, ["id", "text"]).map(({ line, cells }) => ({ line, read: () => cells }));
   const isJson = /\.(nd)?jsonl?$/i.test(name) || /^\s*\{\s*"/.test(content);
   return content
@@ -20,7 +20,7 @@ function recordsOf(name: string, content: string): { line: number; read: () => u
     .filter(({ text }) => text)
     .map(({ text, line }, i) => ({
       line,
-      read: () => (isJson ? parseJson(text) : { id: `prompt-${`${i + 1}`.padStart(3, "0")}`, text }),
+      read: () => (isJson ? parseJsonLine(text) : { id: `prompt-${`${i + 1}`.padStart(3, "0")}`, text }),
     }));
 }
 

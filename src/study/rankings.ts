@@ -27,7 +27,8 @@ function readRow({ cells }: CsvRow): Ranking {
   };
   const number = (column: string) => {
     const cell = text(column);
-    if (!/^\d*[.,]?\d+$/.test(cell)) throw new Error(`the ${column} ${quote(cell)} is not a number from 0 up`);
+    if (!/^\d*[.,]?\d+(e[+-]?\d\d?)?$/i.test(cell))
+      throw new Error(`the ${column} ${quote(cell)} is not a number from 0 up`);
     return Number(cell.replace(",", "."));
   };
   const others = Object.entries(cells).filter(([column, cell]) => cell && !COLUMNS.includes(column));
@@ -54,23 +55,26 @@ export function readRankings(csv: string, summaries: TraceSummary[]): Ranking[] 
     responses.set(prompt_id, (responses.get(prompt_id) ?? new Map()).set(temperature, response));
   }
   const seen = new Map<string, number>();
-  return readCsv(csv, REQUIRED).map((row) =>
-    at(`line ${row.line}`, () => {
-      const ranking = readRow(row);
-      const { prompt_id, temperature } = ranking;
-      if (!responses.has(prompt_id)) throw new Error(`the study has no prompt ${quote(prompt_id)}`);
-      const response = responses.get(prompt_id)?.get(temperature) ?? "";
-      // A prompt that lacks one of the study's traces is left out of the analysis, which is no fault of the file.
-      if (!response && !summaries.some((summary) => summary.temperature === temperature)) {
-        throw new Error(`the study has no temperature ${temperature}`);
-      }
-      if (ranking.response && ranking.response !== response) throw new Error("this ballot was cast on another text");
-      const key = rowKey(ranking);
-      if (seen.has(key)) throw new Error(`duplicate of line ${seen.get(key)}`);
-      seen.set(key, row.line);
-      return { ...ranking, response };
-    }),
-  );
+  // A rank that was left blank makes its ballot partial, which the analysis leaves out and counts.
+  return readCsv(csv, REQUIRED)
+    .filter(({ cells }) => cells.rank !== "")
+    .map((row) =>
+      at(`line ${row.line}`, () => {
+        const ranking = readRow(row);
+        const { prompt_id, temperature } = ranking;
+        if (!responses.has(prompt_id)) throw new Error(`the study has no prompt ${quote(prompt_id)}`);
+        const response = responses.get(prompt_id)?.get(temperature) ?? "";
+        // A prompt that lacks one of the study's traces is left out of the analysis, which is no fault of the file.
+        if (!response && !summaries.some((summary) => summary.temperature === temperature)) {
+          throw new Error(`the study has no temperature ${temperature}`);
+        }
+        if (ranking.response && ranking.response !== response) throw new Error("this ballot was cast on another text");
+        const key = rowKey(ranking);
+        if (seen.has(key)) throw new Error(`duplicate of line ${seen.get(key)}`);
+        seen.set(key, row.line);
+        return { ...ranking, response };
+      }),
+    );
 }
 
 /** The ballots that a study holds: none, if it has no rankings file. */

@@ -1,4 +1,3 @@
-import type { Scope } from "../core/distribution.ts";
 import { at, located, quote } from "../core/errors.ts";
 import { FEATURES_VERSION } from "../core/features.ts";
 import { shortHash } from "../core/hash.ts";
@@ -7,7 +6,6 @@ import type { Trace } from "../core/trace.ts";
 import { parseJson } from "../core/validate.ts";
 import { decodeSummaries, decodeTraces, decodeVocabulary } from "./decode.ts";
 import {
-  featuresFile,
   MANIFEST_FILE,
   type Manifest,
   type PromptEntry,
@@ -15,7 +13,10 @@ import {
   tracesFile,
   VOCABULARY_FILE,
 } from "./manifest.ts";
-import { summarize, type TraceSummary } from "./summary.ts";
+import { summarize, type TraceSummary, type Variant, variantName } from "./summary.ts";
+
+/** Prompts fetched at a time, so that a distant host's round trips overlap. */
+const READ_TOGETHER = 8;
 
 /** Where a study's files are: a folder, or a URL. */
 export interface StudySource {
@@ -60,23 +61,51 @@ export class Study {
     return readFile(this.source, tracesFile(hash), hash, (bytes) => decodeTraces(bytes, this.manifest.provenance));
   }
 
+  /** Throws if any prompt's file is missing or damaged. */
+  async verify(): Promise<void> {
+    for (const { hash } of this.manifest.prompts) await readFile(this.source, tracesFile(hash), hash, () => {});
+  }
+
   vocabulary(): Promise<Vocabulary> {
     return readFile(this.source, VOCABULARY_FILE, this.manifest.vocabulary, decodeVocabulary);
   }
 
-  /** The stored features. They are only a cache: where they are stale or damaged, they are computed from the logits. */
-  async summaries(scope: Scope): Promise<TraceSummary[]> {
+  /** The stored summaries that are current, by name. */
+  private get cached(): Record<string, string | undefined> | undefined {
     const { features } = this.manifest;
-    const hash = features?.version === FEATURES_VERSION && features[scope];
-    const compute = () => this.computeSummaries(scope);
-    return hash ? readFile(this.source, featuresFile(scope), hash, decodeSummaries).catch(compute) : compute();
+    return features?.version === FEATURES_VERSION ? features.files : undefined;
   }
 
-  async computeSummaries(scope: Scope): Promise<TraceSummary[]> {
+  /** Whether the study is known to have no full scope. */
+  lacksTail(): boolean {
+    return this.cached !== undefined && !this.cached["features-full"];
+  }
+
+  /** Stored summaries, such as `overview-head`. They are only a cache, so stale or damaged ones count as absent. */
+  async stored(name: string): Promise<TraceSummary[] | undefined> {
+    const hash = this.cached?.[name];
+    return hash ? readFile(this.source, `${name}.parquet`, hash, decodeSummaries).catch(() => undefined) : undefined;
+  }
+
+  /** Every feature: as stored, or else from the logits. */
+  async summaries(variant: Variant = { scope: "head" }): Promise<TraceSummary[]> {
+    return (await this.stored(`features-${variantName(variant)}`)) ?? this.computeSummaries(variant);
+  }
+
+  async computeSummaries(
+    variant: Variant,
+    { audit, report }: { audit?: boolean; report?: (prompts: number) => void } = {},
+  ) {
+    const { prompts, temperatures } = this.manifest;
     const summaries: TraceSummary[] = [];
-    for (const prompt of this.manifest.prompts) {
-      const traces = await this.traces(prompt);
-      summaries.push(...at(`${this.source.name}: prompt ${quote(prompt.id)}`, () => summarize(traces, scope)));
+    for (let start = 0; start < prompts.length; start += READ_TOGETHER) {
+      report?.(start);
+      for (const traces of await Promise.all(
+        prompts.slice(start, start + READ_TOGETHER).map((prompt) => this.traces(prompt)),
+      )) {
+        const place = `${this.source.name}: prompt ${quote(traces[0].promptId)}`;
+        summaries.push(...at(place, () => summarize(traces, variant, audit ? temperatures : undefined)));
+      }
     }
     return summaries;
   }

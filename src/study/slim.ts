@@ -12,8 +12,8 @@ function slimStep(step: Step, named: number): Step {
 
 /** Copies a study with the ids of only the top `named` candidates. Every logit and every drawn token stays. */
 export async function slimStudy(study: Study, target: StudyStore, named: number): Promise<void> {
-  const { description, provenance, temperatures, prompts } = study.manifest;
-  const writer = new StudyWriter(target, { description, provenance, temperatures });
+  const { prompts, ...rest } = study.manifest;
+  const writer = new StudyWriter(target, rest);
   const used = new Set<number>();
   for (const prompt of prompts) {
     const traces = await study.traces(prompt);

@@ -1,9 +1,28 @@
+import { auditOf } from "../core/audit.ts";
 import type { Scope } from "../core/distribution.ts";
-import { featuresOf } from "../core/features.ts";
+import { FEATURE_IDS, featuresOf } from "../core/features.ts";
 import { shortHash } from "../core/hash.ts";
-import { isAppend, type Trace } from "../core/trace.ts";
+import { cutHeads, isAppend, type Trace } from "../core/trace.ts";
+import { COMMON_K, HEADLINE_FEATURES } from "./paper.ts";
 
-/** What the analysis needs of a trace, in one scope. The names are those of the features file's columns. */
+/** One way to compute a study's features: a scope, and for the head, perhaps one K that every head is cut to. */
+export interface Variant {
+  scope: Scope;
+  k?: number;
+}
+
+export function variantName({ scope, k }: Variant): string {
+  return k && scope === "head" ? `head-k${k}` : scope;
+}
+
+export function parseVariant(name: string): Variant {
+  return { scope: name === "full" ? "full" : "head", k: Number(name.split("-k")[1]) || undefined };
+}
+
+/** Those that a study stores: the two scopes whole, and the overview with the paper's heads made equal. */
+export const STORED_VARIANTS: Variant[] = [{ scope: "head" }, { scope: "full" }, { scope: "head", k: COMMON_K }];
+
+/** What the analysis needs of a trace, in one variant. The names are those of the stored columns. */
 export interface TraceSummary {
   prompt_id: string;
   trace_id: string;
@@ -15,8 +34,8 @@ export interface TraceSummary {
   appends: number | null;
   /** A short hash of the text, which ties a ballot to what was read. */
   response: string;
-  /** In the order of `FEATURE_IDS`; NaN where undefined. */
-  features: Float64Array;
+  /** Features and audit values by id; NaN where undefined. */
+  values: Record<string, number>;
 }
 
 export function responseHash(text: string): string {
@@ -29,18 +48,35 @@ export function primaryTraces(traces: Trace[]): Trace[] {
   return whole.filter((trace) => whole.find((other) => other.temperature === trace.temperature) === trace);
 }
 
-/** Summarises the traces of one prompt. */
-export function summarize(traces: Trace[], scope: Scope): TraceSummary[] {
+/** Summarises the traces of one prompt. With the study's `temperatures`, the audit values are computed too. */
+export function summarize(traces: Trace[], { scope, k }: Variant, temperatures?: number[]): TraceSummary[] {
   const primary = primaryTraces(traces);
-  return traces.map((trace) => ({
-    prompt_id: trace.promptId,
-    trace_id: trace.id,
-    temperature: trace.temperature,
-    primary: primary.includes(trace),
-    k: trace.k ?? null,
-    positions: trace.steps.length,
-    appends: trace.k === undefined ? null : trace.steps.filter((step) => isAppend(step)).length,
-    response: responseHash(trace.text),
-    features: featuresOf(trace, scope),
-  }));
+  return traces.map((recorded) => {
+    const trace = scope === "head" ? cutHeads(recorded, k) : recorded;
+    const features = featuresOf(trace, scope);
+    return {
+      prompt_id: trace.promptId,
+      trace_id: trace.id,
+      temperature: trace.temperature,
+      primary: primary.includes(recorded),
+      k: trace.k === undefined ? null : trace.steps.reduce((most, step) => Math.max(most, step.head.length), 0),
+      positions: trace.steps.length,
+      appends: trace.k === undefined ? null : trace.steps.filter(isAppend).length,
+      response: responseHash(trace.text),
+      values: {
+        ...Object.fromEntries(FEATURE_IDS.map((id, i) => [id, features[i]])),
+        ...(temperatures && auditOf(trace, recorded, scope, temperatures)),
+      },
+    };
+  });
+}
+
+const NOT_IN_OVERVIEW = new Set(FEATURE_IDS.filter((id) => !HEADLINE_FEATURES.includes(id)));
+
+/** A summary with only the paper's own features and the audit, which is all that Figures opens on. */
+export function overviewOf(summary: TraceSummary): TraceSummary {
+  return {
+    ...summary,
+    values: Object.fromEntries(Object.entries(summary.values).filter(([id]) => !NOT_IN_OVERVIEW.has(id))),
+  };
 }

@@ -8,7 +8,6 @@ import { encodeSummaries, encodeTraces, encodeVocabulary } from "./encode.ts";
 import {
   FORMAT,
   FORMAT_VERSION,
-  featuresFile,
   MANIFEST_FILE,
   type Manifest,
   type PromptEntry,
@@ -18,7 +17,7 @@ import {
 } from "./manifest.ts";
 import type { Gzip } from "./parquet-write.ts";
 import { Study, type StudySource } from "./reader.ts";
-import { summarize, type TraceSummary } from "./summary.ts";
+import { overviewOf, STORED_VARIANTS, summarize, type TraceSummary, type Variant, variantName } from "./summary.ts";
 
 export interface StudyStore extends StudySource {
   /** Replaces a file whole, or not at all. */
@@ -38,7 +37,7 @@ export class StudyWriter {
   private readonly replaced: string[] = [];
   private readonly provenanceIndex = new Map<string, number>();
 
-  /** `order` places prompts whose traces will arrive in any order. */
+  /** `order` places prompts whose traces will arrive in any order. If it lacks a stored prompt, those stay first. */
   constructor(
     private readonly store: StudyStore,
     start: Partial<Manifest> = {},
@@ -47,7 +46,8 @@ export class StudyWriter {
     const empty = { provenance: [], temperatures: [], vocabulary: "", prompts: [] };
     this.manifest = structuredClone({ format: FORMAT, version: FORMAT_VERSION, ...empty, ...start });
     const planned = new Set(order);
-    for (const { id } of this.manifest.prompts) if (!planned.has(id)) this.entries.set(id, undefined);
+    const stored = this.manifest.prompts.map(({ id }) => id);
+    if (!stored.every((id) => planned.has(id))) for (const id of stored) this.entries.set(id, undefined);
     for (const id of order) this.entries.set(id, undefined);
     for (const entry of this.manifest.prompts) this.entries.set(entry.id, entry);
     for (const [i, provenance] of this.manifest.provenance.entries()) this.provenanceIndex.set(keyOf(provenance), i);
@@ -88,19 +88,23 @@ export class StudyWriter {
 
   /** Computes the features, and commits. */
   async finish(): Promise<Manifest> {
-    const head: TraceSummary[] = [];
-    let full: TraceSummary[] | undefined = [];
+    const variants = new Map(STORED_VARIANTS.map((variant): [Variant, TraceSummary[]] => [variant, []]));
     for (const entry of this.prompts()) {
       const traces = await this.read(entry);
-      head.push(...summarize(traces, "head"));
-      if (!traces.every(hasTail)) full = undefined;
-      full?.push(...summarize(traces, "full"));
+      for (const [variant, summaries] of variants) {
+        if (variant.scope === "full" && !traces.every(hasTail)) variants.delete(variant);
+        else summaries.push(...summarize(traces, variant, this.manifest.temperatures));
+      }
     }
-    this.manifest.features = {
-      version: FEATURES_VERSION,
-      head: await this.save(featuresFile("head"), encodeSummaries(this.store.gzip, head)),
-      full: full ? await this.save(featuresFile("full"), encodeSummaries(this.store.gzip, full)) : null,
-    };
+    const files: Record<string, string> = {};
+    for (const [variant, summaries] of variants) {
+      const kinds = { overview: summaries.map(overviewOf), ...(!variant.k && { features: summaries }) };
+      for (const [kind, rows] of Object.entries(kinds)) {
+        const name = `${kind}-${variantName(variant)}`;
+        files[name] = await this.save(`${name}.parquet`, encodeSummaries(this.store.gzip, rows));
+      }
+    }
+    this.manifest.features = { version: FEATURES_VERSION, files };
     return this.commit();
   }
 

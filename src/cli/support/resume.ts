@@ -1,10 +1,11 @@
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { quote } from "../../core/errors.ts";
+import { messageOf, quote } from "../../core/errors.ts";
 import type { Prompt, Provenance } from "../../core/trace.ts";
 import { PARTIAL } from "../../server/study-folder.ts";
 import { type Manifest, TRACES_FOLDER } from "../../study/manifest.ts";
+import type { Study } from "../../study/reader.ts";
 
 /** Refuses to add traces to a study that was made in another way. */
 export function checkSameSettings(
@@ -28,6 +29,22 @@ export function checkSameSettings(
     const field = (["text", "family"] as const).find((name) => had[name] !== prompt[name]);
     if (field) refuse(`prompt ${quote(prompt.id)} had another ${field}`);
   }
+}
+
+/** The traces that a study has. A damaged prompt that this run will capture again anyway is dropped from the manifest. */
+export async function keptTraces(study: Study, planned: Prompt[]): Promise<{ manifest: Manifest; ids: Set<string> }> {
+  const ids = new Set<string>();
+  const prompts: Manifest["prompts"] = [];
+  for (const prompt of study.manifest.prompts) {
+    try {
+      for (const { id } of await study.traces(prompt)) ids.add(id);
+      prompts.push(prompt);
+    } catch (error) {
+      if (!planned.some(({ id }) => id === prompt.id)) throw error;
+      console.error(`${messageOf(error)}; prompt ${quote(prompt.id)} will be captured again.`);
+    }
+  }
+  return { manifest: { ...study.manifest, prompts }, ids };
 }
 
 /** Removes the trace files that a killed capture wrote but never listed. */

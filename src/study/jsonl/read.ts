@@ -2,7 +2,7 @@ import { at } from "../../core/errors.ts";
 import { checkPromptText, checkTemperature } from "../../core/limits.ts";
 import { textOf } from "../../core/text.ts";
 import { defaultTraceId, headSizeFor, type Prompt, type Trace } from "../../core/trace.ts";
-import { parseJson, validate } from "../../core/validate.ts";
+import { parseJsonLine, validate } from "../../core/validate.ts";
 import { stepSchema, traceSchema } from "./schema.ts";
 import { readStep, type StepContext } from "./step.ts";
 
@@ -16,7 +16,7 @@ const NON_FINITE = /[[,]\s*(NaN|-?Infinity)\s*[,\]]/;
 
 function parseLine(line: string): unknown {
   try {
-    return parseJson(line);
+    return parseJsonLine(line);
   } catch (error) {
     const match = NON_FINITE.exec(line);
     throw match ? new Error(`column ${match.index + 2}: a logit is ${match[1]}, not a finite number`) : error;

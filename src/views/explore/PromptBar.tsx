@@ -5,6 +5,7 @@ import { matchingPrompts, prefetchPrompt } from "../../state/study.ts";
 import type { PromptEntry } from "../../study/manifest.ts";
 import type { Study } from "../../study/reader.ts";
 import { useKeys } from "../reading/use-token-keys.ts";
+import { FamilySelect } from "../shell/FamilySelect.tsx";
 import { Icon } from "../shell/Icon.tsx";
 import { PromptSearch } from "./PromptSearch.tsx";
 
@@ -23,7 +24,6 @@ export function PromptBar({ study, prompt }: { study: Study; prompt: PromptEntry
   const { prompts } = study.manifest;
   const search = useView((view) => view.search);
   const family = useView((view) => view.family);
-  const families = useMemo(() => [...new Set(prompts.flatMap((entry) => entry.family ?? []))].sort(), [prompts]);
   const matches = useMemo(() => matchingPrompts(prompts, search, family), [prompts, search, family]);
   const long = (prompt.text?.length ?? 0) > LONG_PROMPT;
   const index = matches.indexOf(prompt);
@@ -49,16 +49,7 @@ export function PromptBar({ study, prompt }: { study: Study; prompt: PromptEntry
       </h1>
       <div className="prompt-tools">
         <PromptSearch search={search} matches={matches} current={prompt} onPick={open} />
-        {(families.length > 0 || family) && (
-          <select aria-label="Prompt family" value={family} onChange={(event) => filter(event.target.value)}>
-            <option value="">All families</option>
-            {[...new Set([...families, family])].filter(Boolean).map((name) => (
-              <option key={name} value={name}>
-                {name}
-              </option>
-            ))}
-          </select>
-        )}
+        <FamilySelect prompts={prompts} value={family} onChange={filter} />
         <button
           type="button"
           className="square"

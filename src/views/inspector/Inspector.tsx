@@ -43,7 +43,7 @@ export function Inspector({
   const step = trace.steps[position];
   const recorded = temperaturesOf(trace)[position];
   const temperature = useView((view) => view.t) ?? recorded;
-  const panel = useView((view) => view.panel);
+  const panel = useView((view) => view.show);
   const reading = useMemo(() => readPosition(step, temperature, lens), [step, temperature, lens]);
   const candidates = useMemo(() => candidatesOf(step, vocabulary), [step, vocabulary]);
   const [hovered, onHover] = useState<number>();

@@ -1,7 +1,7 @@
 import { memo } from "react";
 import { ALPHAS } from "../../core/metrics.ts";
 import type { Lens } from "../../core/reading.ts";
-import { navigate } from "../../state/navigation.ts";
+import { navigate, useView } from "../../state/navigation.ts";
 import type { View } from "../../state/view.ts";
 import { Choice } from "../shell/Choice.tsx";
 
@@ -9,7 +9,7 @@ interface LensChoicesProps {
   lens: Lens;
   hasTail: boolean;
   headSize: number;
-  panel: View["panel"];
+  panel: View["show"];
 }
 
 export const LensChoices = memo(({ lens, hasTail, headSize, panel }: LensChoicesProps) => (
@@ -23,7 +23,7 @@ export const LensChoices = memo(({ lens, hasTail, headSize, panel }: LensChoices
     />
     <Choice
       label="Scope"
-      prefix={hasTail ? undefined : "No tail was recorded"}
+      prefix={hasTail ? undefined : useView.getState().k ? "Heads are cut" : "No tail was recorded"}
       value={lens.scope}
       options={[
         { value: "full", label: "Whole vocabulary", title: "What the sampler really drew from", disabled: !hasTail },
@@ -33,7 +33,7 @@ export const LensChoices = memo(({ lens, hasTail, headSize, panel }: LensChoices
           title: "Renormalised over the top tokens and the drawn one, as in the paper",
         },
       ]}
-      onChange={(scope) => navigate({ scope })}
+      onChange={(scope) => navigate({ scope, k: undefined })}
     />
     <Choice
       label="Show"
@@ -42,7 +42,7 @@ export const LensChoices = memo(({ lens, hasTail, headSize, panel }: LensChoices
         { value: "pictures", label: "Pictures" },
         { value: "metrics", label: "All metrics" },
       ]}
-      onChange={(shown) => navigate({ panel: shown })}
+      onChange={(show) => navigate({ show })}
     />
   </div>
 ));

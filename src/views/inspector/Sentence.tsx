@@ -40,7 +40,11 @@ export function Sentence({ reading, trace, position, recorded, announce }: Sente
   return (
     <p className="sentence" aria-live={announce ? "polite" : "off"} aria-atomic>
       {scope === "head" ? "Within the head," : "Here"} the model put <b className="p">{percentWithout(outsideP)}</b> of
-      its belief on {plural(width, "token")}. At T&nbsp;=&nbsp;{temperature} {holds} {temperature > 1 && "only "}
+      its belief on{" "}
+      {scope === "full" && width > step.head.length
+        ? `about ${plural(Number(width.toPrecision(2)), "token")}`
+        : plural(width, "token")}
+      . At T&nbsp;=&nbsp;{temperature} {holds} {temperature > 1 && "only "}
       <b className="q">{percentWithout(leakage)}</b>, so <b className="leak">{percent(leakage)}</b> of draws{" "}
       {imagined && "would "}land outside, against {percent(outsideP)} of the belief. {drew}{" "}
       <bdi className="drawn">{tokenWords(trace, position)}</bdi>, {rank}.

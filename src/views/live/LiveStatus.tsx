@@ -1,10 +1,13 @@
 import { useEffect, useState } from "react";
+import { quote } from "../../core/errors.ts";
 import { megabytes, plural } from "../../core/format.ts";
 import { type ByteProgress, LIVE_MODEL } from "../../core/model-card.ts";
 import { type Run, useLive } from "../../state/live.ts";
 import { type LiveDevice, pickDevice } from "../../state/model-worker.ts";
+import { isLiveModel, listModels } from "../../state/models.ts";
 import { useView } from "../../state/navigation.ts";
 import { traceLine } from "../../study/jsonl/write.ts";
+import { download } from "../shell/download.ts";
 import { modelName } from "../shell/model-name.ts";
 
 const STAGES = {
@@ -38,19 +41,23 @@ function Plan() {
   useEffect(() => {
     pickDevice(choice).then(setDevice, () => setDevice(undefined));
   }, [choice]);
+  const [unprepared, setUnprepared] = useState(false);
+  useEffect(() => {
+    listModels().then(
+      (cards) => setUnprepared(!cards.some(isLiveModel)),
+      () => {},
+    );
+  }, []);
   if (model) return modelName({ model, device });
-  return `${modelName({ model: LIVE_MODEL, dtype: "q8", device })}. The first run downloads about 270 MB.`;
+  return `${modelName({ model: LIVE_MODEL, dtype: "q8", device })}${unprepared ? ". The first run downloads about 270 MB." : ""}`;
 }
 
-function save({ prompt, traces, vocabulary, seed }: Run): void {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob(traces.map((trace) => traceLine(prompt, trace, vocabulary))));
-  link.download = `thermoscope-run-${seed}.jsonl`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+function save({ prompt, traces, vocabulary }: Run): void {
+  download(`thermoscope-${prompt.id}.jsonl`, new Blob(traces.map((trace) => traceLine(prompt, trace, vocabulary))));
 }
 
 function Summary({ run, writing }: { run: Run; writing: boolean }) {
+  const draft = useLive((state) => state.draft);
   const parts = [
     modelName({ ...run.card, device: run.device }),
     run.device === "wasm" && plural(run.threads, "thread"),
@@ -61,6 +68,7 @@ function Summary({ run, writing }: { run: Run; writing: boolean }) {
     <>
       <b>{writing ? "Writing" : run.traces.some((trace) => trace.end === "stopped") ? "Stopped" : "Finished"}</b>
       {parts.filter(Boolean).join(" · ")}
+      {draft !== run.prompt.text && ` · for ${quote(run.prompt.text ?? "")}`}
       {!writing && (
         <button type="button" className="link" onClick={() => save(run)}>
           Save as trace JSONL

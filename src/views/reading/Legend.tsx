@@ -6,9 +6,9 @@ import { navigate } from "../../state/navigation.ts";
 
 /** Chooses the shading, and says what it and the underline mean. */
 export const Legend = memo(({ metric, lens }: { metric: Metric; lens: Lens }) => (
-  <div className="legend">
+  <>
     <label>
-      Shade by
+      <span>Shade by</span>
       <select value={metric.family} onChange={(event) => navigate({ shade: event.target.value as MetricFamily })}>
         {metricsAt(lens.alpha).map(({ family, label }) => (
           <option key={family} value={family}>
@@ -25,12 +25,12 @@ export const Legend = memo(({ metric, lens }: { metric: Metric; lens: Lens }) =>
         </>
       )}
     </span>
-    <span className="meaning">
+    <span className="meaning" title={metric.meaning}>
       {lens.scope === "head" && "Within the head. "}
       {metric.meaning}
     </span>
     <span className="stray-key">
-      <u>Underlined</u> tokens came from outside the plausible set
+      <u>Underlined</u>: drawn outside the plausible set
     </span>
-  </div>
+  </>
 ));

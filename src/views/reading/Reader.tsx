@@ -1,4 +1,4 @@
-import { type CSSProperties, useCallback, useMemo } from "react";
+import { type CSSProperties, useCallback, useMemo, useRef } from "react";
 import { toneOf } from "../../charts/shading.ts";
 import { type Cursor, moved, nextStray } from "../../core/cursor.ts";
 import { hasTail } from "../../core/kernel.ts";
@@ -11,6 +11,7 @@ import { Inspector } from "../inspector/Inspector.tsx";
 import { Notice } from "../shell/Notice.tsx";
 import { Legend } from "./Legend.tsx";
 import { TraceColumn } from "./TraceColumn.tsx";
+import { TraceTabs } from "./TraceTabs.tsx";
 import { type TokenMoves, useTokenKeys } from "./use-token-keys.ts";
 
 interface ReaderProps {
@@ -36,14 +37,18 @@ export function Reader({ traces, vocabulary, fallback, prompt, growingTo, leavin
   const metric = metricAt(view.shade, view.alpha);
   const anyStray = useMemo(() => traces.some((trace) => strays(trace, lens).includes(true)), [traces, lens]);
 
-  const named = { trace: traces.findIndex(({ id }) => id === view.trace), position: view.position ?? 0 };
+  const named = { trace: traces.findIndex(({ id }) => id === view.trace), position: view.position ?? Number.NaN };
   const found = named.position < (traces[named.trace]?.steps.length ?? 0);
   const cursor = found ? named : fallback;
+
+  const currentId = useRef("");
+  currentId.current = traces[cursor.trace].id;
+  const row = useRef<HTMLDivElement>(null);
 
   const select = useCallback(
     (trace: string, position: number, gesture?: string) => {
       // The slider's temperature holds along a trace, so that one can walk it at another T.
-      const t = trace === (useView.getState().trace ?? trace) ? useView.getState().t : undefined;
+      const t = trace === currentId.current ? useView.getState().t : undefined;
       navigate({ prompt, trace, position, t }, gesture);
     },
     [prompt],
@@ -60,15 +65,18 @@ export function Reader({ traces, vocabulary, fallback, prompt, growingTo, leavin
   const span = growingTo ?? Math.max(...traces.map(({ steps }) => steps.length));
   return (
     <div className="reader" inert={leaving} style={{ "--tone": toneOf(metric) } as CSSProperties}>
-      {view.trace !== undefined && !found && !leaving && (
+      {view.trace !== undefined && (named.trace < 0 || view.position !== undefined) && !found && !leaving && (
         <Notice inline title="The link names a token that these traces do not have, so another is shown.">
           <button type="button" onClick={() => navigate(NO_SELECTION)}>
             Dismiss
           </button>
         </Notice>
       )}
-      <Legend metric={metric} lens={lens} />
-      <div className="traces">
+      <div className="legend">
+        <Legend metric={metric} lens={lens} />
+        <TraceTabs traces={traces} row={row} />
+      </div>
+      <div className="traces" ref={row}>
         {traces.map((item, index) => (
           <TraceColumn
             key={item.id}

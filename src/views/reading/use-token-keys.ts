@@ -19,8 +19,11 @@ export const KEYS = [
 export function useKeys(actions: Record<string, (() => void) | undefined>): void {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     if (event.defaultPrevented || event.ctrlKey || event.metaKey || (event.altKey && event.key.length > 1)) return;
-    const isLetter = event.key.length === 1;
+    const isLetter = event.key.length === 1 || event.key === "Enter";
     const takesAll = "textarea, select, input:not([type=range], [type=radio]), [popover]";
+    const pressed =
+      event.key === "Enter" && event.target instanceof Element && event.target.closest("button, a, summary");
+    if (pressed) return;
     if (event.target instanceof Element && event.target.closest(isLetter ? takesAll : `input, ${takesAll}`)) return;
     const action = actions[event.key];
     if (!action) return;

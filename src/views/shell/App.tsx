@@ -1,4 +1,4 @@
-import { Component, type ReactNode } from "react";
+import { Component, lazy, type ReactNode, Suspense } from "react";
 import { messageOf } from "../../core/errors.ts";
 import { useView } from "../../state/navigation.ts";
 import { Explore } from "../explore/Explore.tsx";
@@ -9,6 +9,13 @@ import { Notice } from "./Notice.tsx";
 const PAGES = [
   { route: "explore", name: "Explore", Page: Explore },
   { route: "live", name: "Live", Page: Live },
+  // These two stay out of the first download.
+  {
+    route: "figures",
+    name: "Figures",
+    Page: lazy(async () => ({ default: (await import("../figures/Figures.tsx")).Figures })),
+  },
+  { route: "rate", name: "Rate", Page: lazy(async () => ({ default: (await import("../rate/Rate.tsx")).Rate })) },
 ];
 
 /** Keeps a fault in one page from blanking the screen. */
@@ -39,7 +46,9 @@ export function App() {
       <main>
         <Boundary key={route}>
           {page ? (
-            <page.Page />
+            <Suspense>
+              <page.Page />
+            </Suspense>
           ) : (
             <Notice title="There is no such page" detail={`This Thermoscope has no page “${route}”.`}>
               <a href="#/explore">Go to Explore</a>

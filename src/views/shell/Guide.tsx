@@ -9,6 +9,7 @@ const TERMS = [
   ["T", "The temperature. Under 1 it favours the likely tokens; over 1 it evens the odds."],
   ["q", "What the sampler really draws from: softmax(z/T)."],
   ["Plausible set", "The fewest top tokens that hold a share α of p. Its size is nα(p)."],
+  ["Underline", "A token that was drawn from outside the plausible set."],
   ["Leakage", "q’s share outside the plausible set. p leaves a little out there too, shown beside it."],
   ["Head", "The top K tokens and the drawn one. The paper measures within the head, as if it were everything."],
   ["Nats", "The unit of entropy and divergence, with natural logarithms."],

@@ -1,5 +1,5 @@
 import { useRef } from "react";
-import { NO_SELECTION, useView } from "../../state/navigation.ts";
+import { useView } from "../../state/navigation.ts";
 import { toggleTheme } from "../../state/theme.ts";
 import { viewHash } from "../../state/view.ts";
 import { AboutStudy } from "../explore/AboutStudy.tsx";
@@ -8,11 +8,9 @@ import { Icon } from "./Icon.tsx";
 
 export function Header({ pages }: { pages: { route: string; name: string }[] }) {
   const view = useView();
-  // Each page opens as it was left. One that has not been seen yet keeps the lens, but has its own tokens.
+  // Each page opens as it was left.
   const left = useRef<Record<string, string>>({}).current;
-  left[view.route] = viewHash(view);
-  const fresh = (route: string) =>
-    viewHash({ ...view, ...NO_SELECTION, route, prompt: undefined, search: "", family: "" });
+  left[view.route] = viewHash({ ...view, mark: undefined });
   return (
     <header className="masthead">
       <a className="brand" href="#/explore">
@@ -21,7 +19,7 @@ export function Header({ pages }: { pages: { route: string; name: string }[] }) 
       </a>
       <nav aria-label="Pages">
         {pages.map(({ route, name }) => (
-          <a key={route} href={left[route] ?? fresh(route)} aria-current={route === view.route ? "page" : undefined}>
+          <a key={route} href={left[route] ?? `#/${route}`} aria-current={route === view.route ? "page" : undefined}>
             {name}
           </a>
         ))}

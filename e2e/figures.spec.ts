@@ -1,0 +1,162 @@
+import { readFileSync } from "node:fs";
+import { expect, type Page } from "@playwright/test";
+import Papa from "papaparse";
+import { quantity } from "../src/core/format.ts";
+import { fixed } from "../src/figures/names.ts";
+import { BUNDLED_STUDY } from "../src/server/app-build.ts";
+import { run, serve } from "../test/support/cli.ts";
+import { FIXTURE_STUDY } from "../test/support/paths.ts";
+import { expectAccessible, selected, sentence, test } from "./support.ts";
+
+const report = async (study: string, ...flags: string[]) =>
+  JSON.parse(await run(["analyze", study, "--json", ...flags]));
+const row = (page: Page, feature: string) =>
+  page.locator("#table-2 tbody tr", { has: page.getByRole("button", { name: feature, exact: true }) });
+
+let app: Awaited<ReturnType<typeof serve>>;
+test.beforeAll(async () => {
+  app = await serve();
+});
+test.afterAll(() => app.stop());
+
+test("the paper's six items open from summaries, in under 1.5 MB, with the numbers that analyze prints", async ({
+  page,
+}) => {
+  const sizes: Promise<[string, number]>[] = [];
+  page.on("requestfinished", (request) =>
+    sizes.push(request.sizes().then((size) => [request.url(), size.responseBodySize])),
+  );
+  await page.goto(`${app.url}#/figures`);
+  for (const n of [1, 2, 3, 4]) await expect(page.locator(`#figure-${n} svg`)).toBeVisible();
+  await page.evaluate(() => document.fonts.ready);
+  const fetched = await Promise.all(sizes);
+  expect(fetched.filter(([url]) => /traces\/|features-|worker/.test(url))).toEqual([]);
+  const bytes = fetched.reduce((sum, [, size]) => sum + size, 0);
+  console.log(`Figures transferred ${bytes} bytes`);
+  expect(bytes).toBeLessThan(1.5e6);
+
+  const { table1, correlations } = await report(BUNDLED_STUDY);
+  await expect(page.locator("#table-1 tbody tr").nth(2)).toContainText(table1[2].appends.toLocaleString("en"));
+  const { rho, rho_interval: interval } = correlations.llm.js__p10;
+  await expect(row(page, "js__p10")).toContainText(`${fixed(rho)} [${fixed(interval[0])}, ${fixed(interval[1])}]`);
+  await expect(row(page, "js__p10").locator(".reported")).toHaveText(["0.767", "0.66", "0.798"]);
+  await expect(page.locator("#table-2").getByRole("link", { name: "Rate some yourself" })).toBeVisible();
+});
+
+test("a family, a scope and every feature, sorted and searched", async ({ page }) => {
+  await page.goto(`${app.url}#/figures`);
+  await page.getByLabel("Prompt family").selectOption("uses");
+  await page.getByRole("radio", { name: "Whole vocabulary" }).check();
+  await page.getByRole("radio", { name: /^All \d+ features/ }).check();
+  const { llm } = (await report(BUNDLED_STUDY, "--family", "uses", "--scope", "full")).correlations;
+  await expect(page.locator("#table-2 tbody tr")).toHaveCount(168);
+  await expect(row(page, "tv__median")).toContainText(fixed(llm.tv__median.rho));
+  await page.getByRole("button", { name: "ρ [95% interval]" }).click();
+  await expect(page.locator("#table-2 tbody tr").first()).toContainText(
+    fixed(Math.max(...Object.values(llm).map(({ rho }) => rho ?? -1))),
+  );
+  await page.getByRole("searchbox").fill("hellinger");
+  await expect(page.locator("#table-2 tbody tr")).toHaveCount(7);
+  await page.getByRole("button", { name: "hellinger__max" }).click();
+  await page.reload();
+  await expect(page.locator("#feature-by-prompt")).toContainText("hellinger__max, prompt by prompt");
+});
+
+test("a mark opens its prompts, worst first, and each of those its tokens, with the same numbers", async ({ page }) => {
+  await page.goto(`${app.url}#/figures?k=100`);
+  await page
+    .locator("#figure-4")
+    .getByRole("button", { name: /^entropy_shift__p90/ })
+    .click();
+  const items = page.getByRole("dialog").getByRole("listitem");
+  await expect(items).toHaveCount(50);
+  const rhos = (await items.locator(".rho").allTextContents()).map((text) => Number(text.slice(2).replace("−", "-")));
+  expect(rhos).toEqual(rhos.toSorted((a, b) => a - b));
+  expect(rhos[0]).toBeLessThan(rhos[49]);
+
+  const [cool, warm, hot] = await items.first().locator(".values td").allTextContents();
+  const prompt = await items.first().getByRole("link").textContent();
+  await items.first().getByRole("link").click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText(prompt);
+  await expect(
+    page.getByText(`entropy_shift__p90 is ${cool} at T = 0.3, ${warm} at T = 0.8, ${hot} at T = 1.5`),
+  ).toBeVisible();
+  await expect(page.getByRole("radio", { name: "Head: top 100" })).toBeChecked();
+  await expect(page.locator('[data-temperature="1.5"]').locator(selected(page))).toBeInViewport();
+  await expect(sentence(page)).toContainText("Within the head");
+  await page.goBack();
+  await expect(items).toHaveCount(50);
+  await page.keyboard.press("Escape");
+  await expect(page.locator("#figure-4")).toBeInViewport();
+});
+
+test("a figure has a link, and exports with its provenance", async ({ page, context }) => {
+  await page.emulateMedia({ colorScheme: "dark" });
+  await page.goto(`${app.url}#/figures?figure=check-leak`);
+  await expect(page.locator("#check-leak svg")).toBeInViewport();
+  for (const id of ["figure-3", "table-2"]) {
+    const save = async (format: string) => {
+      const [file] = await Promise.all([
+        page.waitForEvent("download"),
+        page
+          .locator(`#${id}`)
+          .getByRole("button", { name: `Save as ${format}` })
+          .click(),
+      ]);
+      return readFileSync(await file.path());
+    };
+    const svg = `${await save("SVG")}`;
+    expect(svg).not.toMatch(/var\(|class=|light-dark/);
+    const viewer = await context.newPage();
+    await viewer.route("**/figure.svg", (route) => route.fulfill({ contentType: "image/svg+xml", body: svg }));
+    await viewer.goto(`${app.url}figure.svg`);
+    await expect(viewer.locator("svg")).toContainText("SmolLM2-1.7B-Instruct");
+    await expect(viewer.locator("text").first()).toHaveCSS("fill", "rgb(29, 32, 39)");
+    await viewer.close();
+    expect((await save("PNG")).subarray(1, 4).toString()).toBe("PNG");
+    const { data } = Papa.parse(`${await save("CSV")}`.trim(), { header: true });
+    expect(new Set(data.map(({ source }) => source))).toEqual(new Set(["this study", "reported by the paper"]));
+  }
+});
+
+test("a study with no rankings shows what it can, and a K that is not stored is computed in a worker", async ({
+  page,
+}) => {
+  const small = await serve([FIXTURE_STUDY]);
+  try {
+    await page.goto(`${small.url}#/figures`);
+    await expect(page.locator("#figure-1")).toContainText("no whole ballot");
+    await Promise.all([page.waitForEvent("worker"), page.getByLabel("Head size").selectOption("10")]);
+    const { traces } = await report(FIXTURE_STUDY, "--k", "10");
+    const hot = traces.filter(({ temperature }) => temperature === 1.5).map(({ features }) => features.n95_q__p10);
+    const expected = quantity(hot.reduce((a, b) => a + b) / hot.length);
+    await expect(
+      page.locator("#figure-3").getByRole("button", { name: `n95_q__p10, temperature 1.5: ${expected},` }),
+    ).toBeVisible();
+
+    await page.route("**/rankings.csv", (route) =>
+      route.fulfill({ body: "prompt_id,panel,rater,temperature,rank\nx,a,b,0.3,1" }),
+    );
+    await page.reload();
+    await expect(page.getByRole("alert")).toContainText('rankings.csv: line 2: the study has no prompt "x"');
+    await expect(page.locator("#figure-3 svg")).toBeVisible();
+  } finally {
+    small.stop();
+  }
+});
+
+test("is accessible, and fits a phone", async ({ page }) => {
+  await page.goto(`${app.url}#/figures?figure=check-k`);
+  await expect(page.locator("#check-k svg")).toBeVisible();
+  await expectAccessible(page);
+  await page.emulateMedia({ colorScheme: "dark" });
+  await page.setViewportSize({ width: 390, height: 844 });
+  await expect
+    .poll(() =>
+      page.evaluate(() =>
+        [document.documentElement, document.querySelector(".figures")].map((box) => box.scrollWidth - box.clientWidth),
+      ),
+    )
+    .toEqual([0, 0]);
+  await expectAccessible(page);
+});

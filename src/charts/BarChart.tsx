@@ -1,0 +1,144 @@
+import { extent, scaleLinear } from "d3";
+import { isKnown } from "../core/statistics.ts";
+import type { BarRow, Bars } from "../figures/spec.ts";
+import { clip, textWidth } from "./labels.ts";
+import { type ChartProps, Diamond, MarkButton } from "./MarkButton.tsx";
+
+const ROW = 24;
+const TITLE = 34;
+const NUMBER = 54;
+const AXIS = 40;
+/** Under this width a row's label stands above its bar. */
+const NARROW = 480;
+
+/** Rows of bars with their intervals, and the paper's values as diamonds. */
+export function BarChart({ chart, width, title, onPick }: ChartProps<Bars>) {
+  const { groups, format, axis } = chart;
+  const rows = groups.flatMap((group) => group.rows);
+  const labelWidth = Math.min(0.36 * width, 12 + Math.max(...rows.map((row) => textWidth(row.label))));
+  const stacked = width < NARROW && labelWidth > 90;
+  const rowHeight = stacked ? ROW + 14 : ROW;
+  const anyReported = rows.some((row) => row.reported !== undefined);
+  const ownX = width - (anyReported ? NUMBER : 0);
+  const [low = 0, high = 1] = extent([
+    ...chart.domain,
+    ...rows.flatMap((row) => [row.value ?? 0, ...(row.interval ?? [])]),
+  ]);
+  const x = scaleLinear([low, high], [stacked ? 8 : labelWidth, ownX - NUMBER - 10]);
+  const ticks = x.ticks(stacked ? 4 : 5);
+
+  function drawRow(row: BarRow, top: number) {
+    const { label, value = Number.NaN, interval, reported, n, tone = "feature" } = row;
+    const y = top + rowHeight - ROW / 2;
+    const has = isKnown(value);
+    const words = [
+      has && format(value),
+      has && interval && `95% interval ${interval.map(format).join(" to ")}`,
+      has && n && `${n} prompts`,
+      reported !== undefined && `the paper reports ${format(reported)}`,
+    ];
+    return (
+      <MarkButton
+        key={top}
+        mark={has ? row.mark : undefined}
+        label={`${label}: ${words.filter(Boolean).join(", ")}`}
+        onPick={onPick}
+      >
+        <rect className="backdrop" x={-4} y={top} width={width + 8} height={rowHeight} rx={4} />
+        <text className={has ? undefined : "reported"} y={stacked ? top + 10 : y} dy="0.35em">
+          {clip(label, stacked ? width : labelWidth - 6)}
+        </text>
+        {has && (
+          <rect
+            className={`bar tone-${tone}`}
+            x={x(Math.min(0, value))}
+            y={y - 6}
+            width={Math.max(1, Math.abs(x(value) - x(0)))}
+            height={12}
+            rx={2}
+          />
+        )}
+        {has && interval && (
+          <path className="whisker" d={`M${x(interval[0])} ${y - 3}v6m0-3H${x(interval[1])}m0-3v6`} />
+        )}
+        {reported !== undefined && <Diamond x={x(reported)} y={y} />}
+        <text className="number" x={ownX} y={y} dy="0.35em">
+          {has && format(value)}
+        </text>
+        <text className="number reported" x={width} y={y} dy="0.35em">
+          {reported !== undefined && format(reported)}
+        </text>
+      </MarkButton>
+    );
+  }
+
+  let cursor = stacked && anyReported ? 12 : -6;
+  const drawn = groups.map(({ title: name, rows: own, rules = [], gaps = [] }) => {
+    const top = cursor + TITLE;
+    const bottom = top + own.length * rowHeight;
+    const noteY = (i: number) => bottom + 12 + 18 * i;
+    cursor = bottom + 18 * (rules.length + gaps.length);
+    const note = (at: number, i: number, label: string, reported?: boolean) => {
+      const fitsLeft = at - 8 > textWidth(label) * 0.9;
+      return (
+        <text
+          className={reported ? "reported" : "strong"}
+          x={at + (fitsLeft ? -8 : 8)}
+          y={noteY(i)}
+          dy="0.35em"
+          textAnchor={fitsLeft ? "end" : "start"}
+        >
+          {label}
+        </text>
+      );
+    };
+    return (
+      <g key={name}>
+        <text className="strong" y={top - 9}>
+          {clip(name, width)}
+        </text>
+        {ticks.map((tick) => (
+          <line key={tick} className="grid" x1={x(tick)} x2={x(tick)} y1={top} y2={bottom} />
+        ))}
+        {own.map((row, i) => drawRow(row, top + i * rowHeight))}
+        {rules.map(({ value, label, reported }, i) => (
+          <g key={label}>
+            <line className="dotted" x1={x(value)} x2={x(value)} y1={top} y2={noteY(i) + 5} />
+            {note(x(value), i, label, reported)}
+          </g>
+        ))}
+        {gaps.map(({ from, to, label, reported }, i) => (
+          <g key={label}>
+            <path className={reported ? "whisker theirs" : "whisker"} d={`M${x(from)} ${noteY(i) - 7}v7H${x(to)}v-7`} />
+            {note(x(Math.min(from, to)), i, label, reported)}
+          </g>
+        ))}
+      </g>
+    );
+  });
+
+  const height = cursor + AXIS;
+  return (
+    <svg className="drawing" width={width} height={height} viewBox={`0 0 ${width} ${height}`} aria-label={title}>
+      {anyReported && (
+        <>
+          <text className="number faint" x={ownX} y={19}>
+            here
+          </text>
+          <text className="number reported" x={width} y={19}>
+            paper
+          </text>
+        </>
+      )}
+      {drawn}
+      {ticks.map((tick) => (
+        <text key={tick} className="faint middle" x={x(tick)} y={cursor + 17}>
+          {`${tick}`.replace("-", "−")}
+        </text>
+      ))}
+      <text className="faint middle" x={(x(low) + x(high)) / 2} y={cursor + 35}>
+        {axis}
+      </text>
+    </svg>
+  );
+}

@@ -1,0 +1,174 @@
+import { line as linePath, scalePoint } from "d3";
+import { isKnown } from "../core/statistics.ts";
+import type { LinePanel, Lines, Mark, Point } from "../figures/spec.ts";
+import { clip, textWidth } from "./labels.ts";
+import { dodge, verticalAxis } from "./line-axis.ts";
+import { type ChartProps, Diamond, MarkButton } from "./MarkButton.tsx";
+
+const GAP = 24;
+const LEFT = 44;
+const LEGEND_ROW = 17;
+const UNDER = 58;
+
+/** Where each line's key goes, wrapping at the panel's width. */
+function legendOf({ lines }: LinePanel, width: number) {
+  let [x, row] = [0, 0];
+  return lines
+    .filter(({ label }) => label)
+    .map(({ label, tone }) => {
+      const text = clip(label, width - 16);
+      const room = 0.92 * textWidth(text) + 24;
+      if (x > 0 && x + room - 12 > width) [x, row] = [0, row + 1];
+      x += room;
+      return { text, tone, x: x - room, row };
+    });
+}
+
+interface PanelProps {
+  panel: LinePanel;
+  axis: string;
+  width: number;
+  top: number;
+  bottom: number;
+  onPick: (mark: Mark) => void;
+}
+
+function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
+  const { title, lines, format, reported = [] } = panel;
+  const { y, ticks, symlog } = verticalAxis(panel, bottom, top);
+  const lone = lines.length === 1 && panel.x.length <= 4;
+  const right = width - (lone ? 4 : 50);
+  const place = scalePoint([...panel.x.keys()], [LEFT, right]).padding(lone ? 0.45 : 0.25);
+  const x = (i: number) => place(i) ?? 0;
+  const every = Math.ceil((Math.max(...panel.x.map(textWidth)) + 2) / place.step());
+  // Lines stand a little apart, so that points with one value can each be seen and chosen.
+  const shift = (line: number) => (line - (lines.length - 1) / 2) * Math.min(8, place.step() / (2 * lines.length));
+  const path = (line: number) =>
+    linePath<Point>(
+      (_, i) => x(i) + shift(line),
+      (point) => y(point.value),
+    ).defined((point) => isKnown(point.value));
+  const ends = lines
+    .map(({ points, tone }) => ({ tone, value: points.at(-1)?.value ?? Number.NaN }))
+    .filter(({ value }) => isKnown(value));
+  const endY = dodge(
+    ends.map(({ value }) => y(value)),
+    13,
+    bottom,
+  );
+
+  return (
+    <>
+      <text className="strong" y={13}>
+        {clip(title, width + GAP)}
+      </text>
+      {legendOf(panel, width).map((key) => (
+        <g key={key.text} className={`tone-${key.tone}`} transform={`translate(${key.x} ${31 + key.row * LEGEND_ROW})`}>
+          <circle className="point" cx={4} cy={-4} r={4} />
+          <text x={12}>{key.text}</text>
+        </g>
+      ))}
+      {ticks.map((tick) => (
+        <g key={tick} transform={`translate(0 ${y(tick)})`}>
+          <line className="grid" x1={LEFT} x2={right} />
+          <text className="number faint small" x={LEFT - 5} dy="0.35em">
+            {format(tick)}
+          </text>
+        </g>
+      ))}
+      {panel.x.map(
+        (label, i) =>
+          i % every === 0 && (
+            <text key={label} className="faint middle" x={x(i)} y={bottom + 18}>
+              {label}
+            </text>
+          ),
+      )}
+      <text className="faint middle small" x={(LEFT + right) / 2} y={bottom + 33}>
+        {axis}
+        {symlog && " · symlog"}
+      </text>
+      {reported.some((value) => value !== undefined) && (
+        <text className="reported small" y={bottom + 47}>
+          paper
+        </text>
+      )}
+      {reported.map(
+        (value, i) =>
+          value !== undefined && (
+            <MarkButton
+              key={panel.x[i]}
+              label={`${title} at ${panel.x[i]}: the paper reports ${format(value)}`}
+              onPick={onPick}
+            >
+              <Diamond x={x(i) + (lone ? 11 : shift(-1) - 6)} y={y(value)} />
+              <text className="reported middle small" x={x(i)} y={bottom + 47}>
+                {format(value)}
+              </text>
+            </MarkButton>
+          ),
+      )}
+      {lines.map(({ label, tone, points }, line) => (
+        <g key={label} className={`tone-${tone}`}>
+          <path className="line" d={path(line)(points) ?? undefined} />
+          {points.map(
+            ({ value, n, mark }, i) =>
+              isKnown(value) && (
+                <MarkButton
+                  key={panel.x[i]}
+                  mark={mark}
+                  label={`${label || title}, ${axis} ${panel.x[i]}: ${format(value)}, from ${n} prompts`}
+                  onPick={onPick}
+                >
+                  <circle className="backdrop" cx={x(i) + shift(line)} cy={y(value)} r={lone ? 12 : 6} />
+                  <circle className="point" cx={x(i) + shift(line)} cy={y(value)} r={4} />
+                  {lone && (
+                    <text className="middle haloed" x={x(i)} y={y(value) - 9}>
+                      {format(value)}
+                    </text>
+                  )}
+                </MarkButton>
+              ),
+          )}
+        </g>
+      ))}
+      {!lone &&
+        ends.map(({ tone, value }, i) => (
+          <text
+            key={endY[i]}
+            className={`end tone-${tone}`}
+            x={x(panel.x.length - 1) + shift(lines.length) + 4}
+            y={endY[i]}
+            dy="0.35em"
+          >
+            {format(value)}
+          </text>
+        ))}
+    </>
+  );
+}
+
+/** Small panels of lines over evenly spaced places, with the paper's values as diamonds. */
+export function LineChart({ chart, width, title, onPick }: ChartProps<Lines>) {
+  const { panels, axis } = chart;
+  const small = chart.columns > 3;
+  const columns = Math.max(1, Math.min(chart.columns, Math.floor((width + GAP) / ((small ? 150 : 270) + GAP))));
+  const panelWidth = (width - GAP * (columns - 1)) / columns;
+  const legendRows = Math.max(...panels.map((panel) => (legendOf(panel, panelWidth).at(-1)?.row ?? -1) + 1));
+  const top = 44 + legendRows * LEGEND_ROW;
+  const bottom = top + (small ? 100 : 170);
+  const rowHeight = bottom + UNDER + 8;
+  const height = Math.ceil(panels.length / columns) * rowHeight - 14;
+  return (
+    <svg className="drawing" width={width} height={height} viewBox={`0 0 ${width} ${height}`} aria-label={title}>
+      {panels.map((panel, i) => (
+        <g
+          key={panel.title}
+          transform={`translate(${(i % columns) * (panelWidth + GAP)} ${Math.floor(i / columns) * rowHeight})`}
+        >
+          <Panel panel={panel} axis={axis} width={panelWidth} top={top} bottom={bottom} onPick={onPick} />
+        </g>
+      ))}
+    </svg>
+  );
+}

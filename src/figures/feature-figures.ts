@@ -1,0 +1,157 @@
+// The paper's Table 1 and Figures 3 and 4, and the close-up of one feature.
+import { greatest, rollups } from "d3";
+import { BASELINE_IDS } from "../core/features.ts";
+import { count, quantity } from "../core/format.ts";
+import { gapInterval, isKnown } from "../core/statistics.ts";
+import { HEADLINE_FEATURES, reported, TABLE_2_FEATURES } from "../study/paper.ts";
+import { rhoBin } from "./behind.ts";
+import { bracket, fixed, meaningOf, rho } from "./names.ts";
+import {
+  absolute,
+  type Context,
+  correlationPoint,
+  lacksRankings,
+  lineOf,
+  mainPanel,
+  rankedPanels,
+  rhoBars,
+  temperatureLabels,
+  wantsPeople,
+} from "./parts.ts";
+import type { BarGroup, BarRow, FigureSpec, LinePanel, Tone } from "./spec.ts";
+import { appendTable } from "./tables.ts";
+
+export const toneOf = (id: string): Tone =>
+  BASELINE_IDS.includes(id) ? "baseline" : id.startsWith("control_") ? "control" : "feature";
+
+export function table1({ analysis }: Context): FigureSpec {
+  const chart = appendTable(analysis);
+  return {
+    id: "table-1",
+    title: "Table 1. How often is a token drawn from outside the top K?",
+    caption:
+      "The paper records the top K logits at each position. A drawn token from outside them is added to the record, as an append.",
+    chart,
+    lacks: analysis
+      .traces()
+      .flat()
+      .some((trace) => trace?.appends === null)
+      ? ["Some traces do not state their K, so their appends are unknown."]
+      : [],
+  };
+}
+
+function featurePanel(context: Context, value: string): LinePanel {
+  const { analysis } = context;
+  const theirs = new Map(Object.entries(new Map(Object.entries(reported.figure3)).get(value) ?? {}));
+  const x = temperatureLabels(analysis);
+  return {
+    title: value,
+    x,
+    lines: [lineOf(analysis, { value }, { label: "", tone: toneOf(value), against: mainPanel(context) })],
+    reported: x.map((temperature) => theirs.get(temperature)),
+    format: quantity,
+  };
+}
+
+export function figure3(context: Context): FigureSpec {
+  const { coherent, "1.5": hot } = reported.abstract.n95_q;
+  return {
+    id: "figure-3",
+    title: "Figure 3. What does temperature do to each feature?",
+    caption:
+      "Means over prompts: eight features of p and q in violet, then the four baselines in grey. A feature’s name ends in how it sums up a trace, as p10 does for the 10th percentile. The paper does not list its eight; these are Table 2’s and the leak.",
+    chart: {
+      kind: "lines",
+      axis: "temperature",
+      columns: 4,
+      panels: HEADLINE_FEATURES.map((id) => featurePanel(context, id)),
+    },
+    reported: [`n95(q) goes from about ${coherent} to about ${hot} at T = 1.5; the aggregator is not named.`],
+  };
+}
+
+function leadGroup({ analysis }: Context, panel: string): BarGroup {
+  const paperPanel = panel === "llm" || panel === "human" ? panel : undefined;
+  const row = (value: string): BarRow => ({
+    ...absolute({ label: value, tone: toneOf(value), ...correlationPoint(analysis, { value }, { panel }) }),
+    reported: paperPanel && reported.table2.find(({ feature }) => feature === value)?.[paperPanel],
+  });
+  const [features, baselines] = [TABLE_2_FEATURES.slice(0, 4).map(row), BASELINE_IDS.map(row)];
+  const [top, best] = [features, baselines].map((rows) =>
+    greatest(
+      rows.filter(({ n }) => n),
+      ({ value }) => value,
+    ),
+  );
+  const theirBest = paperPanel && reported.figure4.best_baseline_abs[paperPanel];
+  const gaps: BarGroup["gaps"] = [];
+  if (top?.value !== undefined && best?.value !== undefined) {
+    const [a, b] = [top, best].map(({ label }) => analysis.correlation({ value: label }, { panel }).byPrompt);
+    gaps.push({
+      from: best.value,
+      to: top.value,
+      label: `gap ${rho(top.value - best.value)} ${bracket(gapInterval(a, b)) ?? ""}`,
+    });
+  }
+  const theirTop = features[0].reported;
+  if (theirBest && theirTop)
+    gaps.push({ from: theirBest, to: theirTop, label: `paper’s gap ${rho(theirTop - theirBest)}`, reported: true });
+  const rows = [...features, ...baselines, { ...best, label: "the best baseline", reported: theirBest }];
+  return { title: `Against panel ${panel}`, rows: rows.filter((item) => item.n || item.reported), gaps };
+}
+
+export function figure4(context: Context): FigureSpec {
+  return {
+    id: "figure-4",
+    title: "Figure 4. Do the paper’s features beat the baselines?",
+    caption:
+      "Table 2’s first four features in violet, and the four baselines in grey. The gap runs from the best baseline to the best feature, and its interval is paired. The paper states only its best baseline’s value.",
+    chart: rhoBars(
+      context.panels.map((panel) => leadGroup(context, panel)),
+      "|mean within-prompt ρ|",
+    ),
+    lacks: lacksRankings(context),
+    wantsPeople: wantsPeople(context),
+  };
+}
+
+/** One feature by temperature, and how its ρ varies over prompts. */
+export function closeUp(context: Context, value: string): FigureSpec[] {
+  const groups = rankedPanels(context)
+    .map((panel): BarGroup => {
+      const rhos = context.analysis.correlation({ value }, { panel }).byPrompt.filter(isKnown);
+      const bins = rollups(rhos, (same) => same.length, rhoBin).sort(([a], [b]) => b - a);
+      const rows = bins.map(([bin, n]) => ({
+        label: `ρ ≈ ${fixed(bin, 1)}`,
+        value: n,
+        tone: toneOf(value),
+        mark: { of: { value }, against: { panel }, rho: bin },
+      }));
+      return { title: `Against panel ${panel}`, rows };
+    })
+    .filter((group) => group.rows.length);
+  return [
+    {
+      id: "feature-by-temperature",
+      title: `${value} by temperature`,
+      caption: meaningOf(value),
+      chart: {
+        kind: "lines",
+        axis: "temperature",
+        columns: 1,
+        panels: [{ ...featurePanel(context, value), title: "Mean over prompts" }],
+      },
+    },
+    {
+      id: "feature-by-prompt",
+      title: `${value}, prompt by prompt`,
+      caption: "How many prompts have each ρ. With few traces to a prompt, it takes few values.",
+      chart: groups.length ? { kind: "bars", axis: "prompts", format: count, domain: [0, 1], groups } : undefined,
+      lacks:
+        groups.length || !mainPanel(context)
+          ? lacksRankings(context)
+          : ["It is constant within every prompt, so it has no ρ."],
+    },
+  ];
+}

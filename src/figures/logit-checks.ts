@@ -1,0 +1,141 @@
+import { AUDIT } from "../core/audit.ts";
+import { mean } from "../core/features.ts";
+import { percent, quantity } from "../core/format.ts";
+import { ALPHAS } from "../core/metrics.ts";
+import { isKnown } from "../core/statistics.ts";
+import type { Series } from "../study/analysis.ts";
+import { COMMON_K, reported, TABLE_2_FEATURES, TOP_FEATURE } from "../study/paper.ts";
+import { variantName } from "../study/summary.ts";
+import { fixed } from "./names.ts";
+import {
+  type Context,
+  chosenTemperatures,
+  leakTitle,
+  lineOf,
+  mainPanel,
+  ownShareNote,
+  temperatureLabels,
+} from "./parts.ts";
+import type { FigureSpec, Line, LinePanel, Tone } from "./spec.ts";
+
+const CUT = variantName({ scope: "head", k: COMMON_K });
+const NO_TAIL = "This study has no tail, so only the head scope exists.";
+const hasValue = (line: Line) => line.points.some((point) => isKnown(point.value));
+
+export function leakSize({ analysis }: Context): FigureSpec {
+  const x = temperatureLabels(analysis);
+  const line = (value: string, variant: string, label: string, tone: Tone) =>
+    lineOf(analysis, { value, variant }, { label, tone });
+  const kept = new Map(Object.entries(reported.figure3.post_cum_on_pre90__mean));
+  const leak: LinePanel = {
+    title: "Leakage at 90%",
+    x,
+    format: percent,
+    shares: true,
+    lines: [
+      line(AUDIT.leakage, "full", "whole vocabulary", "leak"),
+      line(AUDIT.leakage, "head", "within the head", "warm"),
+      line(AUDIT.outsideP, "full", "p’s own share", "p"),
+    ].filter(hasValue),
+    reported: x.map((temperature) => (kept.has(temperature) ? 1 - (kept.get(temperature) ?? 0) : undefined)),
+  };
+  const censored = (["q", "p"] as const).map(
+    (side): LinePanel => ({
+      title: `Positions where nα(${side}) is censored`,
+      x,
+      format: percent,
+      domain: [0, 1],
+      lines: ALPHAS.map((alpha, i) => {
+        const of = { value: AUDIT.censored(alpha, side), variant: "head" };
+        return lineOf(analysis, of, { label: `α = ${alpha}%`, tone: (["cool", "warm", "hot"] as const)[i] }, (t) =>
+          analysis.pooled(of, t),
+        );
+      }).filter(hasValue),
+    }),
+  );
+  const last = analysis.temperatures.length - 1;
+  const past = analysis.pooled({ value: AUDIT.pastHead, variant: "head" }, last);
+  return {
+    id: "check-leak",
+    title: "2. How much of the leak does the head see?",
+    caption:
+      "The paper measures within the head, as if it were everything. A width nα is censored where the head truly holds less than α. The paper drops such positions but reports none at 90% or 95%, which holds only after renormalising; here they are kept, and counted.",
+    chart: {
+      kind: "lines",
+      axis: "temperature",
+      columns: 3,
+      panels: [leak, ...censored.filter((panel) => panel.lines.length)],
+    },
+    notes: isKnown(past)
+      ? [`At T = ${analysis.temperatures[last]} the head holds ${percent(1 - past)} of q, on average.`]
+      : [],
+    reported: [
+      "The head retains at least 95% of the mass (section 3.3), while 88.41% of draws at T = 1.5 fall outside it (Table 1).",
+    ],
+    lacks: analysis.has("full") ? [] : [NO_TAIL],
+  };
+}
+
+export function retempering(context: Context): FigureSpec {
+  const { analysis } = context;
+  const x = temperatureLabels(analysis);
+  const lines = chosenTemperatures(analysis).map(
+    ({ t, temperature, tone }): Line => ({
+      label: `text written at ${temperature}`,
+      tone,
+      points: analysis.temperatures.map((applied) => {
+        const of = { value: AUDIT.retempered(applied) };
+        return { value: mean(analysis.column(of, t)), n: analysis.column(of, t).length, mark: { of, temperature } };
+      }),
+    }),
+  );
+  const widths = chosenTemperatures(analysis).map(({ t, temperature, tone }): Line => {
+    const point = lineOf(analysis, { value: TOP_FEATURE }, { label: "", tone, against: mainPanel(context) }).points[t];
+    return { label: `text written at ${temperature}`, tone, points: x.map(() => point) };
+  });
+  return {
+    id: "check-context",
+    title: "3. Is it the temperature, or the text so far?",
+    caption: `The top feature, ${TOP_FEATURE}, has no q in it: it measures how flat the model’s belief has become after reading its own draws. Here each recorded trace is re-tempered, so that its text stays and only T changes. That moves the leak, but cannot move the feature.`,
+    chart: {
+      kind: "lines",
+      axis: "temperature applied",
+      columns: 2,
+      panels: [
+        { title: leakTitle(analysis), x, lines: lines.filter(hasValue), format: percent, shares: true },
+        { title: TOP_FEATURE, x, lines: widths, format: quantity },
+      ],
+    },
+    notes: [ownShareNote(analysis)],
+    lacks: lines.some(hasValue) ? [] : ["A study of more than 16 temperatures is not re-tempered."],
+  };
+}
+
+export function commonK(context: Context): FigureSpec {
+  const { analysis } = context;
+  const against = mainPanel(context);
+  const features = TABLE_2_FEATURES.slice(0, 3);
+  const panels = features.map(
+    (value): LinePanel => ({
+      title: value,
+      x: temperatureLabels(analysis),
+      format: quantity,
+      lines: [
+        lineOf(analysis, { value, variant: "head" }, { label: "heads as recorded", tone: "baseline", against }),
+        lineOf(analysis, { value, variant: CUT }, { label: `cut to K = ${COMMON_K}`, tone: "feature", against }),
+      ],
+    }),
+  );
+  const change = (value: string, to: Series) =>
+    ["head", CUT].map((variant) => fixed(analysis.correlation({ value, variant }, to).rho)).join(" to ");
+  return {
+    id: "check-k",
+    title: "4. Does it matter that K differs by temperature?",
+    caption:
+      "The paper keeps 100 logits at the lower temperatures and 200 at the highest, and a width cannot pass K + 1. The control at the top of the page cuts every head to one K in all the figures.",
+    chart: { kind: "lines", axis: "temperature", columns: 3, panels },
+    notes: against && [
+      `The cut takes ρ from ${features.map((value) => `${change(value, against)} for ${value}`).join("; ")}.`,
+    ],
+  };
+}

@@ -1,0 +1,56 @@
+import { count } from "../core/format.ts";
+import { METRICS } from "../core/metrics.ts";
+import type { Series } from "../study/analysis.ts";
+
+export const NONE = "–";
+const minus = (text: string) => text.replaceAll("-", "−");
+
+export function fixed(value: number | null | undefined, digits = 3): string {
+  if (value === null || value === undefined || Number.isNaN(value)) return NONE;
+  return minus(value.toFixed(digits).replace(/^-(?=[0.]+$)/, ""));
+}
+
+export const rho = (value: number) => fixed(value);
+
+export function bracket(interval: [number, number] | null | undefined): string | undefined {
+  return interval ? `[${interval.map(rho).join(", ")}]` : undefined;
+}
+
+const MEANINGS = new Map([
+  ["self_perplexity", "How surprised the sampler was by its own text."],
+  ["predictive_entropy", "The mean entropy of q."],
+  ["top1_margin", "The mean lead of q’s favourite over the runner-up."],
+  ["gzip_ratio", "How little the text compresses."],
+  ["control_hottest", "A control: 1 for the hottest trace, and 0 for the others."],
+  ["control_temperature", "A control: the temperature itself."],
+]);
+
+const AGGREGATES = new Map([
+  ["mean", "mean"],
+  ["median", "median"],
+  ["p10", "10th percentile"],
+  ["p90", "90th percentile"],
+  ["max", "maximum"],
+  ["min", "minimum"],
+]);
+
+/** The metric that a feature aggregates. */
+export function metricOf(id: string) {
+  return METRICS.find((metric) => metric.id === id.split("__")[0]);
+}
+
+/** A feature in plain words. */
+export function meaningOf(id: string): string {
+  const [metric, aggregate] = [metricOf(id), AGGREGATES.get(id.split("__")[1])];
+  if (!metric || !aggregate) return MEANINGS.get(id) ?? "";
+  return `${metric.label}: its ${aggregate} over a trace. ${metric.meaning}`;
+}
+
+export function seriesName(series: Series): string {
+  if ("flag" in series) return `${series.flag}, cut at a threshold`;
+  if ("value" in series) return series.value + (series.variant ? ` (${series.variant})` : "");
+  if (series.rater !== undefined) return `${series.rater}’s rank`;
+  return `panel ${series.panel}’s rank${series.without === undefined ? "" : ` without ${series.without}`}`;
+}
+
+export const whole = (value: number | null | undefined) => (typeof value === "number" ? count(value) : NONE);

@@ -1,0 +1,146 @@
+// The paper's Figures 1 and 2, which are about the rankings alone.
+import { mean } from "../core/features.ts";
+import { count } from "../core/format.ts";
+import { isKnown } from "../core/statistics.ts";
+import type { Analysis } from "../study/analysis.ts";
+import { reported } from "../study/paper.ts";
+import { fixed, rho } from "./names.ts";
+import {
+  type Context,
+  correlationPoint,
+  lacksRankings,
+  lineOf,
+  pairsOf,
+  rankedPanels,
+  rhoBars,
+  temperatureLabels,
+  wantsPeople,
+} from "./parts.ts";
+import type { BarGroup, BarRow, FigureSpec, LinePanel, Tone } from "./spec.ts";
+
+/** Raters past this many count in their panel's mean, but are not drawn one by one. */
+const MOST_RATERS = 6;
+const RATER_TONES: Tone[] = ["cool", "warm", "hot", "baseline"];
+
+export const drawnRaters = (analysis: Analysis, panel: string) => analysis.raters(panel).slice(0, MOST_RATERS);
+
+function rankPanel(analysis: Analysis, panel: string): LinePanel {
+  const several = analysis.raters(panel).length > 1;
+  const lines = drawnRaters(analysis, panel).map((rater, i) =>
+    lineOf(
+      analysis,
+      { panel, rater },
+      {
+        label: rater,
+        tone: RATER_TONES[i % RATER_TONES.length],
+        against: several ? { panel, without: rater } : undefined,
+      },
+    ),
+  );
+  if (several) lines.push(lineOf(analysis, { panel }, { label: "their mean", tone: "control" }));
+  const worst = analysis.temperatures.length;
+  return {
+    title: `Panel ${panel}: mean rank, best at the top`,
+    x: temperatureLabels(analysis),
+    lines,
+    format: (v) => fixed(v, 2),
+    domain: [worst, 1],
+  };
+}
+
+function firstAndLast(analysis: Analysis, panel: string, rater: string): string {
+  const ballots = analysis.rows({ panel, rater }).filter((row) => isKnown(row[0]));
+  const times = (t: number, pick: typeof Math.min) => count(ballots.filter((row) => row[t] === pick(...row)).length);
+  const last = analysis.temperatures.length - 1;
+  const firsts = analysis.temperatures
+    .map((temperature, t) => `T = ${temperature} on ${times(t, Math.min)}`)
+    .join(", ");
+  return `Of ${count(ballots.length)} prompts, ${rater} put first (ties included) ${firsts}; and T = ${analysis.temperatures[last]} last on ${times(last, Math.max)}.`;
+}
+
+export function figure1(context: Context): FigureSpec {
+  const { analysis, panels } = context;
+  const ranked = rankedPanels(context);
+  const { ranked_first_of_500: first, ranked_last_of_500: last, humans } = reported.figure1;
+  const judges = (Object.keys(first) as (keyof typeof first)[]).map(
+    (judge) =>
+      `Of 500 prompts, ${judge} put first T = 0.3 on ${first[judge]["0.3"]} and T = 0.8 on ${first[judge]["0.8"]}; and T = 1.5 last on ${last[judge]["1.5"]}.`,
+  );
+  const people = `Three people ranked ${humans.ballots.join(", ")} prompts. The mean rank at T = 1.5 was ${humans["mean_rank_at_1.5"]}, and those at 0.3 and 0.8 were ${humans["gap_between_0.3_and_0.8"]}.`;
+  return {
+    id: "figure-1",
+    title: "Figure 1. Which temperature do raters prefer?",
+    caption:
+      "Each rater saw a prompt’s responses blind, and ranked them by creativity, 1 for the best. The paper’s text gives counts and bounds but no mean ranks, so its values are notes here.",
+    chart: ranked.length
+      ? { kind: "lines", axis: "temperature", columns: 2, panels: ranked.map((panel) => rankPanel(analysis, panel)) }
+      : undefined,
+    notes: ranked.flatMap((panel) => drawnRaters(analysis, panel).map((rater) => firstAndLast(analysis, panel, rater))),
+    reported: [...(panels.includes("llm") ? judges : []), ...(panels.includes("human") ? [people] : [])],
+    lacks: lacksRankings(context),
+    wantsPeople: wantsPeople(context),
+  };
+}
+
+/** ρ for each pair of a panel's raters who have a prompt in common. */
+export function raterPairs(analysis: Analysis, panel: string): BarRow[] {
+  return pairsOf(drawnRaters(analysis, panel))
+    .map(([a, b]) => ({
+      label: `${a} with ${b}`,
+      ...correlationPoint(analysis, { panel, rater: a }, { panel, rater: b }),
+    }))
+    .filter((row) => row.n);
+}
+
+function withinPanel(analysis: Analysis, panel: string): BarGroup {
+  const rows = raterPairs(analysis, panel);
+  const average = mean(rows.map((row) => row.value ?? Number.NaN));
+  const rules: BarGroup["rules"] = rows.length > 1 ? [{ value: average, label: `mean ${rho(average)}` }] : [];
+  if (panel === "llm")
+    rows.push({ label: "gpt-4o with gemini-2.5-pro", reported: reported.figure1.judge_agreement.mean });
+  if (panel === "human") {
+    const { mean: ceiling, ...pairs } = reported.figure2.inter_human;
+    rows.push(
+      ...Object.entries(pairs).map(([pair, value]) => ({
+        label: `rater ${pair.replace("-", " with rater ")}`,
+        reported: value,
+      })),
+    );
+    rules.push({ value: ceiling, label: `paper’s mean ${rho(ceiling)}`, reported: true });
+  }
+  return { title: `Within panel ${panel}`, rows, rules };
+}
+
+function againstPeople({ analysis, panels }: Context, panel: string): BarGroup {
+  const row = (label: string, rater?: string) => ({
+    label,
+    ...correlationPoint(analysis, { panel, rater }, { panel: "human" }),
+  });
+  const rows: BarRow[] = drawnRaters(analysis, panel)
+    .map((rater) => row(rater, rater))
+    .filter(({ n }) => n);
+  const { averaged, ...judges } = reported.figure2.human_majority_vs;
+  const isPapers = panel === "llm" && panels.includes("llm");
+  if (isPapers) rows.push(...Object.entries(judges).map(([label, value]) => ({ label, reported: value })));
+  if (rows.length > 1) rows.push({ ...row("their average"), reported: isPapers ? averaged : undefined });
+  return { title: `Panel human against panel ${panel}`, rows };
+}
+
+export function figure2(context: Context): FigureSpec {
+  const { analysis, panels } = context;
+  const others = panels.filter((panel) => panel !== "human");
+  const people = panels.includes("human")
+    ? [withinPanel(analysis, "human"), ...others.map((panel) => againstPeople(context, panel))]
+    : [];
+  return {
+    id: "figure-2",
+    title: "Figure 2. Do the raters agree?",
+    caption:
+      "ρ is 1 where two rankings of a prompt are the same, and −1 where they are opposite; it is averaged over prompts. The paper takes agreement between people as the ceiling for any judge.",
+    chart: rhoBars([...people, ...others.map((panel) => withinPanel(analysis, panel))]),
+    lacks: rankedPanels(context)
+      .filter((panel) => analysis.raters(panel).length === 1)
+      .map((panel) => `Panel ${panel} has one rater, and a pair needs two.`),
+    wantsPeople: wantsPeople(context),
+  };
+}

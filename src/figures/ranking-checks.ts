@@ -1,0 +1,106 @@
+import { BASELINE_IDS, mean } from "../core/features.ts";
+import { percent } from "../core/format.ts";
+import { isKnown } from "../core/statistics.ts";
+import { CONTROL_IDS, type Series } from "../study/analysis.ts";
+import { reported, TOP_FEATURE } from "../study/paper.ts";
+import { toneOf } from "./feature-figures.ts";
+import { fixed, rho } from "./names.ts";
+import {
+  absolute,
+  type Context,
+  correlationPoint,
+  lacksRankings,
+  pairsOf,
+  rankedPanels,
+  rhoBars,
+  wantsPeople,
+} from "./parts.ts";
+import { drawnRaters, raterPairs } from "./rank-figures.ts";
+import type { BarGroup, BarRow, FigureSpec, Tone } from "./spec.ts";
+
+export function ties(context: Context): FigureSpec {
+  const { analysis } = context;
+  const [cool, warm] = analysis.temperatures;
+  const groups = rankedPanels(context).map((panel): BarGroup => {
+    const row = (label: string, of: Series, tone: Tone) =>
+      absolute({ label, tone, ...correlationPoint(analysis, of, { panel }) });
+    const plain = (value: string) => row(value, { value }, toneOf(value));
+    const rows = [TOP_FEATURE, ...CONTROL_IDS].map(plain);
+    return {
+      title: `Against panel ${panel}`,
+      rows: [...rows, ...BASELINE_IDS.flatMap((flag) => [plain(flag), row(`${flag}, cut`, { flag }, "baseline")])],
+    };
+  });
+  const tieRate = (series: Series) =>
+    percent(
+      mean(
+        analysis
+          .rows(series)
+          .filter((row) => row.every(isKnown))
+          .map((row) => Number(row[0] === row[1])),
+      ),
+    );
+  const notes = rankedPanels(context).map((panel) => {
+    const accuracy = analysis.correlation({ value: TOP_FEATURE }, { panel }).pair_accuracy[`${cool}|${warm}`];
+    return `Panel ${panel} ties T = ${cool} with T = ${warm} on ${tieRate({ panel })} of prompts. Where it does not, ${TOP_FEATURE} has a pair accuracy of ${fixed(accuracy)}; chance is 0.5.`;
+  });
+  return {
+    id: "check-ties",
+    title: "1. How much of the lead comes from ties?",
+    caption:
+      "Suppose three traces, with the hottest ranked last. A feature that ties the other two scores 0.866, or 1 where the panel ties them too; one that orders them by a coin flip averages 0.75. So a feature is set beside a bare flag for the hottest trace, and each baseline beside itself cut at one threshold, which flags as many traces as one temperature has.",
+    chart: rhoBars(groups, "|mean within-prompt ρ|"),
+    notes:
+      warm === undefined
+        ? []
+        : [
+            `${TOP_FEATURE} is equal at T = ${cool} and T = ${warm} on ${tieRate({ value: TOP_FEATURE })} of prompts.`,
+            ...notes,
+          ],
+    lacks: lacksRankings(context),
+  };
+}
+
+export function ceiling(context: Context): FigureSpec {
+  const { analysis } = context;
+  const ranked = rankedPanels(context);
+  const singles = context.panels.flatMap((panel): BarRow[] => {
+    const pairs = raterPairs(analysis, panel);
+    const theirs =
+      panel === "human"
+        ? reported.figure2.inter_human.mean
+        : panel === "llm"
+          ? reported.figure1.judge_agreement.mean
+          : undefined;
+    const own = pairs.length === 1 ? pairs[0] : { value: mean(pairs.map((row) => row.value ?? Number.NaN)) };
+    return pairs.length || theirs ? [{ ...own, label: `panel ${panel}, mean of pairs`, reported: theirs }] : [];
+  });
+  const large = ranked.filter((panel) => analysis.raters(panel).length >= 3);
+  const againstRest = large.flatMap((panel) =>
+    drawnRaters(analysis, panel).map((rater) => ({
+      label: `${rater} (${panel})`,
+      ...correlationPoint(analysis, { panel, rater }, { panel, without: rater }),
+    })),
+  );
+  const averaged = pairsOf(context.panels)
+    .map(
+      ([a, b]): BarRow => ({
+        label: `panel ${a} with panel ${b}`,
+        ...correlationPoint(analysis, { panel: a }, { panel: b }),
+        reported: a === "llm" && b === "human" ? reported.figure2.human_majority_vs.averaged : undefined,
+      }),
+    )
+    .filter((row) => row.n || row.reported);
+  return {
+    id: "check-ceiling",
+    title: "5. Is the human ceiling like for like?",
+    caption: `The paper’s ceiling, ${rho(reported.figure2.inter_human.mean)}, is between single people. The judges’ ${rho(reported.figure2.human_majority_vs.averaged)} that passes it is between averages, which are less noisy. One rater against the mean of the others lies between the two kinds.`,
+    chart: rhoBars([
+      { title: "One rater with one rater", rows: singles },
+      { title: "One rater with the mean of the others", rows: againstRest },
+      { title: "An average with an average", rows: averaged },
+    ]),
+    lacks: large.length ? [] : ["No panel here has three raters, which one against the mean of the others needs."],
+    wantsPeople: wantsPeople(context),
+  };
+}

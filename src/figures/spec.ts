@@ -1,0 +1,109 @@
+// A figure as plain data. The page draws it, and the exports are made from the same object.
+import * as z from "zod/mini";
+import type { Interval } from "../core/statistics.ts";
+import { seriesSchema } from "../study/analysis.ts";
+
+/** What a mark stands for, which is enough to list the prompts behind it. */
+export const markSchema = z.object({
+  of: seriesSchema,
+  against: z.optional(seriesSchema),
+  temperature: z.optional(z.number()),
+  /** Only the prompts whose own ρ rounds to this, at one decimal. */
+  rho: z.optional(z.number()),
+});
+export type Mark = z.infer<typeof markSchema>;
+
+/** Named by role; the stylesheet has the colours. */
+export type Tone = "feature" | "baseline" | "control" | "p" | "leak" | "cool" | "warm" | "hot";
+
+/** NaN where the study gives no value. */
+export interface Point {
+  value: number;
+  interval?: Interval | null;
+  n?: number;
+  mark?: Mark;
+}
+
+export interface BarRow extends Partial<Point> {
+  label: string;
+  tone?: Tone;
+  reported?: number;
+}
+
+export interface BarGroup {
+  title: string;
+  rows: BarRow[];
+  /** Dotted lines through the group. */
+  rules?: { value: number; label: string; reported?: boolean }[];
+  /** A distance that is marked under the group. */
+  gaps?: { from: number; to: number; label: string; reported?: boolean }[];
+}
+
+export interface Bars {
+  kind: "bars";
+  axis: string;
+  format: (value: number) => string;
+  /** The axis covers at least this. */
+  domain: Interval;
+  groups: BarGroup[];
+}
+
+export interface Line {
+  label: string;
+  tone: Tone;
+  points: Point[];
+}
+
+export interface LinePanel {
+  title: string;
+  /** Labels of evenly spaced places. */
+  x: string[];
+  lines: Line[];
+  reported?: (number | undefined)[];
+  format: (value: number) => string;
+  /** From bottom to top. Without it, the axis is fitted, and is symlog where the values span decades. */
+  domain?: Interval;
+  /** The values are shares, so a fitted axis is linear from 0. */
+  shares?: boolean;
+}
+
+export interface Lines {
+  kind: "lines";
+  axis: string;
+  /** Panels side by side, where there is room. */
+  columns: number;
+  panels: LinePanel[];
+}
+
+export interface Cell {
+  text: string;
+  /** Smaller text after it, such as an interval. */
+  aside?: string;
+  /** For sorting and export. */
+  value?: number | null;
+  interval?: Interval | null;
+  mark?: Mark;
+}
+
+export interface Table {
+  kind: "table";
+  columns: { label: string; group?: string; reported?: boolean; title?: string }[];
+  rows: Cell[][];
+}
+
+export type Chart = Bars | Lines | Table;
+
+export interface FigureSpec {
+  id: string;
+  title: string;
+  caption: string;
+  /** Absent where neither the study nor the paper gives anything to draw. */
+  chart?: Chart;
+  /** Sentences with this study's numbers, and with the paper's. */
+  notes?: string[];
+  reported?: string[];
+  /** What the study would need for the rest. */
+  lacks?: string[];
+  /** Whether to invite the reader to rate. */
+  wantsPeople?: boolean;
+}

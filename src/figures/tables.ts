@@ -1,0 +1,91 @@
+import { AUDIT } from "../core/audit.ts";
+import type { Analysis } from "../study/analysis.ts";
+import { reported } from "../study/paper.ts";
+import { type AppendRow, appendRows } from "../study/report.ts";
+import { bracket, fixed, NONE, whole } from "./names.ts";
+import type { Cell, Table } from "./spec.ts";
+
+const counted = (value: number | null | undefined): Cell => ({ text: whole(value), value });
+const decimal = (value: number | null | undefined, digits = 3): Cell => ({ text: fixed(value, digits), value });
+
+function appendCells(row: Omit<AppendRow, "temperature"> | undefined): Cell[] {
+  const rate = row?.positions && row.appends !== null ? row.appends / row.positions : null;
+  return [
+    counted(row?.k),
+    counted(row?.positions),
+    counted(row?.appends),
+    { text: rate === null ? NONE : `${fixed(100 * rate, 2)}%`, value: rate },
+  ];
+}
+
+export function appendTable(analysis: Analysis): Table {
+  const sum = (field: "positions" | "appends") => reported.table1.reduce((total, row) => total + row[field], 0);
+  const paper = [
+    ...reported.table1,
+    { temperature: null, k: null, positions: sum("positions"), appends: sum("appends") },
+  ];
+  const labels = ["K", "positions", "appends", "rate"];
+  return {
+    kind: "table",
+    columns: [
+      { label: "T" },
+      ...labels.map((label) => ({ label, group: "This study" })),
+      ...labels.map((label) => ({ label, group: "Reported by the paper", reported: true })),
+    ],
+    rows: appendRows(analysis).map(({ temperature, ...row }) => {
+      const own = appendCells(row);
+      if (row.appends !== null) own[3].mark = { of: { value: AUDIT.appended }, temperature: temperature ?? undefined };
+      const theirs = appendCells(paper.find((other) => other.temperature === temperature));
+      return [{ text: `${temperature ?? "total"}` }, ...own, ...theirs];
+    }),
+  };
+}
+
+type Column = Table["columns"][number] & { cell: (id: string) => Cell };
+
+function panelColumns(analysis: Analysis, panel: string, pair: string): Column[] {
+  const of = (value: string) => analysis.correlation({ value }, { panel });
+  const theirs = (id: string) => reported.table2.find((row) => row.feature === id);
+  const own = analysis.raters(panel).length > 0 || !["llm", "human"].includes(panel);
+  const columns: (Column | false)[] = [
+    own && {
+      label: "n",
+      title: "Prompts where neither the feature nor the rank is constant",
+      cell: (id) => counted(of(id).n),
+    },
+    own && {
+      label: "ρ [95% interval]",
+      cell: (value) => {
+        const { rho, rho_interval: interval } = of(value);
+        return { ...decimal(rho), aside: bracket(interval), interval, mark: { of: { value }, against: { panel } } };
+      },
+    },
+    (panel === "llm" || panel === "human") && {
+      label: "paper’s ρ",
+      reported: true,
+      cell: (id) => decimal(theirs(id)?.[panel]),
+    },
+    own && {
+      label: "|ρ| ≥ 0.6",
+      title: "The share of those prompts with |ρ| ≥ 0.6",
+      cell: (id) => decimal(of(id).frac_ge_0_6, 2),
+    },
+    panel === "llm" && { label: "paper’s share", reported: true, cell: (id) => decimal(theirs(id)?.frac_ge_0_6, 2) },
+    own && {
+      label: `pair accuracy ${pair}`,
+      title: "How often the lower value has the better rank, where the panel prefers one of the two. 0.5 is chance",
+      cell: (id) => decimal(of(id).pair_accuracy[pair]),
+    },
+  ];
+  return columns.flatMap((column) => (column ? [{ ...column, group: `Panel ${panel}` }] : []));
+}
+
+/** Table 2 for these features, with pair accuracy for one pair of temperatures. */
+export function correlationTable(analysis: Analysis, panels: string[], ids: string[], pair: string): Table {
+  const columns = panels.flatMap((panel) => panelColumns(analysis, panel, pair));
+  return {
+    kind: "table",
+    columns: [{ label: "feature" }, ...columns],
+    rows: ids.map((id) => [{ text: id }, ...columns.map(({ cell }) => cell(id))]),
+  };
+}

@@ -1,0 +1,47 @@
+import { leastIndex } from "d3";
+import { useMemo } from "react";
+import type { Cursor } from "../../core/cursor.ts";
+import { quantity } from "../../core/format.ts";
+import { hasTail } from "../../core/kernel.ts";
+import { metricRows } from "../../core/reading.ts";
+import { cutHeads, type Trace } from "../../core/trace.ts";
+import { metricOf } from "../../figures/names.ts";
+import { navigate, useView } from "../../state/navigation.ts";
+import { summarize } from "../../study/summary.ts";
+
+/** For a link from Figures: the feature's value in each trace, and the token that stands best for it in the linked one. */
+export function useFigureToken(
+  traces: Trace[] | undefined,
+  temperatures: number[],
+): { values?: string; cursor?: Cursor } {
+  const feature = useView((view) => view.feature);
+  const wanted = useView((view) => view.scope);
+  const k = useView((view) => view.k);
+  const linked = useView((view) => (view.position === undefined ? view.trace : undefined));
+  const scope = traces?.every(hasTail) ? wanted : "head";
+  const numbers = useMemo(
+    () => feature && traces && summarize(traces, { scope, k }, temperatures).map(({ values }) => values[feature]),
+    [feature, traces, scope, k, temperatures],
+  );
+  if (!feature || !traces || !numbers || typeof numbers[0] !== "number") return {};
+  const values = `${feature} is ${traces.map((trace, i) => `${quantity(numbers[i])} at T = ${trace.temperature}`).join(", ")}`;
+
+  const trace = traces.findIndex(({ id }) => id === linked);
+  const metric = metricOf(feature);
+  if (trace < 0 || !metric) return { values };
+  const start = Number(/__from_(\d+)$/.exec(feature)?.[1] ?? 0);
+  const rows = metricRows(cutHeads(traces[trace], scope === "head" ? k : undefined), scope);
+  const nearest = leastIndex(rows, (row) => Math.abs(row[metric.index] - numbers[trace])) ?? 0;
+  return { values, cursor: { trace, position: Math.max(0, start ? Math.min(start, rows.length) - 1 : nearest) } };
+}
+
+export function FromFigures({ values, k }: { values?: string; k?: number }) {
+  return (
+    <p className="from-figures">
+      {[values, k && `heads are cut to K = ${k}`].filter(Boolean).join("; ")}.{" "}
+      <button type="button" className="link" onClick={() => navigate({ feature: undefined, k: undefined })}>
+        Clear
+      </button>
+    </p>
+  );
+}

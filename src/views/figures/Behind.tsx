@@ -1,0 +1,120 @@
+import { useEffect, useMemo, useRef, useState } from "react";
+import { plural, quantity } from "../../core/format.ts";
+import { parseJson, validate } from "../../core/validate.ts";
+import { promptsBehind } from "../../figures/behind.ts";
+import { fixed, meaningOf, metricOf, seriesName } from "../../figures/names.ts";
+import { type Mark, markSchema } from "../../figures/spec.ts";
+import { navigate } from "../../state/navigation.ts";
+import { parseView, viewHash } from "../../state/view.ts";
+import type { Study } from "../../study/reader.ts";
+import { parseVariant } from "../../study/summary.ts";
+import type { PageContext } from "./Article.tsx";
+
+const PAGE = 50;
+const close = () => navigate({ mark: undefined });
+
+function readMark(text: string): Mark | undefined {
+  try {
+    return validate(markSchema, parseJson(text));
+  } catch {
+    return undefined;
+  }
+}
+
+function List({ study, context: { analysis }, mark }: { study: Study; context: PageContext; mark: Mark }) {
+  const { of, against, temperature } = mark;
+  const items = useMemo(() => promptsBehind(analysis, mark), [analysis, mark]);
+  const texts = useMemo(() => new Map(study.manifest.prompts.map(({ id, text }) => [id, text])), [study]);
+  const [limit, setLimit] = useState(PAGE);
+
+  const feature = "value" in of ? of.value : "flag" in of ? of.flag : undefined;
+  const metric = feature ? metricOf(feature) : undefined;
+  const blank = parseView("#/explore");
+  const lens = {
+    ...parseVariant(("value" in of && of.variant) || analysis.variant),
+    feature,
+    shade: metric?.family ?? blank.shade,
+    alpha: metric?.alpha ?? blank.alpha,
+  };
+  const cells = (values: number[]) => analysis.temperatures.map((t, i) => <td key={t}>{quantity(values[i])}</td>);
+
+  return (
+    <>
+      <h2 id="behind-title">
+        {seriesName(of)}
+        {temperature !== undefined && ` at T = ${temperature}`}
+        {against && `, against ${seriesName(against)}`}
+      </h2>
+      <p>
+        {feature && meaningOf(feature)} {plural(items.length, "prompt")}
+        {mark.rho !== undefined && ` with ρ ≈ ${fixed(mark.rho, 1)}`},{" "}
+        {against ? "worst disagreement" : "furthest from the mean"} first. Each opens in Explore, in the same scope.
+      </p>
+      <ol>
+        {items.slice(0, limit).map(({ prompt, values, ranks, rho, trace }) => (
+          <li key={prompt}>
+            <a href={viewHash({ ...blank, ...lens, prompt, trace })} dir="auto">
+              {texts.get(prompt) ?? prompt}
+            </a>
+            <table>
+              <tbody>
+                <tr>
+                  <th scope="row">T</th>
+                  {cells(analysis.temperatures)}
+                  {rho !== undefined && (
+                    <td rowSpan={3} className="rho">
+                      ρ {fixed(rho, 2)}
+                    </td>
+                  )}
+                </tr>
+                <tr className="values">
+                  <th scope="row">{"panel" in of ? "first rank" : "value"}</th>
+                  {cells(values)}
+                </tr>
+                {ranks && (
+                  <tr>
+                    <th scope="row">{"panel" in of ? "second rank" : "rank"}</th>
+                    {cells(ranks)}
+                  </tr>
+                )}
+              </tbody>
+            </table>
+          </li>
+        ))}
+      </ol>
+      {items.length > limit && (
+        <button type="button" onClick={() => setLimit(limit + 4 * PAGE)}>
+          Show more
+        </button>
+      )}
+    </>
+  );
+}
+
+/** The prompts behind the mark that the URL names, in a drawer. */
+export function Behind({ study, context, mark: text }: { study: Study; context: PageContext; mark: string }) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const mark = useMemo(() => readMark(text), [text]);
+  useEffect(() => dialog.current?.showModal(), []);
+  return (
+    // biome-ignore lint/a11y/useKeyWithClickEvents: a click on the backdrop closes it, as Escape does
+    <dialog
+      ref={dialog}
+      className="behind"
+      aria-labelledby="behind-title"
+      onClose={close}
+      onClick={(event) => event.target === dialog.current && dialog.current.close()}
+    >
+      <div>
+        <button type="button" className="close" onClick={() => dialog.current?.close()}>
+          Close
+        </button>
+        {mark ? (
+          <List key={text} study={study} context={context} mark={mark} />
+        ) : (
+          <h2 id="behind-title">This link names no mark that Thermoscope knows.</h2>
+        )}
+      </div>
+    </dialog>
+  );
+}

@@ -1,0 +1,104 @@
+import { groups } from "d3";
+import { meaningOf } from "../../figures/names.ts";
+import type { Cell, Mark, Table } from "../../figures/spec.ts";
+
+/** For a table that can be sorted and have a row chosen. */
+export interface TableControls {
+  sort?: { column: number; descending: boolean };
+  onSort: (column: number) => void;
+  chosen: string;
+  onChoose: (name: string) => void;
+}
+
+interface DataTableProps {
+  table: Table;
+  title: string;
+  controls?: TableControls;
+  onPick: (mark: Mark) => void;
+}
+
+export function DataTable({ table: { columns, rows }, title, controls, onPick }: DataTableProps) {
+  const classOf = (i: number) =>
+    [columns[i].reported && "reported", columns[i].group !== columns[i - 1]?.group && "first"]
+      .filter(Boolean)
+      .join(" ");
+  const content = ({ text, aside, mark }: Cell) => (
+    <>
+      {mark ? (
+        <button type="button" className="link" title="Show the prompts behind this" onClick={() => onPick(mark)}>
+          {text}
+        </button>
+      ) : (
+        text
+      )}
+      {aside && <small> {aside}</small>}
+    </>
+  );
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must take the focus
+    <section className="table-box" aria-label={title} tabIndex={0}>
+      <table>
+        <thead>
+          <tr className="groups">
+            {groups(columns, ({ group }) => group).map(([group, members]) => (
+              <td
+                key={group ?? ""}
+                colSpan={members.length}
+                className={members.every(({ reported }) => reported) ? "reported" : undefined}
+              >
+                {group && <span>{group}</span>}
+              </td>
+            ))}
+          </tr>
+          <tr>
+            {columns.map(({ label, group, title: hint }, i) => (
+              <th
+                key={group + label}
+                scope="col"
+                title={hint}
+                className={classOf(i)}
+                aria-sort={
+                  controls?.sort?.column === i ? (controls.sort.descending ? "descending" : "ascending") : undefined
+                }
+              >
+                {controls ? (
+                  <button type="button" className="plain" onClick={() => controls.onSort(i)}>
+                    {label}
+                  </button>
+                ) : (
+                  label
+                )}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(([{ text: name }, ...cells]) => (
+            <tr key={name} className={controls?.chosen === name ? "chosen" : undefined}>
+              <th scope="row">
+                {controls ? (
+                  <button
+                    type="button"
+                    className="plain"
+                    title={meaningOf(name)}
+                    aria-pressed={controls.chosen === name}
+                    onClick={() => controls.onChoose(name)}
+                  >
+                    {name}
+                  </button>
+                ) : (
+                  name
+                )}
+              </th>
+              {cells.map((cell, i) => (
+                <td key={columns[i + 1].group + columns[i + 1].label} className={classOf(i + 1)}>
+                  {content(cell)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </section>
+  );
+}

@@ -1,0 +1,98 @@
+import { createContext, memo, type ReactNode, use } from "react";
+import { BarChart } from "../../charts/BarChart.tsx";
+import { standaloneSvg, tableSvg, toPng } from "../../charts/export.ts";
+import { LineChart } from "../../charts/LineChart.tsx";
+import { useSize } from "../../charts/use-size.ts";
+import { chartCsv } from "../../figures/data.ts";
+import type { FigureSpec, Mark } from "../../figures/spec.ts";
+import { navigate, useView } from "../../state/navigation.ts";
+import { viewHash } from "../../state/view.ts";
+import { download } from "../shell/download.ts";
+import { DataTable, type TableControls } from "./DataTable.tsx";
+
+/** What the figures were computed from, in a line. */
+export const ProvenanceContext = createContext("");
+
+const LEGEND =
+  "Diamonds and italics are as reported by the paper (arXiv 2606.01451, CC BY 4.0). All else is computed by Thermoscope from:";
+
+function Link({ id }: { id: string }) {
+  return <a href={useView((view) => viewHash({ ...view, figure: id, mark: undefined }))}>Link to this</a>;
+}
+
+interface FigureCardProps {
+  spec: FigureSpec;
+  table?: TableControls;
+  /** Controls, between the caption and the chart. */
+  children?: ReactNode;
+}
+
+/** One figure or table: its caption, chart and notes, its link and its exports. */
+export const FigureCard = memo(({ spec, table, children }: FigureCardProps) => {
+  const { id, title, caption, chart, notes = [], reported = [], lacks = [] } = spec;
+  const provenance = use(ProvenanceContext);
+  const [ref, { width }] = useSize<HTMLDivElement>();
+  const onPick = (mark: Mark) => navigate({ figure: id, mark: JSON.stringify(mark) });
+
+  async function save(format: string): Promise<void> {
+    const drawing = chart?.kind === "table" ? tableSvg(chart) : ref.current?.querySelector("svg");
+    if (!chart || !drawing) return;
+    const name = `thermoscope-${id}.${format.toLowerCase()}`;
+    // The byte-order mark tells spreadsheets that ρ is UTF-8.
+    if (format === "CSV")
+      return download(name, new Blob(["\uFEFF", chartCsv(chart, provenance)], { type: "text/csv" }));
+    const svg = standaloneSvg(drawing, title, [caption, `${LEGEND} ${provenance}.`]);
+    download(name, format === "SVG" ? new Blob([svg], { type: "image/svg+xml" }) : await toPng(svg));
+  }
+
+  return (
+    <figure id={id} className="figure">
+      <figcaption>
+        <h2>{title}</h2>
+        <p>{caption}</p>
+      </figcaption>
+      {children}
+      <div ref={ref}>
+        {chart?.kind === "table" && <DataTable table={chart} title={title} controls={table} onPick={onPick} />}
+        {chart?.kind === "bars" && width > 0 && <BarChart {...{ chart, width, title, onPick }} />}
+        {chart?.kind === "lines" && width > 0 && <LineChart {...{ chart, width, title, onPick }} />}
+      </div>
+      <ul className="notes">
+        {notes.map((note) => (
+          <li key={note}>{note}</li>
+        ))}
+        {reported.map((note) => (
+          <li key={note} className="reported">
+            ◇ Reported by the paper: {note}
+          </li>
+        ))}
+        {lacks.map((note) => (
+          <li key={note} className="lacks">
+            {note}
+          </li>
+        ))}
+        {spec.wantsPeople && (
+          <li className="lacks">
+            No person has ranked these prompts, so panel human has only the paper’s values.{" "}
+            <a href="#/rate">Rate some yourself</a>, and they appear here.
+          </li>
+        )}
+      </ul>
+      <div className="exports">
+        <Link id={id} />
+        {chart &&
+          ["SVG", "PNG", "CSV"].map((format) => (
+            <button
+              key={format}
+              type="button"
+              className="link"
+              aria-label={`Save as ${format}`}
+              onClick={() => save(format)}
+            >
+              {format}
+            </button>
+          ))}
+      </div>
+    </figure>
+  );
+});

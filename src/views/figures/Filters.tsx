@@ -1,0 +1,56 @@
+import type { ReactNode } from "react";
+import { navigate, useView } from "../../state/navigation.ts";
+import type { Study } from "../../study/reader.ts";
+import { Choice } from "../shell/Choice.tsx";
+import { FamilySelect } from "../shell/FamilySelect.tsx";
+
+const CUTS = [100, 50, 20, 10, 5];
+
+export function Filters({ study, panels, children }: { study: Study; panels: string[]; children: ReactNode }) {
+  const { scope, k, family, panel } = useView();
+  return (
+    <div className="filters">
+      <FamilySelect
+        prompts={study.manifest.prompts}
+        value={family}
+        onChange={(chosen) => navigate({ family: chosen })}
+      />
+      <select aria-label="Panel of raters" value={panel} onChange={(event) => navigate({ panel: event.target.value })}>
+        <option value="">All panels</option>
+        {panels.map((name) => (
+          <option key={name} value={name}>
+            Panel {name}
+          </option>
+        ))}
+      </select>
+      <Choice
+        label="Scope"
+        value={scope}
+        options={[
+          { value: "head", label: "Head, as in the paper" },
+          {
+            value: "full",
+            label: "Whole vocabulary",
+            disabled: study.lacksTail(),
+            title: study.lacksTail() ? "No tail was recorded" : undefined,
+          },
+        ]}
+        onChange={(chosen) => navigate({ scope: chosen })}
+      />
+      <select
+        aria-label="Head size"
+        disabled={scope === "full"}
+        value={k ?? ""}
+        onChange={(event) => navigate({ k: Number(event.target.value) || undefined })}
+      >
+        <option value="">K as recorded</option>
+        {[...new Set([...CUTS, k ?? CUTS[0]])].map((cut) => (
+          <option key={cut} value={cut}>
+            Cut to K = {cut}
+          </option>
+        ))}
+      </select>
+      {children}
+    </div>
+  );
+}

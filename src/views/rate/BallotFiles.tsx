@@ -1,0 +1,67 @@
+import { useRef, useState } from "react";
+import { messageOf } from "../../core/errors.ts";
+import { plural } from "../../core/format.ts";
+import { useBallots } from "../../state/ballots.ts";
+import { checkTextSize, decodeText } from "../../study/lines.ts";
+import { mergeRankings, type Ranking, rankingsCsv, readRankings } from "../../study/rankings.ts";
+import type { TraceSummary } from "../../study/summary.ts";
+import { download } from "../shell/download.ts";
+import { Notice } from "../shell/Notice.tsx";
+
+interface BallotFilesProps {
+  /** This browser's ballots, and those together with the study's. */
+  own: Ranking[];
+  rankings: Ranking[];
+  summaries: TraceSummary[];
+}
+
+/** Ballots to and from a rankings CSV. */
+export function BallotFiles({ own, rankings, summaries }: BallotFilesProps) {
+  const input = useRef<HTMLInputElement>(null);
+  const [message, setMessage] = useState<{ title: string; detail?: string }>();
+
+  async function read(file: File): Promise<void> {
+    try {
+      checkTextSize(file.size);
+      const rows = readRankings(decodeText(new Uint8Array(await file.arrayBuffer())), summaries);
+      const added = mergeRankings(rankings, rows).slice(rankings.length);
+      useBallots.setState((state) => ({ rows: [...state.rows, ...added] }));
+      setMessage({ title: `Added ${plural(added.length, "row")} from ${file.name}.` });
+    } catch (error) {
+      setMessage({ title: "Nothing was imported.", detail: `${file.name}: ${messageOf(error)}` });
+    }
+  }
+
+  return (
+    <>
+      <button
+        type="button"
+        disabled={own.length === 0}
+        onClick={() => download("rankings.csv", new Blob([rankingsCsv(own)], { type: "text/csv" }))}
+      >
+        Export
+      </button>
+      <button type="button" onClick={() => input.current?.click()}>
+        Import
+      </button>
+      <input
+        ref={input}
+        type="file"
+        accept=".csv,.tsv,text/csv"
+        hidden
+        onChange={({ target }) => {
+          const [file] = target.files ?? [];
+          // Cleared, so that the same file can be chosen again once it is mended.
+          if (file) read(file).finally(() => input.current && Object.assign(input.current, { value: "" }));
+        }}
+      />
+      {message && (
+        <Notice inline {...message}>
+          <button type="button" onClick={() => setMessage(undefined)}>
+            Dismiss
+          </button>
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,209 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import Papa from "papaparse";
+import { describe, expect, test } from "vitest";
+import { AUDIT, auditOf } from "../src/core/audit.ts";
+import { mean } from "../src/core/features.ts";
+import { correlate, gapInterval } from "../src/core/statistics.ts";
+import { cutHeads } from "../src/core/trace.ts";
+import { promptsBehind } from "../src/figures/behind.ts";
+import { chartCsv } from "../src/figures/data.ts";
+import { closeUp, figure3, figure4, table1 } from "../src/figures/feature-figures.ts";
+import { commonK, leakSize, retempering } from "../src/figures/logit-checks.ts";
+import { allPanels } from "../src/figures/parts.ts";
+import { byPosition } from "../src/figures/position-figure.ts";
+import { figure1, figure2 } from "../src/figures/rank-figures.ts";
+import { ceiling, ties } from "../src/figures/ranking-checks.ts";
+import { openStudy } from "../src/server/study-folder.ts";
+import { Analysis } from "../src/study/analysis.ts";
+import { readRankings } from "../src/study/rankings.ts";
+import { STORED_VARIANTS, variantName } from "../src/study/summary.ts";
+import { FIXTURE_STUDY, ROOT } from "./support/paths.ts";
+
+const T = [0.3, 0.8, 1.5];
+const study = await openStudy(FIXTURE_STUDY);
+const prompts = study.manifest.prompts.map(({ id }) => id);
+const summaries = new Map();
+for (const variant of STORED_VARIANTS)
+  summaries.set(variantName(variant), await study.computeSummaries(variant, { audit: true }));
+const dice = readRankings(readFileSync(join(ROOT, "test/fixtures/random-rankings.csv"), "utf8"), summaries.get("head"));
+
+const ballots = (panel: string, rater: string, ranksOf: (p: number) => number[]) =>
+  prompts.flatMap((prompt_id, p) =>
+    ranksOf(p).map((rank, t) => ({ prompt_id, panel, rater, temperature: T[t], rank })),
+  );
+function contextOf(more = {}) {
+  const analysis = new Analysis({ temperatures: T, prompts, variant: "head", summaries, rankings: dice, ...more });
+  return { analysis, panels: allPanels(analysis) };
+}
+
+describe("statistics", () => {
+  test("with the hottest last, a tie scores 0.866, or 1 where the panel ties too, and a coin flip 0.75", () => {
+    const ranks = [
+      [1, 2, 3],
+      [2, 1, 3],
+      [1.5, 1.5, 3],
+    ];
+    const { byPrompt } = correlate(
+      ranks.map(() => [1, 1, 40]),
+      ranks,
+      T,
+    );
+    expect(byPrompt).toEqual([expect.closeTo(Math.sqrt(3) / 2, 12), expect.closeTo(Math.sqrt(3) / 2, 12), 1]);
+    expect(correlate([T, T], ranks.slice(0, 2), T)).toMatchObject({
+      rho: 0.75,
+      pair_accuracy: { "0.3|0.8": 0.5, "0.8|1.5": 1 },
+    });
+  });
+
+  test("the interval is the normal one for many prompts, and the same every time", () => {
+    const ranks = Array.from({ length: 400 }, (_, p) => (p % 2 ? [1, 2, 3] : [2, 1, 3]));
+    const interval = () =>
+      correlate(
+        ranks.map(() => T),
+        ranks,
+        T,
+      ).rho_interval;
+    // ρ is 1 or 0.5, so its standard error is 0.25 / √400.
+    expect(interval()).toEqual([expect.closeTo(0.75 - 0.0245, 2), expect.closeTo(0.75 + 0.0245, 2)]);
+    const first = interval();
+    correlate(new Array(900).fill(T), new Array(900).fill(T), T);
+    expect(interval()).toEqual(first);
+  });
+
+  test("a gap is paired: a constant difference has no spread", () => {
+    const a = Array.from({ length: 50 }, (_, p) => 0.5 + (p % 7) / 20);
+    expect(
+      gapInterval(
+        a,
+        a.map((value) => 0.25 - value),
+      ),
+    ).toEqual([expect.closeTo(0.25, 9), expect.closeTo(0.25, 9)]);
+  });
+
+  test("one rater against the others leaves that rater out", () => {
+    const rankings = [
+      ...ballots("h", "a", () => [3, 2, 1]),
+      ...ballots("h", "b", () => [1, 2, 3]),
+      ...ballots("h", "c", () => [10, 20, 30]),
+    ];
+    const [, rest] = ceiling(contextOf({ rankings })).chart.groups;
+    expect(rest.rows.map((row) => row.value)).toEqual([-1, Number.NaN, Number.NaN]);
+  });
+
+  test("a baseline that is cut flags the hot side, whichever way it points", () => {
+    for (const flag of ["predictive_entropy", "top1_margin"]) {
+      expect(contextOf().analysis.rows({ flag })).toEqual(prompts.map(() => [0, 0, 1]));
+    }
+  });
+});
+
+describe("the audit", () => {
+  // Ten equal tokens, of which the head holds nine.
+  const tail = { depths: Int32Array.of(0), counts: Int32Array.of(1) };
+  const step = { id: 0, depth: 0, rank: 1, head: new Int32Array(9), ids: new Int32Array(0), tail };
+  const trace = { temperature: 2, k: 9, steps: [step, { ...step, rank: 10 }] };
+
+  test("a width is censored where the head, with its append, holds less than α", () => {
+    const audit = auditOf(trace, trace, "head", [2]);
+    expect([90, 95].map((alpha) => audit[AUDIT.censored(alpha, "q")])).toEqual([0, 0.5]);
+    expect([audit[AUDIT.pastHead], audit[AUDIT.appended]]).toEqual([expect.closeTo(0.05, 6), 0.5]);
+    expect(auditOf(cutHeads(trace, 4), trace, "head", [2])[AUDIT.pastHead]).toBeCloseTo(0.55, 6);
+  });
+
+  test("without a tail, only a stated head mass tells, and only of p", () => {
+    const bare = { ...trace, steps: [{ ...step, tail: undefined, headMass: 0.93 }] };
+    const audit = auditOf(bare, bare, "head", [2]);
+    expect([90, 95].map((alpha) => audit[AUDIT.censored(alpha, "p")])).toEqual([0, 1]);
+    expect(audit[AUDIT.censored(90, "q")]).toBeNaN();
+  });
+
+  test("on real traces it agrees with the features, and re-tempering with a trace recorded at that temperature", async () => {
+    for (const { values } of summaries.get("full"))
+      expect(values[AUDIT.leakage]).toBeCloseTo(1 - values.post_cum_on_pre90__mean, 6);
+    const [cool] = await study.traces(study.manifest.prompts[0]);
+    const heated = { ...cool, temperature: 1.5 };
+    expect(auditOf(cool, cool, "full", T)[AUDIT.retempered(1.5)]).toBe(
+      auditOf(heated, heated, "full", T)[AUDIT.leakage],
+    );
+    // At the first position every temperature has read the same text.
+    const [a, b, c] = contextOf({ variant: "full" }).analysis.rows({ value: AUDIT.widthFrom(1) })[0];
+    expect([a, b]).toEqual([c, c]);
+  });
+});
+
+describe("figures", () => {
+  const BUILDERS = [
+    table1,
+    figure1,
+    figure2,
+    figure3,
+    figure4,
+    ties,
+    leakSize,
+    retempering,
+    commonK,
+    ceiling,
+    byPosition,
+  ];
+  const rowsOf = ({ chart }) => (chart ? Papa.parse(chartCsv(chart, "here").trim(), { header: true }).data : []);
+
+  test("with no rankings, whatever needs them is the paper's alone, and says what is lacking", () => {
+    const context = contextOf({ rankings: [] });
+    for (const build of [figure2, figure4, ceiling]) {
+      expect(new Set(rowsOf(build(context)).map((row) => row.source))).toEqual(new Set(["reported by the paper"]));
+    }
+    expect(figure1(context)).toMatchObject({
+      chart: undefined,
+      wantsPeople: true,
+      lacks: [expect.stringContaining("no whole ballot")],
+    });
+    expect(rowsOf(figure3(context)).filter((row) => row.source === "this study")).toHaveLength(36);
+  });
+
+  test("any subset of traces, ballots and temperatures gives figures with no broken number", () => {
+    fc.assert(
+      fc.property(
+        fc.subarray(T, { minLength: 1 }),
+        fc.subarray(dice),
+        fc.subarray([...summaries.get("head").keys()], { minLength: 1 }),
+        (temperatures, rankings, kept) => {
+          const some = new Map([...summaries].map(([name, list]) => [name, kept.map((i) => list[i])]));
+          const context = contextOf({ temperatures, rankings, summaries: some });
+          for (const spec of [...BUILDERS.map((build) => build(context)), ...closeUp(context, "js__p10")]) {
+            expect([spec.caption, spec.notes, spec.lacks, JSON.stringify(rowsOf(spec))].join(" "), spec.id).not.toMatch(
+              /NaN|undefined|Infinity/,
+            );
+          }
+        },
+      ),
+      { numRuns: 30 },
+    );
+  });
+
+  test("the prompts behind a mark average to it, and the worst disagreement comes first", () => {
+    const context = contextOf({ rankings: ballots("llm", "a", (p) => (p === 4 ? [3, 2, 1] : [1, 2, 3])) });
+    for (const row of figure4(context).chart.groups[0].rows) {
+      expect(Math.abs(mean(promptsBehind(context.analysis, row.mark).map(({ rho }) => rho)))).toBeCloseTo(
+        row.value,
+        12,
+      );
+    }
+    for (const value of ["predictive_entropy", "top1_margin"]) {
+      expect(promptsBehind(context.analysis, { of: { value }, against: { panel: "llm" } })[0].prompt).toBe(prompts[4]);
+    }
+    for (const { value, mark } of figure3(context).chart.panels.map((panel) => panel.lines[0].points[1])) {
+      expect(mean(promptsBehind(context.analysis, mark).map(({ values }) => values[1]))).toBeCloseTo(value, 9);
+    }
+  });
+
+  test("a rater's name stays text in an export", () => {
+    const rankings = ballots("llm", '=SUM(1,"2")', () => [1, 2, 3]);
+    expect(rowsOf(figure1(contextOf({ rankings })))[0]).toMatchObject({
+      series: `'=SUM(1,"2")`,
+      value: "1",
+      provenance: "here",
+    });
+  });
+});

@@ -1,0 +1,4 @@
+import { expose } from "comlink";
+import { summarizeAt } from "../src/study/summarize-at.ts";
+
+expose(summarizeAt);
