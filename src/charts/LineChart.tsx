@@ -48,6 +48,13 @@ function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
       (_, i) => x(i) + shift(line),
       (point) => y(point.value),
     ).defined((point) => isKnown(point.value));
+  /** Whether a lone line's label would run into the one before it. */
+  const crowded = (i: number) => {
+    const [before, own] = [lines[0].points[i - 1]?.value ?? Number.NaN, lines[0].points[i].value];
+    return (
+      i % 2 === 1 && Math.abs(y(before) - y(own)) < 12 && textWidth(format(before) + format(own)) / 2 > place.step()
+    );
+  };
   const ends = lines
     .map(({ points, tone }) => ({ tone, value: points.at(-1)?.value ?? Number.NaN }))
     .filter(({ value }) => isKnown(value));
@@ -123,7 +130,7 @@ function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
                   <circle className="backdrop" cx={x(i) + shift(line)} cy={y(value)} r={lone ? 12 : 6} />
                   <circle className="point" cx={x(i) + shift(line)} cy={y(value)} r={4} />
                   {lone && (
-                    <text className="middle haloed" x={x(i)} y={y(value) - 9}>
+                    <text className="middle haloed" x={x(i)} y={y(value) - (crowded(i) ? 22 : 9)}>
                       {format(value)}
                     </text>
                   )}

@@ -37,7 +37,7 @@ export function byPosition({ analysis }: Context): FigureSpec {
     id: "figure-position",
     title: "Along a trace: when does it come apart?",
     caption:
-      "Each point is a stretch of positions, twice as long as the one before, over the traces that reach it: their mean leakage, and their median width. At the first position all temperatures read the same text, so their beliefs are the same.",
+      "Each point is a stretch of positions, twice as long as the one before, over the traces that reach it: their mean leakage, and their median width. At the first position all temperatures have read the same text, so their widths differ only where K does.",
     chart: {
       kind: "lines",
       axis: "from position",

@@ -62,7 +62,7 @@ export function Ballot({ packet, start, onCast, children }: BallotProps) {
         ))}
       </div>
       <div className="ballot-bar">
-        <span className="hint">Type a rank for each in turn, such as 2 1 3, or 1 1 3 for a tie.</span>
+        <span className="hint">Type a rank for each in turn, such as 2, 1, 3; or 1, 1, 3 for a tie.</span>
         <output>{labels.map((label, i) => `${label} ${ranks[i] || "–"}`).join(" · ")}</output>
         {children}
         <button type="button" className="primary" disabled={!whole} onClick={cast}>
