@@ -62,6 +62,21 @@ test("a family, a scope and every feature, sorted and searched", async ({ page }
   await expect(page.locator("#feature-by-prompt")).toContainText("hellinger__max, prompt by prompt");
 });
 
+test("a search goes on while every feature loads, and Print waits for the checks", async ({ page }) => {
+  await page.addInitScript(() => {
+    window.print = () => console.log(`printed ${document.querySelectorAll("[id^=check-] svg").length}`);
+  });
+  await page.route("**/features-head.parquet*", (route) => setTimeout(() => route.continue(), 500));
+  await page.goto(`${app.url}#/figures`);
+  await Promise.all([
+    page.waitForEvent("console", { predicate: (message) => message.text() === "printed 5", timeout: 20_000 }),
+    page.getByRole("button", { name: "Print" }).click(),
+  ]);
+  await page.getByRole("searchbox").pressSequentially("hellinger", { delay: 30 });
+  await expect(page.getByRole("searchbox")).toHaveValue("hellinger");
+  await expect(page.locator("#table-2 tbody tr")).toHaveCount(7);
+});
+
 test("a mark opens its prompts, worst first, and each of those its tokens, with the same numbers", async ({ page }) => {
   await page.goto(`${app.url}#/figures?k=100`);
   await page
@@ -112,10 +127,11 @@ test("a figure has a link, and exports with its provenance", async ({ page, cont
     await viewer.goto(`${app.url}figure.svg`);
     await expect(viewer.locator("svg")).toContainText("SmolLM2-1.7B-Instruct");
     await expect(viewer.locator("text").first()).toHaveCSS("fill", "rgb(29, 32, 39)");
+    await expect(viewer.locator("svg")).toContainText("model-labelled");
     await viewer.close();
     expect((await save("PNG")).subarray(1, 4).toString()).toBe("PNG");
     const { data } = Papa.parse(`${await save("CSV")}`.trim(), { header: true });
-    expect(new Set(data.map(({ source }) => source))).toEqual(new Set(["this study", "reported by the paper"]));
+    expect(new Set(data.map(({ source }) => source))).toEqual(new Set(["this study", "reported by the paper", ""]));
   }
 });
 

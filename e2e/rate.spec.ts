@@ -39,13 +39,24 @@ test("ballots cast by keyboard can be undone, survive a reload, and change the f
   await expect(page.getByRole("radio", { checked: true })).toHaveCount(3);
   await rank(page, 0);
   await rank(page, 1);
+  await expect(page.getByText("2 of 6 ranked")).toBeVisible();
+  await page.keyboard.type("uu");
+  for (const prompt of [0, 1]) {
+    await ranksFor(page, prompt);
+    await page.keyboard.press("Enter");
+  }
+  await page.getByLabel("Your name").fill("Ada");
+  await page.keyboard.press("Enter");
   await page.reload();
+  await expect(page.getByText("2 of 6 ranked")).toBeVisible();
   await rank(page, 2);
 
   await page.getByRole("link", { name: "See them in Figures" }).click();
   for (const [temperature, mean] of Object.entries(RANK)) {
     await expect(
-      page.locator("#figure-1").getByRole("button", { name: `temperature ${temperature}: ${mean}.00, from 3 prompts` }),
+      page
+        .locator("#figure-1")
+        .getByRole("button", { name: `Ada, temperature ${temperature}: ${mean}.00, from 3 prompts` }),
     ).toBeVisible();
   }
   await expect(page.locator("#table-2 tbody tr", { hasText: "control_temperature" })).toContainText("30.500");

@@ -95,7 +95,7 @@ describe("an LLM judge", () => {
         "0 ballots cast, 6 missing.\n  2 × refused\n  1 × empty reply\n  1 × cut off at the length limit\n  2 × invalid reply\n",
     });
     expect(existsSync(join(study, "rankings.csv"))).toBe(false);
-    expect((await ask(study, server)).stdout).toMatch(/^4 ballots cast, 2 missing/);
+    expect((await ask(study, server)).stdout).toMatch(/^4 ballots cast, 2 missing.*HTTP 400 blocked/s);
     expect((await ask(study, server)).stdout).toBe("2 ballots cast, 0 missing.\n");
     expect([server.requests.length, rowsOf(study).length]).toEqual([14, 18]);
   });
@@ -175,11 +175,14 @@ describe("packets", () => {
     for (const [, , , temperature, rank] of rows) expect(Number(rank)).toBe(RANK[temperature]);
 
     const before = contentsOf(study);
+    expect((await cli(["judge", study, "--read-ballots", file, "--rater", "r", "--panel", "human"])).stderr).toMatch(
+      /line 1: no packet/,
+    );
     expect((await read(lines, "someone else")).stderr).toMatch(/line 1: no packet/);
     expect((await read([lines[0], lines[0]])).stderr).toMatch(/line 2: duplicate of line 1/);
     expect((await read([lines[0].replace(":3", ':"last"')])).stderr).toMatch(/line 1: ranks: "[ABC]": expected number/);
     expect((await read([lines[0].replace(":3", ":2")])).stderr).toMatch(
-      /has already ranked "story-001" in another way/,
+      /line 1: "r" has already ranked "story-001" in another way/,
     );
     const csv = ["prompt_id,panel,rater,temperature,rank", "uses-001,human,y,0.3,1", "gone,human,y,0.3,1"];
     expect((await read(csv, "r", join(scratch(), "more.csv"))).stderr).toMatch(

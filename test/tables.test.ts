@@ -49,8 +49,8 @@ describe("rankings", () => {
     expect(readRankings(saved, summaries)).toEqual(read("p,llm,a,0.8,1.5"));
   });
 
-  test("a blank rank is a missing one, and a temperature may be in scientific notation", () => {
-    expect(read("p,llm,a,0.8,\np,llm,a,3E-01,1")).toEqual(read("p,llm,a,0.3,1"));
+  test("a temperature may be in scientific notation", () => {
+    expect(read("p,llm,a,3E-01,1")).toEqual(read("p,llm,a,0.3,1"));
   });
 
   test("a name that looks like a formula is written as text, and reads back", () => {
@@ -61,6 +61,7 @@ describe("rankings", () => {
 
   test.each([
     ["q,llm,a,0.8,1", /line 2: the study has no prompt "q"/],
+    ["p,llm,a,0.8,", /line 2: the rank is empty/],
     ["p,llm,a,0.9,1", /no temperature 0.9/],
     ["p,llm,a,0.8,best", /the rank "best" is not a number/],
     ["p,llm,a,0.8,1\np,llm,a,0.80,2", /line 3: duplicate of line 2/],

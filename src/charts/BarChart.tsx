@@ -1,4 +1,5 @@
 import { extent, scaleLinear } from "d3";
+import { plural } from "../core/format.ts";
 import { isKnown } from "../core/statistics.ts";
 import type { BarRow, Bars } from "../figures/spec.ts";
 import { clip, textWidth } from "./labels.ts";
@@ -34,7 +35,7 @@ export function BarChart({ chart, width, title, onPick }: ChartProps<Bars>) {
     const words = [
       has && format(value),
       has && interval && `95% interval ${interval.map(format).join(" to ")}`,
-      has && n && `${n} prompts`,
+      has && n && plural(n, "prompt"),
       reported !== undefined && `the paper reports ${format(reported)}`,
     ];
     return (

@@ -1,4 +1,5 @@
 import { line as linePath, scalePoint } from "d3";
+import { plural } from "../core/format.ts";
 import { isKnown } from "../core/statistics.ts";
 import type { LinePanel, Lines, Mark, Point } from "../figures/spec.ts";
 import { clip, textWidth } from "./labels.ts";
@@ -6,7 +7,7 @@ import { dodge, verticalAxis } from "./line-axis.ts";
 import { type ChartProps, Diamond, MarkButton } from "./MarkButton.tsx";
 
 const GAP = 24;
-const LEFT = 44;
+const LEFT = 48;
 const LEGEND_ROW = 17;
 const UNDER = 58;
 
@@ -75,6 +76,11 @@ function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
           <text x={12}>{key.text}</text>
         </g>
       ))}
+      {symlog && (
+        <text className="faint small" transform={`translate(6 ${(top + bottom) / 2}) rotate(-90)`} textAnchor="middle">
+          symlog
+        </text>
+      )}
       {ticks.map((tick) => (
         <g key={tick} transform={`translate(0 ${y(tick)})`}>
           <line className="grid" x1={LEFT} x2={right} />
@@ -93,7 +99,6 @@ function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
       )}
       <text className="faint middle small" x={(LEFT + right) / 2} y={bottom + 33}>
         {axis}
-        {symlog && " · symlog"}
       </text>
       {reported.some((value) => value !== undefined) && (
         <text className="reported small" y={bottom + 47}>
@@ -124,7 +129,7 @@ function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
                 <MarkButton
                   key={panel.x[i]}
                   mark={mark}
-                  label={`${label || title}, ${axis} ${panel.x[i]}: ${format(value)}, from ${n} prompts`}
+                  label={`${label || title}, ${axis} ${panel.x[i]}: ${format(value)}, from ${plural(n ?? 0, "prompt")}`}
                   onPick={onPick}
                 >
                   <circle className="backdrop" cx={x(i) + shift(line)} cy={y(value)} r={lone ? 12 : 6} />

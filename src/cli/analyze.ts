@@ -25,7 +25,9 @@ function asText(title: string, { columns, rows }: Table): string {
   const own = [...columns.keys()].filter((i) => !columns[i].reported);
   const lines = [
     own.map((i) => columns[i].label),
-    ...rows.map((cells) => own.map((i) => [cells[i].text, cells[i].aside ?? []].flat().join(" "))),
+    ...rows
+      .filter((cells) => own.some((i) => cells[i].value !== undefined && cells[i].value !== null))
+      .map((cells) => own.map((i) => [cells[i].text, cells[i].aside ?? []].flat().join(" "))),
   ];
   const widths = own.map((_, i) => Math.max(...lines.map((line) => line[i].length)));
   const pad = (cell: string, i: number) => (i ? cell.padStart(widths[i]) : cell.padEnd(widths[i]));

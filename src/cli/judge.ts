@@ -1,13 +1,12 @@
 import { rollups } from "d3";
 import pMap from "p-map";
-import { at } from "../core/errors.ts";
 import { plural } from "../core/format.ts";
 import { utf8 } from "../core/text.ts";
 import { type Packet, packetOf, type Rater, unblind } from "../judge/packet.ts";
 import { packetFiles, readBallots } from "../judge/packet-files.ts";
 import { createFolder, folderStore, openStudy, withLock } from "../server/study-folder.ts";
 import { RANKINGS_FILE } from "../study/manifest.ts";
-import { mergeRankings, type Ranking, rankingsCsv, readRankings, studyRankings } from "../study/rankings.ts";
+import { newRankings, type Ranking, rankingsCsv, readRankings, studyRankings } from "../study/rankings.ts";
 import type { Study } from "../study/reader.ts";
 import { readTextFile } from "./support/files.ts";
 import { progressBar } from "./support/progress.ts";
@@ -26,6 +25,9 @@ export interface JudgeOptions {
   seed: number;
   limit?: number;
 }
+
+/** After this many missing ballots and no good one, the fault lies in the set-up. Gemini answers a wrong key with a 400. */
+const PATIENCE = 10;
 
 type Save = (added: Ranking[]) => Promise<void>;
 
@@ -57,7 +59,7 @@ async function askModel(packets: Packet[], rater: Rater, model: string, options:
   bar.start(packets.length, 0);
   // After a fatal error no request starts, but those under way are paid for, and their ballots are kept.
   const judgeOne = async (packet: Packet) => {
-    if (fatal) return;
+    if (fatal || (cast === 0 && missing.length >= PATIENCE)) return;
     const verdict = await ask(packet);
     if ("missing" in verdict) missing.push(verdict.missing);
     else await save(unblind(packet, verdict.ranks, rater)).then(() => cast++);
@@ -86,7 +88,7 @@ export async function judge(folder: string, options: JudgeOptions): Promise<void
     let rankings = await studyRankings(study, summaries);
     let writing = Promise.resolve();
     const save: Save = (added) => {
-      rankings = mergeRankings(rankings, added);
+      rankings = [...rankings, ...added];
       writing = writing.then(() => folderStore(folder).write(RANKINGS_FILE, utf8(rankingsCsv(rankings))));
       return writing;
     };
@@ -97,9 +99,9 @@ export async function judge(folder: string, options: JudgeOptions): Promise<void
       let merged = rankings;
       for (const path of ballotFiles) {
         const rows = await readTextFile(path, (text) =>
-          isCsv(path) ? readRankings(text, summaries) : readBallots(text, packets, rater),
+          isCsv(path) ? readRankings(text, summaries, merged) : readBallots(text, packets, rater, merged),
         );
-        merged = at(path, () => mergeRankings(merged, rows));
+        merged = [...merged, ...newRankings(merged, rows)];
       }
       const added = merged.slice(rankings.length);
       await save(added);
@@ -116,5 +118,8 @@ export async function judge(folder: string, options: JudgeOptions): Promise<void
       for (const [name, text] of packetFiles(packets, options.perFile)) await store.write(name, utf8(text));
     });
     console.log(`Wrote ${plural(packets.length, "packet")} to ${writePackets}.`);
+    console.error(
+      `Read the ballots back with --rater ${JSON.stringify(rater.rater)} --panel ${JSON.stringify(panel)} --seed ${seed} --read-ballots FILE`,
+    );
   });
 }

@@ -17,7 +17,7 @@ export const rhoBin = (rho: number) => Math.round(10 * rho) / 10 || 0;
 
 /**
  * The prompts that a mark sums up, worst disagreement first. Against a ranking, that is the ρ that runs most against
- * the mean ρ; otherwise it is the value furthest from the mean.
+ * the mean ρ; for a mean rank, or with no ranking, it is the value furthest from the mean.
  */
 export function promptsBehind(analysis: Analysis, { of, against, temperature, rho }: Mark): PromptBehind[] {
   const { temperatures, prompts } = analysis;
@@ -38,7 +38,11 @@ export function promptsBehind(analysis: Analysis, { of, against, temperature, rh
     temperature === undefined && against ? isKnown(item.rho ?? 0) : isKnown(item.values[t] ?? Number.NaN);
   const agreement = (item: PromptBehind) => (item.rho !== undefined && isKnown(item.rho) ? sign * item.rho : 2);
   const distance = (item: PromptBehind) => Math.abs(item.values[t] - centre);
+  const byDistance = "panel" in of && temperature !== undefined;
   return all
     .filter((item) => counts(item) && (rho === undefined || rhoBin(item.rho ?? 0) === rho))
-    .sort((a, b) => agreement(a) - agreement(b) || distance(b) - distance(a));
+    .sort(
+      (a, b) =>
+        (byDistance ? 0 : agreement(a) - agreement(b)) || distance(b) - distance(a) || agreement(a) - agreement(b),
+    );
 }

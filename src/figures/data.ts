@@ -44,9 +44,12 @@ function tableRows({ columns, rows }: Table): Row[] {
   );
 }
 
-/** Every number of a chart, unrounded, one a row, each with its source. */
-export function chartCsv(chart: Chart, provenance: string): string {
+/** Every number of a chart, unrounded, one a row, each with its source; then the figure's notes. */
+export function chartCsv(chart: Chart, provenance: string, remarks: string[] = []): string {
   const rows = chart.kind === "bars" ? barRows(chart) : chart.kind === "lines" ? lineRows(chart) : tableRows(chart);
   const data = rows.map((row) => ({ ...row, provenance: row.source === OURS ? provenance : "arXiv 2606.01451" }));
-  return writeCsv(["group", "series", "at", "source", "value", "low", "high", "n", "provenance"], data);
+  return writeCsv(
+    ["group", "series", "at", "source", "value", "low", "high", "n", "provenance", "note"],
+    [...data, ...remarks.map((note) => ({ note }))],
+  );
 }

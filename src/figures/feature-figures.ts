@@ -1,9 +1,9 @@
 // The paper's Table 1 and Figures 3 and 4, and the close-up of one feature.
 import { greatest, rollups } from "d3";
 import { BASELINE_IDS } from "../core/features.ts";
-import { count, quantity } from "../core/format.ts";
+import { count, plural, quantity } from "../core/format.ts";
 import { gapInterval, isKnown } from "../core/statistics.ts";
-import { HEADLINE_FEATURES, reported, TABLE_2_FEATURES } from "../study/paper.ts";
+import { HEADLINE_FEATURES, reported, TABLE_2_FEATURES, TOP_FEATURE } from "../study/paper.ts";
 import { rhoBin } from "./behind.ts";
 import { bracket, fixed, meaningOf, rho } from "./names.ts";
 import {
@@ -60,7 +60,7 @@ export function figure3(context: Context): FigureSpec {
     id: "figure-3",
     title: "Figure 3. What does temperature do to each feature?",
     caption:
-      "Means over prompts: eight features of p and q in violet, then the four baselines in grey. A feature’s name ends in how it sums up a trace, as p10 does for the 10th percentile. The paper does not list its eight; these are Table 2’s and the leak.",
+      "Means over prompts: eight features of p and q in violet, then the four baselines in grey. A feature’s name ends in how it sums up a trace, as p10 does for the 10th percentile. The paper does not list its eight; these are Table 2’s, and the share of q that does not leak.",
     chart: {
       kind: "lines",
       axis: "temperature",
@@ -71,7 +71,7 @@ export function figure3(context: Context): FigureSpec {
   };
 }
 
-function leadGroup({ analysis }: Context, panel: string): BarGroup {
+function leadGroup({ analysis }: Context, panel: string): BarGroup & { note?: string } {
   const paperPanel = panel === "llm" || panel === "human" ? panel : undefined;
   const row = (value: string): BarRow => ({
     ...absolute({ label: value, tone: toneOf(value), ...correlationPoint(analysis, { value }, { panel }) }),
@@ -98,19 +98,26 @@ function leadGroup({ analysis }: Context, panel: string): BarGroup {
   if (theirBest && theirTop)
     gaps.push({ from: theirBest, to: theirTop, label: `paper’s gap ${rho(theirTop - theirBest)}`, reported: true });
   const rows = [...features, ...baselines, { ...best, label: "the best baseline", reported: theirBest }];
-  return { title: `Against panel ${panel}`, rows: rows.filter((item) => item.n || item.reported), gaps };
+  return {
+    title: `Against panel ${panel}`,
+    rows: rows.filter((item) => item.n || item.reported),
+    gaps,
+    note:
+      top &&
+      best &&
+      `Against panel ${panel}, over ${plural(top.n ?? 0, "prompt")}, the gap is from ${best.label} to ${top.label}. The paper’s ends at ${TOP_FEATURE}.`,
+  };
 }
 
 export function figure4(context: Context): FigureSpec {
+  const groups = context.panels.map((panel) => leadGroup(context, panel));
   return {
     id: "figure-4",
     title: "Figure 4. Do the paper’s features beat the baselines?",
     caption:
       "Table 2’s first four features in violet, and the four baselines in grey. The gap runs from the best baseline to the best feature, and its interval is paired. The paper states only its best baseline’s value.",
-    chart: rhoBars(
-      context.panels.map((panel) => leadGroup(context, panel)),
-      "|mean within-prompt ρ|",
-    ),
+    chart: rhoBars(groups, "|mean within-prompt ρ|"),
+    notes: groups.flatMap(({ note }) => note ?? []),
     lacks: lacksRankings(context),
     wantsPeople: wantsPeople(context),
   };

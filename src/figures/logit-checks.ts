@@ -6,7 +6,7 @@ import { isKnown } from "../core/statistics.ts";
 import type { Series } from "../study/analysis.ts";
 import { COMMON_K, reported, TABLE_2_FEATURES, TOP_FEATURE } from "../study/paper.ts";
 import { variantName } from "../study/summary.ts";
-import { fixed } from "./names.ts";
+import { fixed, scopeName, seriesName } from "./names.ts";
 import {
   type Context,
   chosenTemperatures,
@@ -57,6 +57,7 @@ export function leakSize({ analysis }: Context): FigureSpec {
   const past = analysis.pooled({ value: AUDIT.pastHead, variant: "head" }, last);
   return {
     id: "check-leak",
+    scope: "both scopes, with heads as recorded",
     title: "2. How much of the leak does the head see?",
     caption:
       "The paper measures within the head, as if it were everything. A width nα is censored where the head truly holds less than α. The paper drops such positions but reports none at 90% or 95%, which holds only after renormalising; here they are kept, and counted.",
@@ -79,34 +80,38 @@ export function leakSize({ analysis }: Context): FigureSpec {
 export function retempering(context: Context): FigureSpec {
   const { analysis } = context;
   const x = temperatureLabels(analysis);
+  // Heads of unequal size would leak unequally, whatever their text.
+  const variant = analysis.has("full") ? "full" : CUT;
   const lines = chosenTemperatures(analysis).map(
     ({ t, temperature, tone }): Line => ({
       label: `text written at ${temperature}`,
       tone,
       points: analysis.temperatures.map((applied) => {
-        const of = { value: AUDIT.retempered(applied) };
+        const of = { value: AUDIT.retempered(applied), variant };
         return { value: mean(analysis.column(of, t)), n: analysis.column(of, t).length, mark: { of, temperature } };
       }),
     }),
   );
   const widths = chosenTemperatures(analysis).map(({ t, temperature, tone }): Line => {
-    const point = lineOf(analysis, { value: TOP_FEATURE }, { label: "", tone, against: mainPanel(context) }).points[t];
+    const point = lineOf(analysis, { value: TOP_FEATURE, variant }, { label: "", tone, against: mainPanel(context) })
+      .points[t];
     return { label: `text written at ${temperature}`, tone, points: x.map(() => point) };
   });
   return {
     id: "check-context",
+    scope: scopeName(variant),
     title: "3. Is it the temperature, or the text so far?",
-    caption: `The top feature, ${TOP_FEATURE}, has no q in it: it measures how flat the model’s belief has become after reading its own draws. Here each recorded trace is re-tempered, so that its text stays and only T changes. That moves the leak, but cannot move the feature.`,
+    caption: `The top feature, ${TOP_FEATURE}, has no q in it: it measures how flat the model’s belief has become after reading its own draws. Here each recorded trace is re-tempered, so that its text stays and only T changes. That moves the leak, but cannot move the feature. So that K plays no part, this figure is always in one scope: ${scopeName(variant)}.`,
     chart: {
       kind: "lines",
       axis: "temperature applied",
       columns: 2,
       panels: [
-        { title: leakTitle(analysis), x, lines: lines.filter(hasValue), format: percent, shares: true },
+        { title: leakTitle(variant), x, lines: lines.filter(hasValue), format: percent, shares: true },
         { title: TOP_FEATURE, x, lines: widths, format: quantity },
       ],
     },
-    notes: [ownShareNote(analysis)],
+    notes: [ownShareNote(analysis, variant)],
     lacks: lines.some(hasValue) ? [] : ["A study of more than 16 temperatures is not re-tempered."],
   };
 }
@@ -130,12 +135,13 @@ export function commonK(context: Context): FigureSpec {
     ["head", CUT].map((variant) => fixed(analysis.correlation({ value, variant }, to).rho)).join(" to ");
   return {
     id: "check-k",
+    scope: `head scope, as recorded and cut to K = ${COMMON_K}`,
     title: "4. Does it matter that K differs by temperature?",
     caption:
       "The paper keeps 100 logits at the lower temperatures and 200 at the highest, and a width cannot pass K + 1. The control at the top of the page cuts every head to one K in all the figures.",
     chart: { kind: "lines", axis: "temperature", columns: 3, panels },
     notes: against && [
-      `The cut takes ρ from ${features.map((value) => `${change(value, against)} for ${value}`).join("; ")}.`,
+      `Against ${seriesName(against)}, the cut takes ρ from ${features.map((value) => `${change(value, against)} for ${value}`).join("; ")}.`,
     ],
   };
 }

@@ -1,6 +1,7 @@
-import { count } from "../core/format.ts";
+import { count, percent, quantity } from "../core/format.ts";
 import { METRICS } from "../core/metrics.ts";
 import type { Series } from "../study/analysis.ts";
+import { parseVariant } from "../study/summary.ts";
 
 export const NONE = "–";
 const minus = (text: string) => text.replaceAll("-", "−");
@@ -39,8 +40,29 @@ export function metricOf(id: string) {
   return METRICS.find((metric) => metric.id === id.split("__")[0]);
 }
 
+/** The audit's values in words. `$1` and `$2` stand for what the id says. */
+const AUDIT_MEANINGS: [RegExp, string][] = [
+  [/^appended__mean$/, "The share of a trace’s tokens that were drawn from outside the top K."],
+  [/^censored(\d+)_([pq])__mean$/, "The share of a trace’s positions where the head holds under $1% of $2."],
+  [/^leakage90__mean_if_(.+)$/, "A trace’s mean leakage, had T been $1 at each of its recorded positions."],
+  [/^leakage90__from_(\d+)$/, "Mean leakage in the stretch of a trace that starts at token $1."],
+  [/^n90_p__from_(\d+)$/, "The plausible set’s mean size in the stretch of a trace that starts at token $1."],
+];
+
+/** Prints a value as the figures do: the audit's shares as percentages, and features as they are. */
+export function formatOf(id = ""): (value: number) => string {
+  return /^(appended|censored|leakage|outside_p)/.test(id) ? percent : quantity;
+}
+
+export function scopeName(variant: string): string {
+  const { scope, k } = parseVariant(variant);
+  return scope === "full" ? "whole vocabulary" : `head scope${k ? `, cut to K = ${k}` : ""}`;
+}
+
 /** A feature in plain words. */
 export function meaningOf(id: string): string {
+  const audit = AUDIT_MEANINGS.find(([pattern]) => pattern.test(id));
+  if (audit) return id.replace(...audit);
   const [metric, aggregate] = [metricOf(id), AGGREGATES.get(id.split("__")[1])];
   if (!metric || !aggregate) return MEANINGS.get(id) ?? "";
   return `${metric.label}: its ${aggregate} over a trace. ${metric.meaning}`;
@@ -48,7 +70,7 @@ export function meaningOf(id: string): string {
 
 export function seriesName(series: Series): string {
   if ("flag" in series) return `${series.flag}, cut at a threshold`;
-  if ("value" in series) return series.value + (series.variant ? ` (${series.variant})` : "");
+  if ("value" in series) return series.value + (series.variant ? ` (${scopeName(series.variant)})` : "");
   if (series.rater !== undefined) return `${series.rater}’s rank`;
   return `panel ${series.panel}’s rank${series.without === undefined ? "" : ` without ${series.without}`}`;
 }

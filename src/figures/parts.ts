@@ -34,6 +34,7 @@ export function wantsPeople({ analysis, panels }: Context): boolean {
 }
 
 export function lacksRankings(context: Context): string[] {
+  if (context.analysis.temperatures.length < 2) return ["This study has one temperature, and a ranking needs two."];
   return mainPanel(context)
     ? []
     : ["These prompts have no whole ballot in the chosen panels. `thermoscope judge` or Rate makes some."];
@@ -101,14 +102,15 @@ export function absolute(row: BarRow): BarRow {
   return { ...row, value: Math.abs(row.value ?? Number.NaN), interval: ends as Interval | undefined };
 }
 
-export function leakTitle({ variant }: Analysis): string {
+export function leakTitle(variant: string): string {
   return `Leakage at 90%${variant === "full" ? "" : ", within the head"}`;
 }
 
 /** p's own share outside the plausible set, which belongs beside any leakage. */
-export function ownShareNote(analysis: Analysis): string {
+export function ownShareNote(analysis: Analysis, variant = analysis.variant): string {
   const shares = chosenTemperatures(analysis).map(
-    ({ t, temperature }) => `${percent(mean(analysis.column({ value: AUDIT.outsideP }, t)))} at T = ${temperature}`,
+    ({ t, temperature }) =>
+      `${percent(mean(analysis.column({ value: AUDIT.outsideP, variant }, t)))} at T = ${temperature}`,
   );
   return `p itself leaves outside the plausible set ${shares.join(", ")}.`;
 }

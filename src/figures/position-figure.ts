@@ -32,12 +32,12 @@ export function byPosition({ analysis }: Context): FigureSpec {
       }),
     })),
   });
-  const leak = panel(leakTitle(analysis), AUDIT.leakageFrom, mean, percent);
+  const leak = panel(leakTitle(analysis.variant), AUDIT.leakageFrom, mean, percent);
   return {
     id: "figure-position",
     title: "Along a trace: when does it come apart?",
     caption:
-      "Each point is a stretch of positions, twice as long as the one before, over the traces that reach it: their mean leakage, and their median width. At the first position all temperatures have read the same text, so their widths differ only where K does.",
+      "Each point is a stretch of positions, twice as long as the one before, over the traces that reach it: their mean leakage, and their median width. At the first position all temperatures have read the same text, so their widths differ only where K does. Leakage can fall as a text comes apart, because the plausible set that it is measured against is widening.",
     chart: {
       kind: "lines",
       axis: "from position",

@@ -71,7 +71,7 @@ export function figure1(context: Context): FigureSpec {
     id: "figure-1",
     title: "Figure 1. Which temperature do raters prefer?",
     caption:
-      "Each rater saw a prompt’s responses blind, and ranked them by creativity, 1 for the best. The paper’s text gives counts and bounds but no mean ranks, so its values are notes here.",
+      "Each rater saw a prompt’s responses blind, and ranked them by creativity, 1 for the best. The paper’s text gives counts and bounds but no mean ranks, so its values are in the notes.",
     chart: ranked.length
       ? { kind: "lines", axis: "temperature", columns: 2, panels: ranked.map((panel) => rankPanel(analysis, panel)) }
       : undefined,
@@ -134,6 +134,7 @@ export function figure2(context: Context): FigureSpec {
     : [];
   return {
     id: "figure-2",
+    aboutRaters: true,
     title: "Figure 2. Do the raters agree?",
     caption:
       "ρ is 1 where two rankings of a prompt are the same, and −1 where they are opposite; it is averaged over prompts. The paper takes agreement between people as the ceiling for any judge.",

@@ -48,7 +48,7 @@ export function ties(context: Context): FigureSpec {
     id: "check-ties",
     title: "1. How much of the lead comes from ties?",
     caption:
-      "Suppose three traces, with the hottest ranked last. A feature that ties the other two scores 0.866, or 1 where the panel ties them too; one that orders them by a coin flip averages 0.75. So a feature is set beside a bare flag for the hottest trace, and each baseline beside itself cut at one threshold, which flags as many traces as one temperature has.",
+      "Suppose three traces, with the hottest ranked last. A feature that ties the other two scores 0.866, or 1 where the panel ties them too; one that orders them by a coin flip averages 0.75. A bare flag for the hottest trace would therefore reach the paper’s 0.918 with a panel that ties 39% of prompts. So a feature is set beside that flag, and each baseline beside itself cut at one threshold, which flags as many traces as one temperature has.",
     chart: rhoBars(groups, "|mean within-prompt ρ|"),
     notes:
       warm === undefined
@@ -72,8 +72,13 @@ export function ceiling(context: Context): FigureSpec {
         : panel === "llm"
           ? reported.figure1.judge_agreement.mean
           : undefined;
-    const own = pairs.length === 1 ? pairs[0] : { value: mean(pairs.map((row) => row.value ?? Number.NaN)) };
-    return pairs.length || theirs ? [{ ...own, label: `panel ${panel}, mean of pairs`, reported: theirs }] : [];
+    if (pairs.length === 1) return [{ ...pairs[0], label: `panel ${panel}`, reported: theirs }];
+    const average = {
+      label: `panel ${panel}, mean of pairs`,
+      value: mean(pairs.map((row) => row.value ?? Number.NaN)),
+      reported: theirs,
+    };
+    return pairs.length || theirs ? [...pairs, average] : [];
   });
   const large = ranked.filter((panel) => analysis.raters(panel).length >= 3);
   const againstRest = large.flatMap((panel) =>
@@ -93,6 +98,7 @@ export function ceiling(context: Context): FigureSpec {
     .filter((row) => row.n || row.reported);
   return {
     id: "check-ceiling",
+    aboutRaters: true,
     title: "5. Is the human ceiling like for like?",
     caption: `The paper’s ceiling, ${rho(reported.figure2.inter_human.mean)}, is between single people. The judges’ ${rho(reported.figure2.human_majority_vs.averaged)} that passes it is between averages, which are less noisy. One rater against the mean of the others lies between the two kinds.`,
     chart: rhoBars([

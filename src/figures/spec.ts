@@ -104,6 +104,10 @@ export interface FigureSpec {
   reported?: string[];
   /** What the study would need for the rest. */
   lacks?: string[];
+  /** What it was computed in, where that is not the page's scope. */
+  scope?: string;
+  /** Whether it must be read with the study's own account of its raters. */
+  aboutRaters?: boolean;
   /** Whether to invite the reader to rate. */
   wantsPeople?: boolean;
 }

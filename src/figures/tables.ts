@@ -24,6 +24,11 @@ export function appendTable(analysis: Analysis): Table {
     ...reported.table1,
     { temperature: null, k: null, positions: sum("positions"), appends: sum("appends") },
   ];
+  const ours = appendRows(analysis);
+  // The paper's temperatures are listed even where the study lacks them, so that its total adds up.
+  const temperatures = [...new Set([...ours, ...paper].map((row) => row.temperature))].sort(
+    (a, b) => (a ?? Number.MAX_VALUE) - (b ?? Number.MAX_VALUE),
+  );
   const labels = ["K", "positions", "appends", "rate"];
   return {
     kind: "table",
@@ -32,9 +37,11 @@ export function appendTable(analysis: Analysis): Table {
       ...labels.map((label) => ({ label, group: "This study" })),
       ...labels.map((label) => ({ label, group: "Reported by the paper", reported: true })),
     ],
-    rows: appendRows(analysis).map(({ temperature, ...row }) => {
+    rows: temperatures.map((temperature) => {
+      const row = ours.find((other) => other.temperature === temperature);
       const own = appendCells(row);
-      if (row.appends !== null) own[3].mark = { of: { value: AUDIT.appended }, temperature: temperature ?? undefined };
+      if (row && row.appends !== null)
+        own[3].mark = { of: { value: AUDIT.appended }, temperature: temperature ?? undefined };
       const theirs = appendCells(paper.find((other) => other.temperature === temperature));
       return [{ text: `${temperature ?? "total"}` }, ...own, ...theirs];
     }),

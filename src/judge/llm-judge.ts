@@ -18,15 +18,15 @@ export type Verdict = { ranks: Record<string, number> } | { missing: string };
 /** Statuses that may be about this one request. Any other would fail for every prompt, so it ends the run. */
 const isLocalFault = (status: number) => [400, 408, 409, 413, 422].includes(status) || status >= 500;
 
-/** The client takes its retry advice from headers. This copies there what OpenAI and Gemini say in a 429's body. */
-const withRetryAdvice: typeof fetch = async (url, init) => {
+/** Puts an error in the form that the client reads: Gemini wraps it in an array, and retry advice must be in headers. */
+const withPlainErrors: typeof fetch = async (url, init) => {
   const response = await fetch(url, init);
-  if (response.status !== 429) return response;
+  if (response.status < 400) return response;
   const [body, headers] = [await response.text(), new Headers(response.headers)];
   const delay = /"retryDelay":\s*"([\d.]+)s"/.exec(body);
   if (delay) headers.set("retry-after-ms", `${Math.ceil(1000 * Number(delay[1]))}`);
   if (/insufficient_quota|PerDay/.test(body)) headers.set("x-should-retry", "false");
-  return new Response(body, { status: 429, headers });
+  return new Response(body.trim().replace(/^\[(.*)\]$/s, "$1"), { status: response.status, headers });
 };
 
 function verdictOf(packet: Packet, reply: OpenAI.ChatCompletion): Verdict {
@@ -50,7 +50,7 @@ export function llmJudge({ model, url, key, retries }: Endpoint): (packet: Packe
     apiKey: key ?? "none",
     ...(url && { organization: null, project: null }),
     maxRetries: retries,
-    fetch: withRetryAdvice,
+    fetch: withPlainErrors,
   });
 
   return async (packet) => {

@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import { at, quote } from "../core/errors.ts";
 import { parseJsonLine, validate } from "../core/validate.ts";
-import type { Ranking } from "../study/rankings.ts";
+import { changeCheck, type Ranking } from "../study/rankings.ts";
 import { type Packet, type Rater, ranksSchema, unblind } from "./packet.ts";
 import { DATA_NOTE, RUBRIC } from "./rubric.ts";
 
@@ -34,7 +34,8 @@ export function packetFiles(packets: Packet[], perFile: number): Map<string, str
 
 const ballotSchema = z.object({ packet: z.string(), ranks: z.unknown() });
 
-export function readBallots(text: string, packets: Packet[], rater: Rater): Ranking[] {
+export function readBallots(text: string, packets: Packet[], rater: Rater, existing: Ranking[]): Ranking[] {
+  const checkUnchanged = changeCheck(existing);
   const byId = new Map(packets.map((packet) => [packet.id, packet]));
   const seen = new Map<string, number>();
   return text.split("\n").flatMap((line, i) =>
@@ -43,7 +44,9 @@ export function readBallots(text: string, packets: Packet[], rater: Rater): Rank
       const ballot = validate(ballotSchema, parseJsonLine(line));
       const packet = byId.get(ballot.packet);
       if (!packet) {
-        throw new Error(`no packet ${quote(ballot.packet)} was made from this study with this --rater and --seed`);
+        throw new Error(
+          `no packet ${quote(ballot.packet)} was made from this study with this --rater, --panel and --seed`,
+        );
       }
       if (seen.has(packet.id)) throw new Error(`duplicate of line ${seen.get(packet.id)}`);
       seen.set(packet.id, i + 1);
@@ -51,7 +54,7 @@ export function readBallots(text: string, packets: Packet[], rater: Rater): Rank
         packet,
         at("ranks", () => validate(ranksSchema(packet), ballot.ranks)),
         rater,
-      );
+      ).map(checkUnchanged);
     }),
   );
 }

@@ -15,7 +15,7 @@ export interface Rater {
 
 /** One prompt's traces in a shuffled order, labelled A, B, C… Only `blind` may be shown to a rater. */
 export interface Packet {
-  /** Changes with the rater, the order and the texts, so that a ballot cannot be read against the wrong ones. */
+  /** Changes with the rater, the panel, the order and the texts, so that a ballot cannot be read against the wrong ones. */
   id: string;
   promptId: string;
   labels: string[];
@@ -26,21 +26,25 @@ export interface Packet {
 const labelAt = (i: number): string =>
   (i < 26 ? "" : labelAt(Math.floor(i / 26) - 1)) + String.fromCharCode(65 + (i % 26));
 
-/** Undefined for a prompt that lacks a trace, which no analysis could use. */
+/** A prompt that lacks a trace is of no use to any analysis. */
+export function canBeRanked(traces: number, temperatures: number[]): boolean {
+  return traces >= Math.max(2, temperatures.length);
+}
+
 export function packetOf(
   prompt: Prompt,
   all: Trace[],
   temperatures: number[],
-  { rater, seed }: Rater,
+  { panel, rater, seed }: Rater,
 ): Packet | undefined {
   const primary = primaryTraces(all);
-  if (primary.length < Math.max(2, temperatures.length)) return undefined;
+  if (!canBeRanked(primary.length, temperatures)) return undefined;
   const name = JSON.stringify(["packet", rater, prompt.id]);
   const traces = shuffler(randomStream(seed, name))(primary);
   const labels = traces.map((_, i) => labelAt(i));
   const responses = Object.fromEntries(traces.map((trace, i) => [labels[i], trace.text]));
   return {
-    id: shortHash(JSON.stringify([name, seed, responses]), 8),
+    id: shortHash(JSON.stringify([name, panel, seed, responses]), 8),
     promptId: prompt.id,
     labels,
     traces,

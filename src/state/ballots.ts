@@ -2,11 +2,16 @@ import { useEffect, useMemo, useState } from "react";
 import { create } from "zustand";
 import { createJSONStorage, persist } from "zustand/middleware";
 import { messageOf } from "../core/errors.ts";
-import { type Ranking, rowKey, studyRankings } from "../study/rankings.ts";
+import { newRankings, type Ranking, studyRankings } from "../study/rankings.ts";
 import type { Study } from "../study/reader.ts";
 import type { TraceSummary } from "../study/summary.ts";
 
 const STORAGE_KEY = "thermoscope-ballots";
+
+export const HUMAN_PANEL = "human";
+
+/** Each rater starts with a name of their own, so that two people's exports can be put together. */
+const freshName = () => `rater-${Math.random().toString(36).slice(2, 6)}`;
 
 interface Ballots {
   rater: string;
@@ -31,13 +36,24 @@ const storage = {
 };
 
 export const useBallots = create<Ballots>()(
-  // Each browser starts with a name of its own, so that two people's exports can be put together.
-  persist((): Ballots => ({ rater: `rater-${Math.random().toString(36).slice(2, 6)}`, rows: [] }), {
+  persist((): Ballots => ({ rater: freshName(), rows: [] }), {
     name: STORAGE_KEY,
     version: 1,
     storage: createJSONStorage(() => storage),
   }),
 );
+
+export function newRater(): void {
+  useBallots.setState({ rater: freshName() });
+}
+
+/** The rater's ballots take the new name too, or one person would count as two who agree. */
+export function renameRater(name: string): void {
+  useBallots.setState(({ rater, rows }) => ({
+    rater: name,
+    rows: rows.map((row) => (row.panel === HUMAN_PANEL && row.rater === rater ? { ...row, rater: name } : row)),
+  }));
+}
 
 // Another tab's ballots are taken in, so that this one never writes over them.
 addEventListener("storage", ({ key }) => key === STORAGE_KEY && useBallots.persist.rehydrate());
@@ -72,7 +88,6 @@ export function useRankings(
   }, [study, summaries, loaded]);
   return useMemo(() => {
     if (loaded?.study !== study) return {};
-    const taken = new Set(loaded.rows.map(rowKey));
-    return { rankings: [...loaded.rows, ...own.filter((row) => !taken.has(rowKey(row)))], error: loaded.error };
+    return { rankings: [...loaded.rows, ...newRankings(loaded.rows, own)], error: loaded.error };
   }, [study, loaded, own]);
 }

@@ -1,6 +1,6 @@
 import { group, median, quantile } from "d3";
 import * as z from "zod/mini";
-import { mean } from "../core/features.ts";
+import { FEATURE_IDS, mean } from "../core/features.ts";
 import { correlate, fractionalRanks, isKnown, type Rows } from "../core/statistics.ts";
 import type { Ranking } from "./rankings.ts";
 import type { TraceSummary } from "./summary.ts";
@@ -78,6 +78,12 @@ export class Analysis {
 
   traces(variant = this.variant): (TraceSummary | undefined)[][] {
     return this.grids.get(variant) ?? this.prompts.map(() => this.temperatures.map(() => undefined));
+  }
+
+  /** The features at hand, which in an overview are only the paper's, and the controls. */
+  featureIds(): string[] {
+    const { values = {} } = this.traces().flat().find(Boolean) ?? {};
+    return [...FEATURE_IDS.filter((id) => id in values), ...CONTROL_IDS];
   }
 
   /** Those who ranked at least one of these prompts whole. */

@@ -22,7 +22,7 @@ const COLUMNS = [...REQUIRED, "response"];
 
 function readRow({ cells }: CsvRow): Ranking {
   const text = (column: string) => {
-    if (!cells[column]) throw new Error(`the ${column} is empty`);
+    if (!cells[column]) throw new Error(`the ${column} is empty; fill it in, or delete the row`);
     return unescapeFormula(cells[column]);
   };
   const number = (column: string) => {
@@ -44,37 +44,35 @@ function readRow({ cells }: CsvRow): Ranking {
 }
 
 /** Equal for two rows that rank the same trace for the same rater. */
-export function rowKey({ prompt_id, panel, rater, temperature }: Ranking): string {
+function rowKey({ prompt_id, panel, rater, temperature }: Ranking): string {
   return JSON.stringify([prompt_id, panel, rater, temperature]);
 }
 
-/** Reads a rankings CSV, and checks every row against the study's traces. */
-export function readRankings(csv: string, summaries: TraceSummary[]): Ranking[] {
+/** Reads a rankings CSV, and checks every row against the study's traces and the `existing` ballots. */
+export function readRankings(csv: string, summaries: TraceSummary[], existing: Ranking[] = []): Ranking[] {
   const responses = new Map<string, Map<number, string>>();
   for (const { prompt_id, temperature, response } of summaries.filter((summary) => summary.primary)) {
     responses.set(prompt_id, (responses.get(prompt_id) ?? new Map()).set(temperature, response));
   }
   const seen = new Map<string, number>();
-  // A rank that was left blank makes its ballot partial, which the analysis leaves out and counts.
-  return readCsv(csv, REQUIRED)
-    .filter(({ cells }) => cells.rank !== "")
-    .map((row) =>
-      at(`line ${row.line}`, () => {
-        const ranking = readRow(row);
-        const { prompt_id, temperature } = ranking;
-        if (!responses.has(prompt_id)) throw new Error(`the study has no prompt ${quote(prompt_id)}`);
-        const response = responses.get(prompt_id)?.get(temperature) ?? "";
-        // A prompt that lacks one of the study's traces is left out of the analysis, which is no fault of the file.
-        if (!response && !summaries.some((summary) => summary.temperature === temperature)) {
-          throw new Error(`the study has no temperature ${temperature}`);
-        }
-        if (ranking.response && ranking.response !== response) throw new Error("this ballot was cast on another text");
-        const key = rowKey(ranking);
-        if (seen.has(key)) throw new Error(`duplicate of line ${seen.get(key)}`);
-        seen.set(key, row.line);
-        return { ...ranking, response };
-      }),
-    );
+  const checkUnchanged = changeCheck(existing);
+  return readCsv(csv, REQUIRED).map((row) =>
+    at(`line ${row.line}`, () => {
+      const ranking = readRow(row);
+      const { prompt_id, temperature } = ranking;
+      if (!responses.has(prompt_id)) throw new Error(`the study has no prompt ${quote(prompt_id)}`);
+      const response = responses.get(prompt_id)?.get(temperature) ?? "";
+      // A prompt that lacks one of the study's traces is left out of the analysis, which is no fault of the file.
+      if (!response && !summaries.some((summary) => summary.temperature === temperature)) {
+        throw new Error(`the study has no temperature ${temperature}`);
+      }
+      if (ranking.response && ranking.response !== response) throw new Error("this ballot was cast on another text");
+      const key = rowKey(ranking);
+      if (seen.has(key)) throw new Error(`duplicate of line ${seen.get(key)}`);
+      seen.set(key, row.line);
+      return checkUnchanged({ ...ranking, response });
+    }),
+  );
 }
 
 /** The ballots that a study holds: none, if it has no rankings file. */
@@ -83,12 +81,19 @@ export async function studyRankings({ source }: Study, summaries: TraceSummary[]
   return bytes ? at(`${source.name}/${RANKINGS_FILE}`, () => readRankings(decodeText(bytes), summaries)) : [];
 }
 
-/** `existing`, and after it the rows that are new. A ballot is never changed, so a row that differs is refused. */
-export function mergeRankings(existing: Ranking[], added: Ranking[]): Ranking[] {
+/** A ballot is never changed, so this makes a check that refuses a row which differs from an existing one. */
+export function changeCheck(existing: Ranking[]): (row: Ranking) => Ranking {
   const ranks = new Map(existing.map((row) => [rowKey(row), row.rank]));
-  const changed = added.find((row) => (ranks.get(rowKey(row)) ?? row.rank) !== row.rank);
-  if (changed) throw new Error(`${quote(changed.rater)} has already ranked ${quote(changed.prompt_id)} in another way`);
-  return [...existing, ...added.filter((row) => !ranks.has(rowKey(row)))];
+  return (row) => {
+    if ((ranks.get(rowKey(row)) ?? row.rank) === row.rank) return row;
+    throw new Error(`${quote(row.rater)} has already ranked ${quote(row.prompt_id)} in another way`);
+  };
+}
+
+/** The rows that are not among the `existing` ones. */
+export function newRankings(existing: Ranking[], rows: Ranking[]): Ranking[] {
+  const known = new Set(existing.map(rowKey));
+  return rows.filter((row) => !known.has(rowKey(row)));
 }
 
 export function rankingsCsv(rankings: Ranking[]): string {

@@ -1,11 +1,11 @@
 import { leastIndex } from "d3";
 import { useMemo } from "react";
 import type { Cursor } from "../../core/cursor.ts";
-import { quantity } from "../../core/format.ts";
+import { BASELINE_IDS } from "../../core/features.ts";
 import { hasTail } from "../../core/kernel.ts";
 import { metricRows } from "../../core/reading.ts";
-import { cutHeads, type Trace } from "../../core/trace.ts";
-import { metricOf } from "../../figures/names.ts";
+import { cutHeads, isAppend, type Trace } from "../../core/trace.ts";
+import { formatOf, metricOf } from "../../figures/names.ts";
 import { navigate, useView } from "../../state/navigation.ts";
 import { summarize } from "../../study/summary.ts";
 
@@ -24,13 +24,20 @@ export function useFigureToken(
     [feature, traces, scope, k, temperatures],
   );
   if (!feature || !traces || !numbers || typeof numbers[0] !== "number") return {};
-  const values = `${feature} is ${traces.map((trace, i) => `${quantity(numbers[i])} at T = ${trace.temperature}`).join(", ")}`;
+  const values = `${feature} is ${traces.map((trace, i) => `${formatOf(feature)(numbers[i])} at T = ${trace.temperature}`).join(", ")}`;
 
   const trace = traces.findIndex(({ id }) => id === linked);
   const metric = metricOf(feature);
-  if (trace < 0 || !metric) return { values };
+  if (trace < 0) return { values };
+  const shown = cutHeads(traces[trace], scope === "head" ? k : undefined);
+  // Appends and censoring open on the first append; a baseline, which no one token stands for, on the first token.
+  if (!metric)
+    return {
+      values,
+      cursor: { trace, position: BASELINE_IDS.includes(feature) ? 0 : Math.max(0, shown.steps.findIndex(isAppend)) },
+    };
   const start = Number(/__from_(\d+)$/.exec(feature)?.[1] ?? 0);
-  const rows = metricRows(cutHeads(traces[trace], scope === "head" ? k : undefined), scope);
+  const rows = metricRows(shown, scope);
   const nearest = leastIndex(rows, (row) => Math.abs(row[metric.index] - numbers[trace])) ?? 0;
   return { values, cursor: { trace, position: Math.max(0, start ? Math.min(start, rows.length) - 1 : nearest) } };
 }

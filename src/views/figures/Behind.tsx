@@ -2,13 +2,13 @@ import { useEffect, useMemo, useRef, useState } from "react";
 import { plural, quantity } from "../../core/format.ts";
 import { parseJson, validate } from "../../core/validate.ts";
 import { promptsBehind } from "../../figures/behind.ts";
-import { fixed, meaningOf, metricOf, seriesName } from "../../figures/names.ts";
+import { fixed, formatOf, meaningOf, metricOf, seriesName } from "../../figures/names.ts";
+import type { Context } from "../../figures/parts.ts";
 import { type Mark, markSchema } from "../../figures/spec.ts";
 import { navigate } from "../../state/navigation.ts";
 import { parseView, viewHash } from "../../state/view.ts";
 import type { Study } from "../../study/reader.ts";
 import { parseVariant } from "../../study/summary.ts";
-import type { PageContext } from "./Article.tsx";
 
 const PAGE = 50;
 const close = () => navigate({ mark: undefined });
@@ -21,7 +21,7 @@ function readMark(text: string): Mark | undefined {
   }
 }
 
-function List({ study, context: { analysis }, mark }: { study: Study; context: PageContext; mark: Mark }) {
+function List({ study, context: { analysis }, mark }: { study: Study; context: Context; mark: Mark }) {
   const { of, against, temperature } = mark;
   const items = useMemo(() => promptsBehind(analysis, mark), [analysis, mark]);
   const texts = useMemo(() => new Map(study.manifest.prompts.map(({ id, text }) => [id, text])), [study]);
@@ -33,10 +33,13 @@ function List({ study, context: { analysis }, mark }: { study: Study; context: P
   const lens = {
     ...parseVariant(("value" in of && of.variant) || analysis.variant),
     feature,
+    // A re-tempered value opens with the slider where it was measured.
+    t: Number(feature?.split("_if_")[1]) || undefined,
     shade: metric?.family ?? blank.shade,
     alpha: metric?.alpha ?? blank.alpha,
   };
-  const cells = (values: number[]) => analysis.temperatures.map((t, i) => <td key={t}>{quantity(values[i])}</td>);
+  const cells = (values: number[], format = quantity) =>
+    analysis.temperatures.map((t, i) => <td key={t}>{format(values[i])}</td>);
 
   return (
     <>
@@ -69,7 +72,7 @@ function List({ study, context: { analysis }, mark }: { study: Study; context: P
                 </tr>
                 <tr className="values">
                   <th scope="row">{"panel" in of ? "first rank" : "value"}</th>
-                  {cells(values)}
+                  {cells(values, formatOf(feature))}
                 </tr>
                 {ranks && (
                   <tr>
@@ -92,7 +95,7 @@ function List({ study, context: { analysis }, mark }: { study: Study; context: P
 }
 
 /** The prompts behind the mark that the URL names, in a drawer. */
-export function Behind({ study, context, mark: text }: { study: Study; context: PageContext; mark: string }) {
+export function Behind({ study, context, mark: text }: { study: Study; context: Context; mark: string }) {
   const dialog = useRef<HTMLDialogElement>(null);
   const mark = useMemo(() => readMark(text), [text]);
   useEffect(() => dialog.current?.showModal(), []);

@@ -10,8 +10,11 @@ import { viewHash } from "../../state/view.ts";
 import { download } from "../shell/download.ts";
 import { DataTable, type TableControls } from "./DataTable.tsx";
 
-/** What the figures were computed from, in a line. */
-export const ProvenanceContext = createContext("");
+/** What the figures were computed from. */
+export const ProvenanceContext = createContext<{ description?: string; source: string; scope: string }>({
+  source: "",
+  scope: "",
+});
 
 const LEGEND =
   "Diamonds and italics are as reported by the paper (arXiv 2606.01451, CC BY 4.0). All else is computed by Thermoscope from:";
@@ -30,7 +33,10 @@ interface FigureCardProps {
 /** One figure or table: its caption, chart and notes, its link and its exports. */
 export const FigureCard = memo(({ spec, table, children }: FigureCardProps) => {
   const { id, title, caption, chart, notes = [], reported = [], lacks = [] } = spec;
-  const provenance = use(ProvenanceContext);
+  const { description, source, scope } = use(ProvenanceContext);
+  const provenance = `${source}; ${spec.scope ?? scope}.`;
+  const theirs = reported.map((note) => `◇ Reported by the paper: ${note}`);
+  const remarks = [...notes, ...theirs, ...lacks, ...(description ? [description] : [])];
   const [ref, { width }] = useSize<HTMLDivElement>();
   const onPick = (mark: Mark) => navigate({ figure: id, mark: JSON.stringify(mark) });
 
@@ -40,8 +46,8 @@ export const FigureCard = memo(({ spec, table, children }: FigureCardProps) => {
     const name = `thermoscope-${id}.${format.toLowerCase()}`;
     // The byte-order mark tells spreadsheets that ρ is UTF-8.
     if (format === "CSV")
-      return download(name, new Blob(["\uFEFF", chartCsv(chart, provenance)], { type: "text/csv" }));
-    const svg = standaloneSvg(drawing, title, [caption, `${LEGEND} ${provenance}.`]);
+      return download(name, new Blob(["\uFEFF", chartCsv(chart, provenance, remarks)], { type: "text/csv" }));
+    const svg = standaloneSvg(drawing, title, [caption, ...remarks, `${LEGEND} ${provenance}`]);
     download(name, format === "SVG" ? new Blob([svg], { type: "image/svg+xml" }) : await toPng(svg));
   }
 
@@ -61,9 +67,9 @@ export const FigureCard = memo(({ spec, table, children }: FigureCardProps) => {
         {notes.map((note) => (
           <li key={note}>{note}</li>
         ))}
-        {reported.map((note) => (
+        {theirs.map((note) => (
           <li key={note} className="reported">
-            ◇ Reported by the paper: {note}
+            {note}
           </li>
         ))}
         {lacks.map((note) => (
@@ -71,6 +77,7 @@ export const FigureCard = memo(({ spec, table, children }: FigureCardProps) => {
             {note}
           </li>
         ))}
+        {spec.aboutRaters && description && <li className="lacks">This study: {description}</li>}
         {spec.wantsPeople && (
           <li className="lacks">
             No person has ranked these prompts, so panel human has only the paper’s values.{" "}

@@ -1,18 +1,18 @@
 import "../../charts/drawing.css";
 import "./figures.css";
-import { useDeferredValue, useMemo, useRef } from "react";
+import { useDeferredValue, useEffect, useMemo, useRef, useState } from "react";
 import { plural } from "../../core/format.ts";
 import { allPanels } from "../../figures/parts.ts";
+import { useAnalysis } from "../../state/analyses.ts";
 import { useRankings } from "../../state/ballots.ts";
 import { navigate, useView } from "../../state/navigation.ts";
 import { type Loaded, useSummaries } from "../../state/summaries.ts";
-import { Analysis } from "../../study/analysis.ts";
 import { HEADLINE_FEATURES } from "../../study/paper.ts";
 import type { Study } from "../../study/reader.ts";
 import { STORED_VARIANTS, type TraceSummary, type Variant, variantName } from "../../study/summary.ts";
 import { Notice } from "../shell/Notice.tsx";
 import { Retry, WithStudy } from "../shell/WithStudy.tsx";
-import { Article } from "./Article.tsx";
+import { Article, followsChecks } from "./Article.tsx";
 import { Behind } from "./Behind.tsx";
 import { Filters } from "./Filters.tsx";
 import { useSeen } from "./use-seen.ts";
@@ -46,8 +46,10 @@ function Page({ study }: { study: Study }) {
 
   // The checks compare variants, which are fetched only when the reader comes near them.
   const [checksRef, checksSeen] = useSeen<HTMLElement>();
-  const later = (other: Variant) =>
-    summaries && (checksSeen || figure?.startsWith("check") || mark?.includes("variant")) ? other : undefined;
+  const [printing, setPrinting] = useState(false);
+  const needed = useRef(false);
+  needed.current ||= checksSeen || printing || followsChecks(figure) || Boolean(mark?.includes("variant"));
+  const later = (other: Variant) => (summaries && needed.current ? other : undefined);
   const head = useSummaries(study, later(HEAD));
   const full = useSummaries(study, study.lacksTail() ? undefined : later(FULL));
   const cut = useSummaries(study, later(CUT));
@@ -55,7 +57,7 @@ function Page({ study }: { study: Study }) {
     (loaded) => !loaded.summaries && !loaded.error,
   );
 
-  const analysis = useMemo(() => {
+  const input = useMemo(() => {
     if (!variant || !summaries || !rankings) return undefined;
     const found = [
       [HEAD, head.summaries],
@@ -63,22 +65,28 @@ function Page({ study }: { study: Study }) {
       [CUT, cut.summaries],
       [variant, summaries],
     ] as const;
-    return new Analysis({
+    return {
       temperatures: study.manifest.temperatures,
-      prompts: study.manifest.prompts.filter((prompt) => !family || prompt.family === family).map(({ id }) => id),
       variant: variantName(variant),
       summaries: new Map(found.flatMap(([other, list]) => (list ? [[variantName(other), list] as const] : []))),
       rankings,
-    });
-  }, [study, family, variant, summaries, rankings, head.summaries, full.summaries, cut.summaries]);
+    };
+  }, [study, variant, summaries, rankings, head.summaries, full.summaries, cut.summaries]);
+  const analysis = useAnalysis(study.manifest, input, family);
   const context = useDeferredValue(
     useMemo(
-      () =>
-        analysis &&
-        variant && { analysis, variant, panels: allPanels(analysis).filter((name) => !panel || name === panel) },
-      [analysis, variant, panel],
+      () => analysis && { analysis, panels: allPanels(analysis).filter((name) => !panel || name === panel) },
+      [analysis, panel],
     ),
   );
+
+  // Printing waits until the checks have loaded and been drawn.
+  const printable = printing && !pending && context?.analysis === analysis;
+  useEffect(() => {
+    if (!printable) return;
+    setPrinting(false);
+    requestAnimationFrame(() => print());
+  }, [printable]);
 
   const reset = (
     <button type="button" onClick={() => navigate({ scope: "head", k: undefined, family: "", panel: "" })}>
@@ -90,6 +98,9 @@ function Page({ study }: { study: Study }) {
     <div className="figures">
       <Filters study={study} panels={analysis ? allPanels(analysis) : []}>
         {!main.summaries && !main.error && <Progress study={study} loaded={main} />}
+        <button type="button" className="quiet print" onClick={() => setPrinting(true)}>
+          Print
+        </button>
       </Filters>
       {main.error && (
         <Notice title="These figures could not be computed" detail={main.error}>
@@ -107,10 +118,17 @@ function Page({ study }: { study: Study }) {
           <Article
             study={study}
             context={context}
-            stale={!main.summaries}
+            stale={context.analysis.variant !== variantName(wanted)}
             checksRef={checksRef}
             checksError={head.error ?? cut.error}
-            waiting={pending && <Progress study={study} loaded={pending} />}
+            waiting={
+              pending && (
+                <>
+                  <Progress study={study} loaded={pending} />
+                  <p className="print-only">Checks 2 to 4 had not loaded. The page’s own Print button includes them.</p>
+                </>
+              )
+            }
           />
           {mark && <Behind study={study} context={context} mark={mark} />}
         </>

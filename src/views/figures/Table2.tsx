@@ -30,11 +30,7 @@ export function Table2({ context }: { context: Context }) {
   const asked = useView((view) => view.feature);
   const pairs = pairsOf(analysis.temperatures).map((two) => two.join("|"));
   const pair = pairs.find((candidate) => candidate === askedPair) ?? pairs[0] ?? "";
-  // Until every feature has loaded, only those of the overview are listed.
-  const listed = useMemo(() => {
-    const { values = {} } = analysis.traces().flat().find(Boolean) ?? {};
-    return [...FEATURE_IDS.filter((id) => id in values), ...CONTROL_IDS];
-  }, [analysis]);
+  const listed = useMemo(() => analysis.featureIds(), [analysis]);
   const chosen = listed.find((id) => id === asked) ?? TOP_FEATURE;
   const sort = useMemo(() => (order ? { column: Math.abs(order) - 1, descending: order < 0 } : undefined), [order]);
 
@@ -49,7 +45,7 @@ export function Table2({ context }: { context: Context }) {
       id: "table-2",
       title: "Table 2. Which features follow the rankings?",
       caption:
-        "ρ is within each prompt, and then averaged; positive means that a higher value goes with a worse rank. The two controls know only the temperature. Pair accuracy asks about two temperatures alone, and 0.5 is chance. Choose a feature to draw it below.",
+        "ρ is within each prompt, and then averaged; positive means that a higher value goes with a worse rank. The two controls know only the temperature. Pair accuracy asks about two temperatures alone, and 0.5 is chance.",
       chart: { ...table, rows: sorted(table.rows, sort) },
       notes: ids.length > CONTROL_IDS.length ? [] : ["No feature matches the search."],
       lacks: lacksRankings(context),
@@ -98,6 +94,7 @@ export function Table2({ context }: { context: Context }) {
               ))}
             </select>
           )}
+          <span className="lacks">Choose a feature to draw it below.</span>
         </div>
       </FigureCard>
       <div className="close-up">

@@ -1,6 +1,6 @@
 import { type RefCallback, useCallback, useState } from "react";
 
-/** Whether an element has come on screen, or the reader has been on the page long enough to print it. */
+/** Whether an element has come near the screen. */
 export function useSeen<E extends Element>(): [RefCallback<E>, boolean] {
   const [seen, setSeen] = useState(false);
   const ref = useCallback((element: E | null) => {
@@ -13,11 +13,7 @@ export function useSeen<E extends Element>(): [RefCallback<E>, boolean] {
       },
     );
     observer.observe(element);
-    const timer = setTimeout(() => setSeen(true), 3000);
-    return () => {
-      observer.disconnect();
-      clearTimeout(timer);
-    };
+    return () => observer.disconnect();
   }, []);
   return [ref, seen];
 }

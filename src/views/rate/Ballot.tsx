@@ -6,7 +6,7 @@ import { Choice } from "../shell/Choice.tsx";
 
 interface BallotProps {
   packet: Packet;
-  /** A ballot that was just undone, whose ranks are filled in again. */
+  /** Ballots that were undone, newest first, whose ranks are filled in again. */
   start: Ranking[];
   onCast: (ranks: Record<string, number>) => void;
   /** More buttons. */
@@ -31,15 +31,20 @@ export function Ballot({ packet, start, onCast, children }: BallotProps) {
   const cast = () => whole && onCast(Object.fromEntries(labels.map((label, i) => [label, ranks[i]])));
   const move = (by: number) => setAt((at + by + labels.length) % labels.length);
   function give(index: number, rank: number): void {
+    // Enter submits next, wherever the focus had wandered.
+    if (document.activeElement?.matches("summary, button, a")) heading.current?.focus({ preventScroll: true });
     setRanks(ranks.with(index, rank));
     setAt((index + 1) % labels.length);
   }
-  useKeys({
-    ...Object.fromEntries(labels.map((_, i) => [`${i + 1}`, () => give(at, i + 1)])),
-    ArrowLeft: () => move(-1),
-    ArrowRight: () => move(1),
-    Enter: cast,
-  });
+  useKeys(
+    {
+      ...Object.fromEntries(labels.map((_, i) => [`${i + 1}`, () => give(at, i + 1)])),
+      ArrowLeft: () => move(-1),
+      ArrowRight: () => move(1),
+      Enter: cast,
+    },
+    { repeat: false },
+  );
 
   return (
     <>

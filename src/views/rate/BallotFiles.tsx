@@ -3,7 +3,7 @@ import { messageOf } from "../../core/errors.ts";
 import { plural } from "../../core/format.ts";
 import { useBallots } from "../../state/ballots.ts";
 import { checkTextSize, decodeText } from "../../study/lines.ts";
-import { mergeRankings, type Ranking, rankingsCsv, readRankings } from "../../study/rankings.ts";
+import { newRankings, type Ranking, rankingsCsv, readRankings } from "../../study/rankings.ts";
 import type { TraceSummary } from "../../study/summary.ts";
 import { download } from "../shell/download.ts";
 import { Notice } from "../shell/Notice.tsx";
@@ -23,8 +23,8 @@ export function BallotFiles({ own, rankings, summaries }: BallotFilesProps) {
   async function read(file: File): Promise<void> {
     try {
       checkTextSize(file.size);
-      const rows = readRankings(decodeText(new Uint8Array(await file.arrayBuffer())), summaries);
-      const added = mergeRankings(rankings, rows).slice(rankings.length);
+      const rows = readRankings(decodeText(new Uint8Array(await file.arrayBuffer())), summaries, rankings);
+      const added = newRankings(rankings, rows);
       useBallots.setState((state) => ({ rows: [...state.rows, ...added] }));
       setMessage({ title: `Added ${plural(added.length, "row")} from ${file.name}.` });
     } catch (error) {

@@ -1,89 +1,31 @@
 import "./rate.css";
-import { group } from "d3";
-import { useEffect, useMemo, useState } from "react";
-import { messageOf } from "../../core/errors.ts";
 import { count, plural } from "../../core/format.ts";
-import { type Packet, packetOf, unblind } from "../../judge/packet.ts";
 import { RUBRIC } from "../../judge/rubric.ts";
-import { useBallots, useOwnRankings, useRankings, useStorageFault } from "../../state/ballots.ts";
-import { prefetchPrompt, tracesOf } from "../../state/study.ts";
+import { useOwnRankings, useRankings, useStorageFault } from "../../state/ballots.ts";
 import { useSummaries } from "../../state/summaries.ts";
 import type { Ranking } from "../../study/rankings.ts";
 import type { Study } from "../../study/reader.ts";
-import type { TraceSummary, Variant } from "../../study/summary.ts";
+import type { TraceSummary } from "../../study/summary.ts";
 import { useKeys } from "../reading/use-token-keys.ts";
 import { Notice } from "../shell/Notice.tsx";
 import { Retry, WithStudy } from "../shell/WithStudy.tsx";
 import { Ballot } from "./Ballot.tsx";
 import { BallotFiles } from "./BallotFiles.tsx";
-
-const PANEL = "human";
-const HEAD: Variant = { scope: "head" };
+import { Raters } from "./Raters.tsx";
+import { useSession } from "./use-session.ts";
 
 function Session({ study, summaries, rankings }: { study: Study; summaries: TraceSummary[]; rankings: Ranking[] }) {
-  const { temperatures } = study.manifest;
-  const name = useBallots((state) => state.rater);
   const fault = useStorageFault((state) => state.fault);
   const own = useOwnRankings(summaries);
-  const isMine = (row: Ranking) => row.panel === PANEL && row.rater === name;
-  const prompts = useMemo(() => {
-    const traces = group(
-      summaries.filter((summary) => summary.primary),
-      (summary) => summary.prompt_id,
-    );
-    return study.manifest.prompts.filter(({ id }) => traces.get(id)?.length === Math.max(2, temperatures.length));
-  }, [study, summaries, temperatures]);
-  const ranked = new Set(rankings.filter(isMine).map((row) => row.prompt_id));
-
-  // The search for a prompt that is not ranked starts here, and goes round.
-  const [from, setFrom] = useState(0);
-  const [undone, setUndone] = useState<Ranking[]>([]);
-  const [prompt, next] = [...prompts.slice(from), ...prompts.slice(0, from)].filter(({ id }) => !ranked.has(id));
-  const [loaded, setLoaded] = useState<{ id: string; name: string; packet?: Packet; error?: string }>();
-  useEffect(() => {
-    if (!prompt) return;
-    let wanted = true;
-    const show = (result: { packet?: Packet; error?: string }) =>
-      wanted && setLoaded({ id: prompt.id, name, ...result });
-    tracesOf(study, prompt).then(
-      (traces) => show({ packet: packetOf(prompt, traces, temperatures, { panel: PANEL, rater: name, seed: 0 }) }),
-      (error) => show({ error: messageOf(error) }),
-    );
-    if (next) prefetchPrompt(study, next);
-    return () => {
-      wanted = false;
-    };
-  }, [study, prompt, next, temperatures, name]);
-  const { packet, error } = (loaded?.id === prompt?.id && loaded?.name === name && loaded) || {};
-
-  const last = own.findLast(isMine);
-  const skip = () => setFrom(prompts.indexOf(prompt) + 1);
-  function undo(): void {
-    if (!last) return;
-    const ballot = own.filter((row) => isMine(row) && row.prompt_id === last.prompt_id);
-    useBallots.setState(({ rows }) => ({ rows: rows.filter((row) => !ballot.includes(row)) }));
-    setUndone(ballot);
-    setFrom(
-      Math.max(
-        0,
-        prompts.findIndex(({ id }) => id === last.prompt_id),
-      ),
-    );
-  }
-  function cast(shown: Packet, ranks: Record<string, number>): void {
-    useBallots.setState(({ rows }) => ({
-      rows: [...rows, ...unblind(shown, ranks, { panel: PANEL, rater: name, seed: 0 })],
-    }));
-    setUndone([]);
-  }
-  useKeys({ u: undo, s: skip });
+  const { total, done, packet, error, undone, cast, undo, skip } = useSession(study, summaries, rankings, own);
+  useKeys({ u: undo, s: skip }, { repeat: false });
 
   const buttons = (
     <>
-      <button type="button" disabled={!last} onClick={undo}>
+      <button type="button" disabled={!undo} onClick={undo}>
         Undo <kbd>U</kbd>
       </button>
-      <button type="button" disabled={!next} onClick={skip}>
+      <button type="button" disabled={!skip} onClick={skip}>
         Skip <kbd>S</kbd>
       </button>
     </>
@@ -92,26 +34,16 @@ function Session({ study, summaries, rankings }: { study: Study; summaries: Trac
     <div className="rate">
       <div className="rate-bar">
         <p>
-          <progress aria-label="Prompts ranked" value={ranked.size} max={prompts.length} /> {count(ranked.size)} of{" "}
-          {count(prompts.length)} ranked
+          <progress aria-label="Prompts ranked" value={done} max={total} /> {count(done)} of {count(total)} ranked
           {own.length > 0 && <a href="#/figures?figure=figure-1">See them in Figures</a>}
         </p>
-        <label>
-          Your name{" "}
-          <input
-            key={name}
-            defaultValue={name}
-            maxLength={60}
-            onBlur={({ target }) => useBallots.setState({ rater: target.value.trim() || name })}
-            onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
-          />
-        </label>
+        <Raters own={own} rankings={rankings} />
         <BallotFiles own={own} rankings={rankings} summaries={summaries} />
       </div>
       {fault && (
         <Notice inline title="This browser is not storing your ballots. Export them before you leave." detail={fault} />
       )}
-      <details open={ranked.size === 0}>
+      <details open={done === 0}>
         <summary>How to rank</summary>
         <p className="rubric">{RUBRIC.join(" ")}</p>
       </details>
@@ -125,12 +57,10 @@ function Session({ study, summaries, rankings }: { study: Study; summaries: Trac
           <Retry /> {buttons}
         </Notice>
       )}
-      {!prompt && (
+      {done === total && (
         <Notice
-          title={
-            prompts.length ? `You have ranked all ${plural(prompts.length, "prompt")}` : "There is nothing to rank"
-          }
-          detail={prompts.length ? undefined : "No prompt has two or more traces, one at each temperature."}
+          title={total ? `You have ranked all ${plural(total, "prompt")}` : "There is nothing to rank"}
+          detail={total ? undefined : "No prompt has two or more traces, one at each temperature."}
         >
           <a href="#/figures">Go to Figures</a> {buttons}
         </Notice>
@@ -140,8 +70,8 @@ function Session({ study, summaries, rankings }: { study: Study; summaries: Trac
 }
 
 function Page({ study }: { study: Study }) {
-  const { summaries, error } = useSummaries(study, HEAD);
-  const { rankings } = useRankings(study, summaries);
+  const { summaries, error } = useSummaries(study, { scope: "head" });
+  const { rankings, error: rankingsError } = useRankings(study, summaries);
   if (error)
     return (
       <Notice title="The study could not be read" detail={error}>
@@ -149,7 +79,12 @@ function Page({ study }: { study: Study }) {
       </Notice>
     );
   if (!summaries || !rankings) return <output className="boot">Opening the study…</output>;
-  return <Session study={study} summaries={summaries} rankings={rankings} />;
+  return (
+    <>
+      {rankingsError && <Notice inline title="The study’s own rankings could not be read." detail={rankingsError} />}
+      <Session study={study} summaries={summaries} rankings={rankings} />
+    </>
+  );
 }
 
 export function Rate() {

@@ -16,7 +16,7 @@ export const KEYS = [
 ];
 
 /** Listens for single keys anywhere on the page, except where a control needs them. */
-export function useKeys(actions: Record<string, (() => void) | undefined>): void {
+export function useKeys(actions: Record<string, (() => void) | undefined>, { repeat = true } = {}): void {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     if (event.defaultPrevented || event.ctrlKey || event.metaKey || (event.altKey && event.key.length > 1)) return;
     const isLetter = event.key.length === 1 || event.key === "Enter";
@@ -28,7 +28,7 @@ export function useKeys(actions: Record<string, (() => void) | undefined>): void
     const action = actions[event.key];
     if (!action) return;
     event.preventDefault();
-    action();
+    if (repeat || !event.repeat) action();
   });
   useEffect(() => {
     addEventListener("keydown", onKey);
