@@ -1,0 +1,48 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { fixed } from "../src/figures/names.ts";
+import { BUNDLED_STUDY } from "../src/server/app-build.ts";
+import { openStudy } from "../src/server/study-folder.ts";
+import { TABLE_2_FEATURES } from "../src/study/paper.ts";
+import { studyRankings } from "../src/study/rankings.ts";
+import { summarize } from "../src/study/summary.ts";
+import { parseLines, run } from "./support/cli.ts";
+import { ROOT } from "./support/paths.ts";
+
+const study = await openStudy(BUNDLED_STUDY);
+const { prompts, temperatures } = study.manifest;
+
+test("it holds three traces of every prompt, in 50 MB", () => {
+  const listed = parseLines(readFileSync(join(ROOT, "prompts/prompts.jsonl"), "utf8"));
+  expect(prompts).toMatchObject(listed.map((prompt) => ({ ...prompt, traces: 3 })));
+  const paths = readdirSync(BUNDLED_STUDY, { recursive: true, encoding: "utf8" });
+  expect(paths.reduce((sum, path) => sum + statSync(join(BUNDLED_STUDY, path)).size, 0)).toBeLessThan(50e6);
+});
+
+test("its stored summaries are current, so that the page need not fetch every trace", async () => {
+  const stored = (await study.stored("features-full")).slice(-3);
+  summarize(await study.traces(prompts.at(-1)), { scope: "full" }, temperatures).forEach(({ values }, i) => {
+    const near = Object.entries(values).map(([id, value]) => [
+      id,
+      Number.isNaN(value) ? value : expect.closeTo(value, 3),
+    ]);
+    expect(stored[i].values).toEqual(Object.fromEntries(near));
+  });
+});
+
+test("it has two whole model passes and no human ballot, and docs/results.md gives their numbers", async () => {
+  const rankings = await studyRankings(study, await study.summaries());
+  expect(rankings).toHaveLength(2 * 3 * 500);
+  expect(new Set(rankings.map(({ panel, rater }) => `${panel} ${rater}`))).toEqual(
+    new Set(["llm claude-pass-1", "llm claude-pass-2"]),
+  );
+  const { llm } = JSON.parse(await run(["analyze", BUNDLED_STUDY, "--json"])).correlations;
+  const lines = readFileSync(join(ROOT, "docs/results.md"), "utf8").split("\n");
+  for (const id of TABLE_2_FEATURES) {
+    const [low, high] = llm[id].rho_interval.map((end) => fixed(end));
+    expect(lines.find((line) => line.startsWith(`| ρ of \`${id}\``))).toContain(
+      `${fixed(llm[id].rho)} [${low}, ${high}]`,
+    );
+  }
+});
