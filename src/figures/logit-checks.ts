@@ -138,7 +138,7 @@ export function commonK(context: Context): FigureSpec {
     scope: `head scope, as recorded and cut to K = ${COMMON_K}`,
     title: "4. Does it matter that K differs by temperature?",
     caption:
-      "The paper keeps 100 logits at the lower temperatures and 200 at the highest, and a width cannot pass K + 1. The control at the top of the page cuts every head to one K in all the figures.",
+      "The paper keeps 100 logits at the lower temperatures and 200 at the highest, and a width cannot pass K + 1. The control at the top of the page cuts every head to one K in the paper’s figures.",
     chart: { kind: "lines", axis: "temperature", columns: 3, panels },
     notes: against && [
       `Against ${seriesName(against)}, the cut takes ρ from ${features.map((value) => `${change(value, against)} for ${value}`).join("; ")}.`,
