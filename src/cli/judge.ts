@@ -37,7 +37,8 @@ async function packetsOf(study: Study, rater: Rater, limit?: number): Promise<Pa
   for (const prompt of prompts.slice(0, limit)) {
     // Only the texts are needed, and a whole study's logits would fill the memory.
     const traces = (await study.traces(prompt)).map((trace) => ({ ...trace, steps: [] }));
-    packets.push(...[packetOf(prompt, traces, temperatures, rater) ?? []].flat());
+    const packet = packetOf(prompt, traces, temperatures, rater);
+    if (packet) packets.push(packet);
   }
   if (packets.length === 0)
     throw new Error(`${study.source.name}: no prompt has two or more traces, one at each temperature`);

@@ -39,3 +39,12 @@ export function tokenTexts({ steps, end }: Pick<Trace, "steps" | "end">): string
 export function textOf(trace: Pick<Trace, "steps" | "end">): string {
   return tokenTexts(trace).join("");
 }
+
+/** A test of whether a text holds every word of `search`, in any case. */
+export function holdsWords(search: string): (text: string) => boolean {
+  const words = search.toLowerCase().split(/\s+/);
+  return (text) => {
+    const lower = text.toLowerCase();
+    return words.every((word) => lower.includes(word));
+  };
+}

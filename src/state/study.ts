@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import { messageOf } from "../core/errors.ts";
-import type { Vocabulary } from "../core/text.ts";
+import { holdsWords, type Vocabulary } from "../core/text.ts";
 import type { Trace } from "../core/trace.ts";
 import { httpSource } from "../study/http.ts";
 import type { PromptEntry } from "../study/manifest.ts";
@@ -77,9 +77,8 @@ export function prefetchPrompt(study: Study, prompt: PromptEntry): void {
 
 /** The prompts of a family (or of all, for "") that hold every word of `search`. */
 export function matchingPrompts(prompts: PromptEntry[], search: string, family: string): PromptEntry[] {
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  return prompts.filter((prompt) => {
-    const text = `${prompt.id} ${prompt.text ?? ""}`.toLowerCase();
-    return (!family || prompt.family === family) && words.every((word) => text.includes(word));
-  });
+  const matches = holdsWords(search);
+  return prompts.filter(
+    (prompt) => (!family || prompt.family === family) && matches(`${prompt.id} ${prompt.text ?? ""}`),
+  );
 }

@@ -11,8 +11,14 @@ export interface Variant {
   k?: number;
 }
 
-export function variantName({ scope, k }: Variant): string {
-  return k && scope === "head" ? `head-k${k}` : scope;
+/** The K in force. The whole vocabulary has no head to cut. */
+export function cutOf({ scope, k }: Variant): number | undefined {
+  return scope === "head" ? k : undefined;
+}
+
+export function variantName(variant: Variant): string {
+  const k = cutOf(variant);
+  return k ? `head-k${k}` : variant.scope;
 }
 
 export function parseVariant(name: string): Variant {
@@ -52,7 +58,7 @@ export function primaryTraces(traces: Trace[]): Trace[] {
 export function summarize(traces: Trace[], { scope, k }: Variant, temperatures?: number[]): TraceSummary[] {
   const primary = primaryTraces(traces);
   return traces.map((recorded) => {
-    const trace = scope === "head" ? cutHeads(recorded, k) : recorded;
+    const trace = cutHeads(recorded, cutOf({ scope, k }));
     const features = featuresOf(trace, scope);
     return {
       prompt_id: trace.promptId,

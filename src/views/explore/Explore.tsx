@@ -5,6 +5,7 @@ import { cutHeads } from "../../core/trace.ts";
 import { NO_SELECTION, navigate, useView } from "../../state/navigation.ts";
 import { loadVocabulary, showPrompt, useStudy } from "../../state/study.ts";
 import type { Study } from "../../study/reader.ts";
+import { cutOf } from "../../study/summary.ts";
 import { Reader } from "../reading/Reader.tsx";
 import { Notice } from "../shell/Notice.tsx";
 import { Retry, WithStudy } from "../shell/WithStudy.tsx";
@@ -14,7 +15,7 @@ import { PromptBar } from "./PromptBar.tsx";
 function Prompts({ study }: { study: Study }) {
   const { shown, vocabulary, vocabularyError } = useStudy();
   const id = useView((view) => view.prompt);
-  const k = useView((view) => (view.scope === "head" ? view.k : undefined));
+  const k = useView(cutOf);
   const { prompts, temperatures, opening_prompt } = study.manifest;
   const prompt =
     prompts.find((entry) => entry.id === (id ?? opening_prompt)) ?? (id === undefined ? prompts[0] : undefined);

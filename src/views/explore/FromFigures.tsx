@@ -7,7 +7,7 @@ import { metricRows } from "../../core/reading.ts";
 import { cutHeads, isAppend, type Trace } from "../../core/trace.ts";
 import { formatOf, metricOf } from "../../figures/names.ts";
 import { navigate, useView } from "../../state/navigation.ts";
-import { summarize } from "../../study/summary.ts";
+import { cutOf, summarize } from "../../study/summary.ts";
 
 /** For a link from Figures: the feature's value in each trace, and the token that stands best for it in the linked one. */
 export function useFigureToken(
@@ -29,7 +29,7 @@ export function useFigureToken(
   const trace = traces.findIndex(({ id }) => id === linked);
   const metric = metricOf(feature);
   if (trace < 0) return { values };
-  const shown = cutHeads(traces[trace], scope === "head" ? k : undefined);
+  const shown = cutHeads(traces[trace], cutOf({ scope, k }));
   // Appends and censoring open on the first append; a baseline, which no one token stands for, on the first token.
   if (!metric)
     return {

@@ -9,7 +9,7 @@ import { navigate, useView } from "../../state/navigation.ts";
 import { type Loaded, useSummaries } from "../../state/summaries.ts";
 import { HEADLINE_FEATURES } from "../../study/paper.ts";
 import type { Study } from "../../study/reader.ts";
-import { STORED_VARIANTS, type TraceSummary, type Variant, variantName } from "../../study/summary.ts";
+import { cutOf, STORED_VARIANTS, type TraceSummary, type Variant, variantName } from "../../study/summary.ts";
 import { Notice } from "../shell/Notice.tsx";
 import { Retry, WithStudy } from "../shell/WithStudy.tsx";
 import { Article, followsChecks } from "./Article.tsx";
@@ -37,7 +37,7 @@ function Page({ study }: { study: Study }) {
   const everything =
     rows === "all" ||
     (feature !== undefined && !HEADLINE_FEATURES.includes(feature) && !feature.startsWith("control_"));
-  const wanted = useMemo((): Variant => ({ scope, k: scope === "head" ? k : undefined }), [scope, k]);
+  const wanted = useMemo((): Variant => ({ scope, k: cutOf({ scope, k }) }), [scope, k]);
   const main = useSummaries(study, wanted, everything);
   const shown = useRef<{ variant: Variant; summaries: TraceSummary[] }>(undefined);
   if (main.summaries) shown.current = { variant: wanted, summaries: main.summaries };

@@ -1,5 +1,6 @@
 import { useMemo } from "react";
 import { FEATURE_IDS } from "../../core/features.ts";
+import { holdsWords } from "../../core/text.ts";
 import { closeUp } from "../../figures/feature-figures.ts";
 import { meaningOf } from "../../figures/names.ts";
 import { type Context, lacksRankings, pairsOf, wantsPeople } from "../../figures/parts.ts";
@@ -35,9 +36,8 @@ export function Table2({ context }: { context: Context }) {
   const sort = useMemo(() => (order ? { column: Math.abs(order) - 1, descending: order < 0 } : undefined), [order]);
 
   const spec = useMemo((): FigureSpec => {
-    const words = search.toLowerCase().split(/\s+/);
-    const matches = (id: string) =>
-      CONTROL_IDS.includes(id) || words.every((word) => `${id} ${meaningOf(id)}`.toLowerCase().includes(word));
+    const found = holdsWords(search);
+    const matches = (id: string) => CONTROL_IDS.includes(id) || found(`${id} ${meaningOf(id)}`);
     const first = [...TABLE_2_FEATURES, ...CONTROL_IDS];
     const ids = (rows === "all" ? [...new Set([...first, ...listed])] : first).filter(matches);
     const table = correlationTable(analysis, panels, ids, pair);
