@@ -14,10 +14,28 @@ export default defineConfig({
       configureServer: (server) => void server.middlewares.use(serveModels),
       configurePreviewServer: (server) => void server.middlewares.use(serveModels),
     },
+    {
+      name: "thermoscope-release",
+      generateBundle: {
+        order: "post",
+        // The files that "Prepare for offline" stores. Their names change with their contents.
+        handler(_, bundle) {
+          const assets = Object.keys(bundle).filter((path) => path.startsWith("assets/"));
+          this.emitFile({ type: "asset", fileName: "release.json", source: JSON.stringify(assets.sort()) });
+        },
+      },
+    },
   ],
   server: { headers: ISOLATION_HEADERS },
   // Found only when the worker starts, it would reload the page in the middle of a run.
   optimizeDeps: { include: ["@huggingface/transformers"] },
   worker: { format: "es" },
-  build: { assetsInlineLimit: 0 },
+  build: {
+    assetsInlineLimit: 0,
+    rolldownOptions: {
+      input: { index: "index.html", offline: "workers/offline.worker.ts" },
+      // A service worker has to keep its name, and stand above all that it answers for.
+      output: { entryFileNames: ({ name }) => (name === "offline" ? "offline.js" : "assets/[name]-[hash].js") },
+    },
+  },
 });

@@ -6,7 +6,6 @@ import "./charts/charts.css";
 import "./views/reading/reading.css";
 import "./views/inspector/inspector.css";
 import "./views/explore/explore.css";
-import "./views/live/live.css";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./views/shell/App.tsx";

@@ -19,8 +19,8 @@ const stepOf = (depths: number[], more = {}) => ({
 });
 const traceOf = (steps, more = {}) => ({ temperature: 1.5, text: "a", steps, ...more });
 const feature = (trace, id: string) => featuresOf(trace, "head")[FEATURE_IDS.indexOf(id)];
-const measure = (...args: Parameters<Kernel["measure"]>) => {
-  const { values } = new Kernel().measure(...args);
+const measure = (step, temperature: number, scope) => {
+  const { values } = new Kernel().measure(step, { temperature }, scope);
   return Object.fromEntries(METRICS.map(({ id, index }) => [id, values[index]]));
 };
 

@@ -93,7 +93,7 @@ test("leakage from the buckets is within 0.005 of the exact vocabulary's", () =>
     const raw = logits.slice().sort().reverse();
     const onGrid = raw.map((z) => -depthOf(z, raw[0]) / 64);
     for (const temperature of [0.8, 1.5, 3]) {
-      kernel.measure(histogram.fill(logits).record(0, headSizeFor(temperature)), temperature, "full");
+      kernel.measure(histogram.fill(logits).record(0, headSizeFor(temperature)), { temperature }, "full");
       for (const alpha of ALPHAS) {
         const ours = kernel.value(metricAt("leakage#", alpha));
         errors.buckets.push(Math.abs(ours - exactLeakage(onGrid, temperature, alpha / 100)));

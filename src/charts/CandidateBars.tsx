@@ -1,6 +1,6 @@
 import { scaleLinear } from "d3";
 import type { Candidate } from "../core/candidates.ts";
-import { count, plural, tokenPercent } from "../core/format.ts";
+import { count, drawChance, plural, tokenPercent } from "../core/format.ts";
 import type { Reading } from "../core/reading.ts";
 import { Figure } from "./Figure.tsx";
 import { candidateLabel, clip } from "./labels.ts";
@@ -12,11 +12,14 @@ interface CandidateBarsProps {
   /** The place of the token that is pointed at, here or in the leak. */
   hovered?: number;
   onHover: (place?: number) => void;
+  /** Branches with a token, where that is possible. */
+  onPick?: (id: number) => void;
 }
 
 interface BarRow {
   /** Absent for the remainder. */
   place?: number;
+  id?: number | null;
   label: string;
   p: number;
   q: number;
@@ -34,9 +37,10 @@ const NUMBER_PX = 66;
 function rowsOf({ kernel: { p, q }, place, tokens }: Reading, candidates: Candidate[], limit: number): BarRow[] {
   const toRow = (candidate: Candidate, at: number): BarRow => ({
     place: candidate.drawn ? place : at + 1,
+    id: candidate.id,
     label: candidateLabel(candidate),
     p: p.probability(candidate.depth),
-    q: q.probability(candidate.depth),
+    q: q.probability(candidate.depth, candidate.drawn ? place : at + 1),
     drawn: candidate.drawn,
   });
   const drawnAt = candidates.findIndex((candidate) => candidate.drawn);
@@ -50,19 +54,21 @@ function rowsOf({ kernel: { p, q }, place, tokens }: Reading, candidates: Candid
     rows.push({
       label: plural(others, "other"),
       p: p.beyond(top) - (apart?.p ?? 0),
-      q: q.beyond(top) - (apart?.q ?? 0),
+      q: q.kept > top + Number(Boolean(apart?.q)) ? Math.max(Number.MIN_VALUE, q.beyond(top) - (apart?.q ?? 0)) : 0,
     });
   }
   return rows;
 }
 
 /** p and q side by side for the leading tokens. */
-export function CandidateBars({ reading, candidates, hovered, onHover }: CandidateBarsProps) {
+export function CandidateBars({ reading, candidates, hovered, onHover, onPick }: CandidateBarsProps) {
   const { rank } = reading.step;
-  const drawnNote = rank === null ? "drawn" : `drawn · rank ${count(rank)}`;
+  const { verb } = reading;
+  const drawnNote = rank === null ? verb : `${verb} · rank ${count(rank)}`;
   const description = rowsOf(reading, candidates, DESCRIBED_ROWS)
     .map(
-      (row) => `${row.label}${row.drawn ? ` (${drawnNote})` : ""}: p ${tokenPercent(row.p)}, q ${tokenPercent(row.q)}.`,
+      (row) =>
+        `${row.label}${row.drawn ? ` (${drawnNote})` : ""}: p ${tokenPercent(row.p)}, q ${drawChance(row.q, reading.kernel.q.kept)}.`,
     )
     .join(" ");
 
@@ -83,16 +89,18 @@ export function CandidateBars({ reading, candidates, hovered, onHover }: Candida
         </text>
         {rows.map((row, i) => {
           const barEnd = length(Math.max(row.p, row.q));
-          const note = room - barEnd > 104 ? drawnNote : room - barEnd > 40 && "drawn";
+          const note = room - barEnd > 104 ? drawnNote : room - barEnd > 40 && verb;
           const stray = row.drawn && reading.place > reading.width;
           return (
+            // biome-ignore lint/a11y/noStaticElementInteractions: a shortcut to what the Branch menu offers
             <g
               key={row.place ?? "others"}
               className={`row${row.drawn ? " drawn" : ""}${stray ? " stray" : ""}${row.place && row.place === hovered ? " hovered" : ""}`}
               transform={`translate(0 ${HEADER + (i + 0.5) * step})`}
               onPointerEnter={() => onHover(row.place)}
+              onDoubleClick={() => typeof row.id === "number" && onPick?.(row.id)}
             >
-              <title>{row.label}</title>
+              <title>{onPick && row.place ? `Double-click to branch with ${row.label}` : row.label}</title>
               <rect className="backdrop" y={-step / 2 + 1} width={width} height={step - 2} rx={4} />
               <text className={row.place ? "token-name" : "faint"} x={LABEL_PX - 8} dy="0.35em" textAnchor="end">
                 {row.place ? clip(row.label, LABEL_PX - 10) : row.label}
@@ -108,7 +116,7 @@ export function CandidateBars({ reading, candidates, hovered, onHover }: Candida
                 {tokenPercent(row.p)}
               </text>
               <text className="number" x={width - 4} dy="0.35em" textAnchor="end">
-                {tokenPercent(row.q)}
+                {drawChance(row.q, reading.kernel.q.kept)}
               </text>
             </g>
           );

@@ -2,17 +2,21 @@ import { useId } from "react";
 import type { Candidate } from "../core/candidates.ts";
 import { count, percent, percentWithout, plural, tokenPercent } from "../core/format.ts";
 import type { Reading } from "../core/reading.ts";
+import { truncationName } from "../core/sampling.ts";
 import { Figure } from "./Figure.tsx";
 import { textWidth } from "./labels.ts";
 import { type Band, bandsOf, type Cut, cutAt } from "./leak-bands.ts";
+import { Rain, type Rainfall, rainReport } from "./Rain.tsx";
 import { useGlide } from "./use-glide.ts";
 import type { Size } from "./use-size.ts";
 
 interface LeakProps {
   reading: Reading;
   candidates: Candidate[];
-  /** Jump from token to token, without gliding. */
-  still?: boolean;
+  /** How long the glide from token to token takes; with 0 it jumps. */
+  glideMs?: number;
+  /** Draws that fall into the picture. */
+  rain?: Rainfall;
   hovered?: number;
   onHover: (place?: number) => void;
 }
@@ -51,10 +55,10 @@ function geometry({ width, height }: Size) {
 }
 
 /** Each token is a band from its width in p to its width in q, so that the tail visibly swells. */
-export function Leak({ reading, candidates, still, hovered, onHover }: LeakProps) {
-  const { kernel, step, scope, width: setSize, leakage, outsideP, place, tokens } = reading;
+export function Leak({ reading, candidates, glideMs, rain, hovered, onHover }: LeakProps) {
+  const { kernel, step, scope, width: setSize, leakage, outsideP, place, tokens, verb } = reading;
   const gradient = useId();
-  const [from, progress] = useGlide(reading, still ? null : step);
+  const [from, progress] = useGlide(reading, glideMs === 0 ? null : step, glideMs);
   const glide = (of: (reading: Reading) => Cut): Cut => {
     const [before, now] = [of(from), of(reading)];
     return [before[0] + (now[0] - before[0]) * progress, before[1] + (now[1] - before[1]) * progress];
@@ -67,16 +71,20 @@ export function Leak({ reading, candidates, still, hovered, onHover }: LeakProps
   const edge = glide((r) => cutAt(r, r.width));
   const far = glide((r) => cutAt(r, Math.max(r.width, r.step.head.length)));
   const drawn = glide((r) => cutAt(r, r.place - 0.5));
+  const cut = glide((r) => cutAt(r, r.kernel.q.kept));
   const pointed = bands.find((band) => hovered && hovered > band.after && hovered <= band.last);
 
   const within = scope === "head" ? " within the head" : "";
   const k = step.head.length;
   const farStart = Math.max(k, setSize);
+  const { kept } = kernel.q;
+  const cutNote = `${truncationName(reading.sampling)} keeps ${plural(kept, "token")}, and cuts ${percent(kernel.p.beyond(kept))} of p`;
   const pastHead = scope === "full" && tokens > k ? `${percent(kernel.q.beyond(k))} of q lies past the top ${k}` : "";
-  const description = `The plausible set of ${plural(setSize, "token")} holds ${percentWithout(outsideP)} of p and ${percentWithout(leakage)} of q${within}. Outside it lie ${percent(outsideP)} of p and ${percent(leakage)} of q. ${pastHead}`;
+  const footnote = kept < tokens ? cutNote : pastHead;
+  const description = `The plausible set of ${plural(setSize, "token")} holds ${percentWithout(outsideP)} of p and ${percentWithout(leakage)} of q${within}. Outside it lie ${percent(outsideP)} of p and ${percent(leakage)} of q. ${footnote}`;
   const readout = ({ after, last, label }: Band) => {
     const [p, q] = [kernel.p, kernel.q].map((side) => tokenPercent(side.beyond(after) - side.beyond(last)));
-    return `${label}: ${p} of p → ${q} of q`;
+    return `${label}: ${p} of p → ${after < kept ? `${q} of q` : "cut"}`;
   };
 
   function draw(size: Size) {
@@ -114,7 +122,7 @@ export function Leak({ reading, candidates, still, hovered, onHover }: LeakProps
     const roomy = width > 440;
     const pTitle = roomy ? "p, what the model believes" : "p, believed";
     const qTitle = roomy ? "q, what the sampler draws from" : "q, drawn from";
-    const drawnLabel = step.rank === null || !roomy ? "drawn" : `drawn, rank ${count(step.rank)}`;
+    const drawnLabel = step.rank === null || !roomy ? verb : `${verb}, rank ${count(step.rank)}`;
     const labelLeft = x(drawn[1]) > width - textWidth(drawnLabel) - 12;
 
     return (
@@ -123,6 +131,16 @@ export function Leak({ reading, candidates, still, hovered, onHover }: LeakProps
           <stop className="stop-p" />
           <stop className="stop-q" offset={1} />
         </linearGradient>
+        <pattern
+          id={`${gradient}-hatch`}
+          width={5}
+          height={5}
+          patternUnits="userSpaceOnUse"
+          patternTransform="rotate(45)"
+        >
+          <rect className="hatch-ground" width={5} height={5} />
+          <rect className="hatch" width={1.4} height={5} />
+        </pattern>
         <path d={ribbon(START, edge)} fill={`url(#${gradient})`} />
         <path d={ribbon(edge, far)} className="ribbon-near" />
         <path d={ribbon(far, END)} className="ribbon-far" />
@@ -133,6 +151,8 @@ export function Leak({ reading, candidates, still, hovered, onHover }: LeakProps
             <rect {...bar(side, far, END)} className="fill-leak" />
           </g>
         ))}
+
+        {cut[0] < 1 && <path className="cut" d={outline(cut, END)} fill={`url(#${gradient}-hatch)`} />}
 
         {bands.map((band) => {
           const widest = Math.max(...SIDES.map((side) => bar(side, band.left, band.right).width));
@@ -145,6 +165,7 @@ export function Leak({ reading, candidates, still, hovered, onHover }: LeakProps
                 <path className="seam" d={seam} opacity={Math.min(1, widest / 12)} />
               )}
               {!isFar &&
+                band.last <= kept &&
                 onBars(band.left, band.right, band.last <= setSize ? "inside" : "near", [
                   band.label,
                   band.label.replace("ranks ", ""),
@@ -155,12 +176,16 @@ export function Leak({ reading, candidates, still, hovered, onHover }: LeakProps
             </g>
           );
         })}
-        {onBars(far, END, "far", [
-          `the other ${plural(tokens - farStart, "token")}`,
-          plural(tokens - farStart, "other"),
-        ])}
+        {onBars(cut, END, "cut-label haloed", ["cut"])}
+        {kept === tokens &&
+          onBars(far, END, "far", [
+            `the other ${plural(tokens - farStart, "token")}`,
+            plural(tokens - farStart, "other"),
+          ])}
         {pointed && <path className="pointed" d={outline(pointed.left, pointed.right)} />}
         <path className="boundary" d={line(edge, 5)} />
+
+        {rain && <Rain rain={rain} reading={reading} width={width} top={top} bottom={bottom} />}
 
         {place <= tokens && (
           <g className="draw">
@@ -186,7 +211,9 @@ export function Leak({ reading, candidates, still, hovered, onHover }: LeakProps
           {qTitle}
         </text>
         <text className="faint" x={width} y={base + 35} textAnchor="end">
-          {pastHead}
+          {textWidth(footnote) + textWidth(qTitle) < width + 40
+            ? footnote
+            : kept < tokens && `keeps ${plural(kept, "token")}`}
         </text>
       </>
     );
@@ -194,6 +221,8 @@ export function Leak({ reading, candidates, still, hovered, onHover }: LeakProps
 
   const note = pointed ? (
     <span className="readout">{readout(pointed)}</span>
+  ) : rain ? (
+    <output className="readout">{rainReport(rain, reading)}</output>
   ) : (
     "a band is a token or a run of ranks; its width is its probability"
   );

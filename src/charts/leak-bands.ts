@@ -22,10 +22,17 @@ export function cutAt({ kernel }: Reading, rank: number): Cut {
   return [1 - kernel.p.beyond(rank), 1 - kernel.q.beyond(rank)];
 }
 
-/** Bands that cover every token in scope once, with an edge at the plausible set's end and at the head's. */
-export function bandsOf({ step, tokens, width }: Reading, candidates: Candidate[]): Band[] {
+/** Bands that cover every token in scope once, with edges where the plausible set, the head and a truncation end. */
+export function bandsOf({ step, tokens, width, kernel }: Reading, candidates: Candidate[]): Band[] {
   const head = step.head.length;
-  const edges = new Set([...range(Math.min(SINGLE_TOKENS, head) + 1), ...GROUP_ENDS, head, width, tokens]);
+  const edges = new Set([
+    ...range(Math.min(SINGLE_TOKENS, head) + 1),
+    ...GROUP_ENDS,
+    head,
+    width,
+    kernel.q.kept,
+    tokens,
+  ]);
   return pairs([...edges].filter((edge) => edge <= tokens).sort((a, b) => a - b)).map(([after, last]) => {
     const single = last === after + 1 && (last <= head || tokens === candidates.length) && candidates[after];
     return { after, last, label: single ? candidateLabel(single) : `ranks ${count(after + 1)}–${count(last)}` };

@@ -3,10 +3,10 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { at, located } from "../core/errors.ts";
 import { checkTemperature } from "../core/limits.ts";
-import type { Dtype } from "../core/model-card.ts";
+import { type Dtype, provenanceOf } from "../core/model-card.ts";
 import { defaultTraceId, type Prompt, type Provenance, type Step } from "../core/trace.ts";
 import { decode, type Job, traceOf } from "../engine/decode.ts";
-import { contextFor, type Device, type Engine, loadEngine, loadTokenizer, provenanceOf } from "../engine/engine.ts";
+import { contextFor, type Device, type Engine, loadEngine, loadTokenizer } from "../engine/engine.ts";
 import { PAGE_SIZE } from "../engine/page-pool.ts";
 import { prepareModel } from "../model/prepare.ts";
 import { createFolder, folderStore, isVacant, openStudy, withLock } from "../server/study-folder.ts";
@@ -89,7 +89,7 @@ export async function capture(options: CaptureOptions): Promise<void> {
   const provenance = provenanceOf(card, device, seed, maxNewTokens);
   const planned = prompts.flatMap((prompt) => {
     const place = `${options.prompts}: line ${prompt.line}`;
-    const context = at(place, () => contextFor(tokenizer, card, prompt.text, maxNewTokens));
+    const context = at(place, () => contextFor(tokenizer, card.context_length, prompt.text, maxNewTokens));
     const shared = { prompt, context, maxNewTokens, seed };
     return temperatures.map(
       (t): CaptureJob => ({ ...shared, id: defaultTraceId(prompt.id, t), temperature: t, steps: [] }),

@@ -1,7 +1,8 @@
 // What a reviewer's checks need of a trace, beyond the paper's features. These are never correlated with rankings.
 import { Distribution, type Scope, SLACK, Softmax } from "./distribution.ts";
 import { ALPHAS, type Alpha } from "./metrics.ts";
-import { isAppend, type Step, type Trace, temperaturesOf } from "./trace.ts";
+import { keptAt, retempered, samplingsOf, truncates } from "./sampling.ts";
+import { isAppend, placeOf, type Step, type Trace } from "./trace.ts";
 
 /** The first position of each stretch of a trace, counted from 1. Each is twice as long as the last, and the last is open. */
 export const STRETCHES = [1, 2, 3, 5, 9, 17, 33, 65, 129, 257];
@@ -43,7 +44,7 @@ class Means {
 
 /** The true mass outside the head, whose append counts as inside. */
 function pastHead(step: Step, whole: Softmax): number {
-  const appended = step.depth !== null && isAppend(step) ? whole.probability(step.depth) : 0;
+  const appended = step.depth !== null && isAppend(step) ? whole.probability(step.depth, placeOf(step, "full")) : 0;
   return Math.max(0, whole.beyond(step.head.length) - appended);
 }
 
@@ -70,14 +71,20 @@ export function auditOf(trace: Trace, recorded: Trace, scope: Scope, temperature
 
   const distribution = new Distribution();
   const softmax = new Softmax(distribution);
-  temperaturesOf(trace).forEach((temperature, position) => {
+  const scratch = new Distribution();
+  samplingsOf(trace).forEach((sampling, position) => {
+    const { temperature } = sampling;
     const step = trace.steps[position];
+    const kept = keptAt(step, sampling, scratch);
     distribution.read(step, scope);
     const width = softmax.heat(1).width(0.9);
     outsideP(softmax.beyond(width));
-    const leak = softmax.heat(temperature).beyond(width);
+    const leak = softmax.heat(temperature, kept).beyond(width);
     leakage(leak);
-    for (const { t, add } of others) add(t === temperature ? leak : softmax.heat(t).beyond(width));
+    for (const { t, add } of others) {
+      const keptThen = truncates(sampling) ? keptAt(step, retempered(sampling, t), scratch) : kept;
+      add(t === temperature ? leak : softmax.heat(t, keptThen).beyond(width));
+    }
     const stretch = stretches.findLast(({ start }) => start <= position + 1);
     stretch?.leakage(leak);
     stretch?.width(width);
@@ -87,7 +94,7 @@ export function auditOf(trace: Trace, recorded: Trace, scope: Scope, temperature
     if (recorded.steps[position].tail) {
       distribution.read(recorded.steps[position], "full");
       missedP = pastHead(step, softmax.heat(1));
-      missedQ = pastHead(step, softmax.heat(temperature));
+      missedQ = pastHead(step, softmax.heat(temperature, kept));
     }
     qPastHead(missedQ);
     for (const { allowed, p, q } of censored) {

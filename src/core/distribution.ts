@@ -15,13 +15,7 @@ export class Distribution {
   /** The full scope needs the step's tail. */
   read(step: Step, scope: Scope): this {
     const { head, tail, depth } = step;
-    const capacity = head.length + 1 + (tail?.depths.length ?? 0);
-    if (this.depths.length < capacity) {
-      this.depths = new Int32Array(2 * capacity);
-      this.counts = new Int32Array(2 * capacity);
-    }
-    this.length = 0;
-    this.tokens = 0;
+    this.clear(head.length + 1 + (tail?.depths.length ?? 0));
     for (let i = 0; i < head.length; i++) this.add(head[i], 1);
     if (scope === "head") {
       if (depth !== null && isAppend(step)) this.add(depth, 1);
@@ -30,6 +24,38 @@ export class Distribution {
       for (let i = 0; i < tail.depths.length; i++) this.add(tail.depths[i], tail.counts[i]);
     }
     return this;
+  }
+
+  /** From the number of tokens at every depth. */
+  readBins(counts: Int32Array): this {
+    this.clear(counts.length);
+    for (let depth = 0; depth < counts.length; depth++) if (counts[depth]) this.add(depth, counts[depth]);
+    return this;
+  }
+
+  /** Makes a level end with token `n`, and returns the number of levels down to there. */
+  splitAfter(n: number): number {
+    if (n >= this.tokens) return this.length;
+    let level = 0;
+    let reached = this.counts[0];
+    while (reached < n) reached += this.counts[++level];
+    if (reached > n) {
+      for (const list of [this.depths, this.counts]) list.copyWithin(level + 1, level, this.length);
+      this.length++;
+      this.counts[level] -= reached - n;
+      this.counts[level + 1] = reached - n;
+    }
+    return level + 1;
+  }
+
+  /** Leaves room for `levels`, and for splitting some. */
+  private clear(levels: number): void {
+    if (this.depths.length < levels + 2) {
+      this.depths = new Int32Array(2 * levels + 2);
+      this.counts = new Int32Array(2 * levels + 2);
+    }
+    this.length = 0;
+    this.tokens = 0;
   }
 
   private add(depth: number, count: number): void {
@@ -65,6 +91,8 @@ export const SLACK = 1e-9;
 /** softmax(z/T) of a distribution. Temperature never changes the order, so p and q share their levels. */
 export class Softmax {
   temperature = 1;
+  /** The number of top tokens that have any probability. */
+  kept = 0;
   /** The probability of one token on each level. */
   each = new Float64Array(0);
   /** The mass on each level and all deeper ones. Summed from the far end, so that tiny tails keep their digits. */
@@ -73,8 +101,9 @@ export class Softmax {
 
   constructor(readonly distribution: Distribution) {}
 
-  /** Call this after the distribution has been refilled. */
-  heat(temperature: number): this {
+  /** Call this after the distribution has been refilled. Keeping only the top tokens may split a level, so heat that one first. */
+  heat(temperature: number, kept = Number.POSITIVE_INFINITY): this {
+    const keptLevels = this.distribution.splitAfter(kept);
     const { depths, counts, length } = this.distribution;
     if (this.each.length <= length) {
       this.each = new Float64Array(2 * length + 1);
@@ -83,8 +112,9 @@ export class Softmax {
     const { each, from } = this;
     const table = weightTable(temperature);
     let total = 0;
-    from[length] = 0;
-    for (let i = length - 1; i >= 0; i--) {
+    each.fill(0, keptLevels, length);
+    from.fill(0, keptLevels, length + 1);
+    for (let i = keptLevels - 1; i >= 0; i--) {
       const depth = depths[i];
       each[i] = depth < TABLE_DEPTHS ? table[depth] : Math.exp(-depth / GRID / temperature);
       total += each[i] * counts[i];
@@ -96,6 +126,7 @@ export class Softmax {
       from[i] *= scale;
     }
     this.temperature = temperature;
+    this.kept = Math.min(kept, this.distribution.tokens);
     this.logTotal = Math.log(total);
     return this;
   }
@@ -105,14 +136,16 @@ export class Softmax {
     return -depth / GRID / this.temperature - this.logTotal;
   }
 
-  probability(depth: number): number {
-    return Math.exp(this.log(depth));
+  /** The probability of the token at `depth` and `place`. It is 0 only where that token is cut. */
+  probability(depth: number, place = 1): number {
+    const isCut = place > this.kept && this.kept < this.distribution.tokens;
+    return isCut ? 0 : Math.max(Number.MIN_VALUE, Math.exp(this.log(depth)));
   }
 
   /** The mass outside the top `n` tokens. */
   beyond(n: number): number {
-    const { counts, tokens } = this.distribution;
-    if (n >= tokens) return 0;
+    const { counts } = this.distribution;
+    if (n >= this.kept) return 0;
     let i = 0;
     let reached = counts[0];
     while (reached < n) reached += counts[++i];

@@ -52,6 +52,11 @@ export function tokenPercent(share: number): string {
   return percent(Math.min(ALMOST_ONE, Math.max(share, Number.MIN_VALUE)));
 }
 
+/** A token's probability in q, which is 0 or 1 only where truncation leaves it out, or leaves `kept` = 1. */
+export function drawChance(share: number, kept: number): string {
+  return share === 0 ? "cut" : kept === 1 ? "100%" : tokenPercent(share);
+}
+
 /** Any number, to three digits; one just under 1 gets as many as tell it from 1, up to five. */
 export function quantity(value: number): string {
   if (Number.isNaN(value)) return "–";
@@ -67,6 +72,8 @@ export function quantity(value: number): string {
 
 export function metricValue({ id, unit }: Metric, value: number): string {
   if (Number.isNaN(value)) return "unknown";
+  if (value === Number.POSITIVE_INFINITY) return "undefined";
+  if (value === 0 && id === "chosen_q") return "0%: cut";
   const sign = value < 0 ? "−" : "";
   const size = Math.abs(value);
   if (unit === "flag") return value ? "yes" : "no";

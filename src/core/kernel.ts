@@ -1,6 +1,7 @@
 import { Distribution, type Scope, Softmax } from "./distribution.ts";
 import { ALPHAS, METRIC, METRICS, type Metric, metricAt } from "./metrics.ts";
-import { type Step, type Trace, temperaturesOf } from "./trace.ts";
+import { keptAt, type Sampling, samplingsOf } from "./sampling.ts";
+import { placeOf, type Step, type Trace } from "./trace.ts";
 
 const BY_ALPHA = ALPHAS.map((alpha) => ({
   share: alpha / 100,
@@ -18,13 +19,15 @@ export class Kernel {
   readonly distribution = new Distribution();
   readonly p = new Softmax(this.distribution);
   readonly q = new Softmax(this.distribution);
-  /** By `Metric.index`. An unknown value is NaN. */
+  /** By `Metric.index`. An unknown value is NaN, and one that truncation leaves undefined is Infinity. */
   readonly values = new Float64Array(METRICS.length);
 
-  measure(step: Step, temperature: number, scope: Scope): this {
-    const { depths, counts, length } = this.distribution.read(step, scope);
+  measure(step: Step, sampling: Sampling, scope: Scope): this {
+    const kept = keptAt(step, sampling, this.distribution);
+    this.distribution.read(step, scope);
+    const q = this.q.heat(sampling.temperature, kept);
     const p = this.p.heat(1);
-    const q = this.q.heat(temperature);
+    const { depths, counts, length, tokens } = this.distribution;
     const out = this.values;
 
     let entropyP = 0;
@@ -60,7 +63,7 @@ export class Kernel {
     // Rounding must not make a divergence negative, nor leave one above zero where p and q are the same.
     const divergence = (value: number) => (absolute > 0 ? Math.max(0, value) : 0);
     out[METRIC.kl_qp.index] = divergence(klQP);
-    out[METRIC.kl_pq.index] = divergence(klPQ);
+    out[METRIC.kl_pq.index] = q.kept < tokens ? Number.POSITIVE_INFINITY : divergence(klPQ);
     out[METRIC.js.index] = divergence(entropyMean - (entropyP + entropyQ) / 2);
     out[METRIC.tv.index] = absolute / 2;
     out[METRIC.l2.index] = Math.sqrt(squares);
@@ -77,7 +80,7 @@ export class Kernel {
     out[METRIC.margin_p.index] = p.each[0] - (second < length ? p.each[second] : 0);
     out[METRIC.margin_q.index] = q.each[0] - (second < length ? q.each[second] : 0);
     out[METRIC.chosen_p.index] = p.probability(step.depth ?? Number.NaN);
-    out[METRIC.chosen_q.index] = q.probability(step.depth ?? Number.NaN);
+    out[METRIC.chosen_q.index] = q.probability(step.depth ?? Number.NaN, placeOf(step, scope));
 
     for (const slot of BY_ALPHA) {
       const widthP = p.width(slot.share);
@@ -102,8 +105,8 @@ export class Kernel {
 export function measureTrace(trace: Pick<Trace, "temperature" | "steps">, scope: Scope): Float64Array[] {
   const kernel = new Kernel();
   const columns = METRICS.map(() => new Float64Array(trace.steps.length));
-  temperaturesOf(trace).forEach((temperature, position) => {
-    const { values } = kernel.measure(trace.steps[position], temperature, scope);
+  samplingsOf(trace).forEach((sampling, position) => {
+    const { values } = kernel.measure(trace.steps[position], sampling, scope);
     for (let m = 0; m < values.length; m++) columns[m][position] = values[m];
   });
   return columns;

@@ -30,7 +30,7 @@ const PLAIN = {
   kl_pq: {
     label: "KL(p‖q)",
     formula: "Σ p log(p/q)",
-    meaning: "How much of the model’s belief the sampler neglects.",
+    meaning: "How much of the model’s belief the sampler neglects. It is undefined where truncation cuts a token.",
     ...nats(3),
   },
   js: {

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import type { Provenance } from "./trace.ts";
 
 export const DTYPES = ["q8", "q4", "fp32"] as const;
 export type Dtype = (typeof DTYPES)[number];
@@ -6,8 +7,28 @@ export type Dtype = (typeof DTYPES)[number];
 /** The name of the card in a prepared model's folder. */
 export const CARD_FILE = "thermoscope.json";
 
-/** The model that Live offers before any has been prepared. */
+/** Live's default. */
 export const LIVE_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
+
+/** The models that the app's server prepares when a page asks, with their parameters. */
+export const OFFERED_MODELS = new Map([
+  [LIVE_MODEL, 134_515_008],
+  ["HuggingFaceTB/SmolLM2-360M-Instruct", 361_821_120],
+  ["HuggingFaceTB/SmolLM2-1.7B-Instruct", 1_711_376_384],
+]);
+
+/** Expanding more than this to floats runs out of wasm's 4 GB. */
+export const MOST_EXPANDED_PARAMETERS = 200e6;
+
+export const EXPORT_DTYPES = ["q4", "q4f16", "fp32"] as const;
+
+/** A transformers.js export on the Hub. */
+export interface HubExport {
+  repo: string;
+  dtype: (typeof EXPORT_DTYPES)[number];
+}
+
+export const HUB_ID = /^\w[\w.-]*\/\w[\w.-]*$/;
 
 /**
  * The graphs of a prepared model, which all read the same weight files.
@@ -62,3 +83,33 @@ export interface ByteProgress {
 
 /** A line of the server's answer when the page asks it to prepare a model. */
 export type PrepareEvent = { progress: ByteProgress } | { card: ModelCard } | { error: string };
+
+/** A site's `models/index.json`. */
+export interface ModelIndex {
+  cards: ModelCard[];
+  /** Whether a server is there to prepare the offered models. A static site has none. */
+  prepares: boolean;
+  /** A mirror to take published exports from. */
+  hub?: string;
+}
+
+/** What tells one model from another in a trace's provenance. */
+export function identityOf(model: ModelCard | HubExport): Provenance {
+  if ("repo" in model) return { model: model.repo, dtype: model.dtype };
+  const { weights_sha256, dtype, converter } = model;
+  return { model: model.model, weights_sha256, dtype, converter };
+}
+
+/** Saying that nothing was truncated or penalised lets a study be told from one that was. */
+export const PLAIN_SAMPLING = { top_k: 0, top_p: 1, min_p: 0, repetition_penalty: 1 };
+
+export function provenanceOf(card: ModelCard, device: string, seed: number, maxNewTokens: number): Provenance {
+  const { vocabulary_size } = card;
+  return { ...identityOf(card), device, vocabulary_size, seed, max_new_tokens: maxNewTokens, sampling: PLAIN_SAMPLING };
+}
+
+/** The browser's cache of model files, by URL. */
+export const MODEL_CACHE = "transformers-cache";
+
+/** A model as a browser loads it: a prepared one from under a path of this site, or an export from a Hub. */
+export type ModelSource = { card: ModelCard; path: string } | { published: HubExport; hub: string };

@@ -1,7 +1,8 @@
 import type { Scope } from "./distribution.ts";
 import { Kernel } from "./kernel.ts";
 import { type Alpha, metricAt } from "./metrics.ts";
-import { type Step, type Trace, temperaturesOf } from "./trace.ts";
+import { type Sampling, samplingsOf } from "./sampling.ts";
+import { placeOf, type Step, type Trace } from "./trace.ts";
 
 /** How positions are looked at. */
 export interface Lens {
@@ -12,6 +13,7 @@ export interface Lens {
 /** One position at one temperature, with what the inspector's sentence and pictures share. */
 export interface Reading extends Lens {
   step: Step;
+  sampling: Sampling;
   temperature: number;
   kernel: Kernel;
   /** The number of tokens in scope. */
@@ -22,19 +24,21 @@ export interface Reading extends Lens {
   leakage: number;
   /** The drawn token's place among the tokens in scope, from 1. */
   place: number;
+  /** How the token came to be there. */
+  verb: "drawn" | "picked" | "supplied";
 }
 
-/** In the head scope an appended token comes right after the head, whatever its true rank. */
-function placeOf({ rank, head }: Step, scope: Scope): number {
-  const appended = head.length + 1;
-  return scope === "head" ? Math.min(rank ?? appended, appended) : (rank ?? appended);
-}
-
-export function readPosition(step: Step, temperature: number, { scope, alpha }: Lens): Reading {
-  const kernel = new Kernel().measure(step, temperature, scope);
+export function readPosition(
+  step: Step,
+  sampling: Sampling,
+  { scope, alpha }: Lens,
+  origin: Trace["origin"] = "sampled",
+): Reading {
+  const kernel = new Kernel().measure(step, sampling, scope);
   return {
     step,
-    temperature,
+    sampling,
+    temperature: sampling.temperature,
     scope,
     alpha,
     kernel,
@@ -43,6 +47,7 @@ export function readPosition(step: Step, temperature: number, { scope, alpha }: 
     outsideP: kernel.value(metricAt("outside_p#", alpha)),
     leakage: kernel.value(metricAt("leakage#", alpha)),
     place: placeOf(step, scope),
+    verb: origin === "supplied" ? origin : step.picked ? "picked" : "drawn",
   };
 }
 
@@ -52,16 +57,29 @@ const measured = { head: new WeakMap<Step, Float64Array>(), full: new WeakMap<St
 
 /** Each position's metrics at the temperature it was drawn at, by `Metric.index`. */
 export function metricRows(trace: Trace, scope: Scope): Float64Array[] {
-  return temperaturesOf(trace).map((temperature, position) => {
+  return samplingsOf(trace).map((sampling, position) => {
     const step = trace.steps[position];
-    const row = measured[scope].get(step) ?? kernel.measure(step, temperature, scope).values.slice();
+    const row = measured[scope].get(step) ?? kernel.measure(step, sampling, scope).values.slice();
     measured[scope].set(step, row);
     return row;
   });
 }
 
-/** For each position, whether its token came from outside the plausible set. */
+/** For each position, whether its token came from outside the plausible set. One that a person picked does not count. */
 export function strays(trace: Trace, { scope, alpha }: Lens): boolean[] {
   const width = metricAt("n#_p", alpha).index;
-  return metricRows(trace, scope).map((row, position) => placeOf(trace.steps[position], scope) > row[width]);
+  return metricRows(trace, scope).map(
+    (row, position) => !trace.steps[position].picked && placeOf(trace.steps[position], scope) > row[width],
+  );
+}
+
+/** A trace's mean leakage so far, with p's own share beside it, and its tokens from outside the plausible set. */
+export function runningLeak(trace: Trace, lens: Lens) {
+  const rows = metricRows(trace, lens.scope);
+  const [leakage, outsideP] = (["leakage#", "outside_p#"] as const).map((family) => {
+    const { index } = metricAt(family, lens.alpha);
+    return rows.reduce((sum, row) => sum + row[index], 0) / rows.length;
+  });
+  const stray = strays(trace, lens);
+  return { leakage, outsideP, stray, outside: stray.filter(Boolean).length };
 }

@@ -20,7 +20,16 @@ export interface Tail {
   counts: Int32Array;
 }
 
-export interface Sampler {
+/** Cuts that keep only the top of the distribution. Each is off where it is absent. */
+export interface Truncation {
+  top_k?: number;
+  top_p?: number;
+  min_p?: number;
+  /** Whether top-p and min-p look at p, before temperature, or by default at q. */
+  order?: "before" | "after";
+}
+
+export interface Sampler extends Truncation {
   temperature: number;
 }
 
@@ -42,6 +51,10 @@ export interface Step {
   headMass?: number;
   /** The settings from this position on, where they change. */
   sampler?: Sampler;
+  /** How many of the top tokens the sampler's truncation left. */
+  kept?: number;
+  /** Set where a person chose the token, so that it is no draw. */
+  picked?: boolean;
   /** Names by id, where they differ from the vocabulary's. */
   names?: Record<number, string>;
 }
@@ -85,18 +98,21 @@ export function defaultTraceId(promptId: string, temperature: number): string {
   return `${promptId}@${temperature}`;
 }
 
-/** The temperature in force at each position. */
-export function temperaturesOf({ temperature, steps }: Pick<Trace, "temperature" | "steps">): number[] {
-  let current = temperature;
-  return steps.map((step) => {
-    current = step.sampler?.temperature ?? current;
-    return current;
-  });
+/** Whether a trace can stand for its temperature: it was drawn from its first token to its last, all at that one. */
+export function isWhole({ origin, parent, temperature, steps }: Trace): boolean {
+  const changes = ({ sampler, picked }: Step) => picked || (sampler && sampler.temperature !== temperature);
+  return origin === "sampled" && !parent && !steps.some(changes);
 }
 
 /** Whether the drawn token lies outside the head. */
 export function isAppend(step: Step): boolean {
   return step.rank === null || step.rank > step.head.length;
+}
+
+/** A token's place among the tokens in scope, from 1. In the head scope an append comes right after the head. */
+export function placeOf({ rank, head }: Step, scope: "head" | "full"): number {
+  const appended = head.length + 1;
+  return scope === "head" ? Math.min(rank ?? appended, appended) : (rank ?? appended);
 }
 
 /** The trace as if only its top `k` logits had been recorded. A step that is cut has lost its tail. */

@@ -1,10 +1,9 @@
 import { at } from "../core/errors.ts";
-import { Histogram } from "../core/histogram.ts";
 import { type Random, randomStream } from "../core/random.ts";
 import { textOf } from "../core/text.ts";
 import { headSizeFor, type Provenance, type Step, type Trace } from "../core/trace.ts";
 import type { LanguageModel, Row } from "./language-model.ts";
-import { draw } from "./sampler.ts";
+import { stepFrom } from "./sampler.ts";
 
 /** One trace to write. */
 export interface Job {
@@ -54,7 +53,6 @@ export async function* decode<J extends Job>(
   jobs: readonly J[],
   batchSize: number,
 ): AsyncGenerator<Decoded<J>[], void> {
-  const histogram = new Histogram();
   const lanes = new Set<Lane<J>>();
   let started = 0;
   /** The context that was read last, kept while the next job shares it. */
@@ -66,16 +64,12 @@ export async function* decode<J extends Job>(
       const [logits] = await model.feed([{ row, tokens: job.context }]);
       shared = { row, logits };
     }
-    const isLast = next?.context !== job.context;
-    const row = isLast ? shared.row : model.fork(shared.row, job.context.length);
+    // Every job takes a fork, the last too: on a GPU, only rows with the same past run as one batch.
+    const row = model.fork(shared.row, job.context.length);
     lanes.add({ job, row, logits: shared.logits, random: randomStream(job.seed, job.id), written: 0 });
-    if (isLast) shared = undefined;
-  }
-
-  function sample({ job, logits, random }: Lane<J>): Step {
-    if (histogram.fill(logits).length === 1) throw new Error("the logits are all equal");
-    const id = draw(histogram, job.temperature, random);
-    return { id, bytes: bytesOf(id), ...histogram.record(id, headSizeFor(job.temperature)) };
+    if (next?.context === job.context) return;
+    model.free(shared.row);
+    shared = undefined;
   }
 
   try {
@@ -85,8 +79,10 @@ export async function* decode<J extends Job>(
       const turn: Decoded<J>[] = [];
       const feeds = [];
       for (const lane of lanes) {
-        const { job, row } = lane;
-        const step = at(`the model failed at position ${lane.written} of ${job.id}`, () => sample(lane));
+        const { job, row, logits, random } = lane;
+        const step = at(`the model failed at position ${lane.written} of ${job.id}`, () =>
+          stepFrom(logits, { temperature: job.temperature }, random, bytesOf),
+        );
         lane.written++;
         const end = stopIds.includes(step.id) ? "eos" : lane.written >= job.maxNewTokens ? "length" : undefined;
         turn.push({ job, step, end });

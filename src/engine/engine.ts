@@ -1,7 +1,12 @@
 import { AutoModelForCausalLM, AutoTokenizer, type DeviceType, env, LogLevel } from "@huggingface/transformers";
 import { checkPromptText } from "../core/limits.ts";
-import { type GraphName, type ModelCard, weightFiles } from "../core/model-card.ts";
-import type { Provenance } from "../core/trace.ts";
+import {
+  type GraphName,
+  type HubExport,
+  MOST_EXPANDED_PARAMETERS,
+  type ModelCard,
+  weightFiles,
+} from "../core/model-card.ts";
 import type { Decoder } from "./decode.ts";
 import type { Forward } from "./language-model.ts";
 import { PagedModel } from "./paged-model.ts";
@@ -10,15 +15,11 @@ import { UsualModel } from "./usual-model.ts";
 
 export type Device = Extract<DeviceType, "cpu" | "cuda" | "webgpu" | "wasm">;
 
-/** Expanding more than this to floats runs out of wasm's 4 GB. */
-const MOST_EXPANDED_PARAMETERS = 200e6;
-
 // Failures reach the caller as errors. The library would also print every input tensor.
 env.logLevel = LogLevel.NONE;
 
 export interface Engine extends Decoder {
-  card: ModelCard;
-  device: Device;
+  contextLength: number;
   tokenizer: Tokenizer;
   dispose(): Promise<unknown>;
 }
@@ -32,8 +33,6 @@ export interface EngineOptions {
   threads?: number;
   /** Cache pages to set aside at the start. */
   reservedPages?: number;
-  /** The bytes of one file that have arrived so far. */
-  onProgress?: (file: string, loaded: number) => void;
 }
 
 export function graphFor(device: Device, card: ModelCard): GraphName {
@@ -50,7 +49,7 @@ export async function loadEngine(
   location: string,
   card: ModelCard,
   device: Device,
-  { graph = graphFor(device, card), tokenizer: loaded, threads, reservedPages, onProgress }: EngineOptions = {},
+  { graph = graphFor(device, card), tokenizer: loaded, threads, reservedPages }: EngineOptions = {},
 ): Promise<Engine> {
   const inNode = env.useFS;
   const [tokenizer, network] = await Promise.all([
@@ -68,13 +67,11 @@ export async function loadEngine(
         // In Node the runtime reads the weights beside the graph itself.
         externalData: inNode ? undefined : weightFiles(card).map((data) => ({ path: data.replace("onnx/", ""), data })),
       },
-      progress_callback: onProgress && ((event) => event.status === "progress" && onProgress(event.file, event.loaded)),
     }),
   ]);
   const forward: Forward = (inputs) => network.forward(inputs);
   return {
-    card,
-    device,
+    contextLength: card.context_length,
     tokenizer,
     model: graph === "model" ? new UsualModel(forward) : new PagedModel(forward, card, reservedPages),
     bytesOf: (id) => tokenizer.bytesOf(id),
@@ -83,30 +80,27 @@ export async function loadEngine(
   };
 }
 
+/** Loads a transformers.js export as it was published, from `env.remoteHost`. */
+export async function loadExport({ repo, dtype }: HubExport, device: Device): Promise<Engine> {
+  const tokenizer = new Tokenizer(await AutoTokenizer.from_pretrained(repo));
+  const network = await AutoModelForCausalLM.from_pretrained(repo, { device, dtype });
+  return {
+    contextLength: network.config.max_position_embeddings ?? Number.POSITIVE_INFINITY,
+    tokenizer,
+    model: new UsualModel((inputs) => network.forward(inputs)),
+    bytesOf: (id) => tokenizer.bytesOf(id),
+    stopIds: [network.generation_config?.eos_token_id ?? [], tokenizer.endId ?? []].flat(),
+    dispose: () => network.dispose(),
+  };
+}
+
 /** A prompt's tokens, if the model has room for them and the reply. */
-export function contextFor(tokenizer: Tokenizer, card: ModelCard, prompt: string, maxNewTokens: number): number[] {
+export function contextFor(tokenizer: Tokenizer, limit: number, prompt: string, maxNewTokens: number): number[] {
   const context = tokenizer.encodePrompt(checkPromptText(prompt));
-  if (context.length + maxNewTokens > card.context_length) {
+  if (context.length + maxNewTokens > limit) {
     throw new Error(
-      `the prompt takes ${context.length} tokens; with ${maxNewTokens} new ones that is past the model's limit of ${card.context_length}`,
+      `the prompt takes ${context.length} tokens; with ${maxNewTokens} new ones that is past the model's limit of ${limit}`,
     );
   }
   return context;
-}
-
-export function provenanceOf(card: ModelCard, device: Device, seed: number, maxNewTokens: number): Provenance {
-  const { model, weights_sha256, dtype, converter, vocabulary_size } = card;
-  // The engine never truncates or penalises. Saying so lets a study be told from one that did.
-  const sampling = { top_k: 0, top_p: 1, min_p: 0, repetition_penalty: 1 };
-  return {
-    model,
-    weights_sha256,
-    dtype,
-    converter,
-    device,
-    vocabulary_size,
-    seed,
-    max_new_tokens: maxNewTokens,
-    sampling,
-  };
 }

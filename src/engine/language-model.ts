@@ -32,22 +32,21 @@ export function int64(values: readonly number[], dims: number[]): Tensor {
   return new Tensor("int64", BigInt64Array.from(values, BigInt), dims);
 }
 
-/** Runs equally long token lists as one batch, and returns the graph's outputs and the wanted logits of each list. */
+/** Runs equally long token lists as one batch, and returns the graph's outputs and the logits at the last `wanted` positions of each list. */
 export async function runBatch(
   forward: Forward,
   tokens: (readonly number[])[],
-  keep: "last" | "all",
+  wanted: number,
   inputs: Record<string, unknown>,
 ) {
   const outputs = await forward({
     ...inputs,
     input_ids: int64(tokens.flat(), [tokens.length, tokens[0].length]),
-    num_logits_to_keep: int64([keep === "last" ? 1 : 0], []),
+    num_logits_to_keep: int64([wanted], []),
   });
   const data = outputs.logits.to("float32").data as Float32Array;
   // A published export may ignore `num_logits_to_keep`, so the number of positions is read from the result.
   const [, positions, vocabulary] = outputs.logits.dims;
-  const wanted = keep === "last" ? 1 : positions;
   const logits = tokens.map((_, i) =>
     data.subarray(((i + 1) * positions - wanted) * vocabulary, (i + 1) * positions * vocabulary),
   );

@@ -42,7 +42,12 @@ export class PagedModel implements LanguageModel {
       const rows = batch.map((feed) => feed.row as PagedRow);
       const tokens = batch.map((feed) => feed.tokens);
       const count = tokens[0].length;
-      const { outputs, logits } = await runBatch(this.forward, tokens, keep, this.inputs(rows, count));
+      const { outputs, logits } = await runBatch(
+        this.forward,
+        tokens,
+        keep === "last" ? 1 : count,
+        this.inputs(rows, count),
+      );
       const fresh = this.planeNames.map((name) => outputs[`new.${name}`].data as Float32Array);
       rows.forEach((row, i) => {
         this.pool.append(row, fresh, i, count);

@@ -63,16 +63,25 @@ export class Tokenizer {
     return names;
   }
 
-  /** The prompt as the user's turn in the model's chat template. A model that has none simply continues the text. */
-  encodePrompt(text: string): number[] {
-    const plain = (part: string) => this.inner.encode(part, { add_special_tokens: false });
-    // A prompt that spells a control token stays text: it is encoded in parts, cut inside each such token.
-    const parts = this.specials
+  /** A text that spells a control token stays text: it is encoded in parts, cut inside each such token. */
+  private partsOf(text: string): string[] {
+    return this.specials
       .reduce((marked, special) => marked.replaceAll(special, () => special[0] + PLACEHOLDER + special.slice(1)), text)
       .split(PLACEHOLDER);
-    if (!this.inner.chat_template) return [...this.inner.encode(parts[0]), ...parts.slice(1).flatMap(plain)];
+  }
+
+  private readonly plain = (part: string) => this.inner.encode(part, { add_special_tokens: false });
+
+  encodeText(text: string): number[] {
+    return this.partsOf(text).flatMap(this.plain);
+  }
+
+  /** The prompt as the user's turn in the model's chat template. A model that has none simply continues the text. */
+  encodePrompt(text: string): number[] {
+    const parts = this.partsOf(text);
+    if (!this.inner.chat_template) return [...this.inner.encode(parts[0]), ...parts.slice(1).flatMap(this.plain)];
     const options = { tokenize: false, add_generation_prompt: true, date_string: TEMPLATE_DATE } as const;
     const chat = this.inner.apply_chat_template([{ role: "user", content: parts.join(PLACEHOLDER) }], options);
-    return chat.split(PLACEHOLDER).flatMap(plain);
+    return chat.split(PLACEHOLDER).flatMap(this.plain);
   }
 }

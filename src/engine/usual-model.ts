@@ -50,7 +50,8 @@ export class UsualModel implements LanguageModel {
 
       const tokens = fed.map((feed) => (!feed ? [0] : fresh ? [...feed.row.tokens, ...feed.tokens] : feed.tokens));
       const length = batch[0].row.tokens.length + batch[0].tokens.length;
-      const { outputs, logits } = await runBatch(this.forward, tokens, keep, {
+      const wanted = keep === "last" ? 1 : Math.max(...batch.map((feed) => feed.tokens.length));
+      const { outputs, logits } = await runBatch(this.forward, tokens, wanted, {
         attention_mask: int64(new Array(fed.length * length).fill(1), [fed.length, length]),
         past_key_values: fresh ? undefined : new DynamicCache(group.cache),
       });

@@ -2,8 +2,7 @@ import { createWriteStream, existsSync } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { messageOf } from "../core/errors.ts";
-
-const HUB_ID = /^\w[\w.-]*\/\w[\w.-]*$/;
+import { HUB_ID } from "../core/model-card.ts";
 
 /** For a name that is known not to be a folder. */
 export function checkHubId(name: string): void {

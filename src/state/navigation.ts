@@ -39,6 +39,24 @@ export function navigate(change: Partial<View>, gesture?: string): void {
 /** Clears the selected token, for when the traces change. */
 export const NO_SELECTION = { trace: undefined, position: undefined, t: undefined };
 
+/** In Live, makes the inspector follow the newest token of a trace, or by default of the hottest. */
+export function followLane(trace: string | undefined): void {
+  if (pageOf(useView.getState().route) === "live") navigate({ ...NO_SELECTION, trace }, "follow");
+}
+
+/** Presenter mode is Live in another dress. */
+const pageOf = (route: string) => (route === "present" ? "live" : route);
+
+const left = new Map<string, View>();
+const remember = (view: View) => left.set(pageOf(view.route), { ...view, mark: undefined });
+remember(useView.getState());
+useView.subscribe(remember);
+
+/** A page's view as it was left. */
+export function viewOf(route: string): View {
+  return { ...(left.get(pageOf(route)) ?? parseView(`#/${route}`)), route };
+}
+
 addEventListener("popstate", () => {
   clearTimeout(catchUp);
   catchUp = lastGesture = undefined;

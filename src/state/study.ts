@@ -24,33 +24,52 @@ export const useStudy = create<StudyState>(() => ({ vocabulary: new Map() }));
 
 const cache = new Map<PromptEntry, Promise<Trace[]>>();
 let wanted: PromptEntry | undefined;
-let opening = false;
+let opening: Promise<void> | undefined;
 
 /** Opens the study, or opens it again after a fault: its manifest may have changed. */
-export async function openStudy(): Promise<void> {
-  if (opening) return;
-  opening = true;
+export function openStudy(): Promise<void> {
+  if (opening) return opening;
   cache.clear();
   useStudy.setState({ studyError: undefined, vocabularyError: undefined });
-  try {
-    useStudy.setState({ study: await Study.open(httpSource(STUDY_URL)) });
-  } catch (error) {
-    useStudy.setState({ studyError: messageOf(error) });
-  } finally {
-    opening = false;
-  }
+  opening = Study.open(httpSource(STUDY_URL))
+    .then(
+      (study) => useStudy.setState({ study }),
+      (error) => useStudy.setState({ studyError: messageOf(error) }),
+    )
+    .finally(() => {
+      opening = undefined;
+    });
+  return opening;
 }
 
-let named: Study | undefined;
+/** The study on screen, opened now if need be. */
+export async function currentStudy(): Promise<Study> {
+  if (!useStudy.getState().study) await openStudy();
+  const { study, studyError } = useStudy.getState();
+  if (!study) throw new Error(studyError);
+  return study;
+}
 
-/** Fetches the candidates' names, which only Explore needs. */
+const vocabularies = new WeakMap<Study, Promise<Vocabulary>>();
+
+export function vocabularyOf(study: Study): Promise<Vocabulary> {
+  const vocabulary = vocabularies.get(study) ?? study.vocabulary();
+  vocabularies.set(study, vocabulary);
+  vocabulary.catch(() => vocabularies.delete(study));
+  return vocabulary;
+}
+
+/** Fetches the candidates' names, which Figures and Rate do without. */
 export function loadVocabulary(study: Study): void {
-  if (named === study) return;
-  named = study;
-  study.vocabulary().then(
+  vocabularyOf(study).then(
     (vocabulary) => useStudy.setState({ vocabulary }),
     (error) => useStudy.setState({ vocabularyError: messageOf(error) }),
   );
+}
+
+/** The prompt that the study opens on. */
+export function openingPrompt({ manifest: { prompts, opening_prompt } }: Study): PromptEntry {
+  return prompts.find(({ id }) => id === opening_prompt) ?? prompts[0];
 }
 
 export function tracesOf(study: Study, prompt: PromptEntry): Promise<Trace[]> {

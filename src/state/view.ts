@@ -2,6 +2,7 @@ import { SCOPES, type Scope } from "../core/distribution.ts";
 import { ALPHAS, type Alpha, METRICS, type MetricFamily } from "../core/metrics.ts";
 
 export const SLIDER = { min: 0.05, max: 3, step: 0.05 };
+export const MOST_LANES = 4;
 export const DEVICE_CHOICES = ["auto", "webgpu", "wasm"] as const;
 export type DeviceChoice = (typeof DEVICE_CHOICES)[number];
 
@@ -22,6 +23,10 @@ export interface View {
   family: string;
   model?: string;
   device: DeviceChoice;
+  /** The temperatures that Live starts its lanes at, with commas between. */
+  lanes: string;
+  /** The step of the tour, from 1. */
+  step?: number;
   /** The size that every head is cut to. */
   k?: number;
   /** The feature that Figures draws close up, or whose values Explore shows. */
@@ -48,6 +53,7 @@ const DEFAULTS: View = {
   search: "",
   family: "",
   device: "auto",
+  lanes: "0.3,0.8,1.5",
 };
 
 /** Figures is compared with the paper, so it opens in the paper's scope. */
@@ -55,6 +61,10 @@ const defaultsFor = (route: string): View => (route === "figures" ? { ...DEFAULT
 
 /** `#` has a meaning in a URL, and α is a key of its own. */
 const spell = (value: unknown, key: string) => (key === "shade" ? `${value}`.replace("#", "") : `${value}`);
+
+export const onSlider = (temperature: number) => temperature >= SLIDER.min && temperature <= SLIDER.max;
+export const lanesOf = ({ lanes }: Pick<View, "lanes">) => lanes.split(",").map(Number);
+const isLanes = (lanes = "") => lanesOf({ lanes }).length <= MOST_LANES && lanesOf({ lanes }).every(onSlider);
 
 /** A value that makes no sense falls back on the default. */
 export function parseView(hash: string): View {
@@ -73,7 +83,7 @@ export function parseView(hash: string): View {
     prompt: text("prompt"),
     trace: text("trace"),
     position: number("position", (value) => Number.isInteger(value) && value >= 0),
-    t: number("t", (value) => value >= SLIDER.min && value <= SLIDER.max),
+    t: number("t", onSlider),
     alpha: oneOf("alpha", ALPHAS),
     scope: oneOf("scope", SCOPES),
     shade: oneOf(
@@ -85,6 +95,8 @@ export function parseView(hash: string): View {
     family: text("family") ?? "",
     model: text("model"),
     device: oneOf("device", DEVICE_CHOICES),
+    lanes: isLanes(text("lanes")) ? `${lanesOf({ lanes: text("lanes") ?? "" })}` : DEFAULTS.lanes,
+    step: number("step", (value) => Number.isInteger(value) && value > 0),
     k: number("k", (value) => Number.isInteger(value) && value > 0),
     feature: text("feature"),
     panel: text("panel") ?? "",
@@ -100,9 +112,9 @@ export function viewHash({ route, ...rest }: View): string {
   const entries = Object.entries(rest).filter(
     ([key, value]) => value !== undefined && value !== defaultsFor(route)[key as keyof View],
   );
-  const query = `${new URLSearchParams(entries.map(([key, value]) => [key, spell(value, key)]))}`.replaceAll(
-    "%40",
-    "@",
+  const query = `${new URLSearchParams(entries.map(([key, value]) => [key, spell(value, key)]))}`.replace(
+    /%(40|2C|2F|3A)/g,
+    decodeURIComponent,
   );
   return `#/${route}${query && `?${query}`}`;
 }

@@ -1,6 +1,8 @@
 // Values as the Parquet files of a study. docs/study-format.md describes every column.
+
+import { samplingsOf } from "../core/sampling.ts";
 import { textOf, type Vocabulary } from "../core/text.ts";
-import { type Provenance, type Step, type Trace, temperaturesOf } from "../core/trace.ts";
+import type { Provenance, Step, Trace } from "../core/trace.ts";
 import type { TraceHeader } from "./decode.ts";
 import { type Column, type Gzip, writeParquet } from "./parquet-write.ts";
 import type { TraceSummary } from "./summary.ts";
@@ -9,8 +11,8 @@ import { pack, packGaps } from "./varints.ts";
 /** Lets a reader fetch the names of a range of ids alone. */
 const TOKENS_PER_ROW_GROUP = 8192;
 
-function extraOf({ headMass, sampler, names }: Step): string | undefined {
-  const json = JSON.stringify({ headMass, sampler, names });
+function extraOf({ headMass, sampler, kept, picked, names }: Step): string | undefined {
+  const json = JSON.stringify({ headMass, sampler, kept, picked, names });
   return json === "{}" ? undefined : json;
 }
 
@@ -48,7 +50,7 @@ export function encodeTraces(gzip: Gzip, traces: Trace[], indexOf: (provenance: 
     return { id, promptId, temperature, k, origin, parent, end, text, provenance: indexOf(trace.provenance) };
   });
   const rows = traces.flatMap((trace) =>
-    temperaturesOf(trace).map((temperature, position) => ({
+    samplingsOf(trace).map(({ temperature }, position) => ({
       trace,
       temperature,
       position,

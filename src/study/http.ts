@@ -1,12 +1,15 @@
 import type { StudySource } from "./reader.ts";
 
+/** A file that has a hash is cached under it. The manifest, which holds the hashes, is always checked. */
+export const fileUrl = (url: string, path: string, hash?: string) => `${url}/${path}${hash ? `?${hash}` : ""}`;
+
 /** A study on any static host. */
 export function httpSource(url: string): StudySource {
   return {
     name: url,
+    url,
     async read(path, hash) {
-      // A file that has a hash is cached under it. The manifest, which holds the hashes, is always checked.
-      const response = await fetch(`${url}/${path}${hash ? `?${hash}` : ""}`, {
+      const response = await fetch(fileUrl(url, path, hash), {
         cache: hash ? "default" : "no-cache",
       }).catch(() => {
         throw new Error("the server could not be reached");

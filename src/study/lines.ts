@@ -35,3 +35,13 @@ export async function* linesOf(chunks: AsyncIterable<Uint8Array> | Iterable<Uint
   }
   if (text.trim()) yield { number, text };
 }
+
+/** Safari cannot iterate over a stream. */
+export async function* chunksOf(stream: ReadableStream<Uint8Array>) {
+  const reader = stream.getReader();
+  try {
+    for (let read = await reader.read(); !read.done; read = await reader.read()) yield read.value;
+  } finally {
+    reader.cancel().catch(() => {});
+  }
+}

@@ -50,3 +50,14 @@ export function parseManifest(json: unknown): Manifest {
   }
   return validate(manifestSchema, json);
 }
+
+/** The files that a manifest names, each with its hash, and the manifest itself. */
+export function filesOf({ vocabulary, features, prompts }: Manifest): { path: string; hash?: string }[] {
+  const summaries = Object.entries(features?.files ?? {}).filter(([name]) => /^[\w-]+$/.test(name));
+  return [
+    { path: VOCABULARY_FILE, hash: vocabulary },
+    ...summaries.map(([name, hash]) => ({ path: `${name}.parquet`, hash })),
+    ...prompts.map(({ hash }) => ({ path: tracesFile(hash), hash })),
+    { path: MANIFEST_FILE },
+  ];
+}

@@ -22,6 +22,8 @@ const READ_TOGETHER = 8;
 export interface StudySource {
   /** For messages. */
   name: string;
+  /** Where it is on the web, if it is. */
+  url?: string;
   /** Undefined where there is no such file. `hash` is the expected one, which a cache may use as a key. */
   read(path: string, hash?: string): Promise<Uint8Array | undefined>;
 }

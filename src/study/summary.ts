@@ -2,7 +2,7 @@ import { auditOf } from "../core/audit.ts";
 import type { Scope } from "../core/distribution.ts";
 import { FEATURE_IDS, featuresOf } from "../core/features.ts";
 import { shortHash } from "../core/hash.ts";
-import { cutHeads, isAppend, type Trace } from "../core/trace.ts";
+import { cutHeads, isAppend, isWhole, type Trace } from "../core/trace.ts";
 import { COMMON_K, HEADLINE_FEATURES } from "./paper.ts";
 
 /** One way to compute a study's features: a scope, and for the head, perhaps one K that every head is cut to. */
@@ -48,9 +48,9 @@ export function responseHash(text: string): string {
   return shortHash(text, 12);
 }
 
-/** Of one prompt's traces, the first at each temperature that was sampled from the start. */
+/** Of one prompt's traces, the first at each temperature that was sampled at it throughout. */
 export function primaryTraces(traces: Trace[]): Trace[] {
-  const whole = traces.filter((trace) => trace.origin === "sampled" && !trace.parent);
+  const whole = traces.filter(isWhole);
   return whole.filter((trace) => whole.find((other) => other.temperature === trace.temperature) === trace);
 }
 

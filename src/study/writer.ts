@@ -3,7 +3,7 @@ import { FEATURES_VERSION } from "../core/features.ts";
 import { shortHash } from "../core/hash.ts";
 import { hasTail } from "../core/kernel.ts";
 import { utf8, type Vocabulary } from "../core/text.ts";
-import type { Prompt, Provenance, Trace } from "../core/trace.ts";
+import { isWhole, type Prompt, type Provenance, type Trace } from "../core/trace.ts";
 import { encodeSummaries, encodeTraces, encodeVocabulary } from "./encode.ts";
 import {
   FORMAT,
@@ -71,8 +71,8 @@ export class StudyWriter {
     this.entries.set(id, { id, text, family, hash, traces: traces.length });
 
     const { temperatures } = this.manifest;
-    for (const { temperature, origin, parent } of added) {
-      if (origin === "sampled" && !parent && !temperatures.includes(temperature)) temperatures.push(temperature);
+    for (const { temperature } of added.filter(isWhole)) {
+      if (!temperatures.includes(temperature)) temperatures.push(temperature);
     }
     temperatures.sort((a, b) => a - b);
     this.manifest.features = undefined;

@@ -28,7 +28,18 @@ export const stepSchema = z.object({
   tail: z.nullish(z.object({ logits: list, counts: z.array(count) })),
   head_mass: z.nullish(z.number().check(z.positive(), z.lte(1 + 1e-6))),
   // Strict, because a setting that was ignored would make q wrong.
-  sampler: z.nullish(z.strictObject({ temperature: z.number() })),
+  sampler: z.nullish(
+    z.strictObject({
+      temperature: z.number(),
+      top_k: z.optional(index),
+      top_p: z.optional(z.number().check(z.positive(), z.lte(1))),
+      min_p: z.optional(z.number().check(z.gte(0), z.lte(1))),
+      order: z.optional(z.enum(["before", "after"])),
+    }),
+  ),
+  kept: z.nullish(count),
+  picked: z.nullish(z.boolean()),
+  k: z.nullish(count),
 });
 export type StepJson = z.infer<typeof stepSchema>;
 

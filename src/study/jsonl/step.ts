@@ -1,5 +1,6 @@
 import { Histogram } from "../../core/histogram.ts";
 import { checkTemperature } from "../../core/limits.ts";
+import { plainSampler } from "../../core/sampling.ts";
 import { utf8, type Vocabulary } from "../../core/text.ts";
 import { depthOf, type Step, type Tail, UNNAMED } from "../../core/trace.ts";
 import { MAX_ID, type StepJson } from "./schema.ts";
@@ -102,7 +103,9 @@ function learnNames(tokens: unknown[], places: Int32Array, ids: Int32Array, draw
 
 let histogram: Histogram | undefined;
 
-export function readStep(json: StepJson, { k, fullVocabulary, vocabulary, bytesOf }: StepContext): Step {
+export function readStep(json: StepJson, context: StepContext): Step {
+  const { fullVocabulary, vocabulary, bytesOf } = context;
+  const k = json.k ?? context.k;
   const logits = checkLogits(json.logits, "logits");
   if (!json.ids && !fullVocabulary) throw new Error(`"ids": missing`);
   const allIds = json.ids ? checkIds(json.ids) : new Int32Array(logits.length).map((_, i) => i);
@@ -131,7 +134,11 @@ export function readStep(json: StepJson, { k, fullVocabulary, vocabulary, bytesO
     ...record,
     ids: ids.subarray(0, named),
     headMass: json.head_mass ?? undefined,
-    sampler: json.sampler ? { temperature: checkTemperature(json.sampler.temperature) } : undefined,
+    sampler: json.sampler
+      ? plainSampler({ ...json.sampler, temperature: checkTemperature(json.sampler.temperature) })
+      : undefined,
+    kept: json.kept ?? undefined,
+    picked: json.picked || undefined,
     names: json.tokens ? learnNames(json.tokens, record.ids, ids, json.id, vocabulary) : undefined,
   };
 }

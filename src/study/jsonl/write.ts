@@ -6,7 +6,7 @@ import type { StepJson, TraceJson } from "./schema.ts";
 /** Only differences between logits matter, so the top one is written as 0. */
 const logitAt = (depth: number) => 0 - depth / GRID;
 
-function stepJson(step: Step, vocabulary: Vocabulary): StepJson {
+function stepJson(step: Step, k: number | undefined, vocabulary: Vocabulary): StepJson {
   const candidates = candidatesOf(step, vocabulary);
   const token = tokenName(step.bytes);
   return {
@@ -23,6 +23,9 @@ function stepJson(step: Step, vocabulary: Vocabulary): StepJson {
     tail: step.tail && { logits: Array.from(step.tail.depths, logitAt), counts: [...step.tail.counts] },
     head_mass: step.headMass,
     sampler: step.sampler,
+    kept: step.kept,
+    picked: step.picked,
+    k: k !== undefined && step.head.length !== k ? step.head.length : undefined,
   };
 }
 
@@ -42,7 +45,7 @@ export function traceLine(prompt: Prompt, trace: Trace, vocabulary: Vocabulary):
     end,
     provenance,
     text,
-    steps: trace.steps.map((step) => stepJson(step, vocabulary)),
+    steps: trace.steps.map((step) => stepJson(step, k, vocabulary)),
   };
   return `${JSON.stringify(json)}\n`;
 }

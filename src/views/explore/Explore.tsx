@@ -3,7 +3,7 @@ import { tellingToken } from "../../core/cursor.ts";
 import { quote } from "../../core/errors.ts";
 import { cutHeads } from "../../core/trace.ts";
 import { NO_SELECTION, navigate, useView } from "../../state/navigation.ts";
-import { loadVocabulary, showPrompt, useStudy } from "../../state/study.ts";
+import { loadVocabulary, openingPrompt, showPrompt, useStudy } from "../../state/study.ts";
 import type { Study } from "../../study/reader.ts";
 import { cutOf } from "../../study/summary.ts";
 import { Reader } from "../reading/Reader.tsx";
@@ -16,9 +16,8 @@ function Prompts({ study }: { study: Study }) {
   const { shown, vocabulary, vocabularyError } = useStudy();
   const id = useView((view) => view.prompt);
   const k = useView(cutOf);
-  const { prompts, temperatures, opening_prompt } = study.manifest;
-  const prompt =
-    prompts.find((entry) => entry.id === (id ?? opening_prompt)) ?? (id === undefined ? prompts[0] : undefined);
+  const { prompts, temperatures } = study.manifest;
+  const prompt = id === undefined ? openingPrompt(study) : prompts.find((entry) => entry.id === id);
   const recorded = shown?.traces;
   const traces = useMemo(() => recorded?.map((trace) => cutHeads(trace, k)), [recorded, k]);
   const telling = useMemo(() => recorded && tellingToken(recorded), [recorded]);

@@ -1,7 +1,8 @@
 import { useEffect, useMemo } from "react";
 import { count } from "../../core/format.ts";
-import { NO_SELECTION, navigate, useView } from "../../state/navigation.ts";
+import { NO_SELECTION, navigate, useView, viewOf } from "../../state/navigation.ts";
 import { matchingPrompts, prefetchPrompt } from "../../state/study.ts";
+import { viewHash } from "../../state/view.ts";
 import type { PromptEntry } from "../../study/manifest.ts";
 import type { Study } from "../../study/reader.ts";
 import { useKeys } from "../reading/use-token-keys.ts";
@@ -44,9 +45,23 @@ export function PromptBar({ study, prompt }: { study: Study; prompt: PromptEntry
 
   return (
     <div className="prompt-bar">
-      <h1 dir="auto" className={long ? "long" : undefined} tabIndex={long ? 0 : undefined}>
-        {prompt.text ?? prompt.id}
-      </h1>
+      <div className="prompt-text">
+        <h1 dir="auto" className={long ? "long" : undefined} tabIndex={long ? 0 : undefined}>
+          {prompt.text ?? prompt.id}
+        </h1>
+        {prompt.text && (
+          <a
+            className="button"
+            aria-label="Open in Live"
+            href={viewHash({ ...viewOf("live"), ...NO_SELECTION, prompt: prompt.id })}
+            title="Run this prompt on the model in your browser"
+          >
+            <span>
+              <span className="wide-only">Open in </span>Live
+            </span>
+          </a>
+        )}
+      </div>
       <div className="prompt-tools">
         <PromptSearch search={search} matches={matches} current={prompt} onPick={open} />
         <FamilySelect prompts={prompts} value={family} onChange={filter} />

@@ -137,6 +137,6 @@ function Page({ study }: { study: Study }) {
   );
 }
 
-export function Figures() {
+export default function Figures() {
   return <WithStudy>{(study) => <Page study={study} />}</WithStudy>;
 }

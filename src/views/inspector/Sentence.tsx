@@ -1,5 +1,6 @@
 import { ordinal, percent, percentWithout, plural, visible } from "../../core/format.ts";
 import type { Reading } from "../../core/reading.ts";
+import { truncationName } from "../../core/sampling.ts";
 import { tokenName } from "../../core/text.ts";
 import type { Trace } from "../../core/trace.ts";
 
@@ -23,7 +24,9 @@ export function Sentence({ reading, trace, position, recorded, announce }: Sente
   const { step, temperature, scope, width, leakage, outsideP } = reading;
   const imagined = temperature !== recorded;
   const one = width === 1;
-  const verb = temperature < 1 ? "get" : "keep";
+  const loses = leakage > outsideP;
+  const verb = loses || leakage === outsideP ? "keep" : "get";
+  const cuts = truncationName(reading.sampling);
   const holds = `${one ? "it" : "they"} ${imagined ? `would ${verb}` : one ? `${verb}s` : verb}`;
   const rank =
     step.rank === null
@@ -34,9 +37,11 @@ export function Sentence({ reading, trace, position, recorded, announce }: Sente
   const drew =
     trace.origin === "supplied"
       ? "The supplied text has"
-      : imagined
-        ? `At T\u00A0=\u00A0${recorded} it drew`
-        : "It drew";
+      : step.picked
+        ? "In place of a draw it was given"
+        : imagined
+          ? `At T\u00A0=\u00A0${recorded} it drew`
+          : "It drew";
   return (
     <p className="sentence" aria-live={announce ? "polite" : "off"} aria-atomic>
       {scope === "head" ? "Within the head," : "Here"} the model put <b className="p">{percentWithout(outsideP)}</b> of
@@ -44,7 +49,8 @@ export function Sentence({ reading, trace, position, recorded, announce }: Sente
       {scope === "full" && width > step.head.length
         ? `about ${plural(Number(width.toPrecision(2)), "token")}`
         : plural(width, "token")}
-      . At T&nbsp;=&nbsp;{temperature} {holds} {temperature > 1 && "only "}
+      . At T&nbsp;=&nbsp;{temperature}
+      {cuts && `, with ${cuts},`} {holds} {loses && "only "}
       <b className="q">{percentWithout(leakage)}</b>, so <b className="leak">{percent(leakage)}</b> of draws{" "}
       {imagined && "would "}land outside, against {percent(outsideP)} of the belief. {drew}{" "}
       <bdi className="drawn">{tokenWords(trace, position)}</bdi>, {rank}.

@@ -4,13 +4,19 @@ import { SLIDER } from "../../state/view.ts";
 interface TemperatureSliderProps {
   value: number;
   recorded: number;
+  note?: string;
   /** Undefined goes back to the recorded temperature. */
   onChange: (temperature?: number) => void;
 }
 
 const along = (temperature: number) => Math.max(0, Math.min(1, (temperature - SLIDER.min) / (SLIDER.max - SLIDER.min)));
 
-export function TemperatureSlider({ value, recorded, onChange }: TemperatureSliderProps) {
+export function TemperatureSlider({
+  value,
+  recorded,
+  note = "Only this draw changes: the context stays as recorded.",
+  onChange,
+}: TemperatureSliderProps) {
   return (
     <div className="slider" style={{ "--value": along(value), "--recorded": along(recorded) } as CSSProperties}>
       <p>
@@ -33,7 +39,7 @@ export function TemperatureSlider({ value, recorded, onChange }: TemperatureSlid
           onChange={({ target }) => onChange(target.valueAsNumber === recorded ? undefined : target.valueAsNumber)}
         />
       </div>
-      <p id="slider-note">Only this draw changes: the context stays as recorded.</p>
+      <p id="slider-note">{note}</p>
     </div>
   );
 }

@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import type { TokenMoves } from "../reading/use-token-keys.ts";
 import { Icon } from "../shell/Icon.tsx";
 
@@ -6,9 +7,10 @@ interface TokenButtonsProps {
   length: number;
   hasStrays: boolean;
   moves: TokenMoves;
+  children: ReactNode;
 }
 
-export function TokenButtons({ position, length, hasStrays, moves }: TokenButtonsProps) {
+export function TokenButtons({ position, length, hasStrays, moves, children }: TokenButtonsProps) {
   return (
     <div className="token-buttons">
       <button
@@ -36,13 +38,18 @@ export function TokenButtons({ position, length, hasStrays, moves }: TokenButton
       </button>
       <button
         type="button"
+        aria-label="Next outside draw"
         title="The next draw from outside the plausible set"
         aria-keyshortcuts="N"
         disabled={!hasStrays}
         onClick={() => moves.jump(1)}
       >
-        Next outside draw <kbd>N</kbd>
+        <span>
+          Next outside<span className="wide-only"> draw</span>
+        </span>{" "}
+        <kbd>N</kbd>
       </button>
+      {children}
     </div>
   );
 }

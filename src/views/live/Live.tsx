@@ -1,57 +1,75 @@
-import { generate, LIVE_TEMPERATURES, useLive } from "../../state/live.ts";
+import "./live.css";
+import { useEffect, useMemo } from "react";
+import type { Trace } from "../../core/trace.ts";
+import { limitOf, MOST_TRACES, type Run } from "../../state/live/run.ts";
+import { useLive } from "../../state/live/store.ts";
+import { branch } from "../../state/live/writing.ts";
+import { useView } from "../../state/navigation.ts";
+import { currentStudy } from "../../state/study.ts";
 import { Reader } from "../reading/Reader.tsx";
-import { Notice } from "../shell/Notice.tsx";
+import { Faults } from "./Faults.tsx";
+import { Invitation } from "./Invitation.tsx";
+import { LaneHeat } from "./LaneHeat.tsx";
 import { LiveForm } from "./LiveForm.tsx";
 import { LiveStatus } from "./LiveStatus.tsx";
+import { LiveTools } from "./LiveTools.tsx";
+import { useStage } from "./use-stage.ts";
 
-const EXAMPLES = [
-  "List creative uses for a brick.",
-  "Describe the last lighthouse on a planet with no sea.",
-  "Continue this scene in a vivid, imaginative way: A kettle begins to whistle.",
-];
+const heading = (trace: Trace) => <LaneHeat trace={trace} />;
 
-function Invitation() {
-  const tryOut = (draft: string) => {
-    useLive.setState({ draft });
-    generate();
-  };
+function RunReader({ run }: { run: Run }) {
+  const { traces, followed, pace } = useStage(run);
+  const span = useMemo(
+    () =>
+      Math.max(
+        ...run.traces.map((trace) =>
+          trace.end && trace.end !== "stopped" ? trace.steps.length : Math.max(trace.steps.length, limitOf(trace)),
+        ),
+      ),
+    [run],
+  );
+  const branches = run.key !== undefined && run.prompt.text !== undefined && traces.length < MOST_TRACES;
   return (
-    <div className="invitation">
-      <p>
-        A small Llama answers three times at once, at T = {LIVE_TEMPERATURES.join(", ")}. It runs in this browser, so
-        your prompt goes nowhere. Type one above, or try:
-      </p>
-      {EXAMPLES.map((example) => (
-        <button key={example} type="button" onClick={() => tryOut(example)}>
-          {example}
-        </button>
-      ))}
-    </div>
+    <Reader
+      traces={traces}
+      vocabulary={run.vocabulary}
+      fallback={{ trace: followed, position: traces[followed].steps.length - 1 }}
+      live={{ span, pace, heading, onBranch: branches ? branch : undefined }}
+    />
   );
 }
 
-export function Live() {
+/** A link may name a prompt of the study, to be run live. */
+function useLinkedPrompt(): void {
+  const id = useView((view) => view.prompt);
+  useEffect(() => {
+    if (id === undefined) return;
+    currentStudy().then(
+      ({ manifest }) => {
+        const draft = manifest.prompts.find((prompt) => prompt.id === id)?.text;
+        useLive.setState(
+          draft
+            ? { draft, response: undefined }
+            : { warning: "The link names a prompt that this study does not have." },
+        );
+      },
+      () => useLive.setState({ warning: "The link names a prompt of a study that could not be opened." }),
+    );
+  }, [id]);
+}
+
+export default function Live() {
   const run = useLive((state) => state.run);
-  const status = useLive((state) => state.status);
-  const error = useLive((state) => state.error);
-  // Until a token is chosen, the inspector follows the newest one of the hottest trace.
-  const trace = (run?.traces.length ?? 0) - 1;
+  const loading = useLive((state) => state.status === "loading");
+  useLinkedPrompt();
   return (
     <>
       <h1 className="unseen">Live</h1>
       <LiveForm />
+      <LiveTools />
       <LiveStatus />
-      {error && <Notice inline title={error} />}
-      {run ? (
-        <Reader
-          traces={run.traces}
-          vocabulary={run.vocabulary}
-          fallback={{ trace, position: run.traces[trace].steps.length - 1 }}
-          growingTo={status === "writing" ? run.traces[trace].provenance.max_new_tokens : undefined}
-        />
-      ) : (
-        status === "idle" && <Invitation />
-      )}
+      <Faults />
+      {run ? <RunReader run={run} /> : !loading && <Invitation />}
     </>
   );
 }

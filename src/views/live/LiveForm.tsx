@@ -1,10 +1,21 @@
-import { memo } from "react";
-import { generate, stop, useLive } from "../../state/live.ts";
-import { LiveSettings } from "./LiveSettings.tsx";
+import { type KeyboardEvent, memo } from "react";
+import { isBusy, useLive } from "../../state/live/store.ts";
+import { halt } from "../../state/live/task.ts";
+import { generate, score } from "../../state/live/writing.ts";
 
 export const LiveForm = memo(() => {
   const draft = useLive((state) => state.draft);
-  const idle = useLive((state) => state.status === "idle");
+  const response = useLive((state) => state.response);
+  const busy = useLive(isBusy);
+  const scoring = response !== undefined;
+  const submit = () => (scoring ? score() : generate());
+  function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
+    if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    // So that Space and the arrows go to the run.
+    event.currentTarget.blur();
+    submit();
+  }
   return (
     <div className="live-form">
       <textarea
@@ -14,19 +25,32 @@ export const LiveForm = memo(() => {
         dir="auto"
         value={draft}
         onChange={(event) => useLive.setState({ draft: event.target.value })}
-        onKeyDown={(event) => {
-          if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
-          event.preventDefault();
-          generate();
-        }}
+        onKeyDown={onKeyDown}
       />
-      <button type="button" className="primary" onClick={generate}>
-        Generate
+      {scoring && (
+        <textarea
+          aria-label="Response"
+          placeholder="Paste the response to score…"
+          rows={1}
+          dir="auto"
+          value={response}
+          onChange={(event) => useLive.setState({ response: event.target.value })}
+        />
+      )}
+      <button
+        type="button"
+        className="primary"
+        onClick={(event) => {
+          // After a click, Space should pause the run and not start another.
+          if (event.detail > 0) event.currentTarget.blur();
+          submit();
+        }}
+      >
+        {scoring ? "Score" : "Generate"}
       </button>
-      <button type="button" disabled={idle} onClick={() => stop()}>
+      <button type="button" disabled={!busy} onClick={() => halt()}>
         Stop
       </button>
-      <LiveSettings />
     </div>
   );
 });

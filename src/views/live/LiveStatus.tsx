@@ -1,14 +1,12 @@
-import { useEffect, useState } from "react";
 import { quote } from "../../core/errors.ts";
 import { megabytes, plural } from "../../core/format.ts";
-import { type ByteProgress, LIVE_MODEL } from "../../core/model-card.ts";
-import { type Run, useLive } from "../../state/live.ts";
-import { type LiveDevice, pickDevice } from "../../state/model-worker.ts";
-import { isLiveModel, listModels } from "../../state/models.ts";
-import { useView } from "../../state/navigation.ts";
-import { traceLine } from "../../study/jsonl/write.ts";
-import { download } from "../shell/download.ts";
+import { canGrow, type Run } from "../../state/live/run.ts";
+import { fileOf } from "../../state/live/saved-runs.ts";
+import { isBusy, useLive } from "../../state/live/store.ts";
+import { halt } from "../../state/live/task.ts";
 import { modelName } from "../shell/model-name.ts";
+import { saveFile } from "./RunsMenu.tsx";
+import { usePlan } from "./use-plan.ts";
 
 const STAGES = {
   download: "Downloading the model from Hugging Face, once",
@@ -16,61 +14,62 @@ const STAGES = {
   load: "Loading it into this browser",
 };
 
-function Loading({ progress }: { progress?: ByteProgress }) {
-  const starting = progress?.stage === "load" && progress.done >= progress.total;
-  if (!progress || starting) {
-    return (
-      <>
-        <progress aria-label="Loading the model" /> Starting the model{starting && `, ${megabytes(progress.total)}`}…
-      </>
-    );
-  }
+export function Loading() {
+  const progress = useLive((state) => state.progress);
+  const counting = progress && !(progress.stage === "load" && progress.done >= progress.total);
   return (
     <>
-      <progress aria-label="Loading the model" value={progress.done} max={progress.total} /> {STAGES[progress.stage]}:{" "}
-      {megabytes(progress.done)} of {megabytes(progress.total)}
+      <progress aria-label="Loading the model" value={counting ? progress.done : undefined} max={progress?.total} />
+      {counting
+        ? `${STAGES[progress.stage]}: ${megabytes(progress.done)} of ${megabytes(progress.total)}`
+        : "Starting the model…"}
+      <button type="button" className="link" onClick={() => halt()}>
+        Cancel
+      </button>
     </>
   );
 }
 
 /** What the next run will use. */
 function Plan() {
-  const choice = useView((view) => view.device);
-  const model = useView((view) => view.model);
-  const [device, setDevice] = useState<LiveDevice>();
-  useEffect(() => {
-    pickDevice(choice).then(setDevice, () => setDevice(undefined));
-  }, [choice]);
-  const [unprepared, setUnprepared] = useState(false);
-  useEffect(() => {
-    listModels().then(
-      (cards) => setUnprepared(!cards.some(isLiveModel)),
-      () => {},
-    );
-  }, []);
-  if (model) return modelName({ model, device });
-  return `${modelName({ model: LIVE_MODEL, dtype: "q8", device })}${unprepared ? ". The first run downloads about 270 MB." : ""}`;
+  const { entry, menu, device } = usePlan();
+  if (!entry) return menu && "No model is chosen. Recordings play without one.";
+  const first =
+    entry.kind === "unprepared" ? `. The first run downloads ${megabytes(2 * (entry.parameters ?? 0))}.` : "";
+  return modelName({ ...entry, device }) + first;
 }
 
-function save({ prompt, traces, vocabulary }: Run): void {
-  download(`thermoscope-${prompt.id}.jsonl`, new Blob(traces.map((trace) => traceLine(prompt, trace, vocabulary))));
+/** What is on screen, in a word. A recording says so at all times. */
+export function useStateWord(run: Run): string {
+  return useLive(({ status, shown }) => {
+    if (status === "scoring") return "Reading";
+    if (!run.key) return "Recording";
+    if (status === "writing") return "Writing";
+    if (shown !== undefined) return "Replay";
+    if (run.traces.every((trace) => trace.origin === "supplied")) return "Supplied, not sampled";
+    if (!run.traces.some(canGrow)) return "Finished";
+    return status === "paused" ? "Paused" : "Stopped";
+  });
 }
 
-function Summary({ run, writing }: { run: Run; writing: boolean }) {
+function Summary({ run }: { run: Run }) {
   const draft = useLive((state) => state.draft);
+  const speed = useLive((state) => state.speed);
+  const busy = useLive(isBusy);
+  const [{ provenance, origin }] = run.traces;
   const parts = [
-    modelName({ ...run.card, device: run.device }),
-    run.device === "wasm" && plural(run.threads, "thread"),
-    `seed ${run.seed}`,
-    `${run.tokensPerSecond?.toPrecision(3)} tokens/s`,
+    modelName(provenance),
+    speed && provenance.device === "wasm" && plural(speed.threads, "thread"),
+    origin === "sampled" && provenance.seed !== undefined && `seed ${provenance.seed}`,
+    speed?.tokensPerSecond && `${speed.tokensPerSecond.toPrecision(3)} tokens/s`,
+    run.prompt.text && draft !== run.prompt.text && `for ${quote(run.prompt.text)}`,
   ];
   return (
     <>
-      <b>{writing ? "Writing" : run.traces.some((trace) => trace.end === "stopped") ? "Stopped" : "Finished"}</b>
+      <b>{useStateWord(run)}</b>
       {parts.filter(Boolean).join(" · ")}
-      {draft !== run.prompt.text && ` · for ${quote(run.prompt.text ?? "")}`}
-      {!writing && (
-        <button type="button" className="link" onClick={() => save(run)}>
+      {!busy && (
+        <button type="button" className="link" onClick={async () => saveFile(run.prompt.id, await fileOf(run))}>
           Save as trace JSONL
         </button>
       )}
@@ -79,16 +78,12 @@ function Summary({ run, writing }: { run: Run; writing: boolean }) {
 }
 
 export function LiveStatus() {
-  const { status, progress, run } = useLive();
+  const status = useLive((state) => state.status);
+  const run = useLive((state) => state.run);
+  const busy = useLive(isBusy);
   return (
-    <p className="live-status" role="status" aria-busy={status !== "idle"}>
-      {status === "loading" ? (
-        <Loading progress={progress} />
-      ) : run ? (
-        <Summary run={run} writing={status === "writing"} />
-      ) : (
-        <Plan />
-      )}
+    <p className="live-status" role="status" aria-busy={busy}>
+      {status === "loading" ? <Loading /> : run ? <Summary run={run} /> : busy ? <b>Reading the prompt…</b> : <Plan />}
     </p>
   );
 }

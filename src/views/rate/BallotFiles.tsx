@@ -1,4 +1,4 @@
-import { useRef, useState } from "react";
+import { useState } from "react";
 import { messageOf } from "../../core/errors.ts";
 import { plural } from "../../core/format.ts";
 import { useBallots } from "../../state/ballots.ts";
@@ -6,6 +6,7 @@ import { checkTextSize, decodeText } from "../../study/lines.ts";
 import { newRankings, type Ranking, rankingsCsv, readRankings } from "../../study/rankings.ts";
 import type { TraceSummary } from "../../study/summary.ts";
 import { download } from "../shell/download.ts";
+import { FileButton } from "../shell/FileButton.tsx";
 import { Notice } from "../shell/Notice.tsx";
 
 interface BallotFilesProps {
@@ -17,7 +18,6 @@ interface BallotFilesProps {
 
 /** Ballots to and from a rankings CSV. */
 export function BallotFiles({ own, rankings, summaries }: BallotFilesProps) {
-  const input = useRef<HTMLInputElement>(null);
   const [message, setMessage] = useState<{ title: string; detail?: string }>();
 
   async function read(file: File): Promise<void> {
@@ -41,20 +41,9 @@ export function BallotFiles({ own, rankings, summaries }: BallotFilesProps) {
       >
         Export
       </button>
-      <button type="button" onClick={() => input.current?.click()}>
+      <FileButton accept=".csv,.tsv,text/csv" onFiles={([file]) => read(file)}>
         Import
-      </button>
-      <input
-        ref={input}
-        type="file"
-        accept=".csv,.tsv,text/csv"
-        hidden
-        onChange={({ target }) => {
-          const [file] = target.files ?? [];
-          // Cleared, so that the same file can be chosen again once it is mended.
-          if (file) read(file).finally(() => input.current && Object.assign(input.current, { value: "" }));
-        }}
-      />
+      </FileButton>
       {message && (
         <Notice inline {...message}>
           <button type="button" onClick={() => setMessage(undefined)}>

@@ -87,6 +87,6 @@ function Page({ study }: { study: Study }) {
   );
 }
 
-export function Rate() {
+export default function Rate() {
   return <WithStudy>{(study) => <Page study={study} />}</WithStudy>;
 }

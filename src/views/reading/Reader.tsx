@@ -1,4 +1,4 @@
-import { type CSSProperties, useCallback, useMemo, useRef } from "react";
+import { type CSSProperties, type ReactNode, useCallback, useMemo, useRef } from "react";
 import { toneOf } from "../../charts/shading.ts";
 import { type Cursor, moved, nextStray } from "../../core/cursor.ts";
 import { hasTail } from "../../core/kernel.ts";
@@ -7,12 +7,24 @@ import { type Lens, strays } from "../../core/reading.ts";
 import type { Vocabulary } from "../../core/text.ts";
 import type { Trace } from "../../core/trace.ts";
 import { NO_SELECTION, navigate, useView } from "../../state/navigation.ts";
+import type { OnBranch } from "../inspector/BranchMenu.tsx";
 import { Inspector } from "../inspector/Inspector.tsx";
 import { Notice } from "../shell/Notice.tsx";
 import { Legend } from "./Legend.tsx";
 import { TraceColumn } from "./TraceColumn.tsx";
 import { TraceTabs } from "./TraceTabs.tsx";
 import { type TokenMoves, useTokenKeys } from "./use-token-keys.ts";
+
+/** What Live adds. */
+interface LiveReading {
+  /** The length that the traces may grow to. */
+  span: number;
+  /** While tokens arrive: how many each second. */
+  pace?: number;
+  /** What stands in a trace's header in place of its temperature. */
+  heading(trace: Trace): ReactNode;
+  onBranch?: OnBranch;
+}
 
 interface ReaderProps {
   /** None of them empty. */
@@ -22,14 +34,13 @@ interface ReaderProps {
   fallback: Cursor;
   /** The prompt's id, where a link to a token needs it. */
   prompt?: string;
-  /** The length that the traces may grow to, while they are being written. */
-  growingTo?: number;
+  live?: LiveReading;
   /** The URL has already moved on to a prompt that is still loading. */
   leaving?: boolean;
 }
 
 /** Traces side by side over the inspector. Recorded and live traces both go through here. */
-export function Reader({ traces, vocabulary, fallback, prompt, growingTo, leaving }: ReaderProps) {
+export function Reader({ traces, vocabulary, fallback, prompt, live, leaving }: ReaderProps) {
   const view = useView();
   const complete = useMemo(() => traces.every(hasTail), [traces]);
   const scope = complete ? view.scope : "head";
@@ -62,7 +73,7 @@ export function Reader({ traces, vocabulary, fallback, prompt, growingTo, leavin
   useTokenKeys(moves);
 
   const trace = traces[cursor.trace];
-  const span = growingTo ?? Math.max(...traces.map(({ steps }) => steps.length));
+  const span = live?.span ?? Math.max(...traces.map(({ steps }) => steps.length));
   return (
     <div className="reader" inert={leaving} style={{ "--tone": toneOf(metric) } as CSSProperties}>
       {view.trace !== undefined && (named.trace < 0 || view.position !== undefined) && !found && !leaving && (
@@ -85,7 +96,8 @@ export function Reader({ traces, vocabulary, fallback, prompt, growingTo, leavin
             lens={lens}
             span={span}
             selected={index === cursor.trace ? cursor.position : undefined}
-            following={growingTo !== undefined && !found}
+            following={live !== undefined && !found}
+            heading={live?.heading}
             onSelect={select}
           />
         ))}
@@ -97,7 +109,8 @@ export function Reader({ traces, vocabulary, fallback, prompt, growingTo, leavin
         lens={lens}
         hasTail={complete}
         hasStrays={anyStray}
-        streaming={growingTo !== undefined && !found}
+        pace={found ? undefined : live?.pace}
+        onBranch={live?.onBranch}
         moves={moves}
         onTemperature={(t) => navigate({ prompt, trace: trace.id, position: cursor.position, t }, "slide")}
       />

@@ -2,8 +2,9 @@ import { type CSSProperties, memo, type SyntheticEvent, useEffect, useMemo, useR
 import { shadeScale } from "../../charts/shading.ts";
 import { visible } from "../../core/format.ts";
 import type { Metric } from "../../core/metrics.ts";
+import { truncationName } from "../../core/sampling.ts";
 import { tokenTexts } from "../../core/text.ts";
-import type { Trace } from "../../core/trace.ts";
+import type { Sampler, Trace } from "../../core/trace.ts";
 
 /**
  * The sign that makes a token with no ink visible and selectable. The stylesheet draws it, so it is no part of the
@@ -17,6 +18,21 @@ function signFor(text: string, isEnd: boolean): string | undefined {
   return /^[ \t\r]/.test(text) ? visible(text[0]) : "◌";
 }
 
+/** For each position, the change of settings or the branching that it begins with. */
+function eventsOf(trace: Trace): (string | undefined)[] {
+  let before: Sampler = { temperature: trace.temperature };
+  return trace.steps.map(({ sampler = before, picked }, position) => {
+    const [cuts, cutsBefore] = [sampler, before].map(truncationName);
+    const events = [
+      position === trace.parent?.position && (picked ? "picked" : "drawn again"),
+      sampler.temperature !== before.temperature && `T = ${sampler.temperature}`,
+      cuts !== cutsBefore && (cuts || "no cut"),
+    ];
+    before = sampler;
+    return events.filter(Boolean).join(", ") || undefined;
+  });
+}
+
 interface TokenProps {
   position: number;
   text: string;
@@ -25,15 +41,20 @@ interface TokenProps {
   negative: boolean;
   stray: boolean;
   selected: boolean;
+  /** Shared with the trace that this one branches from. */
+  inherited: boolean;
+  /** What happened here besides a draw. */
+  event?: string;
 }
 
-const Token = memo(({ position, text, isEnd, shade, negative, stray, selected }: TokenProps) => {
+const Token = memo(({ position, text, isEnd, shade, negative, stray, selected, inherited, event }: TokenProps) => {
   // A word's leading space may stay behind on the line before, so the underline and the frame leave it out.
   const lead = /^ \S/.test(text) ? " " : "";
   return (
     <span
       data-position={position}
-      className={`token${stray ? " stray" : ""}${negative ? " negative" : ""}`}
+      className={`token${stray ? " stray" : ""}${negative ? " negative" : ""}${inherited ? " inherited" : ""}`}
+      data-event={event}
       aria-current={selected || undefined}
       style={{ "--shade": shade.toFixed(3) } as CSSProperties}
     >
@@ -64,6 +85,7 @@ export const TraceText = memo(
   ({ trace, metric, values, strays, selected, following, onHover, onSelect }: TraceTextProps) => {
     const box = useRef<HTMLDivElement>(null);
     const texts = useMemo(() => tokenTexts(trace), [trace]);
+    const events = useMemo(() => eventsOf(trace), [trace]);
     const shades = useMemo(() => values.map(shadeScale(metric)), [values, metric]);
     const length = texts.length;
     const active = selected !== undefined;
@@ -104,6 +126,8 @@ export const TraceText = memo(
             negative={values[position] < 0}
             stray={strays[position]}
             selected={position === selected}
+            inherited={position < (trace.parent?.position ?? 0)}
+            event={events[position]}
           />
         ))}
       </div>

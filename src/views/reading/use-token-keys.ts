@@ -11,8 +11,12 @@ export const KEYS = [
   ["↑ ↓", "The same position in the trace before or after"],
   ["Home End", "The first or last token"],
   ["N", "The next draw from outside the plausible set; with Shift, the one before"],
+  ["D", "Draw 1,000 times at this token"],
   ["[ ]", "The prompt before or after"],
   ["/", "Search the prompts"],
+  ["Space", "In Live, play or pause"],
+  ["PgDn PgUp", "In Live, one token on or back"],
+  ["?", "This guide"],
 ];
 
 /** Listens for single keys anywhere on the page, except where a control needs them. */
@@ -20,9 +24,11 @@ export function useKeys(actions: Record<string, (() => void) | undefined>, { rep
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     if (event.defaultPrevented || event.ctrlKey || event.metaKey || (event.altKey && event.key.length > 1)) return;
     const isLetter = event.key.length === 1 || event.key === "Enter";
-    const takesAll = "textarea, select, input:not([type=range], [type=radio]), [popover]";
+    const takesAll = "textarea, select, input:not([type=range], [type=radio]), [popover], dialog";
     const pressed =
-      event.key === "Enter" && event.target instanceof Element && event.target.closest("button, a, summary");
+      (event.key === "Enter" || event.key === " ") &&
+      event.target instanceof Element &&
+      event.target.closest("button, a, summary, input");
     if (pressed) return;
     if (event.target instanceof Element && event.target.closest(isLetter ? takesAll : `input, ${takesAll}`)) return;
     const action = actions[event.key];

@@ -2,21 +2,19 @@ import { Component, lazy, type ReactNode, Suspense } from "react";
 import { messageOf } from "../../core/errors.ts";
 import { useView } from "../../state/navigation.ts";
 import { Explore } from "../explore/Explore.tsx";
-import { Live } from "../live/Live.tsx";
 import { Header } from "./Header.tsx";
 import { Notice } from "./Notice.tsx";
 
 const PAGES = [
   { route: "explore", name: "Explore", Page: Explore },
-  { route: "live", name: "Live", Page: Live },
-  // These two stay out of the first download.
-  {
-    route: "figures",
-    name: "Figures",
-    Page: lazy(async () => ({ default: (await import("../figures/Figures.tsx")).Figures })),
-  },
-  { route: "rate", name: "Rate", Page: lazy(async () => ({ default: (await import("../rate/Rate.tsx")).Rate })) },
+  // The others stay out of the first download.
+  { route: "live", name: "Live", Page: lazy(() => import("../live/Live.tsx")) },
+  { route: "figures", name: "Figures", Page: lazy(() => import("../figures/Figures.tsx")) },
+  { route: "rate", name: "Rate", Page: lazy(() => import("../rate/Rate.tsx")) },
+  { route: "tour", name: "Tour", Page: lazy(() => import("../tour/Tour.tsx")) },
 ];
+/** It has the screen to itself. */
+const PRESENT = { route: "present", name: "Present", Page: lazy(() => import("../present/Present.tsx")) };
 
 /** Keeps a fault in one page from blanking the screen. */
 class Boundary extends Component<{ children: ReactNode }, { message?: string }> {
@@ -38,11 +36,11 @@ class Boundary extends Component<{ children: ReactNode }, { message?: string }> 
 
 export function App() {
   const route = useView((view) => view.route);
-  const page = PAGES.find((candidate) => candidate.route === route);
+  const page = [...PAGES, PRESENT].find((candidate) => candidate.route === route);
   return (
     <>
       <title>{page ? `${page.name} · Thermoscope` : "Thermoscope"}</title>
-      <Header pages={PAGES} />
+      {page !== PRESENT && <Header pages={PAGES} />}
       <main>
         <Boundary key={route}>
           {page ? (

@@ -1,5 +1,5 @@
-import { Fragment } from "react";
-import { KEYS } from "../reading/use-token-keys.ts";
+import { KEYS, useKeys } from "../reading/use-token-keys.ts";
+import { Definitions } from "./Definitions.tsx";
 
 const GUIDE_ID = "guide";
 
@@ -17,32 +17,18 @@ const TERMS = [
 
 /** The symbols in plain words, and the keys. */
 export function Guide() {
+  useKeys({ "?": () => document.getElementById(GUIDE_ID)?.togglePopover() });
   return (
     <>
-      <button type="button" className="quiet" popoverTarget={GUIDE_ID}>
-        Guide
+      <button type="button" className="quiet" aria-label="Guide" popoverTarget={GUIDE_ID}>
+        <span className="long">Guide</span>
+        <span className="short">?</span>
       </button>
       <aside id={GUIDE_ID} className="card" popover="auto" aria-label="Guide">
         <h2>What the words mean</h2>
-        <dl>
-          {TERMS.map(([term, meaning]) => (
-            <Fragment key={term}>
-              <dt>{term}</dt>
-              <dd>{meaning}</dd>
-            </Fragment>
-          ))}
-        </dl>
+        <Definitions of={TERMS} />
         <h2>Keys</h2>
-        <dl>
-          {KEYS.map(([keys, meaning]) => (
-            <Fragment key={keys}>
-              <dt>
-                <kbd>{keys}</kbd>
-              </dt>
-              <dd>{meaning}</dd>
-            </Fragment>
-          ))}
-        </dl>
+        <Definitions of={KEYS} keys />
         <p>
           The method is that of{" "}
           <a href="https://arxiv.org/abs/2606.01451" rel="noreferrer">

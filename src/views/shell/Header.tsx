@@ -1,5 +1,4 @@
-import { useRef } from "react";
-import { useView } from "../../state/navigation.ts";
+import { useView, viewOf } from "../../state/navigation.ts";
 import { toggleTheme } from "../../state/theme.ts";
 import { viewHash } from "../../state/view.ts";
 import { AboutStudy } from "../explore/AboutStudy.tsx";
@@ -8,9 +7,6 @@ import { Icon } from "./Icon.tsx";
 
 export function Header({ pages }: { pages: { route: string; name: string }[] }) {
   const view = useView();
-  // Each page opens as it was left.
-  const left = useRef<Record<string, string>>({}).current;
-  left[view.route] = viewHash({ ...view, mark: undefined });
   return (
     <header className="masthead">
       <a className="brand" href="#/explore">
@@ -19,7 +15,7 @@ export function Header({ pages }: { pages: { route: string; name: string }[] }) 
       </a>
       <nav aria-label="Pages">
         {pages.map(({ route, name }) => (
-          <a key={route} href={left[route] ?? `#/${route}`} aria-current={route === view.route ? "page" : undefined}>
+          <a key={route} href={viewHash(viewOf(route))} aria-current={route === view.route ? "page" : undefined}>
             {name}
           </a>
         ))}

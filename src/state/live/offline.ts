@@ -1,0 +1,129 @@
+// "Prepare for offline". It stores one whole release, which `workers/offline.worker.ts` falls back on.
+import pMap from "p-map";
+import { create } from "zustand";
+import { messageOf } from "../../core/errors.ts";
+import { fileUrl } from "../../study/http.ts";
+import { filesOf } from "../../study/manifest.ts";
+import { useView } from "../navigation.ts";
+import { currentStudy } from "../study.ts";
+import { closeModel } from "./model.ts";
+import { modelIndex, parseExport } from "./models.ts";
+import { useLive } from "./store.ts";
+import { withModel } from "./task.ts";
+
+/** The worker reads every cache whose name starts so. */
+const CACHE_PREFIX = `thermoscope-offline ${new URL(".", document.baseURI).pathname} `;
+/** Stored last, so it marks a copy that is whole. It lists the release's files. */
+const RELEASE_FILE = "release.json";
+const FETCHED_TOGETHER = 6;
+
+interface OfflineState {
+  stage?: "files" | "model" | "ready" | "outdated";
+  done?: number;
+  total?: number;
+  /** Whether the copy that was just made includes a model that ran. */
+  withModel?: boolean;
+  error?: string;
+}
+
+export const useOffline = create<OfflineState>(() => ({}));
+
+const copies = async () => ((await globalThis.caches?.keys()) ?? []).filter((name) => name.startsWith(CACHE_PREFIX));
+
+/** `reload` also tells the worker to pass the request on, whatever it has. */
+async function fetchFresh(path: string, optional = false): Promise<Response> {
+  const response = await fetch(path, { cache: "reload" }).catch(() => undefined);
+  if (response && (response.ok || (optional && response.status === 404))) return response;
+  throw new Error(
+    `${path}: ${response ? `the server answered HTTP ${response.status}` : "the server could not be reached"}`,
+  );
+}
+
+async function storeFiles(): Promise<void> {
+  const release = await fetchFresh(RELEASE_FILE);
+  const assets: string[] = await release.clone().json();
+  // This page's own files may be of an older release than the server's, and must then be fetched anew.
+  if (!assets.some((path) => import.meta.url.endsWith(path)))
+    throw new Error("a newer release is out; reload the page first");
+  const { source, manifest } = await currentStudy();
+  const needed = [
+    "./",
+    "icon.svg",
+    ...assets,
+    ...(source.url ? filesOf(manifest).map(({ path, hash }) => fileUrl(source.url ?? "", path, hash)) : []),
+  ];
+  const optional = ["models/index.json", "studies/index.json", ...(source.url ? [`${source.url}/rankings.csv`] : [])];
+
+  const name = CACHE_PREFIX + Date.now();
+  const cache = await caches.open(name);
+  const paths = [...needed, ...optional];
+  let done = 0;
+  try {
+    const store = async (path: string) => {
+      await cache.put(path, await fetchFresh(path, optional.includes(path)));
+      useOffline.setState({ stage: "files", done: ++done, total: paths.length });
+    };
+    await pMap(paths, store, { concurrency: FETCHED_TOGETHER });
+    await cache.put(RELEASE_FILE, release);
+  } catch (error) {
+    await caches.delete(name);
+    throw (error as Error).name === "QuotaExceededError" ? new Error("this browser’s storage is full") : error;
+  }
+  for (const other of await copies()) if (other !== name) await caches.delete(other);
+}
+
+/** Loads the model anew, since one that is running may never have been kept, and runs one token. */
+async function tryModel(): Promise<void> {
+  useLive.setState({ warning: undefined });
+  const ask = { tokens: [], sampler: { temperature: 1 }, seed: 0, stream: "" };
+  let unkept: string | undefined;
+  const ran = await withModel({
+    status: "scoring",
+    before: closeModel,
+    retry: prepareOffline,
+    work(model) {
+      unkept = model.loaded?.unkept;
+      return model.call((session) => session.next("Hello", 1, [ask]));
+    },
+  });
+  if (!ran) throw new Error(useLive.getState().fault?.title.replace(/\.$/, "") ?? "it was cancelled");
+  if (unkept) throw new Error(`the model could not be kept: ${unkept}`);
+}
+
+export async function prepareOffline(): Promise<void> {
+  useOffline.setState({ stage: "model" }, true);
+  try {
+    if (!navigator.serviceWorker) throw new Error("this needs https or localhost, and a window that is not private");
+    const { cards, prepares } = await modelIndex();
+    const hasModel = prepares || cards.length > 0 || parseExport(useView.getState().model) !== undefined;
+    // The model comes first, so that the stored list of models names it.
+    if (hasModel) await tryModel();
+    await storeFiles();
+    await navigator.serviceWorker.register("offline.js");
+    await navigator.serviceWorker.ready;
+    await navigator.storage.persist();
+    useOffline.setState({ stage: "ready", withModel: hasModel }, true);
+  } catch (error) {
+    useOffline.setState({ error: messageOf(error) }, true);
+  }
+}
+
+/** Finds out whether there is a copy, and whether the server has a newer release. */
+export async function checkOffline(): Promise<void> {
+  if (useOffline.getState().stage) return;
+  for (const cacheName of await copies()) {
+    const stored = await (await caches.match(RELEASE_FILE, { cacheName }))?.text();
+    if (!stored) continue;
+    const latest = await fetchFresh(RELEASE_FILE).then(
+      (response) => response.text(),
+      () => stored,
+    );
+    useOffline.setState({ stage: latest === stored ? "ready" : "outdated" });
+  }
+}
+
+export async function removeOffline(): Promise<void> {
+  await (await navigator.serviceWorker.getRegistration())?.unregister();
+  for (const name of await copies()) await caches.delete(name);
+  useOffline.setState({}, true);
+}

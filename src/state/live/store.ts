@@ -1,0 +1,49 @@
+import { create } from "zustand";
+import type { ByteProgress } from "../../core/model-card.ts";
+import type { Truncation } from "../../core/trace.ts";
+import type { Fault } from "./faults.ts";
+import { DEFAULT_LENGTH, type Run } from "./run.ts";
+
+export const FULL_SPEED = Number.POSITIVE_INFINITY;
+/** Tokens a second in each lane. */
+export const PACES = [1, 2, 4, 8, FULL_SPEED];
+
+interface LiveState {
+  draft: string;
+  /** The text to score. Undefined while Live is set to generate. */
+  response?: string;
+  maxNewTokens: number;
+  /** Without one, each run takes a new seed. */
+  seed?: number;
+  truncation: Truncation;
+  pace: number;
+
+  status: "idle" | "loading" | "writing" | "scoring" | "replaying" | "paused";
+  progress?: ByteProgress;
+  fault?: Fault;
+  /** Something that went wrong without stopping the run. */
+  warning?: string;
+
+  run?: Run;
+  /** While a run is wound back: how many of its tokens show. */
+  shown?: number;
+  /** Temperatures that lanes have been turned to, by trace id. */
+  heat: Record<string, number>;
+  /** Of the model's last stretch of writing. */
+  speed?: { threads: number; tokensPerSecond?: number };
+}
+
+export const useLive = create<LiveState>(() => ({
+  draft: "",
+  maxNewTokens: DEFAULT_LENGTH,
+  truncation: {},
+  pace: FULL_SPEED,
+  status: "idle",
+  heat: {},
+}));
+
+export const isBusy = ({ status }: LiveState) => status !== "idle" && status !== "paused";
+
+export function setHeat(trace: string, temperature: number): void {
+  useLive.setState(({ heat }) => ({ heat: { ...heat, [trace]: temperature } }));
+}

@@ -1,0 +1,53 @@
+import type { Fault, Way } from "../../state/live/faults.ts";
+import { useLive } from "../../state/live/store.ts";
+import { navigate, useView } from "../../state/navigation.ts";
+import { Notice } from "../shell/Notice.tsx";
+import { MODEL_MENU } from "./ModelMenu.tsx";
+
+const WAYS: Record<Way, { label: string; take(fault: Fault): void }> = {
+  retry: { label: "Try again", take: (fault) => fault.retry?.() },
+  wasm: {
+    label: "Go on with wasm",
+    take(fault) {
+      navigate({ device: "wasm" });
+      fault.retry?.();
+    },
+  },
+  models: {
+    label: "Choose a model",
+    take: () =>
+      useView.getState().route === "live"
+        ? document.getElementById(MODEL_MENU)?.showPopover()
+        : navigate({ route: "live" }),
+  },
+};
+
+/** What went wrong, with the ways on. */
+export function Faults() {
+  const fault = useLive((state) => state.fault);
+  const warning = useLive((state) => state.warning);
+  const dismiss = (what: "fault" | "warning") => (
+    <button type="button" className="link" onClick={() => useLive.setState({ [what]: undefined })}>
+      Dismiss
+    </button>
+  );
+  return (
+    <>
+      {fault && (
+        <Notice inline title={fault.title} detail={fault.detail}>
+          {fault.ways.map((way) => (
+            <button key={way} type="button" onClick={() => WAYS[way].take(fault)}>
+              {WAYS[way].label}
+            </button>
+          ))}
+          {dismiss("fault")}
+        </Notice>
+      )}
+      {warning && (
+        <Notice inline title={warning}>
+          {dismiss("warning")}
+        </Notice>
+      )}
+    </>
+  );
+}

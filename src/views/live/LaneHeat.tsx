@@ -1,0 +1,32 @@
+import { lastSampler } from "../../core/sampling.ts";
+import type { Trace } from "../../core/trace.ts";
+import { canGrow } from "../../state/live/run.ts";
+import { setHeat, useLive } from "../../state/live/store.ts";
+import { SLIDER } from "../../state/view.ts";
+
+/** The temperature that a lane's next token will be drawn at, and whether that can still be changed. */
+export function useHeat(trace: Trace): { heat: number; turnable: boolean } {
+  const turnable = useLive(({ shown }) => shown === undefined) && canGrow(trace);
+  const turned = useLive(({ heat }) => heat[trace.id]);
+  return { heat: (turnable && turned) || lastSampler(trace).temperature, turnable };
+}
+
+/** A lane's temperature, which can be turned while it is being written. */
+export function LaneHeat({ trace }: { trace: Trace }) {
+  const { heat, turnable } = useHeat(trace);
+  const name = `T = ${heat === trace.temperature ? heat : `${trace.temperature} → ${heat}`}`;
+  if (!turnable) return name;
+  return (
+    <span className="lane-heat">
+      <input
+        type="range"
+        aria-label={`Heat of the lane that began at ${trace.temperature}`}
+        title="Changes the temperature from the next token on"
+        {...SLIDER}
+        value={heat}
+        onChange={({ target }) => setHeat(trace.id, target.valueAsNumber)}
+      />
+      {name}
+    </span>
+  );
+}

@@ -1,0 +1,48 @@
+import { memo } from "react";
+import { useLive } from "../../state/live/store.ts";
+import { navigate } from "../../state/navigation.ts";
+import { LaneChoice } from "./LaneChoice.tsx";
+import { LiveSettings } from "./LiveSettings.tsx";
+import { ModelMenu } from "./ModelMenu.tsx";
+import { OfflineMenu } from "./OfflineMenu.tsx";
+import { PlugMenu } from "./PlugMenu.tsx";
+import { RunsMenu } from "./RunsMenu.tsx";
+import { Transport } from "./Transport.tsx";
+
+/** A browser that refuses full screen still presents, in its window. */
+export const fillScreen = () => document.documentElement.requestFullscreen?.().catch(() => {});
+
+export const LiveTools = memo(() => {
+  const scoring = useLive((state) => state.response !== undefined);
+  return (
+    <div className="live-tools">
+      <Transport />
+      <div className="menus">
+        <LaneChoice />
+        <PlugMenu />
+        <button
+          type="button"
+          className={scoring ? "on" : undefined}
+          aria-pressed={scoring}
+          onClick={() => useLive.setState({ response: scoring ? undefined : "" })}
+        >
+          Score a text
+        </button>
+        <span className="spring" />
+        <RunsMenu />
+        <ModelMenu />
+        <LiveSettings />
+        <OfflineMenu />
+        <button
+          type="button"
+          onClick={() => {
+            navigate({ route: "present", position: undefined, t: undefined });
+            fillScreen();
+          }}
+        >
+          Present
+        </button>
+      </div>
+    </div>
+  );
+});

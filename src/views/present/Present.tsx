@@ -1,0 +1,111 @@
+import "../live/live.css";
+import "./present.css";
+import { useEffect, useState } from "react";
+import { truncationName } from "../../core/sampling.ts";
+import { pause } from "../../state/live/player.ts";
+import type { Run } from "../../state/live/run.ts";
+import { FULL_SPEED, PACES, useLive } from "../../state/live/store.ts";
+import { navigate } from "../../state/navigation.ts";
+import { Faults } from "../live/Faults.tsx";
+import { Invitation } from "../live/Invitation.tsx";
+import { Loading, useStateWord } from "../live/LiveStatus.tsx";
+import { fillScreen } from "../live/LiveTools.tsx";
+import { Transport } from "../live/Transport.tsx";
+import { useKeys } from "../reading/use-token-keys.ts";
+import { Definitions } from "../shell/Definitions.tsx";
+import { IconButton } from "../shell/Icon.tsx";
+import { Menu } from "../shell/Menu.tsx";
+import { modelName } from "../shell/model-name.ts";
+import { Stage } from "./Stage.tsx";
+
+const KEYS_ID = "presenter-keys";
+const KEYS = [
+  ["PgDn →", "One token on"],
+  ["PgUp ←", "One token back"],
+  ["Space . B", "Play or pause; a clicker’s blank-screen button sends one of these"],
+  ["↑ ↓", "Follow another lane"],
+  ["+ −", "Heat or cool that lane"],
+  ["< >", "A slower or faster pace"],
+  ["D", "Draw 1,000 times"],
+  ["T", "Plug the leak with top-p 0.9 before temperature, or unplug it"],
+  ["R", "Replay from the start"],
+  ["P", "Choose another prompt"],
+  ["F", "Full screen"],
+  ["Q", "Leave"],
+];
+/** A room can follow this. */
+const TALKING_PACE = 4;
+
+function changePace(by: number): void {
+  useLive.setState(({ pace }) => ({ pace: PACES[PACES.indexOf(pace) + by] ?? pace }));
+}
+
+function Label({ run }: { run: Run }) {
+  const word = useStateWord(run);
+  const plug = useLive((state) => run.key && truncationName(state.truncation));
+  const isLive = ["Writing", "Paused", "Stopped", "Finished"].includes(word);
+  return (
+    <p className="label">
+      <b>{isLive ? word.replace("Writing", "Live") : word}</b> {modelName({ model: run.traces[0].provenance.model })}
+      {plug && ` · ${plug}`}
+    </p>
+  );
+}
+
+/** Only the lanes and the leak, large. It is Live's run, model and settings. */
+export default function Present() {
+  const run = useLive((state) => state.run);
+  const loading = useLive((state) => state.status === "loading");
+  const [choosing, setChoosing] = useState(false);
+  const leave = () => navigate({ route: "live" });
+  function choose(): void {
+    pause();
+    setChoosing(!choosing);
+  }
+
+  useEffect(() => {
+    const { pace } = useLive.getState();
+    if (pace === FULL_SPEED) useLive.setState({ pace: TALKING_PACE });
+    return () => {
+      useLive.setState({ pace });
+      if (document.fullscreenElement) document.exitFullscreen();
+    };
+  }, []);
+  useKeys({
+    "?": () => document.getElementById(KEYS_ID)?.togglePopover(),
+    "<": () => changePace(-1),
+    ">": () => changePace(1),
+    p: choose,
+    f: () => (document.fullscreenElement ? document.exitFullscreen() : fillScreen()),
+    q: leave,
+  });
+
+  const staged = !choosing && run;
+  return (
+    <div className="present">
+      <header>
+        <h1 dir="auto">{staged ? (run.prompt.text ?? run.prompt.id) : "What does temperature do?"}</h1>
+        {staged && <Label run={run} />}
+      </header>
+      {loading && (
+        <p className="live-status" role="status">
+          <Loading />
+        </p>
+      )}
+      <Faults />
+      {staged ? <Stage run={run} /> : !loading && <Invitation onChoose={() => setChoosing(false)} />}
+      <footer>
+        {staged && <Transport />}
+        {run && (
+          <button type="button" onClick={choose}>
+            {choosing ? "Back to the run" : "Prompts"}
+          </button>
+        )}
+        <Menu label="Keys" id={KEYS_ID}>
+          {() => <Definitions of={KEYS} keys />}
+        </Menu>
+        <IconButton icon="close" label="Leave presenter mode" keys="Q" onClick={leave} />
+      </footer>
+    </div>
+  );
+}
