@@ -1,15 +1,8 @@
 // Times the page's interactions on the bundled study, in Chromium. See docs/performance.md.
-import { once } from "node:events";
-import type { AddressInfo } from "node:net";
-import { chromium } from "@playwright/test";
 import { median, quantile } from "d3";
-import { BUNDLED_STUDY, builtApp } from "../src/server/app-build.ts";
-import { startServer } from "../src/server/server.ts";
-import { CHROMIUM_FLAGS, findChromium } from "../test/support/chromium.ts";
+import { startApp } from "./browser.ts";
 
-const server = await startServer(await builtApp(), BUNDLED_STUDY, 0);
-const url = `http://localhost:${(server.address() as AddressInfo).port}/`;
-const browser = await chromium.launch({ executablePath: findChromium(), args: CHROMIUM_FLAGS });
+const { url, browser, close } = await startApp();
 
 /** Opens a page with a cold cache, and reports what was transferred until `ready` shows. */
 async function open(name: string, hash: string, ready: string) {
@@ -72,5 +65,4 @@ await figures.getByRole("radio", { name: /^All \d+ features/ }).check();
 await figures.getByRole("button", { name: "tv__mean" }).waitFor();
 await time("The same with every feature listed", figures, "[aria-label='Prompt family']", families, "#table-2");
 
-await browser.close();
-await once(server.close(), "close");
+await close();

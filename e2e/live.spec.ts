@@ -1,12 +1,10 @@
-import { readFileSync } from "node:fs";
-import { expect, type Page } from "@playwright/test";
-import { loadEngine } from "../src/engine/engine.ts";
+import { expect } from "@playwright/test";
 import { prepareModel } from "../src/model/prepare.ts";
-import { parseLines, run, serve } from "../test/support/cli.ts";
+import { run, serve } from "../test/support/cli.ts";
 import { mockHub } from "../test/support/mock-hub.ts";
-import { largestGap } from "../test/support/numbers.ts";
 import { CHECKPOINT, scratch } from "../test/support/paths.ts";
 import { LLAMA3_ROPE, writeTinyLlama } from "../test/support/tiny-llama.ts";
+import { AGREEMENT, gapFromCpu, generate, savedRun, status } from "./live-support.ts";
 import { expectAccessible, sentence, test, tokens } from "./support.ts";
 
 let app: Awaited<ReturnType<typeof serve>>;
@@ -19,54 +17,6 @@ test.beforeAll(async () => {
   app = await serve();
 });
 test.afterAll(() => [app.stop(), hub.close()]);
-
-const status = (page: Page) => page.getByRole("status");
-const LOADING = { timeout: 150_000 };
-
-async function generate(page: Page, prompt: string, length?: number) {
-  if (length) {
-    await page.getByRole("button", { name: "Settings" }).click();
-    await page.getByLabel("Length").selectOption(`${length}`);
-    await page.getByLabel("Seed").fill("7");
-    await page.keyboard.press("Escape");
-  }
-  await page.getByRole("textbox", { name: "Prompt" }).fill(prompt);
-  await page.getByRole("button", { name: "Generate" }).click();
-}
-
-async function savedRun(page: Page) {
-  await expect(status(page)).toContainText("Finished", LOADING);
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByRole("button", { name: /^Save/ }).click(),
-  ]);
-  return { path: await download.path(), traces: parseLines(readFileSync(await download.path(), "utf8")) };
-}
-
-/** The largest gap between a run's recorded logits and the CPU's on the same tokens, in float arithmetic. */
-async function gapFromCpu(traces, { path, card }): Promise<number> {
-  const { model, tokenizer, dispose } = await loadEngine(path, card, "cpu", { graph: "expanded" });
-  const gaps = [];
-  for (const { prompt, steps } of traces) {
-    const row = model.open();
-    let feed = tokenizer.encodePrompt(prompt);
-    for (const { id, ids, logits } of steps) {
-      const [cpu] = await model.feed([{ row, tokens: feed }]);
-      gaps.push(
-        largestGap(
-          logits,
-          ids.map((candidate) => cpu[candidate] - cpu[ids[0]]),
-        ),
-      );
-      feed = [id];
-    }
-  }
-  await dispose();
-  return Math.max(...gaps);
-}
-
-/** Half a step of the grid, and a little for the order of sums. */
-const AGREEMENT = 1 / 128 + 0.002;
 
 test("wasm: the app prepares SmolLM2-135M, writes three traces, and stops at once", async ({ page }) => {
   await page.goto(`${app.url}#/live`);
@@ -107,6 +57,13 @@ test("wasm: the app prepares SmolLM2-135M, writes three traces, and stops at onc
 
   await generate(page, "What is the capital of France?", 10);
   expect((await savedRun(page)).traces).toEqual(traces);
+
+  await page.getByRole("button", { name: "Score a text" }).click();
+  await page.getByLabel("Response").fill("The capital of France is Paris.");
+  await page.getByRole("button", { name: "Score", exact: true }).click();
+  await expect(status(page)).toContainText("Supplied, not sampled");
+  await tokens(page, 0.8).getByText("Paris").click();
+  await expect(sentence(page)).toContainText("The supplied text has “Paris”, its first choice");
 });
 
 test("WebGPU: a tiny Llama runs there when asked to, and agrees with the CPU", async ({ page }) => {
@@ -131,23 +88,3 @@ for (const [adapter, device] of [
     await expect(status(page)).toContainText(`8 bits · ${device}`);
   });
 }
-
-test("constant logits and a missing model file stop the run and say so, and the next run works", async ({ page }) => {
-  const dead = await prepareModel(
-    writeTinyLlama(scratch(), { edit: (name, values) => name === "model.norm" && values.fill(0) }),
-  );
-  const sound = await prepareModel(writeTinyLlama(scratch()));
-  await page.goto(`${app.url}#/live?model=${dead.card.folder}&device=wasm`);
-  await generate(page, "Hello", 10);
-  await expect(page.getByRole("alert")).toContainText("the logits are all equal");
-
-  await page.getByRole("button", { name: "Settings" }).click();
-  await page.getByLabel("Model").selectOption(sound.card.folder);
-  await page.keyboard.press("Escape");
-  await page.context().route("**/weights-0.bin", (route) => route.fulfill({ status: 404 }));
-  await generate(page, "Hello");
-  await expect(page.getByRole("alert")).toContainText("weights-0.bin");
-  await page.context().unrouteAll();
-  await generate(page, "Hello");
-  await expect(status(page)).toContainText("Finished");
-});

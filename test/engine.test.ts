@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { decode } from "../src/engine/decode.ts";
 import { loadEngine } from "../src/engine/engine.ts";
+import { Lanes } from "../src/engine/lanes.ts";
 import { Tokenizer } from "../src/engine/tokenizer.ts";
 import { prepareModel } from "../src/model/prepare.ts";
 import { largestGap } from "./support/numbers.ts";
@@ -15,6 +16,33 @@ describe.each(["paged", "model"])("the %s back end", (graph) => {
   beforeAll(async () => {
     const { path, card } = await prepareModel(writeTinyLlama(scratch()), "fp32");
     engine = await loadEngine(path, card, "cpu", { graph });
+  });
+
+  test("lanes that step, wait, branch and leave have the logits of a fresh run", async () => {
+    const { model } = engine;
+    const turn = fc.array(fc.tuple(fc.nat(9), fc.constantFrom(0, 0, 0, 1, 20), fc.array(fc.nat(3), { maxLength: 2 })), {
+      minLength: 1,
+      maxLength: 4,
+    });
+    const lanes = new Lanes(model);
+    await fc.assert(
+      fc.asyncProperty(fc.array(turn, { maxLength: 8 }), async (turns) => {
+        let sequences = [Array.from({ length: 40 }, (_, i) => i)];
+        for (const changes of turns) {
+          sequences = changes.map(([from, dropped, added]) => {
+            const old = sequences[from % sequences.length];
+            return [...old.slice(0, Math.max(1, old.length - dropped)), ...added];
+          });
+          for (const [i, logits] of (await lanes.logitsAfter(sequences)).entries()) {
+            const row = model.open();
+            expect(largestGap(logits, (await model.feed([{ row, tokens: sequences[i] }]))[0])).toBeLessThan(1e-4);
+            model.free(row);
+          }
+        }
+      }),
+      { seed: 2, numRuns: 25 },
+    );
+    await lanes.logitsAfter([]);
   });
 
   test("any mix of feeding, forking and freeing gives the logits of a fresh run", async () => {

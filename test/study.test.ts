@@ -213,7 +213,7 @@ describe("import", () => {
     [line({}, { ids: [49, 49, 33] }), /holds 49 twice/],
     [line({}, { ids: [49] }), /"ids" has 1 entries, but "logits" has 3/],
     [line({}, { rank: 1 }), /"rank" is 1, which the logits contradict/],
-    [line({}, { sampler: { temperature: 1, top_k: 5 } }), /top_k/],
+    [line({}, { sampler: { temperature: 1, typical_p: 0.5 } }), /typical_p/],
     [line({}, { tail: { logits: [20], counts: [4] } }), /must descend/],
     [line({ temperature: 0 }), /line 2: the temperature is 0/],
     [line({ temperature: undefined }), /--temperature/],

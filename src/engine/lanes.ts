@@ -6,15 +6,10 @@ interface Held {
   logits: Float32Array;
 }
 
-function sharedLength(a: readonly number[], b: readonly number[]): number {
-  let length = 0;
-  while (length < a.length && a[length] === b[length]) length++;
-  return length;
-}
-
 /**
- * The model's cache, for a caller that only names token sequences. A sequence goes on from the longest start that it
- * shares with one of the last call, so a step, a pause, a branch and a new run are all the same request.
+ * The model's cache, for a caller that only names token sequences, so that a step, a pause, a branch and a new run are
+ * all the same request. A sequence that does not go on from the last call is read whole: reusing the start of another
+ * would round differently, and make a run depend on the one before.
  */
 export class Lanes {
   private held: Held[] = [];
@@ -30,10 +25,9 @@ export class Lanes {
     const newcomers: number[] = [];
 
     for (const [i, tokens] of sequences.entries()) {
-      const lane = [...spare].find(({ row }) => {
-        const { length } = row.tokens;
-        return length >= tokens.length - 1 && sharedLength(row.tokens, tokens) === length;
-      });
+      const lane = [...spare].find(
+        ({ row }) => row.tokens.length >= tokens.length - 1 && row.tokens.every((id, at) => id === tokens[at]),
+      );
       if (!lane) {
         newcomers.push(i);
         continue;
@@ -60,13 +54,8 @@ export class Lanes {
   }
 
   private async read(tokens: number[]): Promise<Held> {
-    let nearest: { row?: Row; length: number } = { length: 0 };
-    for (const { row } of this.held) {
-      const length = Math.min(tokens.length - 1, sharedLength(row.tokens, tokens));
-      if (length > nearest.length) nearest = { row, length };
-    }
-    const row = nearest.row ? this.model.fork(nearest.row, nearest.length) : this.model.open();
-    const [logits] = await this.model.feed([{ row, tokens: tokens.slice(nearest.length) }]);
+    const row = this.model.open();
+    const [logits] = await this.model.feed([{ row, tokens }]);
     return { row, logits };
   }
 }

@@ -11,11 +11,12 @@ export async function mockHub(folder: string) {
     const name = basename(request.url ?? "");
     const path = join(folder, name);
     hub.requested.push(name);
+    response.setHeader("access-control-allow-origin", "*");
     if (hub.token && request.headers.authorization !== `Bearer ${hub.token}`) return response.writeHead(401).end();
     if (!existsSync(path)) return response.writeHead(404).end();
     response.writeHead(200, { "content-length": statSync(path).size });
     if (request.method === "HEAD") return response.end();
-    if (name.endsWith(".safetensors") && (hub.cutShort || hub.stall)) {
+    if (/safetensors$|onnx_data$/.test(name) && (hub.cutShort || hub.stall)) {
       return response.write(Buffer.alloc(1000), () => hub.cutShort && response.destroy());
     }
     createReadStream(path).pipe(response);

@@ -5,7 +5,7 @@ import { viewOf } from "../navigation.ts";
 import { Explained } from "./faults.ts";
 import { gpuAdapter, type LiveDevice, ModelWorker } from "./model-worker.ts";
 import { findModel } from "./models.ts";
-import { useLive } from "./store.ts";
+import { useLive, warn } from "./store.ts";
 
 let held: { worker: ModelWorker; choice?: string } | undefined;
 
@@ -54,9 +54,6 @@ export async function loadedModel(device: LiveDevice, signal: AbortSignal, autho
   held = { worker, choice };
   signal.addEventListener("abort", () => worker.loaded || worker.end());
   const { unkept } = await worker.load(report);
-  if (unkept)
-    useLive.setState({
-      warning: `This browser could not keep the model: ${unkept}. It runs, but will be fetched again.`,
-    });
+  if (unkept) warn(`This browser could not keep the model: ${unkept}. It runs, but will be fetched again.`);
   return worker;
 }

@@ -74,7 +74,6 @@ async function storeFiles(): Promise<void> {
 
 /** Loads the model anew, since one that is running may never have been kept, and runs one token. */
 async function tryModel(): Promise<void> {
-  useLive.setState({ warning: undefined });
   const ask = { tokens: [], sampler: { temperature: 1 }, seed: 0, stream: "" };
   let unkept: string | undefined;
   const ran = await withModel({

@@ -8,7 +8,7 @@ import { readTraceLine } from "../../study/jsonl/read.ts";
 import { traceLine } from "../../study/jsonl/write.ts";
 import { chunksOf, linesOf } from "../../study/lines.ts";
 import { MOST_TRACES, type Run } from "./run.ts";
-import { useLive } from "./store.ts";
+import { warn } from "./store.ts";
 
 /** Long enough that stepping through tokens does not write the run at each. */
 const KEEP_AFTER_MS = 400;
@@ -83,9 +83,7 @@ export function keepSoon(run: Run, delay = KEEP_AFTER_MS): void {
   const attempt = () =>
     keep(key).catch((error) => {
       const cause = error?.name === "QuotaExceededError" ? "its storage is full" : messageOf(error);
-      useLive.setState({
-        warning: `This browser could not keep the run: ${cause}. Save it as a file, or delete other runs.`,
-      });
+      warn(`This browser could not keep the run: ${cause}. Save it as a file, or delete other runs.`);
     });
   if (delay) setTimeout(attempt, delay);
   else attempt();

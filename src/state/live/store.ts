@@ -21,8 +21,8 @@ interface LiveState {
   status: "idle" | "loading" | "writing" | "scoring" | "replaying" | "paused";
   progress?: ByteProgress;
   fault?: Fault;
-  /** Something that went wrong without stopping the run. */
-  warning?: string;
+  /** What went wrong without stopping the run. */
+  warnings: string[];
 
   run?: Run;
   /** While a run is wound back: how many of its tokens show. */
@@ -39,8 +39,13 @@ export const useLive = create<LiveState>(() => ({
   truncation: {},
   pace: FULL_SPEED,
   status: "idle",
+  warnings: [],
   heat: {},
 }));
+
+export function warn(warning: string): void {
+  useLive.setState(({ warnings }) => ({ warnings: [...new Set([...warnings, warning])] }));
+}
 
 export const isBusy = ({ status }: LiveState) => status !== "idle" && status !== "paused";
 

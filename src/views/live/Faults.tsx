@@ -25,9 +25,9 @@ const WAYS: Record<Way, { label: string; take(fault: Fault): void }> = {
 /** What went wrong, with the ways on. */
 export function Faults() {
   const fault = useLive((state) => state.fault);
-  const warning = useLive((state) => state.warning);
-  const dismiss = (what: "fault" | "warning") => (
-    <button type="button" className="link" onClick={() => useLive.setState({ [what]: undefined })}>
+  const warnings = useLive((state) => state.warnings);
+  const dismiss = (cleared: { fault: undefined } | { warnings: string[] }) => (
+    <button type="button" className="link" onClick={() => useLive.setState(cleared)}>
       Dismiss
     </button>
   );
@@ -40,14 +40,14 @@ export function Faults() {
               {WAYS[way].label}
             </button>
           ))}
-          {dismiss("fault")}
+          {dismiss({ fault: undefined })}
         </Notice>
       )}
-      {warning && (
-        <Notice inline title={warning}>
-          {dismiss("warning")}
+      {warnings.map((warning) => (
+        <Notice key={warning} inline title={warning}>
+          {dismiss({ warnings: warnings.filter((other) => other !== warning) })}
         </Notice>
-      )}
+      ))}
     </>
   );
 }

@@ -2,7 +2,7 @@ import "./live.css";
 import { useEffect, useMemo } from "react";
 import type { Trace } from "../../core/trace.ts";
 import { limitOf, MOST_TRACES, type Run } from "../../state/live/run.ts";
-import { useLive } from "../../state/live/store.ts";
+import { useLive, warn } from "../../state/live/store.ts";
 import { branch } from "../../state/live/writing.ts";
 import { useView } from "../../state/navigation.ts";
 import { currentStudy } from "../../state/study.ts";
@@ -47,13 +47,10 @@ function useLinkedPrompt(): void {
     currentStudy().then(
       ({ manifest }) => {
         const draft = manifest.prompts.find((prompt) => prompt.id === id)?.text;
-        useLive.setState(
-          draft
-            ? { draft, response: undefined }
-            : { warning: "The link names a prompt that this study does not have." },
-        );
+        if (draft) useLive.setState({ draft, response: undefined });
+        else warn("The link names a prompt that this study does not have.");
       },
-      () => useLive.setState({ warning: "The link names a prompt of a study that could not be opened." }),
+      () => warn("The link names a prompt of a study that could not be opened."),
     );
   }, [id]);
 }

@@ -19,7 +19,7 @@ function Stops({ scene }: { scene: Scene }) {
   const top = useRef<HTMLElement>(null);
   useKeys({ PageDown: () => go(index + 1), PageUp: () => go(index - 1) });
   // biome-ignore lint/correctness/useExhaustiveDependencies: each stop is read from its top
-  useEffect(() => top.current?.scrollTo(0, 0), [index]);
+  useEffect(() => void top.current?.scrollTo(0, 0), [index]);
   const isLast = index === STOPS.length - 1;
   return (
     <article className="tour" ref={top}>

@@ -1,0 +1,16 @@
+import type { AddressInfo } from "node:net";
+import { chromium } from "@playwright/test";
+import { BUNDLED_STUDY, builtApp } from "../src/server/app-build.ts";
+import { startServer } from "../src/server/server.ts";
+import { CHROMIUM_FLAGS, findChromium } from "../test/support/chromium.ts";
+
+/** The production build on a free port, and a browser to open it in. */
+export async function startApp(study = BUNDLED_STUDY) {
+  const server = await startServer(await builtApp(), study, 0);
+  const browser = await chromium.launch({ executablePath: findChromium(), args: CHROMIUM_FLAGS });
+  return {
+    url: `http://localhost:${(server.address() as AddressInfo).port}/`,
+    browser,
+    close: () => browser.close().then(() => server.close()),
+  };
+}

@@ -1,0 +1,189 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "@playwright/test";
+import { parseLines, run, serve } from "../test/support/cli.ts";
+import { scratch } from "../test/support/paths.ts";
+import { AGREEMENT, button, gapFromCpu, generate, savedRun, status, tinyModel } from "./live-support.ts";
+import { expectAccessible, inspector, sentence, test, tokens } from "./support.ts";
+
+let app: Awaited<ReturnType<typeof serve>>;
+let tiny: Awaited<ReturnType<typeof tinyModel>>;
+
+test.beforeAll(async () => {
+  Object.assign(process.env, { THERMOSCOPE_CACHE: scratch(), ORT_DISABLE_TELEMETRY: "1" });
+  [tiny, app] = await Promise.all([tinyModel(), serve()]);
+});
+test.afterAll(() => app.stop());
+test.beforeEach(({ page }) => page.goto(`${app.url}#/live?model=${tiny.card.folder}&device=wasm`));
+
+const ids = (trace) => trace.steps.map((step) => step.id);
+
+test("stepping, pausing and any pace give the run that full speed gives, in up to four lanes", async ({ page }) => {
+  await button(page, /^Lanes/).click();
+  await button(page, "Add a lane").click();
+  await page.getByLabel("Lane 4", { exact: true }).fill("0.8");
+  await expect(button(page, "Add a lane")).toBeDisabled();
+  await page.keyboard.press("Escape");
+  await generate(page, "Hello", 10, "Step");
+  await expect(tokens(page, 1.5)).toHaveCount(1);
+  for (let i = 0; i < 3; i++) await page.keyboard.press("PageDown");
+  await expect(tokens(page, 1.5)).toHaveCount(4);
+  await expect(status(page)).toContainText("Paused");
+  await expect(inspector(page)).toContainText("token 4 of 4");
+  await page.keyboard.press("PageUp");
+  await expect(tokens(page, 1.5)).toHaveCount(3);
+  await page.keyboard.press("PageDown");
+  await page.getByLabel("Pace").selectOption("8");
+  await button(page, "Play").click();
+  const stepped = await savedRun(page);
+  expect(stepped.traces.map((trace) => trace.temperature)).toEqual([0.3, 0.8, 1.5, 0.8]);
+  expect(ids(stepped.traces[1])).not.toEqual(ids(stepped.traces[3]));
+
+  await page.getByLabel("Pace").selectOption("Full speed");
+  await generate(page, "Hello");
+  expect((await savedRun(page)).traces).toEqual(stepped.traces);
+  await expectAccessible(page);
+});
+
+test("a lane's temperature and a cut apply from the next token, and each position remembers its own", async ({
+  page,
+}) => {
+  await generate(page, "Hello", 10, "Step");
+  await page.getByLabel("began at 1.5").fill("0.5");
+  await button(page, "Step").click();
+  await expect(tokens(page, 1.5)).toHaveCount(2);
+  await button(page, "Plug the leak").click();
+  await page.getByLabel("top-k").fill("2");
+  await expectAccessible(page);
+  await page.keyboard.press("Escape");
+  await button(page, "Play").click();
+  const { traces, path } = await savedRun(page);
+  const { steps } = traces[2];
+  expect(steps.slice(0, 4).map((step) => step.sampler)).toEqual([
+    undefined,
+    { temperature: 0.5 },
+    { temperature: 0.5, top_k: 2, order: "after" },
+    undefined,
+  ]);
+  expect(steps.slice(2).every((step) => step.rank <= 2 && step.kept === 2)).toBe(true);
+
+  await tokens(page, 1.5).first().click();
+  await expect(sentence(page)).toContainText("At T = 1.5 ");
+  await tokens(page, 1.5).nth(2).click();
+  await expect(sentence(page)).toContainText("with top-k 2, they get 100%, so 0% of draws land outside");
+  await expect(page.locator(".chart-leak")).toContainText("top-k 2 keeps 2 tokens");
+  await page.getByRole("radio", { name: "All metrics" }).check();
+  const top = 1 / (1 + Math.exp(steps[2].logits[1] / 0.5));
+  await expect(page.locator("[data-metric=top1_q] .value")).toHaveText(`${Math.round(100 * top)}%`);
+  await expect(page.locator("[data-metric=kl_pq] .value")).toHaveText("undefined");
+
+  const study = scratch();
+  await run(["import", path, "--out", study]);
+  expect(parseLines(await run(["export", study]))).toEqual(traces);
+});
+
+test("a branch keeps the original, and has the logits of a fresh run on its prefix", async ({ page }) => {
+  await generate(page, "Hello", 50);
+  const original = (await savedRun(page)).traces;
+  await tokens(page, 0.8).nth(35).click();
+  await button(page, "Branch").click();
+  await expectAccessible(page);
+  await page.getByRole("list", { name: "Candidates to branch with" }).getByRole("button").nth(76).click();
+  await expect(page.locator("[data-temperature]")).toHaveCount(4);
+  await expect(status(page)).toContainText("Finished");
+  await tokens(page, 1.5).first().click();
+  await button(page, "Branch").click();
+  await button(page, "Draw again").click();
+  await expect(page.locator("[data-temperature]")).toHaveCount(5);
+
+  const { traces, path } = await savedRun(page);
+  const [cool, parent, picked, hot, redrawn] = traces;
+  expect([cool, parent, hot]).toEqual(original);
+  expect(picked.parent).toEqual({ id: parent.id, position: 35 });
+  expect(picked.steps.slice(0, 35)).toEqual(parent.steps.slice(0, 35));
+  expect(picked.steps[35]).toMatchObject({ id: parent.steps[35].ids[76], picked: true });
+  expect(ids(redrawn).slice(0, 5)).not.toEqual(ids(hot).slice(0, 5));
+  expect(await gapFromCpu([picked, redrawn], tiny)).toBeLessThan(AGREEMENT);
+  await run(["import", path, "--out", scratch()]);
+});
+
+test("a scored text is marked as supplied, stays text, and has the model's logits", async ({ page }) => {
+  const response = `<b>é</b> <|end|> ${"and so on, ".repeat(8)}`;
+  await button(page, "Score a text").click();
+  await generate(page, "Hello", undefined, "Score");
+  await expect(page.getByRole("alert")).toContainText("the response is empty");
+  await page.getByLabel("Response").fill(response);
+  await button(page, "Score").click();
+  const { traces } = await savedRun(page, "Supplied, not sampled");
+  expect(traces.map(({ origin, text }) => [origin, text])).toEqual(Array(3).fill(["supplied", response]));
+  expect(ids(traces[0])).not.toContain(256);
+  expect((await tokens(page, 0.8).allTextContents()).join("")).toBe(response);
+  expect(await gapFromCpu([traces[2]], tiny)).toBeLessThan(AGREEMENT);
+});
+
+test("runs are kept over a reload, replay without a model, open from a file, and can be deleted", async ({ page }) => {
+  await generate(page, "Keep me", 10);
+  const { path, traces } = await savedRun(page);
+  await button(page, "Runs").click();
+  await expect(button(page, /^Keep me/)).toBeVisible();
+  await expectAccessible(page);
+  await page.context().route("**/models/**", (route) => route.abort());
+  await page.reload();
+  await button(page, /^Keep me/).click();
+  expect((await savedRun(page)).traces).toEqual(traces);
+  await page.getByLabel("Pace").selectOption("8");
+  await button(page, "Replay").click();
+  await expect(status(page)).toContainText("Replay");
+  await expect(tokens(page, 0.3)).toHaveCount(10);
+  expect(page.workers()).toEqual([]);
+
+  await button(page, "Runs").click();
+  await button(page, /^Delete/).click();
+  await button(page, /^Really delete/).click();
+  await expect(page.getByText("There is none yet")).toBeVisible();
+  const broken = join(scratch(), "broken.jsonl");
+  writeFileSync(broken, JSON.stringify(traces[0]).slice(0, 500));
+  await page.locator("input[type=file]").setInputFiles(broken);
+  await expect(page.getByRole("alert")).toContainText("broken.jsonl: line 1: not valid JSON");
+  await expect(tokens(page, 0.3)).toHaveCount(10);
+  await button(page, "Runs").click();
+  await page.locator("input[type=file]").setInputFiles(path);
+  await button(page, "Runs").click();
+  await expect(button(page, /^Keep me/)).toBeVisible();
+});
+
+test("Generate, Stop and the model menu in quick succession never mix two runs", async ({ page }) => {
+  const other = await tinyModel();
+  await generate(page, "Last", 50);
+  const { traces } = await savedRun(page);
+  await page.evaluate(
+    async (folders) => {
+      const press = (name) => [...document.querySelectorAll("button")].find((b) => b.textContent === name).click();
+      for (let i = 0; i < 24; i++) {
+        press(i % 3 === 1 ? "Stop" : "Generate");
+        await new Promise((resolve) => setTimeout(resolve, (i * 37) % 90));
+        if (i % 6 === 2) location.hash = `#/live?device=wasm&model=${folders[Number(i % 12 === 2)]}`;
+      }
+    },
+    [tiny.card.folder, other.card.folder],
+  );
+  await generate(page, "Last");
+  expect((await savedRun(page)).traces).toEqual(traces);
+});
+
+test("a thousand draws fall outside about as often as the leak says", async ({ page }) => {
+  await page.goto(`${app.url}#/explore`);
+  await button(page, "Draw 1,000").click();
+  const report = page.locator(".chart-leak output");
+  const [outside, , expected] = (await report.textContent()).match(/[\d,]+/g).map(Number);
+  // Six standard deviations.
+  expect(Math.abs(outside - 10 * expected)).toBeLessThan(100);
+  const dots = async (selector) => (await page.locator(selector).getAttribute("d")).split("M").length - 1;
+  await expect.poll(() => dots(".rain.outside")).toBe(outside);
+  await expect.poll(() => dots(".rain:not(.outside)")).toBe(1000 - outside);
+
+  const prompt = await page.getByRole("heading", { level: 1 }).textContent();
+  await page.getByRole("link", { name: "Open in Live" }).click();
+  await expect(page.getByRole("textbox", { name: "Prompt" })).toHaveValue(prompt);
+  expect(page.url()).toContain(tiny.card.folder);
+});
