@@ -1,12 +1,13 @@
 import type { AddressInfo } from "node:net";
 import { chromium } from "@playwright/test";
-import { BUNDLED_STUDY, builtApp } from "../src/server/app-build.ts";
+import { builtApp } from "../src/server/app-build.ts";
 import { startServer } from "../src/server/server.ts";
+import { siteStudies } from "../src/server/site-studies.ts";
 import { CHROMIUM_FLAGS, findChromium } from "../test/support/chromium.ts";
 
 /** The production build on a free port, and a browser to open it in. */
-export async function startApp(study = BUNDLED_STUDY) {
-  const server = await startServer(await builtApp(), study, 0);
+export async function startApp(...folders: string[]) {
+  const server = await startServer(await builtApp(), siteStudies(folders), 0);
   const browser = await chromium.launch({ executablePath: findChromium(), args: CHROMIUM_FLAGS });
   return {
     url: `http://localhost:${(server.address() as AddressInfo).port}/`,

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { candidatesOf } from "../src/core/candidates.ts";
 import { percent } from "../src/core/format.ts";
-import { BUNDLED_STUDY } from "../src/server/app-build.ts";
+import { BUNDLED_STUDY } from "../src/server/site-studies.ts";
 import { openStudy } from "../src/server/study-folder.ts";
 import { run, serve } from "../test/support/cli.ts";
 import { exactLeakage } from "../test/support/numbers.ts";

@@ -3,7 +3,7 @@ import { expect, type Page } from "@playwright/test";
 import Papa from "papaparse";
 import { quantity } from "../src/core/format.ts";
 import { fixed } from "../src/figures/names.ts";
-import { BUNDLED_STUDY } from "../src/server/app-build.ts";
+import { BUNDLED_STUDY } from "../src/server/site-studies.ts";
 import { run, serve } from "../test/support/cli.ts";
 import { FIXTURE_STUDY } from "../test/support/paths.ts";
 import { expectAccessible, selected, sentence, test } from "./support.ts";

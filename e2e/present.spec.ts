@@ -111,8 +111,8 @@ test("after Prepare for offline a reload works with the server gone, and a new r
 }) => {
   const { card } = await tinyModel();
   const site = scratch();
-  cpSync(await builtApp(), site, { recursive: true, filter: (path) => !path.includes("studies") });
-  let server = await startServer(site, FIXTURE_STUDY, 0);
+  cpSync(await builtApp(), site, { recursive: true });
+  let server = await startServer(site, new Map([["main", FIXTURE_STUDY]]), 0);
   const { port } = server.address();
   const stop = () => server.close().closeAllConnections();
   await page.goto(`http://localhost:${port}/#/live?model=${card.folder}&device=wasm`);
@@ -135,7 +135,7 @@ test("after Prepare for offline a reload works with the server gone, and a new r
   const index = join(site, "index.html");
   writeFileSync(index, readFileSync(index, "utf8").replace("<html", '<html data-release="next"'));
   writeFileSync(join(site, "release.json"), "[]");
-  server = await startServer(site, FIXTURE_STUDY, port);
+  server = await startServer(site, new Map([["main", FIXTURE_STUDY]]), port);
   await page.getByRole("link", { name: "Live", exact: true }).click();
   await page.reload();
   await expect(page.locator("html")).toHaveAttribute("data-release", "next");

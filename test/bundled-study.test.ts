@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { fixed } from "../src/figures/names.ts";
-import { BUNDLED_STUDY } from "../src/server/app-build.ts";
+import { BUNDLED_STUDY } from "../src/server/site-studies.ts";
 import { openStudy } from "../src/server/study-folder.ts";
 import { TABLE_2_FEATURES } from "../src/study/paper.ts";
 import { studyRankings } from "../src/study/rankings.ts";
@@ -22,12 +22,10 @@ test("it holds three traces of every prompt, in 50 MB", () => {
 
 test("its stored summaries are current, so that the page need not fetch every trace", async () => {
   const stored = (await study.stored("features-full")).slice(-3);
-  summarize(await study.traces(prompts.at(-1)), { scope: "full" }, temperatures).forEach(({ values }, i) => {
-    const near = Object.entries(values).map(([id, value]) => [
-      id,
-      Number.isNaN(value) ? value : expect.closeTo(value, 3),
-    ]);
-    expect(stored[i].values).toEqual(Object.fromEntries(near));
+  summarize(await study.traces(prompts.at(-1)), { scope: "full" }, temperatures).forEach(({ values, columns }, i) => {
+    const near = [...values].map((value) => (Number.isNaN(value) ? value : expect.closeTo(value, 3)));
+    expect([...stored[i].values]).toEqual(near);
+    expect(stored[i].columns).toEqual(columns);
   });
 });
 

@@ -18,7 +18,7 @@ import { ceiling, ties } from "../src/figures/ranking-checks.ts";
 import { openStudy } from "../src/server/study-folder.ts";
 import { Analysis } from "../src/study/analysis.ts";
 import { readRankings } from "../src/study/rankings.ts";
-import { STORED_VARIANTS, variantName } from "../src/study/summary.ts";
+import { STORED_VARIANTS, summaryValue, variantName } from "../src/study/summary.ts";
 import { FIXTURE_STUDY, ROOT } from "./support/paths.ts";
 
 const T = [0.3, 0.8, 1.5];
@@ -120,8 +120,8 @@ describe("the audit", () => {
   });
 
   test("on real traces it agrees with the features, and re-tempering with a trace recorded at that temperature", async () => {
-    for (const { values } of summaries.get("full"))
-      expect(values[AUDIT.leakage]).toBeCloseTo(1 - values.post_cum_on_pre90__mean, 6);
+    for (const summary of summaries.get("full"))
+      expect(summaryValue(summary, AUDIT.leakage)).toBeCloseTo(1 - summaryValue(summary, "post_cum_on_pre90__mean"), 6);
     const [cool] = await study.traces(study.manifest.prompts[0]);
     const heated = { ...cool, temperature: 1.5 };
     expect(auditOf(cool, cool, "full", T)[AUDIT.retempered(1.5)]).toBe(

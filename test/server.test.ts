@@ -16,7 +16,7 @@ vi.stubEnv("HF_ENDPOINT", hub.url);
 cpSync(FIXTURE_STUDY, study, { recursive: true });
 writeFileSync(join(study, "notes.txt"), "private");
 writeFileSync(join(app, "index.html"), "<p>app</p>");
-const server = await startServer(app, study, 0);
+const server = await startServer(app, new Map([["main", study]]), 0);
 const { port, address } = server.address();
 afterAll(() => [server.close(), hub.close()]);
 
@@ -30,7 +30,7 @@ test("it serves the app, the study's own files and prepared models, on loopback,
   const { card } = await prepareModel(writeTinyLlama(scratch()));
   const model = `/models/${card.folder}`;
   expect(address).toBe("127.0.0.1");
-  for (const path of ["/", "/studies/main/study.json", `${model}/onnx/weights-0.bin`])
+  for (const path of ["/", "/studies/index.json", "/studies/main/study.json", `${model}/onnx/weights-0.bin`])
     expect(await status(path), path).toBe(200);
   for (const path of ["/studies/main/notes.txt", `${model}/absent.json`, `${model}/../x`, "/%", "/explore"]) {
     expect(await status(path), path).toBe(404);

@@ -12,12 +12,8 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { shortHash } from "../src/core/hash.ts";
-import { utf8 } from "../src/core/text.ts";
-import { folderStore } from "../src/server/study-folder.ts";
-import { importTraces } from "../src/study/import.ts";
-import { traceLine } from "../src/study/jsonl/write.ts";
-import { Study } from "../src/study/reader.ts";
 import { cli, contentsOf, parseLines, run } from "./support/cli.ts";
+import { exported, imported } from "./support/imports.ts";
 import { FIXTURE_STUDY, scratch } from "./support/paths.ts";
 import { writeTinyLlama } from "./support/tiny-llama.ts";
 
@@ -25,25 +21,7 @@ const STEP = { id: 49, token: "A", ids: [4590, 49, 33], logits: [21.5, 19.25, 18
 const line = (trace = {}, step = {}) =>
   `${JSON.stringify({ prompt_id: "p", prompt: "Hi", temperature: 0.8, k: 3, text: "A", steps: [{ ...STEP, ...step }], ...trace })}\n`;
 
-/** Imports JSONL into memory, in chunks that cut lines and characters, and exports it again. */
-async function roundTrip(jsonl: string | Uint8Array): Promise<string> {
-  const files = new Map();
-  const store = {
-    ...folderStore("memory"),
-    read: async (path) => files.get(path),
-    write: async (path, b) => void files.set(path, b),
-    remove: async (path) => void files.delete(path),
-  };
-  const bytes = typeof jsonl === "string" ? utf8(jsonl) : jsonl;
-  const chunks = Array.from({ length: Math.ceil(bytes.length / 97) }, (_, i) => bytes.subarray(97 * i, 97 * i + 97));
-  await importTraces([{ name: "in.jsonl", open: () => chunks }], store, { vocabulary: new Map() });
-  const study = await Study.open(store);
-  let out = "";
-  for (const prompt of study.manifest.prompts) {
-    for (const trace of await study.traces(prompt)) out += traceLine(prompt, trace, await study.vocabulary());
-  }
-  return out;
-}
+const roundTrip = async (jsonl: string) => exported(await imported({ "in.jsonl": jsonl }));
 const firstStep = async (jsonl: string) => parseLines(await roundTrip(jsonl))[0].steps[0];
 
 function fileWith(content: string): string {
@@ -58,10 +36,10 @@ describe("the format", () => {
   });
 
   test("importing an export gives the same study", async () => {
-    const exported = await run(["export", FIXTURE_STUDY]);
+    const text = await run(["export", FIXTURE_STUDY]);
     const out = join(scratch(), "copy");
-    await run(["import", fileWith(exported), "--out", out]);
-    expect(await run(["export", out])).toBe(exported);
+    await run(["import", fileWith(text), "--out", out]);
+    expect(await run(["export", out])).toBe(text);
   });
 
   test("slim drops names and nothing else", async () => {
@@ -111,15 +89,15 @@ describe("import", () => {
           logits: list.map((c) => c.logit),
           tokens: list.map((c) => c.name),
         }));
-        const exported = await roundTrip(line({ k: undefined, steps, prompt_id: "../\u2028x" }));
-        parseLines(exported)[0].steps.forEach((step, i) => {
+        const text = await roundTrip(line({ k: undefined, steps, prompt_id: "../\u2028x" }));
+        parseLines(text)[0].steps.forEach((step, i) => {
           const top = Math.max(...steps[i].logits);
           for (const { id, logit, name } of lists[i]) {
             expect(Math.abs(step.logits[step.ids.indexOf(id)] - (logit - top))).toBeLessThanOrEqual(1 / 128);
             expect(id === step.id ? step.token : step.tokens[step.ids.indexOf(id)]).toBe(name);
           }
         });
-        expect(await roundTrip(exported)).toBe(exported);
+        expect(await roundTrip(text)).toBe(text);
       }),
       { numRuns: 40 },
     );
@@ -137,10 +115,8 @@ describe("import", () => {
       end: "stopped",
       provenance: { seed: 4, host: "x" },
     };
-    const exported = await roundTrip(
-      line() + line({ prompt_id: "other" }) + line({ ...branch, steps, text: undefined }),
-    );
-    const [, kept, other] = parseLines(exported);
+    const text = await roundTrip(line() + line({ prompt_id: "other" }) + line({ ...branch, steps, text: undefined }));
+    const [, kept, other] = parseLines(text);
     expect(kept).toMatchObject({
       ...branch,
       text: "é",
@@ -150,7 +126,7 @@ describe("import", () => {
       ],
     });
     expect(other.prompt_id).toBe("other");
-    expect(await roundTrip(exported)).toBe(exported);
+    expect(await roundTrip(text)).toBe(text);
   });
 
   test("one id may have different names at different steps", async () => {
@@ -182,6 +158,19 @@ describe("import", () => {
     expect(step.tail.counts.reduce((a, b) => a + b)).toBe(900);
   });
 
+  test("a placeholder or a mask is left out and counted, and a masked vocabulary has no tail", async () => {
+    const [trace] = parseLines(await roundTrip(line({}, { logits: [1, -9999, "X"] }).replace('"X"', "-Infinity")));
+    expect(trace).toMatchObject({
+      missing: { values: 2 },
+      steps: [{ id: 49, hidden: true, ids: [4590], logits: [0] }],
+    });
+    const logits = Array.from({ length: 1000 }, (_, id) => (id < 50 ? -id : null));
+    const masked = await firstStep(
+      line({ k: undefined, full_vocabulary: true }, { ids: undefined, logits, tokens: undefined }),
+    );
+    expect([masked.ids.length, masked.tail]).toEqual([50, undefined]);
+  });
+
   test("a byte-order mark, CRLF and blank lines change nothing", async () => {
     expect(await roundTrip(`\uFEFF\r\n${line().replace("\n", "\r\n")} \r\n`)).toBe(await roundTrip(line()));
   });
@@ -205,10 +194,10 @@ describe("import", () => {
 
   test.each([
     [line().slice(0, 90), /line 2: not valid JSON, or cut short/],
-    [line().replace("19.25", "NaN"), /line 2: column \d+: a logit is NaN/],
+    [line().replace("19.25", "NaN"), /line 2: column \d+: a value is NaN/],
     [line().replace("19.25", "1e999"), /line 2: step 0: logits\[1\] is Infinity/],
-    [line({}, { logits: [1, null, 0] }), /logits\[1\] is null/],
-    [line({}, { logits: [1, -9999, 0] }), /placeholder/],
+    [line({}, { logits: [1, "2", 0] }), /logits\[1\] is "2"/],
+    [line({}, { logits: [null, -9999, -1e9] }), /no top candidate/],
     [line({}, { id: 5 }), /line 2: step 0: the sampled token 5 is not among "ids"/],
     [line({}, { ids: [49, 49, 33] }), /holds 49 twice/],
     [line({}, { ids: [49] }), /"ids" has 1 entries, but "logits" has 3/],
@@ -223,7 +212,7 @@ describe("import", () => {
     [line({ steps: [] }), /"steps" is empty/],
     [line({ temperature: 0.3 }), /line 2: duplicate trace "p@0.3", first seen at in.jsonl, line 1/],
     [line({ parent: { id: "lost", position: 0 } }), /line 2: its parent "lost" is in none of the files/],
-    ["[1]", /line 2: this starts a JSON array/],
+    ["[1]", /line 2: this is neither a trace/],
   ])("refuses bad input %#", async (bad, message) => {
     await expect(roundTrip(line({ temperature: 0.3 }) + bad)).rejects.toThrow(message);
   });

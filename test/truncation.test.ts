@@ -7,7 +7,7 @@ import { readPosition } from "../src/core/reading.ts";
 import { retempered } from "../src/core/sampling.ts";
 import { utf8 } from "../src/core/text.ts";
 import { stepFrom } from "../src/engine/sampler.ts";
-import { readTraceLine } from "../src/study/jsonl/read.ts";
+import { readTraceJson } from "../src/study/jsonl/read.ts";
 import { traceLine } from "../src/study/jsonl/write.ts";
 import { logSoftmax } from "./support/numbers.ts";
 
@@ -103,5 +103,7 @@ test("settings, cuts, picks and a K that changes along a trace survive trace JSO
     steps,
   };
   expect(steps.map((step) => step.head.length)).toEqual([100, 200]);
-  expect(readTraceLine(traceLine({ id: "p" }, trace, new Map()), { vocabulary: new Map() }).trace).toEqual(trace);
+  expect(readTraceJson(JSON.parse(traceLine({ id: "p" }, trace, new Map())), { vocabulary: new Map() }).trace).toEqual(
+    trace,
+  );
 });

@@ -1,4 +1,4 @@
-import { line as linePath, scalePoint } from "d3";
+import { area, line as linePath, scaleLinear, scalePoint } from "d3";
 import { plural } from "../core/format.ts";
 import { isKnown } from "../core/statistics.ts";
 import type { LinePanel, Lines, Mark, Point } from "../figures/spec.ts";
@@ -16,12 +16,12 @@ function legendOf({ lines }: LinePanel, width: number) {
   let [x, row] = [0, 0];
   return lines
     .filter(({ label }) => label)
-    .map(({ label, tone }) => {
+    .map(({ label, tone, dashed }) => {
       const text = clip(label, width - 16);
       const room = 0.92 * textWidth(text) + 24;
       if (x > 0 && x + room - 12 > width) [x, row] = [0, row + 1];
       x += room;
-      return { text, tone, x: x - room, row };
+      return { text, tone: dashed ? `${tone} dashed` : tone, x: x - room, row };
     });
 }
 
@@ -40,15 +40,25 @@ function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
   const lone = lines.length === 1 && panel.x.length <= 4;
   const right = width - (lone ? 4 : 50);
   const place = scalePoint([...panel.x.keys()], [LEFT, right]).padding(lone ? 0.45 : 0.25);
-  const x = (i: number) => place(i) ?? 0;
-  const every = Math.ceil((Math.max(...panel.x.map(textWidth)) + 2) / place.step());
+  const { at } = panel;
+  const byValue = at && scaleLinear([at[0], at[at.length - 1]], [place(0) ?? 0, place(at.length - 1) ?? 0]);
+  const x = (i: number) => (at && byValue ? byValue(at[i]) : (place(i) ?? 0));
+  const room = Math.max(...panel.x.map(textWidth)) + (at ? 5 : 2);
+  const labelled = [0];
+  for (const i of panel.x.keys()) if (x(i) - x(labelled[labelled.length - 1]) >= room) labelled.push(i);
+  const dense = at !== undefined && at.length > 5;
   // Lines stand a little apart, so that points with one value can each be seen and chosen.
-  const shift = (line: number) => (line - (lines.length - 1) / 2) * Math.min(8, place.step() / (2 * lines.length));
-  const path = (line: number) =>
-    linePath<Point>(
-      (_, i) => x(i) + shift(line),
-      (point) => y(point.value),
-    ).defined((point) => isKnown(point.value));
+  const shift = (line: number) =>
+    dense ? 0 : (line - (lines.length - 1) / 2) * Math.min(8, place.step() / (2 * lines.length));
+  const known = (line: number) =>
+    lines[line].points.flatMap((point, i) => (isKnown(point.value) ? [{ ...point, x: x(i) + shift(line) }] : []));
+  type Placed = Point & { x: number };
+  const end = (side: 0 | 1) => (point: Placed) => y(point.interval?.[side] ?? point.value);
+  const path = linePath<Placed>(
+    (point) => point.x,
+    (point) => y(point.value),
+  );
+  const band = area<Placed>((point) => point.x, end(0), end(1));
   /** Whether a lone line's label would run into the one before it. */
   const crowded = (i: number) => {
     const [before, own] = [lines[0].points[i - 1]?.value ?? Number.NaN, lines[0].points[i].value];
@@ -91,7 +101,7 @@ function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
       ))}
       {panel.x.map(
         (label, i) =>
-          i % every === 0 && (
+          labelled.includes(i) && (
             <text key={label} className="faint middle" x={x(i)} y={bottom + 18}>
               {label}
             </text>
@@ -120,20 +130,26 @@ function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
             </MarkButton>
           ),
       )}
-      {lines.map(({ label, tone, points }, line) => (
-        <g key={label} className={`tone-${tone}`}>
-          <path className="line" d={path(line)(points) ?? undefined} />
+      {lines.map(
+        ({ label, tone, points }, line) =>
+          points.some((point) => point.interval) && (
+            <path key={label} className={`band tone-${tone}`} d={band(known(line)) ?? undefined} />
+          ),
+      )}
+      {lines.map(({ label, tone, dashed, points }, line) => (
+        <g key={label} className={dashed ? `tone-${tone} dashed` : `tone-${tone}`}>
+          <path className="line" d={path(known(line)) ?? undefined} />
           {points.map(
-            ({ value, n, mark }, i) =>
+            ({ value, interval, n, mark }, i) =>
               isKnown(value) && (
                 <MarkButton
                   key={panel.x[i]}
                   mark={mark}
-                  label={`${label || title}, ${axis} ${panel.x[i]}: ${format(value)}, from ${plural(n ?? 0, "prompt")}`}
+                  label={`${label || title}, ${axis} ${panel.x[i]}: ${format(value)}${interval ? `, 95% interval ${interval.map(format).join(" to ")}` : ""}, from ${plural(n ?? 0, "prompt")}`}
                   onPick={onPick}
                 >
                   <circle className="backdrop" cx={x(i) + shift(line)} cy={y(value)} r={lone ? 12 : 6} />
-                  <circle className="point" cx={x(i) + shift(line)} cy={y(value)} r={4} />
+                  <circle className="point" cx={x(i) + shift(line)} cy={y(value)} r={dense ? 2.8 : 4} />
                   {lone && (
                     <text className="middle haloed" x={x(i)} y={y(value) - (crowded(i) ? 22 : 9)}>
                       {format(value)}
@@ -160,7 +176,7 @@ function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
   );
 }
 
-/** Small panels of lines over evenly spaced places, with the paper's values as diamonds. */
+/** Small panels of lines, with their intervals as bands and the paper's values as diamonds. */
 export function LineChart({ chart, width, title, onPick }: ChartProps<Lines>) {
   const { panels, axis } = chart;
   const small = chart.columns > 3;

@@ -9,7 +9,10 @@ const MOST_DECADES = 5;
 
 /** A panel's vertical axis, fitted to its values and the paper's. */
 export function verticalAxis(panel: LinePanel, bottom: number, top: number) {
-  const values = [...panel.lines.flatMap((line) => line.points.map((point) => point.value)), ...(panel.reported ?? [])]
+  const values = [
+    ...panel.lines.flatMap((line) => line.points.flatMap((point) => [point.value, ...(point.interval ?? [])])),
+    ...(panel.reported ?? []),
+  ]
     .filter((value) => value !== undefined)
     .filter(isKnown);
   const sizes = values.map(Math.abs).filter((size) => size > 0);

@@ -1,24 +1,13 @@
-import type { Scope } from "../core/distribution.ts";
 import { quote } from "../core/errors.ts";
 import { BASELINE_IDS } from "../core/features.ts";
 import { leftOut } from "../figures/parts.ts";
 import type { Table } from "../figures/spec.ts";
 import { appendTable, correlationTable } from "../figures/tables.ts";
 import { openStudy } from "../server/study-folder.ts";
-import { Analysis, CONTROL_IDS } from "../study/analysis.ts";
-import { RANKINGS_FILE } from "../study/manifest.ts";
+import { CONTROL_IDS } from "../study/analysis.ts";
+import { RANKINGS_FILE, studyCaveats } from "../study/manifest.ts";
 import { TABLE_2_FEATURES } from "../study/paper.ts";
-import { studyRankings } from "../study/rankings.ts";
-import { buildReport } from "../study/report.ts";
-import { variantName } from "../study/summary.ts";
-
-interface AnalyzeOptions {
-  json?: boolean;
-  scope: Scope;
-  k?: number;
-  family?: string;
-  recompute?: boolean;
-}
+import { type AnalyzeOptions, analyzeStudy, buildReport } from "../study/report.ts";
 
 /** The study's own columns: the first to the left, the rest to the right. */
 function asText(title: string, { columns, rows }: Table): string {
@@ -34,23 +23,13 @@ function asText(title: string, { columns, rows }: Table): string {
   return [title, ...lines.map((line) => line.map(pad).join("  "))].join("\n");
 }
 
-export async function analyze(folder: string, { json, scope, k, family, recompute }: AnalyzeOptions): Promise<void> {
+export async function analyze(folder: string, { json, ...options }: AnalyzeOptions & { json?: boolean }) {
+  const { scope, k, family } = options;
   const study = await openStudy(folder);
   const { temperatures } = study.manifest;
-  const prompts = study.manifest.prompts.filter((prompt) => !family || prompt.family === family).map(({ id }) => id);
-  if (family && prompts.length === 0) throw new Error(`${folder}: no prompt has the family ${quote(family)}`);
-  if (!recompute) await study.verify();
-  const summaries = await (recompute ? study.computeSummaries({ scope, k }) : study.summaries({ scope, k }));
-  const rankings = await studyRankings(study, summaries);
-  const variant = variantName({ scope, k });
-  const analysis = new Analysis({
-    temperatures,
-    prompts,
-    variant,
-    summaries: new Map([[variant, summaries]]),
-    rankings,
-  });
-  for (const note of leftOut(analysis)) console.error(note);
+  if (!options.recompute) await study.verify();
+  const { analysis, summaries } = await analyzeStudy(study, options);
+  for (const note of [...studyCaveats(study.manifest), ...leftOut(analysis)]) console.error(note);
   if (json) return console.log(JSON.stringify({ scope, k, family, ...buildReport(analysis, summaries) }));
 
   const ids = [...TABLE_2_FEATURES, ...BASELINE_IDS, ...CONTROL_IDS];

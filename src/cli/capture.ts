@@ -1,38 +1,19 @@
 import { existsSync } from "node:fs";
-import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { at, located } from "../core/errors.ts";
+import { failureNote } from "../core/caveats.ts";
+import { at } from "../core/errors.ts";
 import { checkTemperature } from "../core/limits.ts";
-import { type Dtype, provenanceOf } from "../core/model-card.ts";
-import { defaultTraceId, type Prompt, type Provenance, type Step } from "../core/trace.ts";
-import { decode, type Job, traceOf } from "../engine/decode.ts";
-import { contextFor, type Device, type Engine, loadEngine, loadTokenizer } from "../engine/engine.ts";
-import { PAGE_SIZE } from "../engine/page-pool.ts";
-import { prepareModel } from "../model/prepare.ts";
+import { defaultTraceId } from "../core/trace.ts";
+import { contextFor } from "../engine/engine.ts";
 import { createFolder, folderStore, isVacant, openStudy, withLock } from "../server/study-folder.ts";
-import { MANIFEST_FILE } from "../study/manifest.ts";
+import { type Failure, MANIFEST_FILE } from "../study/manifest.ts";
 import { readPrompts } from "../study/prompts.ts";
 import { StudyWriter } from "../study/writer.ts";
-import { batchSizeFor } from "./support/batch-size.ts";
-import { CaptureProgress } from "./support/capture-progress.ts";
+import { CaptureProgress } from "./capture/progress.ts";
+import { checkSameSettings, keptTraces, removeLeftovers } from "./capture/resume.ts";
+import type { CaptureJob, CaptureOptions, Source, Turn } from "./capture/source.ts";
 import { readTextFile } from "./support/files.ts";
-import { duration, withByteProgress } from "./support/progress.ts";
-import { checkSameSettings, keptTraces, removeLeftovers } from "./support/resume.ts";
-
-interface CaptureOptions {
-  model: string;
-  prompts: string;
-  out: string;
-  temperatures: number[];
-  maxNewTokens: number;
-  seed: number;
-  limit?: number;
-  dtype?: Dtype;
-  device: Device;
-  batchSize?: number;
-}
-
-type CaptureJob = Job & { prompt: Prompt; steps: Step[] };
+import { duration } from "./support/progress.ts";
 
 function checkTemperatures(list: number[]): number[] {
   const twice = list.find((temperature, i) => list.indexOf(temperature) !== i);
@@ -40,43 +21,38 @@ function checkTemperatures(list: number[]): number[] {
   return list.map(checkTemperature).sort((a, b) => a - b);
 }
 
-/** Decodes the jobs, and commits each trace as it ends. */
-async function record(
-  engine: Engine,
-  jobs: CaptureJob[],
-  batchSize: number,
-  writer: StudyWriter,
-  provenance: Provenance,
-  progress: CaptureProgress,
-): Promise<void> {
+async function sourceFor(options: CaptureOptions): Promise<Source> {
+  if (options.server !== undefined) return (await import("./capture/remote.ts")).remoteSource(options.server, options);
+  return (await import("./capture/local.ts")).localSource(options);
+}
+
+/** Commits each trace as it ends, and gives the failures. The study lists one until its trace is there. */
+async function record(turns: AsyncIterable<Turn>, writer: StudyWriter, before: Failure[], progress: CaptureProgress) {
+  const standing = new Map(before.map((failure) => [failure.trace, failure]));
+  const failures: Failure[] = [];
   try {
-    for await (const turn of decode(engine, jobs, batchSize)) {
-      const ended = [];
-      for (const { job, step, end } of turn) {
-        job.steps.push(step);
-        if (end)
-          ended.push({ prompt: job.prompt, trace: traceOf(job, job.prompt.id, job.steps.splice(0), provenance, end) });
-      }
+    for await (const turn of turns) {
+      const { ended, failed = [] } = turn;
       for (const prompt of new Set(ended.map((item) => item.prompt))) {
-        await writer.add(
-          prompt,
-          ended.filter((item) => item.prompt === prompt).map((item) => item.trace),
-        );
+        const traces = ended.filter((item) => item.prompt === prompt).map((item) => item.trace);
+        await writer.add(prompt, traces);
       }
-      if (ended.length) await writer.commit();
-      progress.advance(
-        turn.length,
-        ended.map((item) => item.trace.steps.length),
-      );
+      for (const { trace } of ended) standing.delete(trace.id);
+      for (const failure of failed) standing.set(failure.trace, failure);
+      failures.push(...failed);
+      writer.setFailed([...standing.values()]);
+      if (ended.length + failed.length > 0) await writer.commit();
+      progress.advance(turn);
     }
   } finally {
     progress.stop();
   }
-  console.error(`Captured ${jobs.length} traces, ${progress.tokens} tokens, in ${duration(progress.seconds)}.`);
+  console.error(`Captured ${progress.traces} traces, ${progress.tokens} tokens, in ${duration(progress.seconds)}.`);
+  return failures;
 }
 
 export async function capture(options: CaptureOptions): Promise<void> {
-  const { out, maxNewTokens, seed, device } = options;
+  const { out, maxNewTokens, seed } = options;
   const temperatures = at("--temperatures", () => checkTemperatures(options.temperatures));
   const listed = await readTextFile(options.prompts, (text) => readPrompts(options.prompts, text));
   const prompts = listed.slice(0, options.limit);
@@ -84,16 +60,13 @@ export async function capture(options: CaptureOptions): Promise<void> {
   if (!isVacant(out) && !existsSync(join(out, MANIFEST_FILE)))
     throw new Error(`${out}: it is not empty and not a study; choose another --out`);
 
-  const { path, card } = await withByteProgress((report) => prepareModel(options.model, options.dtype, report));
-  const tokenizer = await loadTokenizer(path);
-  const provenance = provenanceOf(card, device, seed, maxNewTokens);
+  const source = await sourceFor(options);
+  const { tokenizer, provenance } = source;
   const planned = prompts.flatMap((prompt) => {
     const place = `${options.prompts}: line ${prompt.line}`;
-    const context = at(place, () => contextFor(tokenizer, card.context_length, prompt.text, maxNewTokens));
+    const context = at(place, () => contextFor(tokenizer, source.contextLength, prompt.text, maxNewTokens));
     const shared = { prompt, context, maxNewTokens, seed };
-    return temperatures.map(
-      (t): CaptureJob => ({ ...shared, id: defaultTraceId(prompt.id, t), temperature: t, steps: [] }),
-    );
+    return temperatures.map((t): CaptureJob => ({ ...shared, id: defaultTraceId(prompt.id, t), temperature: t }));
   });
 
   await withLock(out, async () => {
@@ -102,16 +75,7 @@ export async function capture(options: CaptureOptions): Promise<void> {
     const kept = existing && (await keptTraces(existing, prompts));
     const jobs = planned.filter((job) => !kept?.ids.has(job.id));
     if (jobs.length === 0) console.error(`All ${planned.length} traces are there already.`);
-
-    const longest = maxNewTokens + jobs.reduce((most, job) => Math.max(most, job.context.length), 0);
-    const batchSize = Math.min(jobs.length, options.batchSize ?? batchSizeFor(card, longest));
-    const reservedPages = (batchSize + 1) * Math.ceil(longest / PAGE_SIZE);
-    const settings = { tokenizer, reservedPages, threads: availableParallelism() };
-    const engine = jobs.length
-      ? await loadEngine(path, card, device, settings).catch((error) => {
-          throw located(`${options.model} could not be loaded on ${device}`, error);
-        })
-      : undefined;
+    const turns = jobs.length > 0 && (await source.start(jobs));
 
     const manifest =
       kept?.manifest ??
@@ -121,18 +85,19 @@ export async function capture(options: CaptureOptions): Promise<void> {
         return empty.commit();
       }));
     await removeLeftovers(out, manifest);
-    const writer = new StudyWriter(
-      folderStore(out),
-      manifest,
-      listed.map((prompt) => prompt.id),
-    );
-    if (engine) {
+    const order = listed.map((prompt) => prompt.id);
+    const writer = new StudyWriter(folderStore(out), manifest, order);
+    let failures: Failure[] = [];
+    if (turns) {
       // A slimmed study names fewer tokens than new traces need.
       if (existing) await writer.setVocabulary(tokenizer.vocabulary()).then(() => writer.commit());
       const progress = new CaptureProgress(jobs.length, planned.length - jobs.length, maxNewTokens);
-      await record(engine, jobs, batchSize, writer, provenance, progress);
+      failures = await record(turns, writer, manifest.failed ?? [], progress);
     }
     await writer.finish();
+    if (failures.length > 0) {
+      throw new Error(`${out}: ${failureNote(failures)} Run this again to ask for them with the same seeds.`);
+    }
   });
   console.log(out);
 }

@@ -1,53 +1,58 @@
-import { createReadStream, statSync } from "node:fs";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { at } from "../core/errors.ts";
+import { plural } from "../core/format.ts";
 import { checkTemperature } from "../core/limits.ts";
-import { utf8 } from "../core/text.ts";
-import { createFolder, withLock } from "../server/study-folder.ts";
-import { importTraces } from "../study/import.ts";
-import type { ReadOptions } from "../study/jsonl/read.ts";
-import { RANKINGS_FILE } from "../study/manifest.ts";
-import { rankingsCsv, readRankings } from "../study/rankings.ts";
-import { Study } from "../study/reader.ts";
-import { readTextFile } from "./support/files.ts";
+import type { TokenizerJson } from "../core/token-bytes.ts";
+import { tokenizerFiles } from "../model/tokenizer-files.ts";
+import { withInputFiles } from "../server/input-files.ts";
+import { createFolder, folderStore, openStudy, withLock } from "../server/study-folder.ts";
+import { skippedNote, sortFiles } from "../study/import/sort.ts";
+import { type ImportOptions, importRankings, importStudy, onlyRankings } from "../study/import.ts";
+import { MANIFEST_FILE, RANKINGS_FILE, studyCaveats } from "../study/manifest.ts";
+import { progressBar } from "./support/progress.ts";
 
-interface ImportOptions {
+interface Options extends Pick<ImportOptions, "temperature" | "values"> {
   out: string;
   rankings?: string;
-  temperature?: number;
   tokenizer?: string;
 }
 
-async function namesFrom(name: string | undefined): Promise<ReadOptions> {
-  if (!name) return { vocabulary: new Map() };
-  const [{ tokenizerFiles }, { Tokenizer }] = await Promise.all([
-    import("../model/tokenizer-files.ts"),
-    import("../engine/tokenizer.ts"),
-  ]);
-  const files = await tokenizerFiles(name);
-  const tokenizer = at(name, () => Tokenizer.fromJson(files.tokenizer, files.config));
-  const vocabulary = tokenizer.vocabulary();
-  const known = new Set(vocabulary.keys());
-  return { vocabulary, bytesOf: (id) => (known.has(id) ? tokenizer.bytesOf(id) : undefined) };
+/** A quick import says nothing but its result. */
+const QUIET_MS = 2000;
+
+async function withProgress<T>(work: (report: ImportOptions["report"]) => Promise<T>): Promise<T> {
+  const bar = progressBar("{text}");
+  const start = performance.now();
+  return work((progress) => {
+    if (performance.now() - start < QUIET_MS) return;
+    const text =
+      "traces" in progress
+        ? `Read ${plural(progress.traces, "trace")}`
+        : `Computing features: ${progress.done}/${progress.total} prompts`;
+    if (bar.isActive) bar.update({ text });
+    else bar.start(1, 0, { text });
+  }).finally(() => bar.stop());
 }
 
-export async function importFiles(paths: string[], { out, rankings, temperature, tokenizer }: ImportOptions) {
+export async function importFiles(paths: string[], { out, rankings, temperature, values, tokenizer: name }: Options) {
   if (temperature !== undefined) at("--temperature", () => checkTemperature(temperature));
-  for (const path of [...paths, rankings ?? []].flat()) {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (!stats || stats.isDirectory())
-      throw new Error(`${path}: ${stats ? "this is a folder; give the files in it" : "no such file"}`);
-  }
-  const files = paths.map((name) => ({ name, open: () => createReadStream(name, { highWaterMark: 1 << 20 }) }));
-  const options = { ...(await namesFrom(tokenizer)), temperature };
-
-  await withLock(out, () =>
-    createFolder(out, async (store) => {
-      const study = new Study(store, await importTraces(files, store, options));
-      if (!rankings) return;
-      const summaries = await study.summaries();
-      const rows = await readTextFile(rankings, (csv) => readRankings(csv, summaries));
-      await store.write(RANKINGS_FILE, utf8(rankingsCsv(rows)));
-    }),
-  );
+  await withInputFiles([...paths, rankings ?? []].flat(), async (files) => {
+    // Whatever it holds, this one is read as rankings, and so gets their error messages.
+    const ballots = rankings && !files.at(-1)?.found ? files.splice(-1) : [];
+    const sorted = await sortFiles(files);
+    sorted.rankings.push(...ballots);
+    if (onlyRankings(sorted) && existsSync(join(out, MANIFEST_FILE))) {
+      const add = async () => importRankings(sorted.rankings, await openStudy(out), folderStore(out));
+      return console.error(`Added ${plural(await withLock(out, add), "row")} to ${RANKINGS_FILE}.`);
+    }
+    const tokenizer = name ? ((await tokenizerFiles(name)).tokenizer as unknown as TokenizerJson) : undefined;
+    const { manifest } = await withLock(out, () =>
+      createFolder(out, (store) =>
+        withProgress((report) => importStudy(sorted, store, { temperature, values, tokenizer, report })),
+      ),
+    );
+    for (const note of [...skippedNote(sorted), ...studyCaveats(manifest)]) console.error(note);
+  });
   console.log(out);
 }

@@ -8,6 +8,7 @@ import { createFolder, folderStore, openStudy, withLock } from "../server/study-
 import { RANKINGS_FILE } from "../study/manifest.ts";
 import { newRankings, type Ranking, rankingsCsv, readRankings, studyRankings } from "../study/rankings.ts";
 import type { Study } from "../study/reader.ts";
+import { keyFrom } from "./support/arguments.ts";
 import { readTextFile } from "./support/files.ts";
 import { progressBar } from "./support/progress.ts";
 
@@ -45,15 +46,11 @@ async function packetsOf(study: Study, rater: Rater, limit?: number): Promise<Pa
   return packets;
 }
 
-/** OpenAI's key goes to another endpoint only if it is named. */
-function keyFor({ url, keyEnv = url ? undefined : "OPENAI_API_KEY" }: JudgeOptions): string | undefined {
-  if (keyEnv && !process.env[keyEnv]) throw new Error(`the environment variable ${keyEnv} holds no key`);
-  return keyEnv && process.env[keyEnv];
-}
-
 async function askModel(packets: Packet[], rater: Rater, model: string, options: JudgeOptions, save: Save) {
   const { url, retries, concurrency } = options;
-  const ask = (await import("../judge/llm-judge.ts")).llmJudge({ model, url, key: keyFor(options), retries });
+  // OpenAI's key goes to another endpoint only if it is named.
+  const key = keyFrom(options.keyEnv ?? (url ? undefined : "OPENAI_API_KEY"));
+  const ask = (await import("../judge/llm-judge.ts")).llmJudge({ model, url, key, retries });
   const missing: string[] = [];
   let [cast, fatal]: [number, unknown] = [0, undefined];
   const bar = progressBar("Judging {bar} {value}/{total} prompts");

@@ -31,17 +31,35 @@ program
   .addOption(dtype())
   .addOption(new Option("--device <name>", "where the model runs").choices(["cpu", "webgpu", "cuda"]).default("cpu"))
   .option("--batch-size <n>", "traces in flight (default: what memory allows, up to 48)", wholeNumber(1))
+  .addOption(
+    new Option(
+      "--server <url>",
+      "have vLLM or llama.cpp write the traces; --model then gives only the tokenizer",
+    ).conflicts(["dtype", "device", "batchSize"]),
+  )
+  .option("--concurrency <n>", "requests at a time (default: 64 for vLLM, llama.cpp's slots)", wholeNumber(1, 4096))
+  .option("--retries <n>", "for each request, with the same seed", wholeNumber(0, 20), 5)
+  .option("--key-env <name>", "the variable that holds the server's key")
   .action(async (options) => (await import("./capture.ts")).capture(options));
 
 program
   .command("import")
-  .description("make a study from trace JSONL")
-  .argument("<file...>")
-  .requiredOption("--out <study>", "a new folder")
+  .description("make a study from dumps, or add rankings to one")
+  .argument("[file...]", "studies, trace JSONL, saved replies or rankings: as files, folders, zips or gzipped")
+  .requiredOption("--out <study>", "a new folder, or for rankings alone, a study")
   .option("--rankings <csv>", "rankings to keep with the study")
   .option("--temperature <t>", "for traces that state none", decimal)
   .option("--tokenizer <id-or-dir>", "names the tokens of files that have only ids")
-  .action(async (files, options) => (await import("./import.ts")).importFiles(files, options));
+  .addOption(
+    new Option("--values <kind>", "whether they come before temperature (default: as the source has it)").choices([
+      "raw",
+      "tempered",
+    ]),
+  )
+  .action(async (files, options, command: Command) => {
+    if (files.length === 0 && !options.rankings) command.error("error: give the files to import");
+    await (await import("./import.ts")).importFiles(files, options);
+  });
 
 program
   .command("slim")
@@ -100,9 +118,20 @@ program
 program
   .command("serve")
   .description("open the explorer on localhost")
-  .argument("[study]", "a study's folder (default: the bundled one)")
+  .argument("[study...]", "studies' folders (default: the bundled ones)")
   .option("--port <n>", "0 picks a free one", wholeNumber(0, 65535), 4173)
-  .action(async (folder, options) => (await import("./serve.ts")).serve(folder, options));
+  .action(async (folders, options) => (await import("./serve.ts")).serve(folders, options));
+
+program
+  .command("build")
+  .description("write the explorer as a static site")
+  .argument("[study...]", "studies' folders (default: the bundled ones)")
+  .requiredOption("--out <dir>", "a new folder")
+  .option("--model <id-or-dir>", "a model for Live; repeat it for several", (model, all: string[] = []) => [
+    ...all,
+    model,
+  ])
+  .action(async (folders, options) => (await import("./build.ts")).build(folders, options));
 
 // A reader such as `head` may close the pipe early, which is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

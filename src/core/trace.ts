@@ -70,6 +70,14 @@ export interface Provenance {
   [other: string]: unknown;
 }
 
+/** What a source left out of a trace. */
+export interface Missing {
+  /** Placeholders and masks, where a logit should be. */
+  values?: number;
+  /** Tokens that came with no candidates, and so are no step. */
+  positions?: number;
+}
+
 export interface Prompt {
   id: string;
   /** Absent where a dump did not keep it. */
@@ -91,6 +99,7 @@ export interface Trace {
   end?: string;
   text: string;
   provenance: Provenance;
+  missing?: Missing;
   steps: Step[];
 }
 

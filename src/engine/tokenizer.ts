@@ -1,51 +1,28 @@
 import { PreTrainedTokenizer } from "@huggingface/transformers";
-import { tokenName, utf8, type Vocabulary } from "../core/text.ts";
+import type { Vocabulary } from "../core/text.ts";
+import { namesOf, type TokenizerJson, tokenBytes } from "../core/token-bytes.ts";
 
 /** Llama 3.2's template would otherwise print today's date, and the same seed would give another run tomorrow. */
 const TEMPLATE_DATE = "26 Jul 2024";
 const PLACEHOLDER = "\uE000prompt\uE000";
 
-interface TokenizerJson {
-  decoder?: unknown;
-  added_tokens?: { id: number; content: string; special?: boolean }[];
-}
-
-/** Byte-level BPE writes each byte as a printable character: itself, or else the next free one from U+0100 on. */
-function byteAlphabet(): Map<string, number> {
-  const alphabet = new Map<string, number>();
-  let spare = 256;
-  for (let byte = 0; byte < 256; byte++) {
-    const printable = (byte > 32 && byte < 127) || (byte > 160 && byte !== 173);
-    alphabet.set(String.fromCharCode(printable ? byte : spare++), byte);
-  }
-  return alphabet;
-}
-
-/** SentencePiece writes a space as ▁, and a lone byte as `<0x0A>`. */
-function sentencePieceBytes(piece: string): Uint8Array {
-  const byte = /^<0x([0-9A-F]{2})>$/.exec(piece);
-  return byte ? Uint8Array.of(Number.parseInt(byte[1], 16)) : utf8(piece.replaceAll("▁", " "));
-}
-
-/** Prompts to tokens, and tokens to their exact bytes, which `decode` of transformers.js would replace with U+FFFD. */
+/** Prompts to tokens, and tokens to their exact bytes. */
 export class Tokenizer {
-  private readonly bytes: Uint8Array[] = [];
+  private readonly bytes: Map<number, Uint8Array>;
   private readonly specials: string[];
 
   constructor(private readonly inner: PreTrainedTokenizer) {
-    const { decoder, added_tokens: added = [] } = inner._tokenizerJSON as TokenizerJson;
-    const alphabet = JSON.stringify(decoder ?? "").includes('"ByteLevel"') ? byteAlphabet() : undefined;
-    for (const [piece, id] of inner.get_vocab()) {
-      this.bytes[id] = alphabet
-        ? new Uint8Array([...piece].map((c) => alphabet.get(c) ?? 0))
-        : sentencePieceBytes(piece);
-    }
-    for (const { id, content } of added) this.bytes[id] = utf8(content);
-    this.specials = added.filter((token) => token.special).map((token) => token.content);
+    const json = inner._tokenizerJSON as TokenizerJson;
+    this.bytes = tokenBytes(json);
+    this.specials = (json.added_tokens ?? []).filter((token) => token.special).map((token) => token.content);
   }
 
   static fromJson(tokenizer: object, config: object): Tokenizer {
     return new Tokenizer(new PreTrainedTokenizer(tokenizer, config));
+  }
+
+  get size(): number {
+    return this.bytes.size;
   }
 
   get endId(): number | undefined {
@@ -54,13 +31,11 @@ export class Tokenizer {
 
   /** Empty for the spare ids with which some models pad their vocabulary. */
   bytesOf(id: number): Uint8Array {
-    return this.bytes[id] ?? new Uint8Array(0);
+    return this.bytes.get(id) ?? new Uint8Array(0);
   }
 
   vocabulary(): Vocabulary {
-    const names: Vocabulary = new Map();
-    for (const [id, bytes] of this.bytes.entries()) if (bytes) names.set(id, tokenName(bytes));
-    return names;
+    return namesOf(this.bytes);
   }
 
   /** A text that spells a control token stays text: it is encoded in parts, cut inside each such token. */

@@ -10,6 +10,8 @@ export const markSchema = z.object({
   temperature: z.optional(z.number()),
   /** Only the prompts whose own ρ rounds to this, at one decimal. */
   rho: z.optional(z.number()),
+  /** Its study, in a figure of several. */
+  study: z.optional(z.string()),
 });
 export type Mark = z.infer<typeof markSchema>;
 
@@ -51,13 +53,15 @@ export interface Bars {
 export interface Line {
   label: string;
   tone: Tone;
+  dashed?: boolean;
   points: Point[];
 }
 
 export interface LinePanel {
   title: string;
-  /** Labels of evenly spaced places. */
+  /** Labels of places, which are evenly spaced unless `at` gives their values. */
   x: string[];
+  at?: number[];
   lines: Line[];
   reported?: (number | undefined)[];
   format: (value: number) => string;
@@ -106,6 +110,8 @@ export interface FigureSpec {
   lacks?: string[];
   /** What it was computed in, where that is not the page's scope. */
   scope?: string;
+  /** What it was computed from, where that is not just the open study. */
+  source?: string;
   /** Whether it must be read with the study's own account of its raters. */
   aboutRaters?: boolean;
   /** Whether to invite the reader to rate. */

@@ -4,9 +4,13 @@ import envPaths from "env-paths";
 import { CARD_FILE, type ModelCard, modelCardSchema } from "../core/model-card.ts";
 import { parseJson, validate } from "../core/validate.ts";
 
+export function cacheFolder(): string {
+  return resolve(process.env.THERMOSCOPE_CACHE || envPaths("thermoscope", { suffix: "" }).cache);
+}
+
 /** Where prepared models are kept. */
 export function modelsFolder(): string {
-  return resolve(process.env.THERMOSCOPE_CACHE || envPaths("thermoscope", { suffix: "" }).cache, "models");
+  return join(cacheFolder(), "models");
 }
 
 /** The card of the prepared model in `folder`, or undefined unless every file that it lists is there, whole. */

@@ -1,22 +1,54 @@
-import { readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { mkdir, rename, rm } from "node:fs/promises";
+import { join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
+import { shortHash } from "../core/hash.ts";
+import { cacheFolder } from "../model/cache.ts";
+import { holding } from "../model/lock.ts";
 
-const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-export const BUNDLED_STUDY = join(ROOT, "public", "studies", "main");
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
-const modified = (path: string) => statSync(join(ROOT, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-
-/** The folder of the production build, which is made first if a source file is newer. */
-export async function builtApp(): Promise<string> {
+/** Changes with any source of the app, and with the versions that it is built from. */
+function stamp(): string {
   const inFolders = ["src", "workers"].flatMap((folder) =>
     readdirSync(join(ROOT, folder), { recursive: true, encoding: "utf8" }).map((path) => join(folder, path)),
   );
-  const sources = ["index.html", "vite.config.ts", "package-lock.json", ...inFolders];
-  if (Math.max(...sources.map(modified)) > modified("dist/index.html")) {
+  const paths = ["index.html", "vite.config.ts", "package.json", "package-lock.json", ...inFolders.sort()];
+  const files = paths
+    .map((path) => join(ROOT, path))
+    .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
+  return shortHash(files.map((path) => readFileSync(path, "utf8")).join());
+}
+
+/**
+ * The folder of the production build, which is made on first use. No install script could do that, since installing
+ * may have to ignore them.
+ */
+export async function builtApp(): Promise<string> {
+  // An installed package may be read-only.
+  const isClone = !ROOT.split(sep).includes("node_modules");
+  const builds = join(isClone ? join(ROOT, ".cache") : cacheFolder(), "app");
+  const folder = join(builds, stamp());
+  if (existsSync(folder)) return folder;
+  await mkdir(builds, { recursive: true });
+  await holding(`${builds}.lock`, { forever: true, maxTimeout: 1000 }, async () => {
+    if (existsSync(folder)) return;
     console.error("Building the app…");
-    const { build } = await import("vite");
-    await build({ root: ROOT, logLevel: "error" });
-  }
-  return join(ROOT, "dist");
+    if (isClone) await rm(builds, { recursive: true });
+    const [{ build, mergeConfig }, { default: config }] = await Promise.all([
+      import("vite"),
+      import("../../vite.config.ts"),
+    ]);
+    const outDir = `${folder}.partial`;
+    const own = {
+      root: ROOT,
+      configFile: false,
+      logLevel: "error",
+      publicDir: false,
+      build: { outDir, emptyOutDir: true },
+    };
+    await build(mergeConfig(config, own));
+    await rename(outDir, folder);
+  });
+  return folder;
 }

@@ -2,37 +2,43 @@ import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import compression from "compression";
 import sirv from "sirv";
+import { INDEX_FILE } from "../study/listing.ts";
 import { MANIFEST_FILE, RANKINGS_FILE, tracesFile, VOCABULARY_FILE } from "../study/manifest.ts";
 import { type Handler, ISOLATION_HEADERS, notFound, pathOf, refuse } from "./http.ts";
 import { serveModels } from "./models.ts";
+import { type SiteStudies, studyIndex } from "./site-studies.ts";
 
-const STUDY_PATH = "/studies/main/";
 const STUDY_FILES = [MANIFEST_FILE, VOCABULARY_FILE, RANKINGS_FILE];
 const SUMMARIES = /^(features|overview)-[\w-]+\.parquet$/;
 /** Any other name is a site that has pointed its own DNS at this machine. */
 const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/;
 
-/** Serves the study's own files, and nothing else that lies in its folder. */
-function serveStudy(folder: string): Handler {
-  const files = sirv(folder, { dev: true, etag: true });
+/** Serves the studies' own files, and nothing else that lies in their folders. */
+function serveStudies(studies: SiteStudies): Handler {
+  const servers = new Map([...studies].map(([name, folder]) => [name, sirv(folder, { dev: true, etag: true })]));
   return (request, response, next) => {
     const path = pathOf(request);
-    if (!path.startsWith(STUDY_PATH)) return next();
-    const file = path.slice(STUDY_PATH.length);
+    if (path === `/${INDEX_FILE}`) {
+      const send = (index: string) => response.writeHead(200, { "content-type": "application/json" }).end(index);
+      return void studyIndex(studies).then(send, () => notFound(response));
+    }
+    const [, root, name, ...rest] = path.split("/");
+    if (root !== "studies") return next();
+    const [files, file] = [servers.get(name), rest.join("/")];
     const isTraces = file === tracesFile(/[0-9a-f]{16}/.exec(file)?.[0] ?? "");
-    if (!isTraces && !SUMMARIES.test(file) && !STUDY_FILES.includes(file)) return notFound(response);
+    if (!files || (!isTraces && !SUMMARIES.test(file) && !STUDY_FILES.includes(file))) return notFound(response);
     request.url = `/${file}`;
     files(request, response, () => notFound(response));
   };
 }
 
-/** Serves the built app, one study and the prepared models, to this machine alone. */
-export async function startServer(appFolder: string, studyFolder: string, port: number): Promise<Server> {
+/** Serves the built app, its studies and the prepared models, to this machine alone. */
+export async function startServer(appFolder: string, studies: SiteStudies, port: number): Promise<Server> {
   // The models come before compression, which would hold back their progress lines.
   const handlers = [
     serveModels,
     compression() as Handler,
-    serveStudy(studyFolder),
+    serveStudies(studies),
     sirv(appFolder, { dev: true, etag: true }),
   ];
   const server = createServer((request, response) => {

@@ -2,7 +2,7 @@ import { useEffect, useMemo, useState } from "react";
 import { create } from "zustand";
 import { createJSONStorage, persist } from "zustand/middleware";
 import { messageOf } from "../core/errors.ts";
-import { newRankings, type Ranking, studyRankings } from "../study/rankings.ts";
+import { castOn, newRankings, type Ranking, studyRankings } from "../study/rankings.ts";
 import type { Study } from "../study/reader.ts";
 import type { TraceSummary } from "../study/summary.ts";
 
@@ -61,11 +61,7 @@ addEventListener("storage", ({ key }) => key === STORAGE_KEY && useBallots.persi
 /** The ballots in this browser that were cast on these texts. */
 export function useOwnRankings(summaries: TraceSummary[] | undefined): Ranking[] {
   const rows = useBallots((state) => state.rows);
-  return useMemo(() => {
-    const key = (row: Ranking | TraceSummary) => JSON.stringify([row.prompt_id, row.temperature, row.response]);
-    const texts = new Set(summaries?.filter((summary) => summary.primary).map(key));
-    return rows.filter((row) => texts.has(key(row)));
-  }, [rows, summaries]);
+  return useMemo(() => castOn(rows, summaries), [rows, summaries]);
 }
 
 const stored = new WeakMap<Study, Promise<Ranking[]>>();

@@ -52,9 +52,38 @@ const remember = (view: View) => left.set(pageOf(view.route), { ...view, mark: u
 remember(useView.getState());
 useView.subscribe(remember);
 
+/** A view of another study keeps how things are looked at, and drops all that named something in the last. */
+function inStudy(view: View, study: string): View {
+  if (view.study === study) return view;
+  const { route, alpha, scope, shade, show, model, device, lanes, step } = view;
+  return {
+    ...parseView(`#/${route}`),
+    study,
+    alpha,
+    shade,
+    show,
+    model,
+    device,
+    lanes,
+    step,
+    ...(route !== "figures" && { scope }),
+  };
+}
+
 /** A page's view as it was left. */
 export function viewOf(route: string): View {
-  return { ...(left.get(pageOf(route)) ?? parseView(`#/${route}`)), route };
+  return inStudy({ ...(left.get(pageOf(route)) ?? parseView(`#/${route}`)), route }, useView.getState().study);
+}
+
+/** A link to the start of a page, in the open study. */
+export function linkTo(route: string, change: Partial<View> = {}): string {
+  return viewHash({ ...parseView(`#/${route}`), study: useView.getState().study, ...change });
+}
+
+/** Live shows no study, so from there this also goes to Explore. */
+export function chooseStudy(study: string): void {
+  const view = useView.getState();
+  navigate(inStudy(pageOf(view.route) === "live" ? viewOf("explore") : view, study));
 }
 
 addEventListener("popstate", () => {

@@ -2,11 +2,12 @@ import { create } from "zustand";
 import { messageOf } from "../core/errors.ts";
 import { holdsWords, type Vocabulary } from "../core/text.ts";
 import type { Trace } from "../core/trace.ts";
-import { httpSource } from "../study/http.ts";
-import type { PromptEntry } from "../study/manifest.ts";
+import { sourceOf } from "../study/browser-store.ts";
+import { isImported } from "../study/listing.ts";
+import { MANIFEST_FILE, type PromptEntry } from "../study/manifest.ts";
 import { Study } from "../study/reader.ts";
+import { useView } from "./navigation.ts";
 
-const STUDY_URL = "studies/main";
 /** Prompts kept decoded, so that stepping back and forth fetches nothing. */
 const KEPT_PROMPTS = 12;
 
@@ -26,21 +27,49 @@ const cache = new Map<PromptEntry, Promise<Trace[]>>();
 let wanted: PromptEntry | undefined;
 let opening: Promise<void> | undefined;
 
-/** Opens the study, or opens it again after a fault: its manifest may have changed. */
+const names = new WeakMap<Study, string>();
+export const nameOf = (study: Study) => names.get(study) ?? "";
+
+export async function studyNamed(name: string): Promise<Study> {
+  const source = sourceOf(name);
+  if (isImported(name) && !(await source.read(MANIFEST_FILE))) {
+    throw new Error("It was imported into another browser, or has been deleted. Imported studies are never uploaded.");
+  }
+  const study = await Study.open(source);
+  names.set(study, name);
+  return study;
+}
+
+/** What arrives for a study that has been left is dropped. */
+function setFor(study: Study, change: Partial<StudyState>): void {
+  if (useStudy.getState().study === study) useStudy.setState(change);
+}
+
+/** Opens the study that the URL names, or opens it again after a fault: its manifest may have changed. */
 export function openStudy(): Promise<void> {
   if (opening) return opening;
   cache.clear();
   useStudy.setState({ studyError: undefined, vocabularyError: undefined });
-  opening = Study.open(httpSource(STUDY_URL))
+  const own: Promise<void> = studyNamed(useView.getState().study)
     .then(
-      (study) => useStudy.setState({ study }),
-      (error) => useStudy.setState({ studyError: messageOf(error) }),
+      (study) => ({ study }),
+      (error) => ({ studyError: messageOf(error) }),
     )
-    .finally(() => {
+    .then((result) => {
+      if (opening !== own) return opening;
       opening = undefined;
+      useStudy.setState(result);
     });
-  return opening;
+  opening = own;
+  return own;
 }
+
+useView.subscribe((view, before) => {
+  if (view.study === before.study) return;
+  opening = undefined;
+  useStudy.setState({ vocabulary: new Map() }, true);
+  openStudy();
+});
 
 /** The study on screen, opened now if need be. */
 export async function currentStudy(): Promise<Study> {
@@ -62,8 +91,8 @@ export function vocabularyOf(study: Study): Promise<Vocabulary> {
 /** Fetches the candidates' names, which Figures and Rate do without. */
 export function loadVocabulary(study: Study): void {
   vocabularyOf(study).then(
-    (vocabulary) => useStudy.setState({ vocabulary }),
-    (error) => useStudy.setState({ vocabularyError: messageOf(error) }),
+    (vocabulary) => setFor(study, { vocabulary }),
+    (error) => setFor(study, { vocabularyError: messageOf(error) }),
   );
 }
 
@@ -87,7 +116,7 @@ export async function showPrompt(study: Study, prompt: PromptEntry): Promise<voi
     (traces) => ({ traces }),
     (error) => ({ error: messageOf(error) }),
   );
-  if (wanted === prompt) useStudy.setState({ shown: { prompt, ...result } });
+  if (wanted === prompt) setFor(study, { shown: { prompt, ...result } });
 }
 
 export function prefetchPrompt(study: Study, prompt: PromptEntry): void {

@@ -1,5 +1,6 @@
 import { SCOPES, type Scope } from "../core/distribution.ts";
 import { ALPHAS, type Alpha, METRICS, type MetricFamily } from "../core/metrics.ts";
+import { MAIN_STUDY } from "../study/listing.ts";
 
 export const SLIDER = { min: 0.05, max: 3, step: 0.05 };
 export const MOST_LANES = 4;
@@ -9,6 +10,9 @@ export type DeviceChoice = (typeof DEVICE_CHOICES)[number];
 /** All that decides what is on screen. It is the URL's fragment: `#/route?key=value`. */
 export interface View {
   route: string;
+  /** One of the site's studies or of this browser's, by name, and one that Figures sets beside it. */
+  study: string;
+  compare?: string;
   prompt?: string;
   /** The selected token: its trace's id, and its position from 0. */
   trace?: string;
@@ -44,6 +48,7 @@ export interface View {
 
 const DEFAULTS: View = {
   route: "explore",
+  study: MAIN_STUDY,
   alpha: 90,
   scope: "full",
   shade: "leakage#",
@@ -80,6 +85,8 @@ export function parseView(hash: string): View {
     choices.find((choice) => spell(choice, key) === text(key)) ?? defaultsFor(route)[key];
   return {
     route,
+    study: text("study") || MAIN_STUDY,
+    compare: text("compare"),
     prompt: text("prompt"),
     trace: text("trace"),
     position: number("position", (value) => Number.isInteger(value) && value >= 0),

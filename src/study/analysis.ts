@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { FEATURE_IDS, mean } from "../core/features.ts";
 import { correlate, fractionalRanks, isKnown, type Rows } from "../core/statistics.ts";
 import type { Ranking } from "./rankings.ts";
-import type { TraceSummary } from "./summary.ts";
+import { summaryValue, type TraceSummary } from "./summary.ts";
 
 /** Anything that has a number for each prompt and temperature. Every statistic is of one series, or between two. */
 export const seriesSchema = z.union([
@@ -82,8 +82,8 @@ export class Analysis {
 
   /** The features at hand, which in an overview are only the paper's, and the controls. */
   featureIds(): string[] {
-    const { values = {} } = this.traces().flat().find(Boolean) ?? {};
-    return [...FEATURE_IDS.filter((id) => id in values), ...CONTROL_IDS];
+    const columns = this.traces().flat().find(Boolean)?.columns;
+    return [...FEATURE_IDS.filter((id) => columns?.has(id)), ...CONTROL_IDS];
   }
 
   /** Those who ranked at least one of these prompts whole. */
@@ -104,7 +104,7 @@ export class Analysis {
       }
       const control = CONTROLS.get(series.value);
       const hottest = Math.max(...this.temperatures);
-      const read = (trace: TraceSummary) => control?.(trace.temperature, hottest) ?? Number(trace.values[series.value]);
+      const read = (trace: TraceSummary) => control?.(trace.temperature, hottest) ?? summaryValue(trace, series.value);
       return this.traces(series.variant).map((row) => row.map((trace) => (trace ? read(trace) : Number.NaN)));
     });
   }

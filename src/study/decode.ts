@@ -1,12 +1,46 @@
 // The Parquet files of a study, as values. `encode.ts` is the reverse, and stays out of the page's first download.
+import * as z from "zod/mini";
 import { textOf, type Vocabulary } from "../core/text.ts";
 import type { Provenance, Step, Trace } from "../core/trace.ts";
+import { validate } from "../core/validate.ts";
+import type { PromptEntry } from "./manifest.ts";
 import { readParquet } from "./parquet-read.ts";
-import type { TraceSummary } from "./summary.ts";
+import { columnsOf, type TraceSummary } from "./summary.ts";
 import { Unpacker } from "./varints.ts";
 
+const whole = z.int().check(z.gte(0));
+const positive = z.number().check(z.positive());
+
 /** A trace in its file's footer. `provenance` indexes the manifest's; `text` is there only if the tokens spell another. */
-export type TraceHeader = Omit<Trace, "steps" | "text" | "provenance"> & { provenance: number; text?: string };
+const headerSchema = z.object({
+  id: z.string(),
+  promptId: z.string(),
+  temperature: positive,
+  k: z.optional(whole),
+  origin: z.enum(["sampled", "supplied"]),
+  parent: z.optional(z.object({ id: z.string(), position: whole })),
+  end: z.optional(z.string()),
+  missing: z.optional(z.object({ values: z.optional(whole), positions: z.optional(whole) })),
+  text: z.optional(z.string()),
+  provenance: whole,
+});
+export type TraceHeader = z.infer<typeof headerSchema>;
+
+const extraSchema = z.partial(
+  z.object({
+    headMass: positive,
+    sampler: z.object({
+      temperature: positive,
+      top_k: z.optional(whole),
+      top_p: z.optional(positive),
+      min_p: z.optional(z.number().check(z.gte(0), z.lte(1))),
+      order: z.optional(z.enum(["before", "after"])),
+    }),
+    kept: whole,
+    picked: z.boolean(),
+    names: z.record(z.string(), z.string()),
+  }),
+);
 
 interface StepRow {
   trace_id: string;
@@ -21,36 +55,59 @@ interface StepRow {
   extra: string | null;
 }
 
-export async function decodeTraces(bytes: Uint8Array, provenance: Provenance[]): Promise<Trace[]> {
-  const { rows, footer } = await readParquet<StepRow, TraceHeader[]>(bytes);
+export async function decodeTraces(bytes: Uint8Array, prompt: PromptEntry, provenance: Provenance[]): Promise<Trace[]> {
+  const { rows, columns, footer } = await readParquet<StepRow>(bytes);
+  const headers = validate(z.array(headerSchema), footer);
+  const isOwn = (header: TraceHeader) => header.promptId === prompt.id && header.provenance < provenance.length;
+  if (headers.length !== prompt.traces || !headers.every(isOwn)) throw new Error("it does not agree with the manifest");
+
   const unpack = new Unpacker();
-  function toStep(row: StepRow): Step {
-    const head = unpack.gaps(row.head);
-    const ids = unpack.values(row.ids);
+  const stepsOf = new Map(headers.map(({ id }): [string, Step[]] => [id, []]));
+  for (let row = 0; row < rows; row++) {
+    const head = unpack.gaps(columns.head[row]);
+    const ids = unpack.values(columns.ids[row]);
     for (let i = 0; i < ids.length; i++) ids[i]--;
-    const step: Step = { id: row.id, bytes: row.token, depth: row.depth, rank: row.rank, head, ids };
-    if (row.tail && row.tail_counts) {
-      step.tail = { depths: unpack.gaps(row.tail, head[head.length - 1]), counts: unpack.values(row.tail_counts) };
+    const [depths, counts, extra] = [columns.tail[row], columns.tail_counts[row], columns.extra[row]];
+    const { id, token, depth, rank } = columns;
+    const step: Step = { id: id[row], bytes: token[row], depth: depth[row], rank: rank[row], head, ids };
+    if (depths && counts)
+      step.tail = { depths: unpack.gaps(depths, head[head.length - 1]), counts: unpack.values(counts) };
+    const steps = stepsOf.get(columns.trace_id[row]);
+    if (!steps || head[0] !== 0 || step.tail?.depths.length !== step.tail?.counts.length) {
+      throw new Error(`row ${row} is damaged`);
     }
-    return row.extra ? { ...step, ...JSON.parse(row.extra) } : step;
+    steps.push(extra ? Object.assign(step, validate(extraSchema, JSON.parse(extra))) : step);
   }
-  return footer.map((header) => {
-    const steps = rows.filter((row) => row.trace_id === header.id).map(toStep);
+  return headers.map((header) => {
+    const steps = stepsOf.get(header.id) ?? [];
+    if (steps.length === 0) throw new Error("a trace has no positions");
     const text = header.text ?? textOf({ steps, end: header.end });
     return { ...header, provenance: provenance[header.provenance], text, steps };
   });
 }
 
 export async function decodeVocabulary(bytes: Uint8Array): Promise<Vocabulary> {
-  const { rows } = await readParquet<{ id: number; name: string }>(bytes);
-  return new Map(rows.map(({ id, name }) => [id, name]));
+  const { rows, columns } = await readParquet<{ id: number; name: string }>(bytes);
+  const vocabulary: Vocabulary = new Map();
+  for (let row = 0; row < rows; row++) vocabulary.set(columns.id[row], columns.name[row]);
+  return vocabulary;
 }
 
 export async function decodeSummaries(bytes: Uint8Array): Promise<TraceSummary[]> {
-  const { rows } = await readParquet<Omit<TraceSummary, "values">>(bytes);
-  return rows.map(({ prompt_id, trace_id, temperature, primary, k, positions, appends, response, ...rest }) => {
-    const values: Record<string, number> = rest;
-    for (const id in values) values[id] ??= Number.NaN;
-    return { prompt_id, trace_id, temperature, primary, k, positions, appends, response, values };
-  });
+  const file = await readParquet<Omit<TraceSummary, "values" | "columns">>(bytes);
+  const { prompt_id, trace_id, temperature, primary, k, positions, appends, response, ...rest } = file.columns;
+  const features: ArrayLike<number | null>[] = Object.values(rest);
+  const columns = columnsOf(Object.keys(rest));
+  return Array.from({ length: file.rows }, (_, row) => ({
+    prompt_id: prompt_id[row],
+    trace_id: trace_id[row],
+    temperature: temperature[row],
+    primary: primary[row],
+    k: k[row],
+    positions: positions[row],
+    appends: appends[row],
+    response: response[row],
+    values: new Float64Array(features.length).map((_, i) => features[i][row] ?? Number.NaN),
+    columns,
+  }));
 }

@@ -45,9 +45,9 @@ const STEP_COLUMNS: Column<{ trace: Trace; temperature: number; position: number
 /** One prompt's traces. `indexOf` gives a provenance's place in the manifest. */
 export function encodeTraces(gzip: Gzip, traces: Trace[], indexOf: (provenance: Provenance) => number): Uint8Array {
   const headers = traces.map((trace): TraceHeader => {
-    const { id, promptId, temperature, k, origin, parent, end } = trace;
+    const { id, promptId, temperature, k, origin, parent, end, missing } = trace;
     const text = trace.text === textOf(trace) ? undefined : trace.text;
-    return { id, promptId, temperature, k, origin, parent, end, text, provenance: indexOf(trace.provenance) };
+    return { id, promptId, temperature, k, origin, parent, end, missing, text, provenance: indexOf(trace.provenance) };
   });
   const rows = traces.flatMap((trace) =>
     samplingsOf(trace).map(({ temperature }, position) => ({
@@ -84,11 +84,11 @@ export function encodeSummaries(gzip: Gzip, summaries: TraceSummary[]): Uint8Arr
   const facts = (Object.keys(SUMMARY_TYPES) as (keyof typeof SUMMARY_TYPES)[]).map(
     (name): Column<TraceSummary> => ({ name, type: SUMMARY_TYPES[name], of: (summary) => summary[name] }),
   );
-  const features = Object.keys(summaries[0]?.values ?? {}).map(
-    (name): Column<TraceSummary> => ({
+  const features = [...(summaries[0]?.columns ?? [])].map(
+    ([name, i]): Column<TraceSummary> => ({
       name,
       type: "DOUBLE",
-      of: ({ values }) => (Number.isNaN(values[name]) ? null : values[name]),
+      of: ({ values }) => (Number.isNaN(values[i]) ? null : values[i]),
     }),
   );
   return writeParquet(gzip, summaries, [...facts, ...features]);

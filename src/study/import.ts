@@ -1,65 +1,149 @@
-import { at, located, quote } from "../core/errors.ts";
-import type { Prompt, Trace } from "../core/trace.ts";
-import { type ReadOptions, readTraceLine } from "./jsonl/read.ts";
-import { linesOf } from "./lines.ts";
-import type { Manifest } from "./manifest.ts";
+// Makes a study of whatever files people have. The page's worker and `thermoscope import` both call this.
+import { located, quote } from "../core/errors.ts";
+import { utf8 } from "../core/text.ts";
+import { namesOf, type TokenizerJson, tokenBytes } from "../core/token-bytes.ts";
+import { parseJson } from "../core/validate.ts";
+import { addedRankings } from "./import/ballots.ts";
+import { Collector } from "./import/collector.ts";
+import { blobFile, type InputFile } from "./import/input.ts";
+import { eachRecord } from "./import/records.ts";
+import { type Sorted, type SortedFile, wholeFile } from "./import/sort.ts";
+import { NoTemperature, type ReadOptions, readTraceJson } from "./jsonl/read.ts";
+import { traceJson } from "./jsonl/write.ts";
+import { decodeText } from "./lines.ts";
+import { type Failure, MANIFEST_FILE, RANKINGS_FILE } from "./manifest.ts";
+import { rankingsCsv, studyRankings } from "./rankings.ts";
+import { Study, type StudySource } from "./reader.ts";
+import { ReplyReader } from "./replies/reader.ts";
 import { type StudyStore, StudyWriter } from "./writer.ts";
 
-export interface InputFile {
-  name: string;
-  open(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+export interface ImportOptions extends Pick<ReadOptions, "temperature" | "values"> {
+  /** By a file's name, in place of `temperature`. */
+  temperatures?: Map<string, number>;
+  /** In place of one among the files. */
+  tokenizer?: TokenizerJson;
+  report?(progress: ImportProgress): void;
 }
 
-/** What two traces say of their prompt, put together. */
-function mergePrompt(known: Prompt | undefined, prompt: Prompt): Prompt {
-  for (const field of ["text", "family"] as const) {
-    if (known?.[field] && prompt[field] && known[field] !== prompt[field]) {
-      throw new Error(`prompt ${quote(prompt.id)} had another ${field} on an earlier line`);
-    }
+/** The traces that have been read so far, and then the prompts whose features have been computed. */
+export type ImportProgress = { traces: number } | { done: number; total: number };
+
+/** A file that states no temperature. Importing can be tried again with one. */
+export class FileLacksTemperature extends Error {
+  constructor(
+    readonly file: string,
+    error: unknown,
+  ) {
+    super(located(file, error).message);
   }
-  return { id: prompt.id, text: known?.text ?? prompt.text, family: known?.family ?? prompt.family };
 }
 
-/** Streams trace JSONL into a new study, holding one prompt's traces at a time. */
-export async function importTraces(files: InputFile[], store: StudyStore, options: ReadOptions): Promise<Manifest> {
+async function inFile<T>({ name }: InputFile, work: () => Promise<T>): Promise<T> {
+  return work().catch((error) => {
+    throw error?.cause instanceof NoTemperature ? new FileLacksTemperature(name, error) : located(name, error);
+  });
+}
+
+async function spellingOf([file, other]: SortedFile[], given: TokenizerJson | undefined) {
+  if (given || !file) return given && tokenBytes(given);
+  if (other) throw new Error(`${other.name}: a second tokenizer, beside ${file.name}; give only one`);
+  return inFile(file, async () => tokenBytes(Object(parseJson(decodeText(await wholeFile(file))))));
+}
+
+/** A study that comes alone is copied, once each of its files has been found to read. Only stale features change. */
+async function copyStudy(source: StudySource, store: StudyStore, report: ImportOptions["report"]): Promise<Study> {
+  const study = await Study.open(source);
+  const { manifest } = study;
+  let traces = 0;
+  await study.vocabulary();
+  for (const prompt of manifest.prompts) {
+    traces += (await study.traces(prompt)).length;
+    report?.({ traces });
+  }
+  for await (const [path, bytes] of study.files()) await store.write(path, bytes);
+  if (study.cached) return new Study(store, manifest);
+  return new Study(store, await new StudyWriter(store, manifest).finish((done, total) => report?.({ done, total })));
+}
+
+async function gather(sorted: Sorted, store: StudyStore, options: ImportOptions): Promise<Study> {
+  const { report, values } = options;
+  const spelling = await spellingOf(sorted.tokenizer, options.tokenizer);
+  const shared = { vocabulary: namesOf(spelling ?? new Map()), bytesOf: (id: number) => spelling?.get(id) };
   const writer = new StudyWriter(store);
-  const prompts = new Map<string, Prompt>();
-  const places = new Map<string, string>();
-  const parents = new Map<string, string>();
-  let pending: Trace[] = [];
+  const collector = new Collector(writer);
+  const replies = new ReplyReader(collector.has);
+  const failed: Failure[] = [];
+  const add: Collector["add"] = (...given) => collector.add(...given).then(() => report?.({ traces: collector.size }));
 
-  async function flush(): Promise<void> {
-    const prompt = prompts.get(pending[0]?.promptId);
-    if (prompt) await writer.add(prompt, pending);
-    pending = [];
-  }
-
-  function read(line: string, place: string): Trace {
-    const { prompt, trace } = readTraceLine(line, options);
-    if (places.has(trace.id))
-      throw new Error(`duplicate trace ${quote(trace.id)}, first seen at ${places.get(trace.id)}`);
-    places.set(trace.id, place);
-    if (trace.parent) parents.set(trace.parent.id, place);
-    prompts.set(prompt.id, mergePrompt(prompts.get(prompt.id), prompt));
-    return trace;
-  }
-
-  for (const file of files) {
-    const before = places.size;
-    try {
-      for await (const { number, text } of linesOf(file.open())) {
-        const trace = at(`line ${number}`, () => read(text, `${file.name}, line ${number}`));
-        if (trace.promptId !== pending[0]?.promptId) await flush();
-        pending.push(trace);
+  for (const source of sorted.studies) {
+    const study = await Study.open(source);
+    const vocabulary = await study.vocabulary();
+    failed.push(...(study.manifest.failed ?? []));
+    for (const prompt of study.manifest.prompts) {
+      for (const trace of await study.traces(prompt)) {
+        const read = readTraceJson(traceJson(prompt, trace, vocabulary), shared);
+        await add(read, source.name).catch((error) => Promise.reject(located(source.name, error)));
       }
-      if (places.size === before) throw new Error("the file holds no trace");
-    } catch (error) {
-      throw located(file.name, error);
     }
   }
-  for (const [id, place] of parents)
-    if (!places.has(id)) throw new Error(`${place}: its parent ${quote(id)} is in none of the files`);
-  await flush();
-  await writer.setVocabulary(options.vocabulary);
-  return writer.finish();
+  for (const file of sorted.requests) {
+    await inFile(file, () => eachRecord(file.open(), file.start, (record) => replies.addRequest(record)));
+  }
+  for (const file of sorted.records) {
+    const own = { ...shared, values, temperature: options.temperatures?.get(file.name) ?? options.temperature };
+    const before = collector.size + failed.length;
+    await inFile(file, async () => {
+      await eachRecord(file.open(), file.start, async (record, line) => {
+        const isTrace = "steps" in Object(record);
+        for (const read of isTrace ? [readTraceJson(record, own)] : replies.read(record, own)) {
+          if ("cause" in read) failed.push(read);
+          else await add(read, `${file.name}, line ${line}`);
+        }
+      });
+      replies.checkEnded();
+      if (collector.size + failed.length === before) throw new Error("the file holds no trace");
+    });
+  }
+  if (collector.size === 0) throw new Error(nothingIn(sorted, failed));
+  await collector.close();
+  await writer.setVocabulary(shared.vocabulary);
+  writer.setFailed(failed);
+  return new Study(store, await writer.finish((done, total) => report?.({ done, total })));
+}
+
+function nothingIn({ requests, rankings, tokenizer, skipped }: Sorted, [failure]: Failure[]): string {
+  if (failure) return `every reply is an error, such as ${quote(failure.cause)}`;
+  if (requests[0]) return `${requests[0].name}: these are a batch's requests; give its output file with them`;
+  if (rankings[0])
+    return `${rankings[0].name}: rankings need a study; give its files too, or add them to one that exists`;
+  if (tokenizer[0]) return `${tokenizer[0].name}: a tokenizer only names tokens; give the traces with it`;
+  return skipped[0] ? `${skipped[0]}: no trace or reply is here, nor a ${MANIFEST_FILE}` : "there is no file to import";
+}
+
+/** Whether the files are only ballots, for a study that exists. */
+export function onlyRankings({ studies, records, rankings }: Sorted): boolean {
+  return rankings.length > 0 && studies.length + records.length === 0;
+}
+
+/** Adds ballots to a study, and gives the number of new rows. */
+export async function importRankings(files: InputFile[], study: Study, store: StudyStore): Promise<number> {
+  const summaries = await study.summaries();
+  const existing = await studyRankings(study, summaries);
+  const added = await addedRankings(files, summaries, existing);
+  if (added.length > 0) await store.write(RANKINGS_FILE, utf8(rankingsCsv([...existing, ...added])));
+  return added.length;
+}
+
+/** Streams the files into an empty store, which the caller discards if this fails. */
+export async function importStudy(sorted: Sorted, store: StudyStore, options: ImportOptions = {}): Promise<Study> {
+  const alone = sorted.studies.length === 1 && sorted.records.length === 0;
+  const study = await (alone ? copyStudy(sorted.studies[0], store, options.report) : gather(sorted, store, options));
+  const ballots: InputFile[] = [];
+  for (const source of sorted.studies) {
+    const bytes = await source.read(RANKINGS_FILE);
+    if (bytes) ballots.push(blobFile(new Blob([bytes.slice()]), `${source.name}/${RANKINGS_FILE}`));
+  }
+  ballots.push(...sorted.rankings);
+  if (ballots.length > 0) await importRankings(ballots, study, store);
+  return study;
 }

@@ -18,15 +18,25 @@ export function decodeText(bytes: Uint8Array, decoder = new TextDecoder("utf-8",
   }
 }
 
-/** The lines of a stream that are not blank, with their numbers. Only \n ends one: JSON may hold a bare U+2028. */
-export async function* linesOf(chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>) {
+export function checkRecordSize(text: string, line: number): void {
+  if (text.length > MAX_LINE_CHARACTERS) throw located(`line ${line}`, "longer than the limit of 500 MB");
+}
+
+export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
+export async function* textsOf(chunks: Chunks) {
   const decoder = new TextDecoder("utf-8", { fatal: true });
+  for await (const chunk of chunks) yield decodeText(chunk, decoder, true);
+}
+
+/** The lines of a stream that are not blank, with their numbers. Only \n ends one: JSON may hold a bare U+2028. */
+export async function* linesOf(chunks: Chunks) {
   let number = 1;
   let text = "";
-  for await (const chunk of chunks) {
-    const [rest, ...starts] = decodeText(chunk, decoder, true).split("\n");
+  for await (const piece of textsOf(chunks)) {
+    const [rest, ...starts] = piece.split("\n");
     text += rest;
-    if (text.length > MAX_LINE_CHARACTERS) throw located(`line ${number}`, "longer than the limit of 500 MB");
+    checkRecordSize(text, number);
     for (const start of starts) {
       if (text.trim()) yield { number, text };
       number++;

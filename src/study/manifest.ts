@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { caveatsOf, failureNote, together } from "../core/caveats.ts";
 import { validate } from "../core/validate.ts";
 
 export const MANIFEST_FILE = "study.json";
@@ -22,6 +23,15 @@ export const provenanceSchema = z.looseObject({
   max_new_tokens: z.optional(z.number()),
 });
 
+const tally = z.optional(z.int().check(z.positive()));
+/** A trace that was asked for and never came. */
+const failureSchema = z.object({
+  trace: z.optional(z.string()),
+  temperature: z.optional(z.number()),
+  cause: z.string(),
+});
+export type Failure = z.infer<typeof failureSchema>;
+
 const manifestSchema = z.object({
   format: z.literal(FORMAT),
   version: z.literal(FORMAT_VERSION),
@@ -35,8 +45,16 @@ const manifestSchema = z.object({
   vocabulary: hash,
   /** The hashes of the stored summaries, by file name less `.parquet`. They are a cache, so any other shape reads as none. */
   features: z.catch(z.optional(z.object({ version: z.int(), files: z.record(z.string(), hash) })), undefined),
+  failed: z.optional(z.array(failureSchema)),
   prompts: z.array(
-    z.object({ id: z.string(), text: z.optional(z.string()), family: z.optional(z.string()), hash, traces: z.int() }),
+    z.object({
+      id: z.string(),
+      text: z.optional(z.string()),
+      family: z.optional(z.string()),
+      hash,
+      traces: z.int(),
+      shortfall: z.optional(z.object({ k: tally, values: tally, positions: tally })),
+    }),
   ),
 });
 export type Manifest = z.infer<typeof manifestSchema>;
@@ -48,7 +66,11 @@ export function parseManifest(json: unknown): Manifest {
   if (version > FORMAT_VERSION) {
     throw new Error(`format version ${version} is newer than this Thermoscope reads (${FORMAT_VERSION}); update it`);
   }
-  return validate(manifestSchema, json);
+  const manifest = validate(manifestSchema, json);
+  const { prompts, temperatures } = manifest;
+  if (new Set(prompts.map(({ id }) => id)).size < prompts.length) throw new Error("it lists a prompt twice");
+  if (temperatures.some((t, i) => t <= temperatures[i - 1])) throw new Error("its temperatures must ascend");
+  return manifest;
 }
 
 /** The files that a manifest names, each with its hash, and the manifest itself. */
@@ -60,4 +82,10 @@ export function filesOf({ vocabulary, features, prompts }: Manifest): { path: st
     ...prompts.map(({ hash }) => ({ path: tracesFile(hash), hash })),
     { path: MANIFEST_FILE },
   ];
+}
+
+/** What its sources left out or may have changed, and the traces that never came. */
+export function studyCaveats({ provenance, prompts, failed = [] }: Manifest): string[] {
+  const shortfall = together(prompts.map((prompt) => prompt.shortfall));
+  return [...caveatsOf(provenance, shortfall), ...(failed.length > 0 ? [failureNote(failed)] : [])];
 }

@@ -1,19 +1,43 @@
 import { gunzipSync } from "fflate";
-import { parquetMetadata, parquetReadObjects } from "hyparquet";
+import { parquetMetadata, parquetRead } from "hyparquet";
 
 /** The key under which a file's footer holds what is not a column. */
 export const FOOTER_KEY = "thermoscope";
 
-/** The rows of one of a study's files, and the JSON in its footer. The reader has checked the file's hash by now. */
-export async function readParquet<Row, Footer = undefined>(
-  bytes: Uint8Array,
-): Promise<{ rows: Row[]; footer: Footer }> {
+/** Deflate cannot expand further, so a page that claims to is damaged. */
+const MOST_EXPANSION = 1040;
+
+function gunzip(input: Uint8Array, length: number): Uint8Array {
+  if (length > MOST_EXPANSION * input.length) throw new Error("a page is damaged");
+  return gunzipSync(input, { out: new Uint8Array(length) });
+}
+
+/** The columns of one of a study's files, and the JSON in its footer. The reader has checked the file's hash by now. */
+export async function readParquet<Row>(bytes: Uint8Array) {
   const file = new Uint8Array(bytes).buffer;
   const metadata = parquetMetadata(file);
-  const compressors = {
-    GZIP: (input: Uint8Array, length: number) => gunzipSync(input, { out: new Uint8Array(length) }),
-  };
-  const rows = await parquetReadObjects({ file, metadata, compressors, utf8: false });
+  const chunks: Record<string, ArrayLike<unknown>[]> = {};
+  await parquetRead({
+    file,
+    metadata,
+    compressors: { GZIP: gunzip },
+    utf8: false,
+    onChunk({ columnName, columnData, rowStart }) {
+      chunks[columnName] ??= [];
+      chunks[columnName][rowStart] = columnData;
+    },
+  });
+  const rows = Number(metadata.num_rows);
+  const columns = metadata.schema.slice(1).map(({ name }) => {
+    const parts = Object.values(chunks[name] ?? []);
+    const column = parts.length === 1 ? parts[0] : parts.flatMap((part) => Array.from(part));
+    if (column.length !== rows) throw new Error(`the column ${name} is damaged`);
+    return [name, column];
+  });
   const footer = metadata.key_value_metadata?.find(({ key }) => key === FOOTER_KEY)?.value;
-  return { rows: rows as Row[], footer: footer && JSON.parse(footer) };
+  return {
+    rows,
+    columns: Object.fromEntries(columns) as { [Name in keyof Row]: ArrayLike<Row[Name]> },
+    footer: footer && (JSON.parse(footer) as unknown),
+  };
 }

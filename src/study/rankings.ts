@@ -96,6 +96,13 @@ export function newRankings(existing: Ranking[], rows: Ranking[]): Ranking[] {
   return rows.filter((row) => !known.has(rowKey(row)));
 }
 
+/** The rows that were cast on these very texts. */
+export function castOn(rows: Ranking[], summaries: TraceSummary[] = []): Ranking[] {
+  const key = (row: Ranking | TraceSummary) => JSON.stringify([row.prompt_id, row.temperature, row.response]);
+  const texts = new Set(summaries.filter((summary) => summary.primary).map(key));
+  return rows.filter((row) => texts.has(key(row)));
+}
+
 export function rankingsCsv(rankings: Ranking[]): string {
   const fields = [...new Set([...COLUMNS, ...rankings.flatMap((row) => Object.keys(row.others ?? {}))])];
   return writeCsv(

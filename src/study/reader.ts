@@ -6,10 +6,12 @@ import type { Trace } from "../core/trace.ts";
 import { parseJson } from "../core/validate.ts";
 import { decodeSummaries, decodeTraces, decodeVocabulary } from "./decode.ts";
 import {
+  filesOf,
   MANIFEST_FILE,
   type Manifest,
   type PromptEntry,
   parseManifest,
+  RANKINGS_FILE,
   tracesFile,
   VOCABULARY_FILE,
 } from "./manifest.ts";
@@ -59,13 +61,25 @@ export class Study {
   }
 
   /** A prompt's traces, coolest first. */
-  traces({ hash }: PromptEntry): Promise<Trace[]> {
-    return readFile(this.source, tracesFile(hash), hash, (bytes) => decodeTraces(bytes, this.manifest.provenance));
+  traces(prompt: PromptEntry): Promise<Trace[]> {
+    const { hash } = prompt;
+    return readFile(this.source, tracesFile(hash), hash, (bytes) =>
+      decodeTraces(bytes, prompt, this.manifest.provenance),
+    );
   }
 
-  /** Throws if any prompt's file is missing or damaged. */
+  /** Throws if any file that cannot be made again is missing or damaged. */
   async verify(): Promise<void> {
+    await readFile(this.source, VOCABULARY_FILE, this.manifest.vocabulary, () => {});
     for (const { hash } of this.manifest.prompts) await readFile(this.source, tracesFile(hash), hash, () => {});
+  }
+
+  /** Every file that it has, with the manifest last. */
+  async *files(): AsyncGenerator<[path: string, bytes: Uint8Array]> {
+    for (const { path, hash } of [{ path: RANKINGS_FILE, hash: undefined }, ...filesOf(this.manifest)]) {
+      const bytes = await this.source.read(path, hash);
+      if (bytes) yield [path, bytes];
+    }
   }
 
   vocabulary(): Promise<Vocabulary> {
@@ -73,14 +87,15 @@ export class Study {
   }
 
   /** The stored summaries that are current, by name. */
-  private get cached(): Record<string, string | undefined> | undefined {
+  get cached(): Record<string, string | undefined> | undefined {
     const { features } = this.manifest;
     return features?.version === FEATURES_VERSION ? features.files : undefined;
   }
 
   /** Whether the study is known to have no full scope. */
   lacksTail(): boolean {
-    return this.cached !== undefined && !this.cached["features-full"];
+    const { features } = this.manifest;
+    return features !== undefined && !features.files["features-full"];
   }
 
   /** Stored summaries, such as `overview-head`. They are only a cache, so stale or damaged ones count as absent. */

@@ -1,8 +1,11 @@
 import { sum } from "d3";
+import { quote } from "../core/errors.ts";
 import { FEATURE_IDS } from "../core/features.ts";
 import { type Correlation, isKnown } from "../core/statistics.ts";
-import { type Analysis, CONTROL_IDS } from "./analysis.ts";
-import type { TraceSummary } from "./summary.ts";
+import { Analysis, CONTROL_IDS } from "./analysis.ts";
+import { studyRankings } from "./rankings.ts";
+import type { Study } from "./reader.ts";
+import { summaryValue, type TraceSummary, type Variant, variantName } from "./summary.ts";
 
 export interface AppendRow {
   /** Null for the total. */
@@ -35,6 +38,30 @@ export function appendRows(analysis: Analysis): AppendRow[] {
   return [...rows, appendRow(null, traces.flat())];
 }
 
+export interface AnalyzeOptions extends Variant {
+  family?: string;
+  /** Ignore the stored features. */
+  recompute?: boolean;
+}
+
+export async function analyzeStudy(study: Study, { scope, k, family, recompute }: AnalyzeOptions) {
+  const { temperatures } = study.manifest;
+  const prompts = study.manifest.prompts.filter((prompt) => !family || prompt.family === family).map(({ id }) => id);
+  if (family && prompts.length === 0)
+    throw new Error(`${study.source.name}: no prompt has the family ${quote(family)}`);
+  const summaries = await (recompute ? study.computeSummaries({ scope, k }) : study.summaries({ scope, k }));
+  const rankings = await studyRankings(study, summaries);
+  const variant = variantName({ scope, k });
+  const analysis = new Analysis({
+    temperatures,
+    prompts,
+    variant,
+    summaries: new Map([[variant, summaries]]),
+    rankings,
+  });
+  return { analysis, summaries };
+}
+
 /** What `analyze --json` prints. */
 export function buildReport(analysis: Analysis, summaries: TraceSummary[]) {
   const against = (panel: string, value: string): Correlation => {
@@ -47,11 +74,11 @@ export function buildReport(analysis: Analysis, summaries: TraceSummary[]) {
     table1: appendRows(analysis).slice(0, -1),
     traces: summaries
       .filter((summary) => prompts.has(summary.prompt_id))
-      .map(({ prompt_id, trace_id, temperature, values }) => ({
-        prompt_id,
-        trace_id,
-        temperature,
-        features: byId(FEATURE_IDS, (id) => (isKnown(values[id]) ? values[id] : null)),
+      .map((summary) => ({
+        prompt_id: summary.prompt_id,
+        trace_id: summary.trace_id,
+        temperature: summary.temperature,
+        features: byId(FEATURE_IDS, (id) => (isKnown(summaryValue(summary, id)) ? summaryValue(summary, id) : null)),
       })),
     correlations: byId([...analysis.panels.keys()], (panel) =>
       byId([...FEATURE_IDS, ...CONTROL_IDS], (id) => against(panel, id)),

@@ -40,8 +40,25 @@ export interface TraceSummary {
   appends: number | null;
   /** A short hash of the text, which ties a ballot to what was read. */
   response: string;
-  /** Features and audit values by id; NaN where undefined. */
-  values: Record<string, number>;
+  /** Features and audit values; NaN where undefined. */
+  values: Float64Array;
+  /** Their places by id. A study's summaries share this. */
+  columns: Columns;
+}
+
+export type Columns = ReadonlyMap<string, number>;
+
+export function summaryValue({ values, columns }: TraceSummary, id: string): number {
+  return values[columns.get(id) ?? -1] ?? Number.NaN;
+}
+
+const knownColumns = new Map<string, Columns>();
+
+export function columnsOf(ids: string[]): Columns {
+  const key = ids.join();
+  const columns = knownColumns.get(key) ?? new Map(ids.map((id, i) => [id, i]));
+  knownColumns.set(key, columns);
+  return columns;
 }
 
 export function responseHash(text: string): string {
@@ -59,7 +76,7 @@ export function summarize(traces: Trace[], { scope, k }: Variant, temperatures?:
   const primary = primaryTraces(traces);
   return traces.map((recorded) => {
     const trace = cutHeads(recorded, cutOf({ scope, k }));
-    const features = featuresOf(trace, scope);
+    const audit = temperatures ? auditOf(trace, recorded, scope, temperatures) : {};
     return {
       prompt_id: trace.promptId,
       trace_id: trace.id,
@@ -69,10 +86,8 @@ export function summarize(traces: Trace[], { scope, k }: Variant, temperatures?:
       positions: trace.steps.length,
       appends: trace.k === undefined ? null : trace.steps.filter(isAppend).length,
       response: responseHash(trace.text),
-      values: {
-        ...Object.fromEntries(FEATURE_IDS.map((id, i) => [id, features[i]])),
-        ...(temperatures && auditOf(trace, recorded, scope, temperatures)),
-      },
+      values: Float64Array.of(...featuresOf(trace, scope), ...Object.values(audit)),
+      columns: columnsOf([...FEATURE_IDS, ...Object.keys(audit)]),
     };
   });
 }
@@ -81,8 +96,6 @@ const NOT_IN_OVERVIEW = new Set(FEATURE_IDS.filter((id) => !HEADLINE_FEATURES.in
 
 /** A summary with only the paper's own features and the audit, which is all that Figures opens on. */
 export function overviewOf(summary: TraceSummary): TraceSummary {
-  return {
-    ...summary,
-    values: Object.fromEntries(Object.entries(summary.values).filter(([id]) => !NOT_IN_OVERVIEW.has(id))),
-  };
+  const ids = [...summary.columns.keys()].filter((id) => !NOT_IN_OVERVIEW.has(id));
+  return { ...summary, values: Float64Array.from(ids, (id) => summaryValue(summary, id)), columns: columnsOf(ids) };
 }

@@ -1,3 +1,4 @@
+import { shortfallOf } from "../core/caveats.ts";
 import { quote } from "../core/errors.ts";
 import { FEATURES_VERSION } from "../core/features.ts";
 import { shortHash } from "../core/hash.ts";
@@ -6,6 +7,7 @@ import { utf8, type Vocabulary } from "../core/text.ts";
 import { isWhole, type Prompt, type Provenance, type Trace } from "../core/trace.ts";
 import { encodeSummaries, encodeTraces, encodeVocabulary } from "./encode.ts";
 import {
+  type Failure,
   FORMAT,
   FORMAT_VERSION,
   MANIFEST_FILE,
@@ -57,6 +59,10 @@ export class StudyWriter {
     this.manifest.vocabulary = await this.save(VOCABULARY_FILE, encodeVocabulary(this.store.gzip, vocabulary));
   }
 
+  setFailed(failed: Failure[]): void {
+    this.manifest.failed = failed.length > 0 ? failed : undefined;
+  }
+
   /** Adds traces of one prompt to those that it has. */
   async add({ id, text, family }: Prompt, added: Trace[]): Promise<void> {
     const entry = this.entries.get(id);
@@ -68,7 +74,7 @@ export class StudyWriter {
     const hash = shortHash(bytes);
     await this.store.write(tracesFile(hash), bytes);
     if (entry) this.replaced.push(tracesFile(entry.hash));
-    this.entries.set(id, { id, text, family, hash, traces: traces.length });
+    this.entries.set(id, { id, text, family, hash, traces: traces.length, shortfall: shortfallOf(traces) });
 
     const { temperatures } = this.manifest;
     for (const { temperature } of added.filter(isWhole)) {
@@ -87,9 +93,11 @@ export class StudyWriter {
   }
 
   /** Computes the features, and commits. */
-  async finish(): Promise<Manifest> {
+  async finish(report?: (done: number, total: number) => void): Promise<Manifest> {
     const variants = new Map(STORED_VARIANTS.map((variant): [Variant, TraceSummary[]] => [variant, []]));
-    for (const entry of this.prompts()) {
+    const prompts = this.prompts();
+    for (const [done, entry] of prompts.entries()) {
+      report?.(done, prompts.length);
       const traces = await this.read(entry);
       for (const [variant, summaries] of variants) {
         if (variant.scope === "full" && !traces.every(hasTail)) variants.delete(variant);

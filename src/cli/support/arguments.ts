@@ -22,3 +22,9 @@ export function name(text: string): string {
   if (!text.trim()) throw new InvalidArgumentError("It must not be empty.");
   return text.trim();
 }
+
+/** The key in an environment variable, where one is named. A key on the command line would be seen by other users. */
+export function keyFrom(variable: string | undefined): string | undefined {
+  if (variable && !process.env[variable]) throw new Error(`the environment variable ${variable} holds no key`);
+  return variable && process.env[variable];
+}

@@ -3,6 +3,7 @@ import pMap from "p-map";
 import { create } from "zustand";
 import { messageOf } from "../../core/errors.ts";
 import { fileUrl } from "../../study/http.ts";
+import { INDEX_FILE } from "../../study/listing.ts";
 import { filesOf } from "../../study/manifest.ts";
 import { useView } from "../navigation.ts";
 import { currentStudy } from "../study.ts";
@@ -48,11 +49,10 @@ async function storeFiles(): Promise<void> {
   const { source, manifest } = await currentStudy();
   const needed = [
     "./",
-    "icon.svg",
     ...assets,
     ...(source.url ? filesOf(manifest).map(({ path, hash }) => fileUrl(source.url ?? "", path, hash)) : []),
   ];
-  const optional = ["models/index.json", "studies/index.json", ...(source.url ? [`${source.url}/rankings.csv`] : [])];
+  const optional = ["models/index.json", INDEX_FILE, ...(source.url ? [`${source.url}/rankings.csv`] : [])];
 
   const name = CACHE_PREFIX + Date.now();
   const cache = await caches.open(name);

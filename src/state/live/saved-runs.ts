@@ -4,7 +4,8 @@ import { create } from "zustand";
 import { at, messageOf, quote } from "../../core/errors.ts";
 import type { Vocabulary } from "../../core/text.ts";
 import type { Prompt, Provenance, Trace } from "../../core/trace.ts";
-import { readTraceLine } from "../../study/jsonl/read.ts";
+import { parseRecord } from "../../study/import/records.ts";
+import { readTraceJson } from "../../study/jsonl/read.ts";
 import { traceLine } from "../../study/jsonl/write.ts";
 import { chunksOf, linesOf } from "../../study/lines.ts";
 import { MOST_TRACES, type Run } from "./run.ts";
@@ -101,14 +102,14 @@ export async function deleteRun(key: string): Promise<void> {
 
 /** Reads the trace JSONL of one prompt. */
 export async function readRun(file: Blob, key: string): Promise<Run> {
-  const tooMuch = "; a larger file opens as a study, from the study menu in Explore";
+  const tooMuch = "; a larger file opens as a study, from the Study menu in Explore";
   if (file.size > MOST_FILE_BYTES) throw new Error(`a run may take up to 100 MB${tooMuch}`);
   const vocabulary: Vocabulary = new Map();
   const traces: Trace[] = [];
   let prompt: Prompt | undefined;
   for await (const { number, text } of linesOf(chunksOf(file.stream()))) {
     at(`line ${number}`, () => {
-      const line = readTraceLine(text, { vocabulary });
+      const line = readTraceJson(parseRecord(text), { vocabulary });
       if (prompt && line.prompt.id !== prompt.id)
         throw new Error(`a run has one prompt, and this is a second${tooMuch}`);
       if (traces.some(({ id }) => id === line.trace.id)) throw new Error(`duplicate trace ${quote(line.trace.id)}`);

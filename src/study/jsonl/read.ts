@@ -2,40 +2,48 @@ import { at } from "../../core/errors.ts";
 import { checkPromptText, checkTemperature } from "../../core/limits.ts";
 import { textOf } from "../../core/text.ts";
 import { defaultTraceId, headSizeFor, type Prompt, type Trace } from "../../core/trace.ts";
-import { parseJsonLine, validate } from "../../core/validate.ts";
-import { stepSchema, traceSchema } from "./schema.ts";
+import { validate } from "../../core/validate.ts";
+import { stepSchema, type TraceJson, traceSchema } from "./schema.ts";
 import { readStep, type StepContext } from "./step.ts";
 
 export interface ReadOptions extends Pick<StepContext, "vocabulary" | "bytesOf"> {
-  /** For a trace that states none. */
+  /** These two serve a trace that does not state them. */
   temperature?: number;
+  values?: NonNullable<TraceJson["values"]>;
 }
 
-/** Python's json module writes NaN and Infinity, which JSON lacks. */
-const NON_FINITE = /[[,]\s*(NaN|-?Infinity)\s*[,\]]/;
-
-function parseLine(line: string): unknown {
-  try {
-    return parseJsonLine(line);
-  } catch (error) {
-    const match = NON_FINITE.exec(line);
-    throw match ? new Error(`column ${match.index + 2}: a logit is ${match[1]}, not a finite number`) : error;
+export class NoTemperature extends Error {
+  constructor() {
+    super(`"temperature": missing; state it, or give --temperature`);
   }
 }
 
-/** One line of trace JSONL. */
-export function readTraceLine(line: string, options: ReadOptions): { prompt: Prompt; trace: Trace } {
-  const json = validate(traceSchema, parseLine(line));
+/** One record of trace JSONL. */
+export function readTraceJson(record: unknown, options: ReadOptions): { prompt: Prompt; trace: Trace } {
+  const json = validate(traceSchema, record);
   const temperature = json.temperature ?? options.temperature;
-  if (temperature === undefined) throw new Error(`"temperature": missing; state it, or give --temperature`);
+  if (temperature === undefined) throw new NoTemperature();
   checkTemperature(temperature);
   if (json.steps.length === 0) throw new Error(`"steps" is empty`);
 
   const fullVocabulary = json.full_vocabulary ?? false;
   const k = json.k ?? (fullVocabulary ? headSizeFor(temperature) : undefined);
-  const steps = json.steps.map((step, i) =>
-    at(`step ${i}`, () => readStep(validate(stepSchema, step), { ...options, k, fullVocabulary })),
+  const tempered = (json.values ?? options.values) === "tempered";
+  const { vocabulary, bytesOf } = options;
+  const context = { vocabulary, bytesOf, k, fullVocabulary, scale: tempered ? temperature : 1, unknowns: 0 };
+  const steps = json.steps.map((given, i) =>
+    at(`step ${i}`, () => {
+      const step = validate(stepSchema, given);
+      if (tempered && step.sampler) context.scale = step.sampler.temperature;
+      return readStep(step, context);
+    }),
   );
+  const missing = {
+    values: (json.missing?.values ?? 0) + context.unknowns || undefined,
+    positions: json.missing?.positions || undefined,
+  };
+  const provenance: Trace["provenance"] = { ...(json.model && { model: json.model }), ...json.provenance };
+  if (tempered) provenance.doubts = [provenance.doubts ?? [], "untempered"].flat();
   const end = json.end ?? undefined;
   const text = typeof json.prompt === "string" ? checkPromptText(json.prompt) : undefined;
   return {
@@ -49,7 +57,8 @@ export function readTraceLine(line: string, options: ReadOptions): { prompt: Pro
       parent: json.parent ?? undefined,
       end,
       text: json.text ?? textOf({ steps, end }),
-      provenance: { ...(json.model && { model: json.model }), ...json.provenance },
+      provenance,
+      ...((missing.values || missing.positions) && { missing }),
       steps,
     },
   };

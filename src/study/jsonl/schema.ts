@@ -56,6 +56,8 @@ export const traceSchema = z.object({
   parent: z.nullish(z.object({ id: nameSchema, position: index })),
   end: z.nullish(z.string()),
   provenance: z.nullish(provenanceSchema),
+  values: z.nullish(z.enum(["raw", "tempered"])),
+  missing: z.nullish(z.object({ values: z.nullish(index), positions: z.nullish(index) })),
   text: z.nullish(z.string()),
   steps: list,
 });

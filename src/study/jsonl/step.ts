@@ -4,11 +4,10 @@ import { plainSampler } from "../../core/sampling.ts";
 import { utf8, type Vocabulary } from "../../core/text.ts";
 import { depthOf, type Step, type Tail, UNNAMED } from "../../core/trace.ts";
 import { MAX_ID, type StepJson } from "./schema.ts";
+import { knownValue } from "./values.ts";
 
-/** Services write this where they have no value. */
-const SENTINEL = -9999;
-/** No model's logits lie this far apart; a mask such as −1e9 does. */
-const MAX_SPREAD = 1e6;
+/** A few suppressed tokens leave a vocabulary whole. More unknown values than this share are a truncation. */
+const MOST_SUPPRESSED = 0.01;
 
 export interface StepContext {
   k?: number;
@@ -17,21 +16,16 @@ export interface StepContext {
   vocabulary: Vocabulary;
   /** A tokenizer's bytes for an id, where the file has only ids. */
   bytesOf?: (id: number) => Uint8Array | undefined;
+  /** What values are multiplied by to make them raw. */
+  scale: number;
+  /** How many placeholders and masks have been left out so far. */
+  unknowns: number;
 }
 
-function checkLogits(values: unknown[], field: string): Float64Array {
+/** NaN stands for a placeholder or a mask. */
+function checkLogits(values: unknown[], field: string, scale: number): Float64Array {
   const logits = new Float64Array(values.length);
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i];
-    if (typeof value !== "number" || !Number.isFinite(value)) {
-      const shown = typeof value === "number" ? value : JSON.stringify(value).slice(0, 30);
-      throw new Error(`${field}[${i}] is ${shown}, not a finite number`);
-    }
-    if (value === SENTINEL || Math.abs(value) > MAX_SPREAD) {
-      throw new Error(`${field}[${i}] is ${value}, which is a placeholder or a mask, not a raw logit`);
-    }
-    logits[i] = value;
-  }
+  for (let i = 0; i < values.length; i++) logits[i] = (knownValue(values[i], field, i) ?? Number.NaN) * scale;
   return logits;
 }
 
@@ -50,9 +44,11 @@ function checkIds(values: unknown[]): Int32Array {
   return ids;
 }
 
-function readTail(json: NonNullable<StepJson["tail"]>, top: number, lastDepth: number): Tail {
+function readTail(json: NonNullable<StepJson["tail"]>, top: number, lastDepth: number, scale: number): Tail {
   if (json.logits.length !== json.counts.length) throw new Error("the tail's logits and counts differ in length");
-  const depths = Int32Array.from(checkLogits(json.logits, "tail.logits"), (logit) => depthOf(logit, top));
+  const logits = checkLogits(json.logits, "tail.logits", scale);
+  if (logits.includes(Number.NaN)) throw new Error("the tail holds a placeholder or a mask");
+  const depths = Int32Array.from(logits, (logit) => depthOf(logit, top));
   if (depths.some((depth, i) => depth < (i ? depths[i - 1] : lastDepth))) {
     throw new Error("the tail's logits must descend from the head's last");
   }
@@ -63,7 +59,13 @@ function readTail(json: NonNullable<StepJson["tail"]>, top: number, lastDepth: n
 type Recorded = Pick<Step, "depth" | "rank" | "head" | "ids" | "tail">;
 
 /** A step that lists only the top candidates. `drawn` is the sampled token's place, or −1 where it is hidden. */
-function recordHead(json: StepJson, logits: Float64Array, drawn: number, k: number | undefined): Recorded {
+function recordHead(
+  json: StepJson,
+  logits: Float64Array,
+  drawn: number,
+  k: number | undefined,
+  scale: number,
+): Recorded {
   const order = new Int32Array(logits.length).map((_, i) => i);
   if (logits.some((logit, i) => logit > logits[i - 1])) order.sort((a, b) => logits[b] - logits[a] || a - b);
   const top = logits[order[0]];
@@ -82,7 +84,7 @@ function recordHead(json: StepJson, logits: Float64Array, drawn: number, k: numb
   }
   if (json.tail && order.length > size + (inHead ? 0 : 1))
     throw new Error(`a step with a tail has more candidates than "k"`);
-  const tail = json.tail ? readTail(json.tail, top, head[size - 1]) : undefined;
+  const tail = json.tail ? readTail(json.tail, top, head[size - 1], scale) : undefined;
   // Among equal logits, the stated rank settles the drawn token's place.
   if (inHead && stated !== null) [ids[place - 1], ids[stated - 1]] = [ids[stated - 1], ids[place - 1]];
   return { depth, rank: stated ?? (inHead ? place : null), head, ids, tail };
@@ -103,31 +105,46 @@ function learnNames(tokens: unknown[], places: Int32Array, ids: Int32Array, draw
 
 let histogram: Histogram | undefined;
 
-export function readStep(json: StepJson, context: StepContext): Step {
-  const { fullVocabulary, vocabulary, bytesOf } = context;
-  const k = json.k ?? context.k;
-  const logits = checkLogits(json.logits, "logits");
-  if (!json.ids && !fullVocabulary) throw new Error(`"ids": missing`);
-  const allIds = json.ids ? checkIds(json.ids) : new Int32Array(logits.length).map((_, i) => i);
-  for (const [field, list] of Object.entries({ ids: allIds, tokens: json.tokens })) {
+/** The step's lists, checked, and without the candidates whose value is unknown. */
+function candidatesOf(json: StepJson, context: StepContext) {
+  const logits = checkLogits(json.logits, "logits", context.scale);
+  if (!json.ids && !context.fullVocabulary) throw new Error(`"ids": missing`);
+  const ids = json.ids ? checkIds(json.ids) : new Int32Array(logits.length).map((_, i) => i);
+  const { tokens } = json;
+  for (const [field, list] of Object.entries({ ids, tokens })) {
     if (list && list.length !== logits.length) {
       throw new Error(`"${field}" has ${list.length} entries, but "logits" has ${logits.length}`);
     }
   }
+  const place = ids.indexOf(json.id);
+  if (place < 0 && (context.fullVocabulary || !json.hidden)) {
+    throw new Error(`the sampled token ${json.id} is not among "ids"`);
+  }
+  const text = json.token ?? tokens?.[place];
+  if (!logits.includes(Number.NaN)) return { logits, ids, tokens, text };
+  const isKnown = (_: unknown, i: number) => !Number.isNaN(logits[i]);
+  const known = { logits: logits.filter(isKnown), ids: ids.filter(isKnown), tokens: tokens?.filter(isKnown), text };
+  context.unknowns += logits.length - known.logits.length;
+  return known;
+}
+
+export function readStep(json: StepJson, context: StepContext): Step {
+  const { fullVocabulary, vocabulary, bytesOf, scale } = context;
+  const k = json.k ?? context.k;
+  const { logits, ids: allIds, tokens, text } = candidatesOf(json, context);
   const drawn = allIds.indexOf(json.id);
-  if (drawn < 0 && (fullVocabulary || !json.hidden)) throw new Error(`the sampled token ${json.id} is not among "ids"`);
+  const isWhole = fullVocabulary && drawn >= 0 && logits.length >= (1 - MOST_SUPPRESSED) * json.logits.length;
 
   histogram ??= new Histogram();
-  const record = fullVocabulary && k ? histogram.fill(logits).record(drawn, k) : recordHead(json, logits, drawn, k);
+  const record = isWhole && k ? histogram.fill(logits).record(drawn, k) : recordHead(json, logits, drawn, k, scale);
   const ids = record.ids.map((place) => allIds[place]);
   let named = ids.length;
   if (ids.includes(UNNAMED)) while (named > 0 && [UNNAMED, json.id].includes(ids[named - 1])) named--;
 
-  const text = json.token ?? json.tokens?.[drawn];
   const bytes = json.bytes
     ? Uint8Array.from(json.bytes)
     : (bytesOf?.(json.id) ?? (typeof text === "string" && utf8(text)));
-  if (!bytes) throw new Error(`"token": missing; for a file with only ids, give a tokenizer`);
+  if (!bytes) throw new Error(`"token": missing; for a file with only ids, give the model's tokenizer`);
   return {
     id: json.id,
     bytes,
@@ -139,6 +156,6 @@ export function readStep(json: StepJson, context: StepContext): Step {
       : undefined,
     kept: json.kept ?? undefined,
     picked: json.picked || undefined,
-    names: json.tokens ? learnNames(json.tokens, record.ids, ids, json.id, vocabulary) : undefined,
+    names: tokens ? learnNames(tokens, record.ids, ids, json.id, vocabulary) : undefined,
   };
 }

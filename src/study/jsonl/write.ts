@@ -29,10 +29,10 @@ function stepJson(step: Step, k: number | undefined, vocabulary: Vocabulary): St
   };
 }
 
-/** One line of trace JSONL, which reads back as the same trace. */
-export function traceLine(prompt: Prompt, trace: Trace, vocabulary: Vocabulary): string {
-  const { id, temperature, k, origin, parent, end, provenance, text } = trace;
-  const json: TraceJson = {
+/** One record of trace JSONL, which reads back as the same trace. */
+export function traceJson(prompt: Prompt, trace: Trace, vocabulary: Vocabulary): TraceJson {
+  const { id, temperature, k, origin, parent, end, provenance, missing, text } = trace;
+  return {
     id,
     prompt_id: prompt.id,
     prompt: prompt.text,
@@ -44,8 +44,12 @@ export function traceLine(prompt: Prompt, trace: Trace, vocabulary: Vocabulary):
     parent,
     end,
     provenance,
+    missing,
     text,
     steps: trace.steps.map((step) => stepJson(step, k, vocabulary)),
   };
-  return `${JSON.stringify(json)}\n`;
+}
+
+export function traceLine(...given: Parameters<typeof traceJson>): string {
+  return `${JSON.stringify(traceJson(...given))}\n`;
 }

@@ -6,6 +6,7 @@ import { NO_SELECTION, navigate, useView } from "../../state/navigation.ts";
 import { loadVocabulary, openingPrompt, showPrompt, useStudy } from "../../state/study.ts";
 import type { Study } from "../../study/reader.ts";
 import { cutOf } from "../../study/summary.ts";
+import { Caveats } from "../reading/Caveats.tsx";
 import { Reader } from "../reading/Reader.tsx";
 import { Notice } from "../shell/Notice.tsx";
 import { Retry, WithStudy } from "../shell/WithStudy.tsx";
@@ -43,6 +44,7 @@ function Prompts({ study }: { study: Study }) {
     <>
       <PromptBar study={study} prompt={prompt} />
       {(values || k) && <FromFigures values={values} k={k} />}
+      {recorded && <Caveats traces={recorded} />}
       {vocabularyError && (
         <Notice
           inline

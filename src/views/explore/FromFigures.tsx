@@ -7,7 +7,7 @@ import { metricRows } from "../../core/reading.ts";
 import { cutHeads, isAppend, type Trace } from "../../core/trace.ts";
 import { formatOf, metricOf } from "../../figures/names.ts";
 import { navigate, useView } from "../../state/navigation.ts";
-import { cutOf, summarize } from "../../study/summary.ts";
+import { cutOf, summarize, summaryValue } from "../../study/summary.ts";
 
 /** For a link from Figures: the feature's value in each trace, and the token that stands best for it in the linked one. */
 export function useFigureToken(
@@ -20,7 +20,12 @@ export function useFigureToken(
   const linked = useView((view) => (view.position === undefined ? view.trace : undefined));
   const scope = traces?.every(hasTail) ? wanted : "head";
   const numbers = useMemo(
-    () => feature && traces && summarize(traces, { scope, k }, temperatures).map(({ values }) => values[feature]),
+    () =>
+      feature &&
+      traces &&
+      summarize(traces, { scope, k }, temperatures).flatMap((summary) =>
+        summary.columns.has(feature) ? summaryValue(summary, feature) : [],
+      ),
     [feature, traces, scope, k, temperatures],
   );
   if (!feature || !traces || !numbers || typeof numbers[0] !== "number") return {};

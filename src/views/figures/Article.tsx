@@ -1,5 +1,6 @@
-import { type ReactNode, type Ref, useEffect, useMemo } from "react";
+import { type ReactNode, type Ref, useMemo } from "react";
 import { plural } from "../../core/format.ts";
+import { modelName } from "../../core/model-name.ts";
 import { figure3, figure4, table1 } from "../../figures/feature-figures.ts";
 import { commonK, leakSize, retempering } from "../../figures/logit-checks.ts";
 import { scopeName } from "../../figures/names.ts";
@@ -9,13 +10,17 @@ import { figure1, figure2 } from "../../figures/rank-figures.ts";
 import { ceiling, ties } from "../../figures/ranking-checks.ts";
 import type { FigureSpec } from "../../figures/spec.ts";
 import { useView } from "../../state/navigation.ts";
+import { nameOf } from "../../state/study.ts";
+import { studyCaveats } from "../../study/manifest.ts";
 import type { Study } from "../../study/reader.ts";
-import { modelName } from "../shell/model-name.ts";
 import { Notice } from "../shell/Notice.tsx";
 import { Retry } from "../shell/WithStudy.tsx";
+import { Behind } from "./Behind.tsx";
+import { Comparison } from "./Comparison.tsx";
 import { FigureCard, ProvenanceContext } from "./FigureCard.tsx";
 import { Introduction } from "./Introduction.tsx";
 import { Table2 } from "./Table2.tsx";
+import { useScrollToFigure } from "./use-scroll-to-figure.ts";
 
 interface ArticleProps {
   study: Study;
@@ -60,27 +65,28 @@ export function Article({ study, context, stale, checksRef, checksError, waiting
   const figure = useView((view) => view.figure);
   const { description } = study.manifest;
   const provenance = useMemo(
-    () => ({ description, source: provenanceOf(study, context, family), scope: scopeName(context.analysis.variant) }),
+    () => ({
+      description,
+      source: provenanceOf(study, context, family),
+      scope: scopeName(context.analysis.variant),
+      caveats: studyCaveats(study.manifest),
+    }),
     [study, description, context, family],
   );
   const { source, scope } = provenance;
+  const compare = useView((view) => view.compare);
+  const own = useMemo(
+    () => ({ name: nameOf(study), manifest: study.manifest, analysis: context.analysis }),
+    [study, context],
+  );
   const show = (build: (context: Context) => FigureSpec) => <Built build={build} context={context} />;
-  const ready = !followsChecks(figure) || !waiting;
-  useEffect(() => {
-    // Charts take their height a frame after they are mounted. A figure that is on screen already stays put.
-    const frame = requestAnimationFrame(() => {
-      const element = figure && ready ? document.getElementById(figure) : undefined;
-      const { top = 0, bottom = 0 } = element?.getBoundingClientRect() ?? {};
-      if (bottom < 0 || top > innerHeight / 2)
-        element?.scrollIntoView({ block: useView.getState().mark ? "nearest" : "start" });
-    });
-    return () => cancelAnimationFrame(frame);
-  }, [figure, ready]);
+  useScrollToFigure(!followsChecks(figure) || !waiting);
 
   return (
     <ProvenanceContext value={provenance}>
       <article inert={stale}>
         <Introduction context={context} description={description} provenance={`${source}; ${scope}`} />
+        {compare && compare !== own.name && <Comparison own={own} other={compare} />}
         {show(table1)}
         {show(figure1)}
         {show(figure2)}
@@ -109,6 +115,7 @@ export function Article({ study, context, stale, checksRef, checksError, waiting
         <h2>By position</h2>
         {show(byPosition)}
       </article>
+      <Behind studies={[own]} />
     </ProvenanceContext>
   );
 }

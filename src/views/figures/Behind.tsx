@@ -3,11 +3,10 @@ import { plural, quantity } from "../../core/format.ts";
 import { parseJson, validate } from "../../core/validate.ts";
 import { promptsBehind } from "../../figures/behind.ts";
 import { fixed, formatOf, meaningOf, metricOf, seriesName } from "../../figures/names.ts";
-import type { Context } from "../../figures/parts.ts";
-import { type Mark, markSchema } from "../../figures/spec.ts";
-import { navigate } from "../../state/navigation.ts";
+import type { NamedStudy } from "../../figures/several.ts";
+import { type FigureSpec, type Mark, markSchema } from "../../figures/spec.ts";
+import { navigate, useView } from "../../state/navigation.ts";
 import { parseView, viewHash } from "../../state/view.ts";
-import type { Study } from "../../study/reader.ts";
 import { parseVariant } from "../../study/summary.ts";
 
 const PAGE = 50;
@@ -21,10 +20,10 @@ function readMark(text: string): Mark | undefined {
   }
 }
 
-function List({ study, context: { analysis }, mark }: { study: Study; context: Context; mark: Mark }) {
+function List({ study: { name, manifest, analysis }, mark }: { study: NamedStudy; mark: Mark }) {
   const { of, against, temperature } = mark;
   const items = useMemo(() => promptsBehind(analysis, mark), [analysis, mark]);
-  const texts = useMemo(() => new Map(study.manifest.prompts.map(({ id, text }) => [id, text])), [study]);
+  const texts = useMemo(() => new Map(manifest.prompts.map(({ id, text }) => [id, text])), [manifest]);
   const [limit, setLimit] = useState(PAGE);
 
   const feature = "value" in of ? of.value : "flag" in of ? of.flag : undefined;
@@ -56,7 +55,7 @@ function List({ study, context: { analysis }, mark }: { study: Study; context: C
       <ol>
         {items.slice(0, limit).map(({ prompt, values, ranks, rho, trace }) => (
           <li key={prompt}>
-            <a href={viewHash({ ...blank, ...lens, prompt, trace })} dir="auto">
+            <a href={viewHash({ ...blank, ...lens, study: name, prompt, trace })} dir="auto">
               {texts.get(prompt) ?? prompt}
             </a>
             <table>
@@ -94,10 +93,8 @@ function List({ study, context: { analysis }, mark }: { study: Study; context: C
   );
 }
 
-/** The prompts behind the mark that the URL names, in a drawer. */
-export function Behind({ study, context, mark: text }: { study: Study; context: Context; mark: string }) {
+function Drawer({ study, mark }: { study?: NamedStudy; mark?: Mark }) {
   const dialog = useRef<HTMLDialogElement>(null);
-  const mark = useMemo(() => readMark(text), [text]);
   useEffect(() => dialog.current?.showModal(), []);
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: a click on the backdrop closes it, as Escape does
@@ -112,12 +109,27 @@ export function Behind({ study, context, mark: text }: { study: Study; context: 
         <button type="button" className="close" onClick={() => dialog.current?.close()}>
           Close
         </button>
-        {mark ? (
-          <List key={text} study={study} context={context} mark={mark} />
+        {study && mark ? (
+          <List key={JSON.stringify(mark)} study={study} mark={mark} />
         ) : (
           <h2 id="behind-title">This link names no mark that Thermoscope knows.</h2>
         )}
       </div>
     </dialog>
   );
+}
+
+/**
+ * The prompts behind the mark that the URL names, in a drawer. With `figures` it answers for the marks of those, which
+ * name their study; without, for the open study's own.
+ */
+export function Behind({ studies, figures }: { studies: NamedStudy[]; figures?: FigureSpec[] }) {
+  const text = useView((view) => view.mark);
+  const figure = useView((view) => view.figure);
+  const mark = useMemo(() => readMark(text ?? ""), [text]);
+  const isOwn = figures
+    ? mark?.study !== undefined && figures.some(({ id }) => id === figure)
+    : mark?.study === undefined;
+  if (text === undefined || !isOwn) return null;
+  return <Drawer study={figures ? studies.find(({ name }) => name === mark?.study) : studies[0]} mark={mark} />;
 }

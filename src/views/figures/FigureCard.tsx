@@ -5,13 +5,19 @@ import { LineChart } from "../../charts/LineChart.tsx";
 import { useSize } from "../../charts/use-size.ts";
 import { chartCsv } from "../../figures/data.ts";
 import type { FigureSpec, Mark } from "../../figures/spec.ts";
-import { navigate, useView } from "../../state/navigation.ts";
+import { linkTo, navigate, useView } from "../../state/navigation.ts";
 import { viewHash } from "../../state/view.ts";
 import { download } from "../shell/download.ts";
 import { DataTable, type TableControls } from "./DataTable.tsx";
 
 /** What the figures were computed from. */
-export const ProvenanceContext = createContext<{ description?: string; source: string; scope: string }>({
+export const ProvenanceContext = createContext<{
+  description?: string;
+  source: string;
+  scope: string;
+  caveats: string[];
+}>({
+  caveats: [],
   source: "",
   scope: "",
 });
@@ -32,9 +38,12 @@ interface FigureCardProps {
 
 /** One figure or table: its caption, chart and notes, its link and its exports. */
 export const FigureCard = memo(({ spec, table, children }: FigureCardProps) => {
-  const { id, title, caption, chart, notes = [], reported = [], lacks = [] } = spec;
-  const { description, source, scope } = use(ProvenanceContext);
-  const provenance = `${source}; ${spec.scope ?? scope}.`;
+  const { id, title, caption, chart, notes = [], reported = [] } = spec;
+  const open = use(ProvenanceContext);
+  const { description, caveats } = spec.source ? { description: undefined, caveats: [] } : open;
+  // What the source left out changes every number but the raters' own.
+  const lacks = [...(spec.lacks ?? []), ...(spec.aboutRaters || !chart ? [] : caveats)];
+  const provenance = `${spec.source ?? open.source}; ${spec.scope ?? open.scope}.`;
   const theirs = reported.map((note) => `◇ Reported by the paper: ${note}`);
   const remarks = [...notes, ...theirs, ...lacks, ...(description ? [description] : [])];
   const [ref, { width }] = useSize<HTMLDivElement>();
@@ -81,7 +90,7 @@ export const FigureCard = memo(({ spec, table, children }: FigureCardProps) => {
         {spec.wantsPeople && (
           <li className="lacks">
             No person has ranked these prompts, so panel human has only the paper’s values.{" "}
-            <a href="#/rate">Rate some yourself</a>, and they appear here.
+            <a href={linkTo("rate")}>Rate some yourself</a>, and they appear here.
           </li>
         )}
       </ul>

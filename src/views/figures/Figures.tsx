@@ -13,7 +13,6 @@ import { cutOf, STORED_VARIANTS, type TraceSummary, type Variant, variantName } 
 import { Notice } from "../shell/Notice.tsx";
 import { Retry, WithStudy } from "../shell/WithStudy.tsx";
 import { Article, followsChecks } from "./Article.tsx";
-import { Behind } from "./Behind.tsx";
 import { Filters } from "./Filters.tsx";
 import { useSeen } from "./use-seen.ts";
 
@@ -114,24 +113,21 @@ function Page({ study }: { study: Study }) {
       )}
       {context && !matches && <Notice title="Nothing in this study matches the link’s filters">{reset}</Notice>}
       {matches && !main.error && (
-        <>
-          <Article
-            study={study}
-            context={context}
-            stale={context.analysis.variant !== variantName(wanted)}
-            checksRef={checksRef}
-            checksError={head.error ?? cut.error}
-            waiting={
-              pending && (
-                <>
-                  <Progress study={study} loaded={pending} />
-                  <p className="print-only">Checks 2 to 4 had not loaded. The page’s own Print button includes them.</p>
-                </>
-              )
-            }
-          />
-          {mark && <Behind study={study} context={context} mark={mark} />}
-        </>
+        <Article
+          study={study}
+          context={context}
+          stale={context.analysis.variant !== variantName(wanted)}
+          checksRef={checksRef}
+          checksError={head.error ?? cut.error}
+          waiting={
+            pending && (
+              <>
+                <Progress study={study} loaded={pending} />
+                <p className="print-only">Checks 2 to 4 had not loaded. The page’s own Print button includes them.</p>
+              </>
+            )
+          }
+        />
       )}
     </div>
   );

@@ -1,4 +1,6 @@
 import type { ReactNode } from "react";
+import { plural } from "../../core/format.ts";
+import { useListings } from "../../state/library.ts";
 import { navigate, useView } from "../../state/navigation.ts";
 import type { Study } from "../../study/reader.ts";
 import { Choice } from "../shell/Choice.tsx";
@@ -7,7 +9,9 @@ import { FamilySelect } from "../shell/FamilySelect.tsx";
 const CUTS = [100, 50, 20, 10, 5];
 
 export function Filters({ study, panels, children }: { study: Study; panels: string[]; children: ReactNode }) {
-  const { scope, k, family, panel } = useView();
+  const { scope, k, family, panel, compare, study: name } = useView();
+  const { site = [], yours } = useListings();
+  const others = [...site, ...yours].filter((listing) => listing.name !== name);
   return (
     <div className="filters">
       <FamilySelect
@@ -50,6 +54,22 @@ export function Filters({ study, panels, children }: { study: Study; panels: str
           </option>
         ))}
       </select>
+      {others.length > 0 && (
+        <select
+          aria-label="Compare with another study"
+          value={compare ?? ""}
+          onChange={({ target }) =>
+            navigate({ compare: target.value || undefined, figure: target.value ? "compare-features" : undefined })
+          }
+        >
+          <option value="">Compare with…</option>
+          {others.map((listing) => (
+            <option key={listing.name} value={listing.name}>
+              {listing.title}, {plural(listing.prompts, "prompt")}
+            </option>
+          ))}
+        </select>
+      )}
       {children}
     </div>
   );

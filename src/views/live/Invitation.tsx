@@ -1,5 +1,6 @@
 import { useEffect, useState } from "react";
 import { count } from "../../core/format.ts";
+import { modelName } from "../../core/model-name.ts";
 import { openRecording, replay } from "../../state/live/player.ts";
 import { listRuns, useSavedRuns } from "../../state/live/saved-runs.ts";
 import { useLive } from "../../state/live/store.ts";
@@ -7,7 +8,6 @@ import { generate } from "../../state/live/writing.ts";
 import { useView } from "../../state/navigation.ts";
 import { currentStudy, matchingPrompts, openingPrompt, useStudy } from "../../state/study.ts";
 import type { PromptEntry } from "../../study/manifest.ts";
-import { modelName } from "../shell/model-name.ts";
 import { RunButton } from "./RunsMenu.tsx";
 import { usePlan } from "./use-plan.ts";
 

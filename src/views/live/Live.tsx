@@ -6,6 +6,7 @@ import { useLive, warn } from "../../state/live/store.ts";
 import { branch } from "../../state/live/writing.ts";
 import { useView } from "../../state/navigation.ts";
 import { currentStudy } from "../../state/study.ts";
+import { Caveats } from "../reading/Caveats.tsx";
 import { Reader } from "../reading/Reader.tsx";
 import { Faults } from "./Faults.tsx";
 import { Invitation } from "./Invitation.tsx";
@@ -66,6 +67,7 @@ export default function Live() {
       <LiveTools />
       <LiveStatus />
       <Faults />
+      {run && <Caveats traces={run.traces} />}
       {run ? <RunReader run={run} /> : !loading && <Invitation />}
     </>
   );

@@ -1,10 +1,10 @@
 import { quote } from "../../core/errors.ts";
 import { megabytes, plural } from "../../core/format.ts";
+import { modelName } from "../../core/model-name.ts";
 import { canGrow, type Run } from "../../state/live/run.ts";
 import { fileOf } from "../../state/live/saved-runs.ts";
 import { isBusy, useLive } from "../../state/live/store.ts";
 import { halt } from "../../state/live/task.ts";
-import { modelName } from "../shell/model-name.ts";
 import { saveFile } from "./RunsMenu.tsx";
 import { usePlan } from "./use-plan.ts";
 

@@ -1,12 +1,12 @@
 import { useEffect, useState } from "react";
 import { megabytes } from "../../core/format.ts";
 import { EXPORT_DTYPES, HUB_ID, type HubExport } from "../../core/model-card.ts";
+import { modelName } from "../../core/model-name.ts";
 import { clearKept, fitOf, keptBytes, type MenuEntry } from "../../state/live/model-menu.ts";
 import type { LiveDevice } from "../../state/live/model-worker.ts";
 import { exportChoice } from "../../state/live/models.ts";
 import { navigate, useView } from "../../state/navigation.ts";
 import { Menu } from "../shell/Menu.tsx";
-import { modelName } from "../shell/model-name.ts";
 import { usePlan } from "./use-plan.ts";
 
 export const MODEL_MENU = "model-menu";

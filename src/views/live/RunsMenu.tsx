@@ -1,13 +1,13 @@
-import { useState } from "react";
 import { located, quote } from "../../core/errors.ts";
+import { modelName } from "../../core/model-name.ts";
 import { openRun } from "../../state/live/player.ts";
 import { newKey } from "../../state/live/run.ts";
 import { deleteRun, keepSoon, listRuns, readRun, type SavedRun, useSavedRuns } from "../../state/live/saved-runs.ts";
+import { DeleteButton } from "../shell/DeleteButton.tsx";
 import { download } from "../shell/download.ts";
 import { FileButton } from "../shell/FileButton.tsx";
 import { IconButton } from "../shell/Icon.tsx";
 import { Menu } from "../shell/Menu.tsx";
-import { modelName } from "../shell/model-name.ts";
 
 const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
@@ -41,21 +41,12 @@ export function RunButton({ saved, shown, onOpen }: { saved: SavedRun; shown?: n
 }
 
 function Row({ saved, close }: { saved: SavedRun; close(): void }) {
-  const [doomed, setDoomed] = useState(false);
   const name = quote(saved.prompt.text ?? saved.prompt.id);
   return (
     <li>
       <RunButton saved={saved} onOpen={close} />
       <IconButton icon="save" label={`Download ${name}`} onClick={() => saveFile(saved.prompt.id, saved.file)} />
-      <button
-        type="button"
-        className={doomed ? "on" : "quiet"}
-        aria-label={`${doomed ? "Really delete" : "Delete"} ${name}`}
-        onBlur={() => setDoomed(false)}
-        onClick={() => (doomed ? deleteRun(saved.key) : setDoomed(true))}
-      >
-        {doomed ? "Really?" : "Delete"}
-      </button>
+      <DeleteButton name={name} onDelete={() => deleteRun(saved.key)} />
     </li>
   );
 }

@@ -1,6 +1,7 @@
 import "../live/live.css";
 import "./present.css";
 import { useEffect, useState } from "react";
+import { modelName } from "../../core/model-name.ts";
 import { truncationName } from "../../core/sampling.ts";
 import { pause } from "../../state/live/player.ts";
 import type { Run } from "../../state/live/run.ts";
@@ -11,11 +12,11 @@ import { Invitation } from "../live/Invitation.tsx";
 import { Loading, useStateWord } from "../live/LiveStatus.tsx";
 import { fillScreen } from "../live/LiveTools.tsx";
 import { Transport } from "../live/Transport.tsx";
+import { Caveats } from "../reading/Caveats.tsx";
 import { useKeys } from "../reading/use-token-keys.ts";
 import { Definitions } from "../shell/Definitions.tsx";
 import { IconButton } from "../shell/Icon.tsx";
 import { Menu } from "../shell/Menu.tsx";
-import { modelName } from "../shell/model-name.ts";
 import { Stage } from "./Stage.tsx";
 
 const KEYS_ID = "presenter-keys";
@@ -93,6 +94,7 @@ export default function Present() {
         </p>
       )}
       <Faults />
+      {staged && <Caveats traces={run.traces} />}
       {staged ? <Stage run={run} /> : !loading && <Invitation onChoose={() => setChoosing(false)} />}
       <footer>
         {staged && <Transport />}

@@ -2,8 +2,9 @@ import { useState } from "react";
 import { messageOf } from "../../core/errors.ts";
 import { plural } from "../../core/format.ts";
 import { useBallots } from "../../state/ballots.ts";
-import { checkTextSize, decodeText } from "../../study/lines.ts";
-import { newRankings, type Ranking, rankingsCsv, readRankings } from "../../study/rankings.ts";
+import { addedRankings } from "../../study/import/ballots.ts";
+import { blobFile } from "../../study/import/input.ts";
+import { type Ranking, rankingsCsv } from "../../study/rankings.ts";
 import type { TraceSummary } from "../../study/summary.ts";
 import { download } from "../shell/download.ts";
 import { FileButton } from "../shell/FileButton.tsx";
@@ -22,13 +23,11 @@ export function BallotFiles({ own, rankings, summaries }: BallotFilesProps) {
 
   async function read(file: File): Promise<void> {
     try {
-      checkTextSize(file.size);
-      const rows = readRankings(decodeText(new Uint8Array(await file.arrayBuffer())), summaries, rankings);
-      const added = newRankings(rankings, rows);
+      const added = await addedRankings([blobFile(file, file.name)], summaries, rankings);
       useBallots.setState((state) => ({ rows: [...state.rows, ...added] }));
       setMessage({ title: `Added ${plural(added.length, "row")} from ${file.name}.` });
     } catch (error) {
-      setMessage({ title: "Nothing was imported.", detail: `${file.name}: ${messageOf(error)}` });
+      setMessage({ title: "Nothing was imported.", detail: messageOf(error) });
     }
   }
 

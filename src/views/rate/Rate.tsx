@@ -2,6 +2,7 @@ import "./rate.css";
 import { count, plural } from "../../core/format.ts";
 import { RUBRIC } from "../../judge/rubric.ts";
 import { useOwnRankings, useRankings, useStorageFault } from "../../state/ballots.ts";
+import { linkTo } from "../../state/navigation.ts";
 import { useSummaries } from "../../state/summaries.ts";
 import type { Ranking } from "../../study/rankings.ts";
 import type { Study } from "../../study/reader.ts";
@@ -35,7 +36,7 @@ function Session({ study, summaries, rankings }: { study: Study; summaries: Trac
       <div className="rate-bar">
         <p>
           <progress aria-label="Prompts ranked" value={done} max={total} /> {count(done)} of {count(total)} ranked
-          {own.length > 0 && <a href="#/figures?figure=figure-1">See them in Figures</a>}
+          {own.length > 0 && <a href={linkTo("figures", { figure: "figure-1" })}>See them in Figures</a>}
         </p>
         <Raters own={own} rankings={rankings} />
         <BallotFiles own={own} rankings={rankings} summaries={summaries} />
@@ -62,7 +63,7 @@ function Session({ study, summaries, rankings }: { study: Study; summaries: Trac
           title={total ? `You have ranked all ${plural(total, "prompt")}` : "There is nothing to rank"}
           detail={total ? undefined : "No prompt has two or more traces, one at each temperature."}
         >
-          <a href="#/figures">Go to Figures</a> {buttons}
+          <a href={linkTo("figures")}>Go to Figures</a> {buttons}
         </Notice>
       )}
     </div>

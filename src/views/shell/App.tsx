@@ -1,6 +1,6 @@
 import { Component, lazy, type ReactNode, Suspense } from "react";
 import { messageOf } from "../../core/errors.ts";
-import { useView } from "../../state/navigation.ts";
+import { linkTo, useView } from "../../state/navigation.ts";
 import { Explore } from "../explore/Explore.tsx";
 import { Header } from "./Header.tsx";
 import { Notice } from "./Notice.tsx";
@@ -36,20 +36,21 @@ class Boundary extends Component<{ children: ReactNode }, { message?: string }> 
 
 export function App() {
   const route = useView((view) => view.route);
+  const study = useView((view) => view.study);
   const page = [...PAGES, PRESENT].find((candidate) => candidate.route === route);
   return (
     <>
       <title>{page ? `${page.name} · Thermoscope` : "Thermoscope"}</title>
       {page !== PRESENT && <Header pages={PAGES} />}
       <main>
-        <Boundary key={route}>
+        <Boundary key={`${route} ${study}`}>
           {page ? (
             <Suspense>
               <page.Page />
             </Suspense>
           ) : (
             <Notice title="There is no such page" detail={`This Thermoscope has no page “${route}”.`}>
-              <a href="#/explore">Go to Explore</a>
+              <a href={linkTo("explore")}>Go to Explore</a>
             </Notice>
           )}
         </Boundary>

@@ -1,16 +1,17 @@
-import { useView, viewOf } from "../../state/navigation.ts";
+import { linkTo, useView, viewOf } from "../../state/navigation.ts";
 import { toggleTheme } from "../../state/theme.ts";
 import { viewHash } from "../../state/view.ts";
-import { AboutStudy } from "../explore/AboutStudy.tsx";
+import { StudyMenu } from "../studies/StudyMenu.tsx";
 import { Guide } from "./Guide.tsx";
 import { Icon } from "./Icon.tsx";
+import icon from "./icon.svg";
 
 export function Header({ pages }: { pages: { route: string; name: string }[] }) {
   const view = useView();
   return (
     <header className="masthead">
-      <a className="brand" href="#/explore">
-        <img src="./icon.svg" alt="" width={20} height={20} />
+      <a className="brand" href={linkTo("explore")}>
+        <img src={icon} alt="" width={20} height={20} />
         <span>Thermoscope</span>
       </a>
       <nav aria-label="Pages">
@@ -20,7 +21,7 @@ export function Header({ pages }: { pages: { route: string; name: string }[] }) 
           </a>
         ))}
       </nav>
-      {view.route === "explore" && <AboutStudy />}
+      <StudyMenu shown={view.route !== "live"} />
       <Guide />
       <button type="button" className="quiet square" aria-label="Switch between light and dark" onClick={toggleTheme}>
         <Icon name="theme" />

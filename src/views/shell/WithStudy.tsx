@@ -1,5 +1,7 @@
 import { type ReactNode, useEffect } from "react";
+import { useView } from "../../state/navigation.ts";
 import { openStudy, useStudy } from "../../state/study.ts";
+import { MAIN_STUDY } from "../../study/listing.ts";
 import type { Study } from "../../study/reader.ts";
 import { Notice } from "./Notice.tsx";
 
@@ -14,6 +16,7 @@ export function Retry() {
 /** Opens the study for a page that needs one, or says why it cannot. */
 export function WithStudy({ children }: { children: (study: Study) => ReactNode }) {
   const study = useStudy((state) => state.study);
+  const name = useView((view) => view.study);
   const error = useStudy((state) => state.studyError);
   useEffect(() => {
     if (!study) openStudy();
@@ -25,7 +28,8 @@ export function WithStudy({ children }: { children: (study: Study) => ReactNode 
         title={error ? "The study could not be opened" : "This study has no traces yet"}
         detail={error ?? "Its capture may still be running."}
       >
-        <Retry /> <a href="#/live">Generate your own in Live</a>
+        <Retry /> {name !== MAIN_STUDY && <a href="#/explore">Open this site’s study</a>}
+        <a href="#/live">Generate your own in Live</a>
       </Notice>
     );
   }

@@ -1,6 +1,6 @@
 import "./tour.css";
 import { useEffect, useMemo, useRef } from "react";
-import { navigate, useView } from "../../state/navigation.ts";
+import { linkTo, navigate, useView } from "../../state/navigation.ts";
 import { loadVocabulary, openingPrompt, showPrompt, useStudy } from "../../state/study.ts";
 import type { Study } from "../../study/reader.ts";
 import { TemperatureSlider } from "../inspector/TemperatureSlider.tsx";
@@ -35,7 +35,7 @@ function Stops({ scene }: { scene: Scene }) {
               {i + 1}
             </a>
           ))}
-          <a className="skip" href="#/explore">
+          <a className="skip" href={linkTo("explore")}>
             Skip the tour
           </a>
         </nav>
@@ -57,10 +57,10 @@ function Stops({ scene }: { scene: Scene }) {
         </button>
         {isLast ? (
           <>
-            <a className="button primary" href="#/explore">
+            <a className="button primary" href={linkTo("explore")}>
               Explore the tokens
             </a>
-            <a className="button" href="#/live">
+            <a className="button" href={linkTo("live")}>
               Try it live
             </a>
           </>

@@ -4,8 +4,8 @@ import { CandidateBars } from "../../charts/CandidateBars.tsx";
 import { Leak } from "../../charts/Leak.tsx";
 import { toneOf } from "../../charts/shading.ts";
 import { METRIC, type Metric } from "../../core/metrics.ts";
+import { modelName } from "../../core/model-name.ts";
 import { TraceColumn } from "../reading/TraceColumn.tsx";
-import { modelName } from "../shell/model-name.ts";
 import type { Scene } from "./scene.ts";
 
 const ignore = () => {};

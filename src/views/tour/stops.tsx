@@ -6,6 +6,7 @@ import { count, percent, percentWithout, plural, quantity, tokenPercent } from "
 import { METRIC } from "../../core/metrics.ts";
 import { metricRows, strays } from "../../core/reading.ts";
 import type { Trace } from "../../core/trace.ts";
+import { linkTo } from "../../state/navigation.ts";
 import { reported, TOP_FEATURE } from "../../study/paper.ts";
 import { Bands, Bars, Leaks, Spill, Widths } from "./pictures.tsx";
 import type { Scene } from "./scene.ts";
@@ -174,7 +175,7 @@ export const STOPS: Stop[] = [
         </p>
         <p>
           For this prompt it is {traces.map((trace) => `${topFeature(trace)} at T = ${trace.temperature}`).join(", ")}.{" "}
-          <a href="#/figures">Figures</a> tests that on the whole study.
+          <a href={linkTo("figures")}>Figures</a> tests that on the whole study.
         </p>
       </>
     ),

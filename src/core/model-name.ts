@@ -1,4 +1,4 @@
-import type { Provenance } from "../../core/trace.ts";
+import type { Provenance } from "./trace.ts";
 
 const WORDS: Record<string, string> = { q8: "8 bits", q4: "4 bits", cpu: "CPU", cuda: "CUDA", webgpu: "WebGPU" };
 

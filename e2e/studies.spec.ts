@@ -1,0 +1,158 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { expect, type Page } from "@playwright/test";
+import sirv from "sirv";
+import { utf8 } from "../src/core/text.ts";
+import { parseLines, run, serve } from "../test/support/cli.ts";
+import { FIXTURE_STUDY, scratch } from "../test/support/paths.ts";
+import { SHAPES } from "../test/support/replies.ts";
+import { writeTinyLlama } from "../test/support/tiny-llama.ts";
+import { button, generate, status } from "./live-support.ts";
+import { expectAccessible, inspector, test, tokens } from "./support.ts";
+
+let app: Awaited<ReturnType<typeof serve>>;
+test.beforeAll(async () => {
+  app = await serve();
+});
+test.afterAll(() => app.stop());
+
+const dialog = (page: Page) => page.getByRole("dialog");
+const menu = (page: Page) => page.getByRole("button", { name: /^Study/ }).click();
+const yours = (page: Page) => page.getByRole("listitem").filter({ hasText: "in this browser" });
+
+async function drop(page: Page, files: Record<string, Uint8Array>) {
+  await inspector(page).or(page.locator("#table-1")).waitFor();
+  const dataTransfer = await page.evaluateHandle(
+    (list) => {
+      const transfer = new DataTransfer();
+      for (const [name, data] of list)
+        transfer.items.add(new File([Uint8Array.from(atob(data), (c) => c.charCodeAt(0))], name));
+      return transfer;
+    },
+    Object.entries(files).map(([name, bytes]) => [name, Buffer.from(bytes).toString("base64")]),
+  );
+  await page.dispatchEvent("main", "drop", { dataTransfer });
+}
+
+test("dropped traces become a study that outlasts a reload, takes rankings, compares, and saves as a zip", async ({
+  page,
+}) => {
+  const jsonl = await run(["export", FIXTURE_STUDY]);
+  const traces = parseLines(jsonl);
+  page.on("request", (request) => expect(request.method()).toBe("GET"));
+  await page.goto(app.url);
+  await drop(page, { dump: gzipSync(jsonl) });
+  await expect(dialog(page)).toContainText(`Opened ${traces.length} traces`);
+  await button(page, "Close").click();
+  await page.reload();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText(traces[0].prompt);
+  await expect(tokens(page, 1.5)).toHaveCount(traces[2].steps.length);
+
+  await page.getByRole("link", { name: "Figures" }).click();
+  const rows = traces.map(({ prompt_id, temperature }) => `${prompt_id},human,ada,${temperature},${temperature}\n`);
+  await drop(page, { "r.csv": utf8(`prompt_id,panel,rater,temperature,rank\n${rows.join("")}`) });
+  await expect(dialog(page)).toContainText(`Added ${traces.length} rows`);
+  await button(page, "Close").click();
+  await expect(page.getByText("panel human (ada)").first()).toBeVisible();
+  await page.getByRole("combobox", { name: "Head size" }).selectOption("20");
+  await expect(page.locator("#table-1")).toContainText("20");
+  await page.getByRole("combobox", { name: "Head size" }).selectOption("");
+
+  await page.getByRole("combobox", { name: "Compare with another study" }).selectOption("main");
+  await page
+    .locator("#compare-rankings")
+    .getByRole("button", { name: /panel llm: 0\.867/ })
+    .click();
+  await expect(dialog(page)).toContainText("500 prompts");
+  await dialog(page).getByRole("link").first().click();
+  await expect(page.locator(".counter").first()).toContainText("of 500");
+
+  await menu(page);
+  await expectAccessible(page);
+  const [saved] = await Promise.all([
+    page.waitForEvent("download"),
+    yours(page)
+      .getByRole("button", { name: /^Download/ })
+      .click(),
+  ]);
+  const out = join(scratch(), "study");
+  await run(["import", await saved.path(), "--out", out]);
+  expect(await run(["export", out])).toBe(jsonl);
+  expect(readFileSync(join(out, "rankings.csv"), "utf8")).toContain("ada");
+  await yours(page)
+    .getByRole("button", { name: /^Delete/ })
+    .click();
+  await yours(page)
+    .getByRole("button", { name: /^Really/ })
+    .click();
+  await expect(yours(page)).toHaveCount(0);
+});
+
+test("a reply is asked its temperature, shows what it lacks, and stays text; a bad file changes nothing", async ({
+  page,
+}) => {
+  const token = (text: string, logprob: number) => ({ id: 0, bytes: utf8(text), logprob });
+  const top = [token("<img src=x onerror=alert(1)>", -0.5), token("=1+1", -1.5)];
+  await page.goto(app.url);
+  await drop(page, { "reply.json": utf8(JSON.stringify(SHAPES["OpenAI chat"]([{ top, drawn: top[0] }]), null, 2)) });
+  await page.getByLabel("Sampled at T").fill("1.2");
+  await expectAccessible(page);
+  await page.keyboard.press("Enter");
+  await expect(dialog(page)).toContainText("Opened 1 trace");
+  await button(page, "Close").click();
+  await expect(tokens(page, 1.2)).toHaveText("<img src=x onerror=alert(1)>");
+  await expect(page.getByRole("note")).toContainText(/as few as 2 candidates.*before temperature/);
+  await expect(inspector(page)).toContainText("No tail was recorded");
+  await page.getByRole("link", { name: "Figures" }).click();
+  await expect(page.locator("#figure-3")).toContainText("as few as 2 candidates");
+
+  const before = page.url();
+  await drop(page, { "cut.jsonl": utf8((await run(["export", FIXTURE_STUDY])).slice(0, -100)) });
+  await expect(dialog(page)).toContainText(/Nothing was imported.*cut.jsonl: line \d+: not valid JSON/);
+  await button(page, "Close").click();
+  expect(page.url()).toBe(before);
+  await menu(page);
+  await expect(yours(page)).toHaveCount(1);
+  await page.locator("input[webkitdirectory]").setInputFiles(FIXTURE_STUDY);
+  await expect(dialog(page)).toContainText(/Opened \d+ traces/);
+});
+
+/** A plain file server, with the site under a sub-path and no isolation headers. */
+async function host(...args: string[]) {
+  const root = scratch();
+  await run(["build", FIXTURE_STUDY, "--out", join(root, "some", "path"), ...args], { THERMOSCOPE_CACHE: scratch() });
+  const server = createServer(sirv(root)).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  return {
+    url: `http://localhost:${server.address().port}/some/path/`,
+    stop: () => server.close().closeAllConnections(),
+  };
+}
+
+test("a built site works under a sub-path, with a live model or without one", async ({ page }) => {
+  const missing: string[] = [];
+  page.on(
+    "response",
+    (response) => response.ok() || /rankings.csv/.test(response.url()) || missing.push(response.url()),
+  );
+  const site = await host("--model", writeTinyLlama(scratch()));
+  await page.goto(site.url);
+  await expect(page.locator(".chart-leak .boundary")).toBeAttached();
+  await page.getByRole("link", { name: "Figures" }).click();
+  await expect(page.locator("#table-1")).toContainText("1.5");
+  await page.getByRole("link", { name: "Live", exact: true }).click();
+  await generate(page, "Hello", 10);
+  await expect(status(page)).toContainText("Finished");
+  site.stop();
+
+  const bare = await host();
+  await page.goto(`${bare.url}#/live`);
+  await page.locator(".invitation section").first().getByRole("button").first().click();
+  await expect(status(page)).toContainText("Recording");
+  await expect(tokens(page, 1.5).first()).toBeVisible();
+  expect(missing).toEqual([]);
+  bare.stop();
+});

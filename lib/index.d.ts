@@ -1,0 +1,58 @@
+// What the package promises to scripts. `src/library.ts` is checked against this.
+import type { Prompt, Step, Trace } from "../src/core/trace.js";
+
+export type { Missing, Prompt, Provenance, Sampler, Step, Tail, Trace } from "../src/core/trace.js";
+
+/** `head` renormalises over the recorded head, as the paper does. `full` is the whole vocabulary, and needs the tail. */
+export type Scope = "head" | "full";
+
+export interface Options {
+  /** By default `head`. */
+  scope?: Scope;
+}
+
+export interface Correlation {
+  n: number;
+  rho: number | null;
+  rho_interval: [low: number, high: number] | null;
+  frac_ge_0_6: number | null;
+  /** By pair of temperatures, as in `0.3|0.8`. */
+  pair_accuracy: Record<string, number | null>;
+}
+
+/** What `thermoscope analyze --json` prints. */
+export interface Report {
+  table1: { temperature: number | null; k: number | null; positions: number; appends: number | null }[];
+  traces: { prompt_id: string; trace_id: string; temperature: number; features: Record<string, number | null> }[];
+  /** By panel, then by feature. */
+  correlations: Record<string, Record<string, Correlation>>;
+}
+
+export interface Study {
+  prompts: Prompt[];
+  temperatures: number[];
+  /** What its sources left out or may have changed, in sentences. */
+  caveats: string[];
+  /** A prompt's traces, coolest first. */
+  traces(promptId: string): Promise<Trace[]>;
+  /** A position's head, best first, then the drawn token if it lies outside. The top logit is 0. */
+  candidates(step: Step): Promise<{ id: number | null; name: string | null; logit: number; drawn: boolean }[]>;
+  report(options?: Options & { k?: number; family?: string }): Promise<Report>;
+}
+
+/** Opens a study from a folder, or from its http(s) URL. */
+export function openStudy(location: string): Promise<Study>;
+
+/** A position from a whole vocabulary's raw logits, and the id of the token that came next. `k` is the head's size. */
+export function stepFromLogits(logits: ArrayLike<number>, id: number, k?: number): Step;
+
+/** Every metric of one position at any temperature, by id. An unknown one is NaN. */
+export function measureStep(step: Step, temperature: number, options?: Options): Record<string, number>;
+
+/** Every metric of a trace as it was sampled, by id and then by position. */
+export function measureTrace(trace: Trace, options?: Options): Record<string, Float64Array>;
+
+/** Every feature of a trace, by id. An undefined one is NaN. */
+export function features(trace: Trace, options?: Options): Record<string, number>;
+
+export const metrics: { id: string; label: string; formula: string; meaning: string }[];

@@ -1,0 +1,44 @@
+import { readdirSync, statSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { ModelIndex } from "../core/model-card.ts";
+import { utf8 } from "../core/text.ts";
+import { type PreparedModel, prepareModel } from "../model/prepare.ts";
+import { builtApp } from "../server/app-build.ts";
+import { siteStudies, studyIndex } from "../server/site-studies.ts";
+import { createFolder, openStudy, withLock } from "../server/study-folder.ts";
+import { INDEX_FILE } from "../study/listing.ts";
+import { withByteProgress } from "./support/progress.ts";
+
+export async function build(folders: string[], { out, model: names = [] }: { out: string; model?: string[] }) {
+  const studies = siteStudies(folders);
+  const index = await studyIndex(studies);
+  await withLock(out, () =>
+    createFolder(out, async (site) => {
+      const copy = async (from: string, to: string) => site.write(to, await readFile(from));
+      for (const [name, folder] of studies) {
+        const study = await openStudy(folder);
+        await study.verify();
+        for await (const [path, bytes] of study.files()) await site.write(`studies/${name}/${path}`, bytes);
+      }
+      await site.write(INDEX_FILE, utf8(index));
+
+      const models: PreparedModel[] = [];
+      for (const name of new Set(names))
+        models.push(await withByteProgress((report) => prepareModel(name, undefined, report)));
+      for (const { path, card } of models) {
+        for (const file of Object.keys(card.files)) await copy(join(path, file), `models/${card.folder}/${file}`);
+      }
+      const modelIndex: ModelIndex = { cards: models.map(({ card }) => card), prepares: false };
+      await site.write("models/index.json", utf8(JSON.stringify(modelIndex)));
+
+      const app = await builtApp();
+      for (const path of readdirSync(app, { recursive: true, encoding: "utf8" })) {
+        if (statSync(join(app, path)).isFile()) await copy(join(app, path), path);
+      }
+      // Without this, GitHub Pages would leave out files whose names start with an underscore.
+      await site.write(".nojekyll", new Uint8Array(0));
+    }),
+  );
+  console.log(out);
+}

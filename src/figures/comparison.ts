@@ -1,0 +1,81 @@
+// Two studies, side by side.
+import { AUDIT } from "../core/audit.ts";
+import { BASELINE_IDS } from "../core/features.ts";
+import { percent, plural, quantity } from "../core/format.ts";
+import { CONTROL_IDS } from "../study/analysis.ts";
+import { FIGURE_3_FEATURES, TABLE_2_FEATURES } from "../study/paper.ts";
+import { allPanels, correlationPoint, leakTitle, meanPoints, rankedPanels, rhoBars } from "./parts.ts";
+import { allTemperatures, caveatsOfAll, labelled, type NamedStudy, placed, sourcesOf } from "./several.ts";
+import type { FigureSpec, LinePanel } from "./spec.ts";
+
+export function comparison(given: NamedStudy[], chosenPanel: string): FigureSpec[] {
+  const studies = labelled(given);
+  const at = allTemperatures(studies);
+  const panel = (value: string, title = value, shares = false): LinePanel => ({
+    title,
+    x: at.map(String),
+    at,
+    format: shares ? percent : quantity,
+    shares,
+    lines: studies.map((study) => ({
+      label: study.label,
+      tone: study.tone,
+      points: placed(study, at, meanPoints(study.analysis, { value })),
+    })),
+  });
+  const [ours, theirs] = studies.map(({ analysis }) => new Set(analysis.prompts));
+  const common = [...ours].filter((id) => theirs.has(id)).length;
+  const shared = { source: sourcesOf(studies), lacks: caveatsOfAll(studies) };
+
+  const ranked = studies.flatMap((study) => {
+    const [name] = rankedPanels({
+      analysis: study.analysis,
+      panels: chosenPanel ? [chosenPanel] : allPanels(study.analysis),
+    });
+    return name === undefined ? [] : [{ ...study, against: { panel: name } }];
+  });
+  const groups = [...TABLE_2_FEATURES.slice(0, 4), ...BASELINE_IDS, CONTROL_IDS[0]].map((value) => ({
+    title: value,
+    rows: ranked.map(({ name, label, tone, analysis, against }) => {
+      const point = correlationPoint(analysis, { value }, against);
+      return {
+        ...point,
+        label: `${label}, panel ${against.panel}`,
+        tone,
+        mark: { of: { value }, against, study: name },
+      };
+    }),
+  }));
+  const unranked = studies.filter(({ name }) => !ranked.some((study) => study.name === name));
+  const means: FigureSpec = {
+    ...shared,
+    id: "compare-features",
+    title: `${studies[0].label} beside ${studies[1].label}`,
+    caption: "Means over each study’s prompts, with their 95% intervals.",
+    chart: {
+      kind: "lines",
+      axis: "temperature",
+      columns: 3,
+      panels: [
+        panel(AUDIT.appended, "Draws from outside the top K", true),
+        panel(AUDIT.leakage, leakTitle(studies[0].analysis.variant), true),
+        panel(AUDIT.outsideP, "p’s own share out there", true),
+        ...[...FIGURE_3_FEATURES.slice(0, 4), ...BASELINE_IDS.slice(0, 2)].map((id) => panel(id)),
+      ],
+    },
+    notes: [`They have ${plural(ours.size, "prompt")} and ${theirs.size}, of which ${common} have the same id.`],
+  };
+  const rankings: FigureSpec = {
+    ...shared,
+    id: "compare-rankings",
+    title: "Which features follow each study’s rankings?",
+    caption: "Each study is set against its own raters, so a gap may come from them as well as from the model.",
+    chart: rhoBars(groups),
+  };
+  if (unranked.length === 0) return [means, rankings];
+  const lacks = unranked.map(
+    ({ label }) =>
+      `${label} has no rankings${chosenPanel && ` in panel ${chosenPanel}`}, so correlations are not compared.`,
+  );
+  return [{ ...means, lacks: [...shared.lacks, ...lacks] }];
+}

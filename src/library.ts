@@ -1,0 +1,67 @@
+// The core and the study reader, for notebooks and scripts. `lib/index.d.ts` describes each part.
+import type * as Api from "../lib/index.js";
+import { candidatesOf } from "./core/candidates.ts";
+import { quote } from "./core/errors.ts";
+import { FEATURE_IDS, featuresOf } from "./core/features.ts";
+import { Histogram } from "./core/histogram.ts";
+import { Kernel, measureTrace } from "./core/kernel.ts";
+import { checkTemperature } from "./core/limits.ts";
+import { METRICS } from "./core/metrics.ts";
+import type { Vocabulary } from "./core/text.ts";
+import { GRID, headSizeFor } from "./core/trace.ts";
+import { folderStore } from "./server/study-folder.ts";
+import { httpSource } from "./study/http.ts";
+import { studyCaveats } from "./study/manifest.ts";
+import { Study } from "./study/reader.ts";
+import { analyzeStudy, buildReport } from "./study/report.ts";
+
+const byMetric = <T>(values: ArrayLike<T>) => Object.fromEntries(METRICS.map(({ id, index }) => [id, values[index]]));
+
+async function openStudy(location: string): Promise<Api.Study> {
+  const study = await Study.open(
+    /^https?:\/\//.test(location) ? httpSource(location.replace(/\/$/, "")) : folderStore(location),
+  );
+  const { prompts, temperatures } = study.manifest;
+  const byId = new Map(prompts.map((prompt) => [prompt.id, prompt]));
+  let vocabulary: Vocabulary | undefined;
+  return {
+    prompts: prompts.map(({ id, text, family }) => ({ id, text, family })),
+    temperatures: [...temperatures],
+    caveats: studyCaveats(study.manifest),
+    async traces(id) {
+      const prompt = byId.get(id);
+      if (!prompt) throw new Error(`${location}: the study has no prompt ${quote(`${id}`)}`);
+      return study.traces(prompt);
+    },
+    async candidates(step) {
+      vocabulary ??= await study.vocabulary();
+      return candidatesOf(step, vocabulary).map(({ id, name, depth, drawn }) => ({
+        id,
+        name,
+        logit: 0 - depth / GRID,
+        drawn,
+      }));
+    },
+    async report({ scope = "head", ...rest } = {}) {
+      const { analysis, summaries } = await analyzeStudy(study, { scope, ...rest });
+      return buildReport(analysis, summaries);
+    },
+  };
+}
+
+export const library: typeof Api = {
+  openStudy,
+  stepFromLogits(logits, id, k = headSizeFor(Number.POSITIVE_INFINITY)) {
+    if (!Number.isInteger(id) || id < 0 || id >= logits.length) throw new Error(`${id} is not an index of the logits`);
+    if (!Number.isInteger(k) || k < 1) throw new Error(`k is ${k}; it must be a whole number from 1 up`);
+    return { id, bytes: new Uint8Array(0), ...new Histogram().fill(Float64Array.from(logits)).record(id, k) };
+  },
+  measureStep: (step, temperature, { scope = "head" } = {}) =>
+    byMetric(new Kernel().measure(step, { temperature: checkTemperature(temperature) }, scope).values),
+  measureTrace: (trace, { scope = "head" } = {}) => byMetric(measureTrace(trace, scope)),
+  features(trace, { scope = "head" } = {}) {
+    const values = featuresOf(trace, scope);
+    return Object.fromEntries(FEATURE_IDS.map((id, i) => [id, values[i]]));
+  },
+  metrics: METRICS.map(({ id, label, formula, meaning }) => ({ id, label, formula, meaning })),
+};

@@ -1,0 +1,81 @@
+import { proxy } from "comlink";
+import { create } from "zustand";
+import { messageOf } from "../core/errors.ts";
+import { plural } from "../core/format.ts";
+import type { ImportProgress } from "../study/import.ts";
+import type { Imported, ImportRequest, importHere, Picked } from "../study/import-here.ts";
+import { listingOf, newImportedName } from "../study/listing.ts";
+import { studyCaveats } from "../study/manifest.ts";
+import { useBallots } from "./ballots.ts";
+import { keepImported } from "./library.ts";
+import { chooseStudy, useView } from "./navigation.ts";
+import { openStudy } from "./study.ts";
+import { oneJob, SITE } from "./worker.ts";
+
+export type Answers = Pick<ImportRequest, "temperature" | "temperatures" | "values">;
+
+interface Importing {
+  picked?: Picked[];
+  answers?: Answers;
+  working?: boolean;
+  progress?: ImportProgress;
+  /** The file whose temperature is asked for. */
+  asks?: string;
+  error?: string;
+  /** `study` is set where one was made, and `tempered` where its values were taken to be so. */
+  done?: { title: string; notes: string[]; study?: string; tempered?: boolean };
+}
+
+export const useImporting = create<Importing>(() => ({}));
+
+let current = new AbortController();
+
+export function closeImport(): void {
+  current.abort();
+  useImporting.setState({}, true);
+}
+
+/** Imports in a worker, into this browser's storage. Nothing leaves the machine. */
+export async function importPicked(files: Picked[] | Promise<Picked[]>, answers: Answers = {}): Promise<void> {
+  current.abort();
+  current = new AbortController();
+  const { signal } = current;
+  const show = (state: Importing) => signal.aborted || useImporting.setState(state);
+  useImporting.setState({ working: true, answers }, true);
+  const name = newImportedName();
+  const open = { name: useView.getState().study, base: SITE, ballots: useBallots.getState().rows };
+  try {
+    const picked = await files;
+    let result = undefined as Imported | undefined;
+    await keepImported(name, async () => {
+      const worker = new Worker(new URL("../../workers/import.worker.ts", import.meta.url), { type: "module" });
+      const report = proxy((progress: ImportProgress) => void show({ progress }));
+      result = await oneJob<typeof importHere, Imported>(worker, signal, (run) =>
+        run({ ...answers, picked, name, open }, report),
+      );
+      if (!("manifest" in result)) return undefined;
+      const listing = listingOf(name, result.manifest);
+      return { ...listing, title: `${picked[0].path.split("/")[0]}: ${listing.title}` };
+    });
+    if (result) show({ picked, working: false, ...(await outcomeOf(result, name)) });
+  } catch (error) {
+    const isFull = (error as Error)?.name === "QuotaExceededError" || /quota/i.test(messageOf(error));
+    show({ working: false, error: isFull ? "This browser’s storage is full." : messageOf(error) });
+  }
+}
+
+async function outcomeOf(result: Imported, name: string): Promise<Importing> {
+  if ("lacksTemperature" in result) return { asks: result.lacksTemperature };
+  if ("rows" in result) {
+    const { rows, ballots } = result;
+    if (ballots) useBallots.setState((state) => ({ rows: [...state.rows, ...ballots] }));
+    else await openStudy();
+    return { done: { title: `Added ${plural(rows, "row")} of rankings to the open study`, notes: [] } };
+  }
+  const { manifest, notes } = result;
+  chooseStudy(name);
+  const traces = manifest.prompts.reduce((sum, prompt) => sum + prompt.traces, 0);
+  const title = `Opened ${plural(traces, "trace")} of ${plural(manifest.prompts.length, "prompt")}`;
+  const tempered = manifest.provenance.some(({ doubts }) => `${doubts}`.includes("untempered"));
+  return { done: { title, notes: [...notes, ...studyCaveats(manifest)], study: name, tempered } };
+}

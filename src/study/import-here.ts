@@ -1,0 +1,69 @@
+import { gzipSync } from "fflate";
+import { browserFiles, sourceOf } from "./browser-store.ts";
+import { addedRankings } from "./import/ballots.ts";
+import { blobFile } from "./import/input.ts";
+import { skippedNote, sortFiles } from "./import/sort.ts";
+import { FileLacksTemperature, type ImportOptions, importRankings, importStudy, onlyRankings } from "./import.ts";
+import { isImported } from "./listing.ts";
+import type { Manifest } from "./manifest.ts";
+import { castOn, type Ranking, studyRankings } from "./rankings.ts";
+import { Study } from "./reader.ts";
+import type { StudyStore } from "./writer.ts";
+
+export interface Picked {
+  file: Blob;
+  /** With its folders, if it came with one. */
+  path: string;
+}
+
+export interface ImportRequest extends Pick<ImportOptions, "temperature" | "temperatures" | "values"> {
+  picked: Picked[];
+  /** The name for a new study. */
+  name: string;
+  /** For rankings that come alone: the study on screen, its site, and the ballots that this browser holds. */
+  open: { name: string; base: string; ballots: Ranking[] };
+}
+
+export type Imported =
+  | { manifest: Manifest; notes: string[] }
+  /** A site's study cannot be written to, so its new `ballots` are handed back. */
+  | { rows: number; ballots?: Ranking[] }
+  | { lacksTemperature: string };
+
+const PROGRESS_INTERVAL_MS = 100;
+
+const storeOf = (name: string): StudyStore => ({
+  ...browserFiles(name),
+  gzip: (bytes) => gzipSync(bytes, { level: 3, mtime: 0 }),
+});
+
+/** The import worker's one job. */
+export async function importHere(
+  { picked, name, open, ...options }: ImportRequest,
+  tell: NonNullable<ImportOptions["report"]>,
+): Promise<Imported> {
+  const sorted = await sortFiles(picked.map(({ file, path }) => blobFile(file, path, path.includes("/"))));
+  if (onlyRankings(sorted)) {
+    const study = await Study.open(sourceOf(open.name, open.base));
+    if (isImported(open.name)) return { rows: await importRankings(sorted.rankings, study, storeOf(open.name)) };
+    const summaries = await study.summaries();
+    const ballots = await addedRankings(sorted.rankings, summaries, [
+      ...(await studyRankings(study, summaries)),
+      ...castOn(open.ballots, summaries),
+    ]);
+    return { rows: ballots.length, ballots };
+  }
+  let told = 0;
+  const report: typeof tell = (progress) => {
+    if (performance.now() - told < PROGRESS_INTERVAL_MS) return;
+    told = performance.now();
+    tell(progress);
+  };
+  try {
+    const { manifest } = await importStudy(sorted, storeOf(name), { ...options, report });
+    return { manifest, notes: skippedNote(sorted) };
+  } catch (error) {
+    if (error instanceof FileLacksTemperature) return { lacksTemperature: error.file };
+    throw error;
+  }
+}

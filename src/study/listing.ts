@@ -1,0 +1,31 @@
+import * as z from "zod/mini";
+import { modelName } from "../core/model-name.ts";
+import type { Manifest } from "./manifest.ts";
+
+/** A site lists its studies here, each in a folder of its name beside this file. */
+export const INDEX_FILE = "studies/index.json";
+/** The study that a site opens on. */
+export const MAIN_STUDY = "main";
+
+const IMPORTED = "yours-";
+/** Whether a study of this name is in the visitor's browser, and not on the site. */
+export const isImported = (name: string) => name.startsWith(IMPORTED);
+export const newImportedName = () => `${IMPORTED}${Date.now().toString(36)}${Math.random().toString(36).slice(2, 5)}`;
+
+/** Enough of a study to offer it in a menu. */
+export const listingSchema = z.object({
+  name: z.string(),
+  title: z.string(),
+  prompts: z.int(),
+  temperatures: z.array(z.number()),
+});
+export type Listing = z.infer<typeof listingSchema>;
+
+export function titleOf({ provenance }: Manifest): string {
+  const models = [...new Set(provenance.map(({ model }) => modelName({ model })))];
+  return models.length > 2 ? `${models.length} models` : models.join(" and ") || modelName({});
+}
+
+export function listingOf(name: string, manifest: Manifest): Listing {
+  return { name, title: titleOf(manifest), prompts: manifest.prompts.length, temperatures: manifest.temperatures };
+}

@@ -1,0 +1,118 @@
+// Needs a real llama-server and the test model as a GGUF, which `.ci/llama-cpp` makes.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { mean } from "d3";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { Histogram } from "../src/core/histogram.ts";
+import { GRID } from "../src/core/trace.ts";
+import { loadEngine } from "../src/engine/engine.ts";
+import { prepareModel } from "../src/model/prepare.ts";
+import { openStudy } from "../src/server/study-folder.ts";
+import { studyCaveats } from "../src/study/manifest.ts";
+import { run } from "./support/cli.ts";
+import { imported } from "./support/imports.ts";
+import { CHECKPOINT, scratch, TEST_CACHE } from "./support/paths.ts";
+
+const [SERVER, GGUF] = ["llama-cpp/bin/llama-server", "llama-cpp/model.gguf"].map((path) => join(TEST_CACHE, path));
+
+describe.skipIf(!existsSync(GGUF))("a real llama.cpp", () => {
+  let server: ReturnType<typeof spawn>;
+  let url: string;
+  const post = async (path, body) => (await fetch(url + path, { method: "POST", body: JSON.stringify(body) })).json();
+  beforeAll(async () => {
+    const spare = createServer().listen(0, "127.0.0.1");
+    await once(spare, "listening");
+    const { port } = spare.address();
+    await once(spare.close(), "close");
+    url = `http://127.0.0.1:${port}`;
+    server = spawn(SERVER, ["-m", GGUF, "--host", "127.0.0.1", "--port", `${port}`, "-np", "6", "-c", "3072"], {
+      stdio: "ignore",
+    });
+    await vi.waitUntil(
+      () =>
+        fetch(`${url}/health`).then(
+          ({ ok }) => ok,
+          () => false,
+        ),
+      { timeout: 60_000, interval: 200 },
+    );
+  });
+  afterAll(() => server.kill());
+
+  test("gives every position, split characters and invalid text included, with the local model's logits", async () => {
+    const [prompts, out] = [join(scratch(), "prompts.txt"), join(scratch(), "study")];
+    writeFileSync(prompts, "Repeat this exactly: 🎉🎉🎉 夜の蛾\nList creative uses for a brick.\n");
+    await run([
+      "capture",
+      "--server",
+      url,
+      "--model",
+      CHECKPOINT,
+      "--prompts",
+      prompts,
+      "--temperatures",
+      "0.3,1.5,3",
+      "--max-new-tokens",
+      "60",
+      "--out",
+      out,
+    ]);
+    const study = await openStudy(out);
+    const { path, card } = await prepareModel(CHECKPOINT);
+    const { model, tokenizer } = await loadEngine(path, card, "cpu");
+    const gaps = [];
+    const steps = [];
+    for (const prompt of study.manifest.prompts) {
+      for (const trace of await study.traces(prompt)) {
+        const context = tokenizer.encodePrompt(prompt.text);
+        const tokens = [...context, ...trace.steps.map(({ id }) => id)];
+        const [all] = await model.feed([{ row: model.open(), tokens }], "all");
+        trace.steps.forEach((step, i) => {
+          const at = (context.length + i - 1) * card.vocabulary_size;
+          const logits = all.subarray(at, at + card.vocabulary_size);
+          const offsets = [...step.ids].slice(0, 10).map((id, j) => logits[id] + step.head[j] / GRID);
+          const drawn = logits[step.id] + step.depth / GRID;
+          gaps.push(Math.abs(drawn - mean(offsets)));
+          steps.push({ ...step, trueRank: new Histogram().fill(logits).record(step.id, 1).rank });
+          expect(step.head).toHaveLength(trace.k);
+        });
+      }
+    }
+    console.log(`llama.cpp's drawn logits lie ${mean(gaps).toFixed(3)} nats from the local ones, on average`);
+    expect(mean(gaps)).toBeLessThan(0.25);
+    expect(Math.max(...gaps)).toBeLessThan(2.5);
+    expect(steps.filter(({ bytes }) => bytes.at(-1) >= 0xc0 || bytes.join() === "240,159").length).toBeGreaterThan(0);
+    expect(steps.filter(({ trueRank }) => trueRank > 1000).length).toBeGreaterThan(50);
+    expect(study.manifest.failed).toBeUndefined();
+  });
+
+  test("its saved replies import, with its default truncation and the positions that it skips", async () => {
+    const request = { prompt: "The emoji 🎉🎉🎉🎉🎉🎉", n_predict: 6, n_probs: 5, temperature: 0.1, seed: 1 };
+    const native = await imported({ "native.json": await post("/completion", request) });
+    const [trace] = await native.traces(native.manifest.prompts[0]);
+    expect(trace).toMatchObject({ temperature: 0.1, text: "🎉🎉", k: 5, missing: { positions: 4 } });
+    expect(trace.steps[0].sampler).toEqual({ temperature: 0.1, top_k: 40, top_p: 0.95, min_p: 0.05, order: "before" });
+
+    const heads = async (more) => {
+      const asked = {
+        messages: [{ role: "user", content: "Hi" }],
+        max_tokens: 1,
+        logprobs: true,
+        top_logprobs: 3,
+        temperature: 1.5,
+        ...more,
+      };
+      const study = await imported({
+        "chat.json": { request: asked, response: await post("/v1/chat/completions", asked) },
+      });
+      return { study, head: (await study.traces(study.manifest.prompts[0]))[0].steps[0].head };
+    };
+    const [raw, tempered] = [await heads({}), await heads({ post_sampling_probs: true, samplers: ["temperature"] })];
+    expect(raw.study.manifest.prompts[0].text).toBe("Hi");
+    expect(Math.abs(tempered.head[2] - raw.head[2]) / GRID).toBeLessThan(0.3);
+    expect(studyCaveats(tempered.study.manifest).join()).toContain("multiplied by T");
+  });
+});

@@ -1,0 +1,127 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeEach, expect, test } from "vitest";
+import { Tokenizer } from "../src/engine/tokenizer.ts";
+import { tokenizerFiles } from "../src/model/tokenizer-files.ts";
+import { cli, contentsOf, parseLines, run } from "./support/cli.ts";
+import { END, logitsAfter, mockVllm } from "./support/mock-vllm.ts";
+import { CHECKPOINT, ROOT, scratch } from "./support/paths.ts";
+import { writeTinyLlama } from "./support/tiny-llama.ts";
+
+const SIZE = 2000;
+const files = await tokenizerFiles(CHECKPOINT);
+const vllm = await mockVllm(Tokenizer.fromJson(files.tokenizer, files.config), SIZE);
+const defaults = { ...vllm.settings };
+beforeEach(() => {
+  Object.assign(vllm.settings, defaults);
+  Object.assign(vllm.seen, { requests: [], mostRunning: 0, keys: new Set() });
+});
+afterAll(vllm.close);
+
+const LENGTH = 12;
+const fresh = () => join(scratch(), "study");
+const capture = (out: string, ...more: string[]) =>
+  cli(
+    [
+      "capture",
+      "--server",
+      `${vllm.url}/v1`,
+      "--model",
+      CHECKPOINT,
+      "--prompts",
+      join(ROOT, "prompts/prompts.jsonl"),
+      "--limit",
+      "4",
+      "--max-new-tokens",
+      `${LENGTH}`,
+      "--out",
+      out,
+      ...more,
+    ],
+    { OPENAI_API_KEY: "not-for-this-server", VLLM_KEY: "secret" },
+  );
+const isTrace = (request) => request.max_tokens === LENGTH;
+const reference = fresh();
+
+test("it records the true top K and the drawn token by id, with the head's mass, and keeps to its concurrency", async () => {
+  expect(await capture(reference, "--concurrency", "3")).toMatchObject({ code: 0, stdout: `${reference}\n` });
+  expect(vllm.seen.mostRunning).toBe(3);
+  expect([...vllm.seen.keys].join()).not.toContain("not-for-this-server");
+  const asked = vllm.seen.requests.filter(isTrace);
+  expect(new Set(asked.map(({ seed }) => seed)).size).toBe(12);
+  for (const request of asked) expect(request).toMatchObject({ top_k: -1, top_p: 1, min_p: 0, repetition_penalty: 1 });
+
+  const traces = parseLines(await run(["export", reference]));
+  expect(traces.map(({ k }) => k)).toEqual(Array(4).fill([100, 100, 200]).flat());
+  expect(traces[0].provenance).toMatchObject({ model: "tiny", service: "vLLM" });
+  for (const { steps, k, end } of traces) {
+    expect(end).toBe(steps.at(-1).id === END ? "eos" : "length");
+    steps.slice(1).forEach((step, i) => {
+      const logits = logitsAfter(steps[i].id, SIZE);
+      const order = [...logits.keys()].sort((a, b) => logits[b] - logits[a]);
+      expect(step.ids).toEqual([...new Set([...order.slice(0, k), step.id])]);
+      step.ids.forEach((id, j) => {
+        expect(Math.abs(step.logits[j] - logits[id] + logits[order[0]])).toBeLessThan(1 / 127);
+      });
+      const mass = (ids) => ids.reduce((sum, id) => sum + Math.exp(logits[id]), 0);
+      expect(step.head_mass).toBeCloseTo(mass(step.ids) / mass(order), 6);
+    });
+  }
+  expect(traces.some(({ steps, k }) => steps.some(({ ids }) => ids.length > k))).toBe(true);
+});
+
+test.each([
+  [{ maxLogprobs: 20 }, "--max-logprobs 200"],
+  [{ mode: "processed_logprobs" }, "--logprobs-mode raw_logprobs"],
+  [{ forcedTopK: 50 }, "--generation-config vllm"],
+])("the probe stops at %o, and names %s", async (flags, remedy) => {
+  Object.assign(vllm.settings, flags);
+  const out = fresh();
+  expect(await capture(out)).toMatchObject({ code: 1, stderr: expect.stringContaining(remedy) });
+  expect(existsSync(out)).toBe(false);
+  expect(vllm.seen.requests.filter(isTrace)).toEqual([]);
+});
+
+test("another tokenizer is refused, and raw logits give the same study less the mass", async () => {
+  expect((await capture(fresh(), "--model", writeTinyLlama(scratch()), "--limit", "1")).stderr).toMatch(
+    /another tokenizer/,
+  );
+  vllm.settings.mode = "raw_logits";
+  const out = fresh();
+  await capture(out, "--key-env", "VLLM_KEY");
+  expect(await run(["export", out])).toBe((await run(["export", reference])).replace(/,"head_mass":[\d.]+/g, ""));
+  expect(vllm.seen.keys).toContain("Bearer secret");
+  expect(readFileSync(join(out, "study.json"), "utf8")).not.toMatch(/secret|127\.0|ada/);
+});
+
+test("a failed trace is retried with its seed, counted, and never drawn anew", async () => {
+  let doomed: number;
+  vllm.settings.intercept = (request) => {
+    if (isTrace(request) && request.temperature === 1.5) doomed ??= request.seed;
+    return request.seed === doomed ? [500, { error: { message: "NaN" } }] : undefined;
+  };
+  const out = fresh();
+  const failed = await capture(out, "--retries", "2");
+  expect(failed).toMatchObject({ code: 1, stderr: expect.stringContaining("1 trace failed (1 at T = 1.5)") });
+  const asked = vllm.seen.requests.filter(isTrace);
+  expect([asked.length, asked.filter(({ seed }) => seed === doomed).length]).toEqual([14, 3]);
+  expect((await cli(["analyze", out])).stderr).toContain("1 trace failed");
+
+  vllm.settings.intercept = defaults.intercept;
+  expect((await capture(out)).code).toBe(0);
+  expect(contentsOf(out)).toEqual(contentsOf(reference));
+});
+
+test("a server that dies loses nothing, and the capture goes on to the same study", async () => {
+  vllm.settings.intercept = (_, seen) => (seen.requests.filter(isTrace).length > 5 ? [0] : undefined);
+  const out = fresh();
+  const died = await capture(out, "--concurrency", "1", "--retries", "0");
+  expect(died).toMatchObject({ code: 1, stderr: expect.stringContaining("the server does not answer") });
+  expect(parseLines(await run(["export", out]))).toHaveLength(5);
+
+  vllm.settings.intercept = defaults.intercept;
+  vllm.seen.requests = [];
+  await capture(out);
+  expect(vllm.seen.requests.filter(isTrace)).toHaveLength(7);
+  expect(contentsOf(out)).toEqual(contentsOf(reference));
+});

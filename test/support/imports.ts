@@ -1,0 +1,48 @@
+import { utf8 } from "../../src/core/text.ts";
+import { folderStore } from "../../src/server/study-folder.ts";
+import { sortFiles } from "../../src/study/import/sort.ts";
+import { importStudy } from "../../src/study/import.ts";
+import { traceLine } from "../../src/study/jsonl/write.ts";
+
+export function memoryStore(files = new Map()) {
+  return {
+    ...folderStore("memory"),
+    read: async (path) => files.get(path),
+    write: async (path, bytes) => void files.set(path, bytes),
+    remove: async (path) => void files.delete(path),
+  };
+}
+
+/** It comes in chunks that cut lines and characters. Anything but text or bytes is saved as a line of JSON. */
+export function fileOf(name: string, content) {
+  const bytes =
+    content instanceof Uint8Array
+      ? content
+      : utf8(typeof content === "string" ? content : `${JSON.stringify(content)}\n`);
+  const size = bytes.length > 1e5 ? 1 << 16 : 97;
+  const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, i) =>
+    bytes.subarray(size * i, size * (i + 1)),
+  );
+  return {
+    name,
+    found: name.includes("/"),
+    size: bytes.length,
+    open: () => chunks,
+    slice: async (a, b) => bytes.slice(a, b),
+  };
+}
+
+/** Imports files, given by name, into memory. */
+export async function imported(files: Record<string, unknown>, options = {}) {
+  const sorted = await sortFiles(Object.entries(files).map(([name, content]) => fileOf(name, content)));
+  return importStudy(sorted, memoryStore(), options);
+}
+
+export async function exported(study): Promise<string> {
+  const vocabulary = await study.vocabulary();
+  let out = "";
+  for (const prompt of study.manifest.prompts) {
+    for (const trace of await study.traces(prompt)) out += traceLine(prompt, trace, vocabulary);
+  }
+  return out;
+}

@@ -1,0 +1,4 @@
+import { expose } from "comlink";
+import { importHere } from "../src/study/import-here.ts";
+
+expose(importHere);
