@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { fixed } from "../src/figures/names.ts";
-import { BUNDLED_STUDY } from "../src/server/site-studies.ts";
+import { BUNDLED_STUDY, siteStudies, studyIndex } from "../src/server/site-studies.ts";
 import { openStudy } from "../src/server/study-folder.ts";
 import { TABLE_2_FEATURES } from "../src/study/paper.ts";
 import { studyRankings } from "../src/study/rankings.ts";
@@ -18,6 +18,10 @@ test("it holds three traces of every prompt, in 50 MB", () => {
   expect(prompts).toMatchObject(listed.map((prompt) => ({ ...prompt, traces: 3 })));
   const paths = readdirSync(BUNDLED_STUDY, { recursive: true, encoding: "utf8" });
   expect(paths.reduce((sum, path) => sum + statSync(join(BUNDLED_STUDY, path)).size, 0)).toBeLessThan(50e6);
+});
+
+test("the list of bundled studies, which the development server hands out as it is, agrees with them", async () => {
+  await expect(await studyIndex(siteStudies([]))).toMatchFileSnapshot("../public/studies/index.json");
 });
 
 test("its stored summaries are current, so that the page need not fetch every trace", async () => {
