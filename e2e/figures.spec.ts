@@ -3,7 +3,7 @@ import { expect, type Page } from "@playwright/test";
 import Papa from "papaparse";
 import { quantity } from "../src/core/format.ts";
 import { fixed } from "../src/figures/names.ts";
-import { BUNDLED_STUDY } from "../src/server/site-studies.ts";
+import { BUNDLED_STUDY, siteStudies } from "../src/server/site-studies.ts";
 import { run, serve } from "../test/support/cli.ts";
 import { FIXTURE_STUDY } from "../test/support/paths.ts";
 import { expectAccessible, selected, sentence, test } from "./support.ts";
@@ -18,6 +18,39 @@ test.beforeAll(async () => {
   app = await serve();
 });
 test.afterAll(() => app.stop());
+
+test("past the paper: the figures are the command's, and a mark leads to its trace in a sweep", async ({ page }) => {
+  await page.goto(`${app.url}#/figures?figure=figure-cliff`);
+  const sweeps = [...siteStudies([]).values()].slice(1);
+  for (const [name, id, folders] of [
+    ["cliff", "figure-cliff", sweeps],
+    ["feedback", "figure-feedback", sweeps],
+    ["precision", "table-precision", sweeps],
+    ["pair", "figure-pair", [BUNDLED_STUDY]],
+  ]) {
+    const notes = (await run(["figure", name, ...folders])).trim().split("\n\n").at(-1).split("\n");
+    await expect(page.locator(`#${id} .notes li`)).toContainText(notes);
+  }
+  await expect(page.locator("#figure-cliff")).toBeInViewport();
+  await expect(page.locator("#figure-pair")).toContainText("model-labelled");
+  await expectAccessible(page);
+
+  await page
+    .locator("#figure-cliff")
+    .getByRole("button", { name: /1\.7B, temperature 1\.2:/ })
+    .last()
+    .press("Enter");
+  await page.getByRole("dialog").getByRole("link").first().click();
+  const shown = () =>
+    page.locator("[data-temperature]").evaluateAll((all) => all.map((one) => one.dataset.temperature));
+  await expect.poll(shown).toEqual(["0.2", "0.8", "1.2"]);
+  await page.getByRole("slider", { name: "Recording in column 1" }).focus();
+  for (let i = 0; i < 3; i++) await page.keyboard.press("ArrowRight");
+  await expect.poll(shown).toEqual(["1", "0.8", "1.2"]);
+  await page.reload();
+  await expect.poll(shown).toEqual(["1", "0.8", "1.2"]);
+  await expectAccessible(page);
+});
 
 test("the paper's six items open from summaries, in under 1.5 MB, with the numbers that analyze prints", async ({
   page,

@@ -12,12 +12,16 @@ import { ROOT } from "./support/paths.ts";
 
 const study = await openStudy(BUNDLED_STUDY);
 const { prompts, temperatures } = study.manifest;
+const bytesIn = (folder: string) =>
+  readdirSync(folder, { recursive: true, encoding: "utf8" }).reduce(
+    (sum, path) => sum + statSync(join(folder, path)).size,
+    0,
+  );
 
 test("it holds three traces of every prompt, in 50 MB", () => {
   const listed = parseLines(readFileSync(join(ROOT, "prompts/prompts.jsonl"), "utf8"));
   expect(prompts).toMatchObject(listed.map((prompt) => ({ ...prompt, traces: 3 })));
-  const paths = readdirSync(BUNDLED_STUDY, { recursive: true, encoding: "utf8" });
-  expect(paths.reduce((sum, path) => sum + statSync(join(BUNDLED_STUDY, path)).size, 0)).toBeLessThan(50e6);
+  expect(bytesIn(BUNDLED_STUDY)).toBeLessThan(50e6);
 });
 
 test("the list of bundled studies, which the development server hands out as it is, agrees with them", async () => {
@@ -47,4 +51,20 @@ test("it has two whole model passes and no human ballot, and docs/results.md giv
       `${fixed(llm[id].rho)} [${low}, ${high}]`,
     );
   }
+});
+
+test("the sweeps are whole and current, in 20 MB, and docs/results.md gives their findings", async () => {
+  const folders = [...siteStudies([]).values()].slice(1);
+  expect(folders.reduce((sum, folder) => sum + bytesIn(folder), 0)).toBeLessThan(20e6);
+  for (const folder of folders) {
+    const sweep = await openStudy(folder);
+    expect(sweep.manifest.temperatures).toEqual([0.2, 0.4, 0.6, 0.8, 1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.8]);
+    expect(sweep.manifest.prompts).toMatchObject(prompts.slice(0, 24).map(({ id }) => ({ id, traces: 11 })));
+    expect(await sweep.stored("overview-full")).toHaveLength(24 * 11);
+  }
+  const results = readFileSync(join(ROOT, "docs/results.md"), "utf8").replaceAll(/\s+/g, " ");
+  const cliffs = (await run(["figure", "cliff", ...folders])).match(/(?<=T = )\d\.\d\d \[.*?\]/g);
+  const [lead] = (await run(["figure", "pair", BUNDLED_STUDY])).match(/(?<=No feature beats.*, by ).*\]/);
+  expect(cliffs).toHaveLength(3);
+  for (const finding of [...cliffs, lead]) expect(results).toContain(finding);
 });

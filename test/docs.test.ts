@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { metricsAt } from "../src/core/metrics.ts";
+import { SEQUENCE_METRICS } from "../src/core/sequence.ts";
 
 test("docs/metrics.md is the metric table (`npx vitest run -u test/docs.test.ts` rewrites it)", async () => {
   const cell = (text: string) => text.replaceAll("|", "\\|");
@@ -13,6 +14,14 @@ test("docs/metrics.md is the metric table (`npx vitest run -u test/docs.test.ts`
     "| Id | Formula | Meaning |",
     "|---|---|---|",
     ...rows,
+    "",
+    "## Of a whole trace",
+    "",
+    "Made from `src/core/sequence.ts`. These are features as they stand, and are not the paper's.",
+    "",
+    "| Id | Formula | Meaning |",
+    "|---|---|---|",
+    ...SEQUENCE_METRICS.map((m) => `| \`${m.id}\` | ${m.formula} | ${m.meaning} |`),
     "",
   ];
   await expect(page.join("\n")).toMatchFileSnapshot("../docs/metrics.md");

@@ -144,8 +144,8 @@ test("the histogram gives the head, rank and bucket sizes that a sort gives", ()
   );
 });
 
-test("the table holds the method's 32 metrics and 166 features", () => {
+test("the table holds the method's 32 metrics and 166 features, and six of the sequence", () => {
   expect(METRICS.filter((metric) => metric.featured)).toHaveLength(32);
-  expect(FEATURE_IDS).toHaveLength(166);
+  expect(FEATURE_IDS).toHaveLength(166 + 6);
   expect(METRIC.n95_q.label).toBe("Width of q, n95");
 });

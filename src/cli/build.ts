@@ -6,7 +6,8 @@ import { utf8 } from "../core/text.ts";
 import { type PreparedModel, prepareModel } from "../model/prepare.ts";
 import { builtApp } from "../server/app-build.ts";
 import { siteStudies, studyIndex } from "../server/site-studies.ts";
-import { createFolder, openStudy, withLock } from "../server/study-folder.ts";
+import { createFolder, folderStore, withLock } from "../server/study-folder.ts";
+import { copyStudy } from "../study/import.ts";
 import { INDEX_FILE } from "../study/listing.ts";
 import { withByteProgress } from "./support/progress.ts";
 
@@ -17,9 +18,13 @@ export async function build(folders: string[], { out, model: names = [] }: { out
     createFolder(out, async (site) => {
       const copy = async (from: string, to: string) => site.write(to, await readFile(from));
       for (const [name, folder] of studies) {
-        const study = await openStudy(folder);
-        await study.verify();
-        for await (const [path, bytes] of study.files()) await site.write(`studies/${name}/${path}`, bytes);
+        const inside = (path: string) => `studies/${name}/${path}`;
+        await copyStudy(folderStore(folder), {
+          ...site,
+          read: (path) => site.read(inside(path)),
+          write: (path, bytes) => site.write(inside(path), bytes),
+          remove: (path) => site.remove(inside(path)),
+        });
       }
       await site.write(INDEX_FILE, utf8(index));
 

@@ -1,4 +1,4 @@
-import { Command, CommanderError, Option } from "commander";
+import { Argument, Command, CommanderError, Option } from "commander";
 import { SCOPES } from "../core/distribution.ts";
 import { messageOf } from "../core/errors.ts";
 import { DTYPES } from "../core/model-card.ts";
@@ -88,6 +88,21 @@ program
     if (options.k && options.scope === "full") command.error("error: --k cuts the head, so it needs --scope head");
     await (await import("./analyze.ts")).analyze(folder, options);
   });
+
+program
+  .command("figure")
+  .description("print one of the figures that go past the paper")
+  .addArgument(new Argument("<name>").choices(["cliff", "feedback", "pair", "precision"]))
+  .argument("<study...>")
+  .action(async (name, folders) => (await import("./figure.ts")).figure(name, folders));
+
+program
+  .command("precision")
+  .description("measure how far 8 and 4 bits move p, beside temperature, and note it in the study")
+  .argument("<study>")
+  .option("--model <id-or-dir>", "the study's checkpoint, where its name does not find it")
+  .option("--limit <n>", "the first so many prompts", wholeNumber(1, 64), 8)
+  .action(async (folder, options) => (await import("./precision.ts")).precision(folder, options));
 
 program
   .command("judge")

@@ -10,7 +10,13 @@ export const STRETCHES = [1, 2, 3, 5, 9, 17, 33, 65, 129, 257];
 /** A trace is re-tempered to each of its study's temperatures, unless there are more than this. */
 const MOST_RETEMPERINGS = 16;
 
+/** The paper's smaller K, as a depth in the tail that means the same at every temperature. */
+export const DEEP_RANK = 100;
+
 export const AUDIT = {
+  width: "n90_p__mean",
+  deep: "past100__mean",
+  deepIf: (temperature: number) => `past100__mean_if_${temperature}`,
   leakage: "leakage90__mean",
   outsideP: "outside_p90__mean",
   appended: "appended__mean",
@@ -62,7 +68,9 @@ export function auditOf(trace: Trace, recorded: Trace, scope: Scope, temperature
   const others = (temperatures.length > MOST_RETEMPERINGS ? [] : temperatures).map((t) => ({
     t,
     add: means.of(AUDIT.retempered(t)),
+    addDeep: scope === "full" ? means.of(AUDIT.deepIf(t)) : undefined,
   }));
+  const deep = scope === "full" ? means.of(AUDIT.deep) : undefined;
   const stretches = STRETCHES.map((start) => ({
     start,
     leakage: means.of(AUDIT.leakageFrom(start)),
@@ -81,9 +89,12 @@ export function auditOf(trace: Trace, recorded: Trace, scope: Scope, temperature
     outsideP(softmax.beyond(width));
     const leak = softmax.heat(temperature, kept).beyond(width);
     leakage(leak);
-    for (const { t, add } of others) {
+    // A draw that is known only to lie past a short head may be on either side.
+    deep?.(step.rank === null && step.head.length < DEEP_RANK ? Number.NaN : Number(placeOf(step, "full") > DEEP_RANK));
+    for (const { t, add, addDeep } of others) {
       const keptThen = truncates(sampling) ? keptAt(step, retempered(sampling, t), scratch) : kept;
-      add(t === temperature ? leak : softmax.heat(t, keptThen).beyond(width));
+      add(softmax.heat(t, keptThen).beyond(width));
+      addDeep?.(softmax.beyond(DEEP_RANK));
     }
     const stretch = stretches.findLast(({ start }) => start <= position + 1);
     stretch?.leakage(leak);

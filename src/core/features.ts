@@ -2,11 +2,12 @@ import { gzipSync } from "fflate";
 import type { Scope } from "./distribution.ts";
 import { measureTrace } from "./kernel.ts";
 import { METRIC, METRICS } from "./metrics.ts";
+import { SEQUENCE_IDS, SEQUENCE_METRICS } from "./sequence.ts";
 import { utf8 } from "./text.ts";
 import type { Trace } from "./trace.ts";
 
 /** Raise this when a feature or an audit value is added or changes, so that stored ones are computed again. */
-export const FEATURES_VERSION = 1;
+export const FEATURES_VERSION = 2;
 
 /** Interpolates linearly, as NumPy does by default. */
 export function percentile(sorted: Float64Array, share: number): number {
@@ -54,7 +55,7 @@ const BASELINES: { id: string; compute: (sorted: Float64Array[], text: string) =
 
 export const BASELINE_IDS = BASELINES.map((baseline) => baseline.id);
 const FEATURES: typeof BASELINES = [...AGGREGATES, ...BASELINES];
-export const FEATURE_IDS = FEATURES.map((feature) => feature.id);
+export const FEATURE_IDS = [...FEATURES.map((feature) => feature.id), ...SEQUENCE_IDS];
 
 /** Sorts in place, which puts NaN last, and leaves those out. */
 function known(column: Float64Array): Float64Array {
@@ -65,9 +66,12 @@ function known(column: Float64Array): Float64Array {
 
 /** A trace's features in the order of `FEATURE_IDS`. One that is undefined is NaN. */
 export function featuresOf(trace: Trace, scope: Scope): Float64Array {
-  const sorted = measureTrace(trace, scope).map((column, m) => (METRICS[m].featured ? known(column) : column));
-  return Float64Array.from(FEATURES, ({ compute }) => {
-    const value = compute(sorted, trace.text);
-    return Number.isFinite(value) ? value : Number.NaN;
-  });
+  const columns = measureTrace(trace, scope);
+  const surprisals = columns[METRIC.chosen_p.index].map((chance) => -Math.log(chance));
+  const sorted = columns.map((column, m) => (METRICS[m].featured ? known(column) : column));
+  const values = [
+    ...FEATURES.map(({ compute }) => compute(sorted, trace.text)),
+    ...SEQUENCE_METRICS.map(({ compute }) => compute(trace.steps, surprisals)),
+  ];
+  return Float64Array.from(values, (value) => (Number.isFinite(value) ? value : Number.NaN));
 }

@@ -86,12 +86,14 @@ const meanOrNull = (values: number[]) => (values.length ? mean(values) : null);
 /** A row for each prompt, and in it a value for each temperature. NaN is unknown. */
 export type Rows = number[][];
 
-/** How often the lower value has the better rank, where the panel prefers one. A tied feature scores a half. */
+/** Of two temperatures: 1 where the lower value has the better rank, a half for a tied value, and NaN for a tied rank. */
+export function pairScore(values: number[], ranks: number[], i: number, j: number): number {
+  const preferred = Math.sign(ranks[i] - ranks[j]) || Number.NaN;
+  return (1 + Math.sign(values[i] - values[j]) * preferred) / 2;
+}
+
 function pairAccuracy(values: Rows, ranks: Rows, whole: number[], i: number, j: number): number | null {
-  const decided = whole.filter((p) => ranks[p][i] !== ranks[p][j]);
-  return meanOrNull(
-    decided.map((p) => (1 + Math.sign(values[p][i] - values[p][j]) * Math.sign(ranks[p][i] - ranks[p][j])) / 2),
-  );
+  return meanOrNull(whole.map((p) => pairScore(values[p], ranks[p], i, j)).filter(isKnown));
 }
 
 /** Within-prompt ρ, averaged, and each prompt's own. Positive means that a higher value goes with a worse rank. */
@@ -121,4 +123,26 @@ export function gapInterval(a: number[], b: number[]): Interval | null {
     x.map((value, i) => Math.abs(value) - Math.abs(y[i])),
     either.length,
   );
+}
+
+/** Where a curve first rises through `level`, linearly between its known points. NaN if it does not. */
+export function crossing(x: number[], y: ArrayLike<number>, level: number): number {
+  const known = [...x.keys()].filter((i) => isKnown(y[i]));
+  const at = known.findIndex((i) => y[i] >= level);
+  if (at < 1) return Number.NaN;
+  const [a, b] = [known[at - 1], known[at]];
+  return x[a] + ((x[b] - x[a]) * (level - y[a])) / (y[b] - y[a]);
+}
+
+/** The interval of that place, for the mean of `rows`. There is none where some resamples never cross. */
+export function crossingInterval(x: number[], rows: Rows, level: number): Interval | null {
+  const curves = x.map((_, i) => resampledMeans(rows.map((row) => row[i])));
+  const places = new Float64Array(RESAMPLES).map((_, r) =>
+    crossing(
+      x,
+      curves.map((means) => means[r]),
+      level,
+    ),
+  );
+  return places.every(isKnown) ? intervalOf(places, rows.length) : null;
 }

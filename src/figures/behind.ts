@@ -17,11 +17,12 @@ export const rhoBin = (rho: number) => Math.round(10 * rho) / 10 || 0;
 
 /**
  * The prompts that a mark sums up, worst disagreement first. Against a ranking, that is the ρ that runs most against
- * the mean ρ; for a mean rank, or with no ranking, it is the value furthest from the mean.
+ * the mean ρ; for a mean rank, or with no ranking, it is the value furthest from the mean. For a pair, the
+ * misses come first.
  */
-export function promptsBehind(analysis: Analysis, { of, against, temperature, rho }: Mark): PromptBehind[] {
+export function promptsBehind(analysis: Analysis, { of, against, temperature, rho, pair }: Mark): PromptBehind[] {
   const { temperatures, prompts } = analysis;
-  const t = temperature === undefined ? temperatures.length - 1 : temperatures.indexOf(temperature);
+  const t = temperatures.indexOf(temperature ?? pair?.[1] ?? temperatures[temperatures.length - 1]);
   const rows = analysis.rows(of);
   const correlation = against && analysis.correlation(of, against);
   const sign = (correlation?.rho ?? 0) < 0 ? -1 : 1;
@@ -33,6 +34,11 @@ export function promptsBehind(analysis: Analysis, { of, against, temperature, rh
     rho: correlation?.byPrompt[p],
     trace: analysis.traces()[p][t]?.trace_id,
   }));
+  if (pair && against) {
+    const { scores } = analysis.heldOut(of, against, pair);
+    const scored = [...all.keys()].filter((p) => isKnown(scores[p])).sort((a, b) => scores[a] - scores[b]);
+    return scored.map((p) => ({ ...all[p], rho: undefined }));
+  }
   // A mark at one temperature is a mean of values, which prompts with no ρ count in too. They come last.
   const counts = (item: PromptBehind) =>
     temperature === undefined && against ? isKnown(item.rho ?? 0) : isKnown(item.values[t] ?? Number.NaN);

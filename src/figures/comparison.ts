@@ -1,28 +1,16 @@
 // Two studies, side by side.
 import { AUDIT } from "../core/audit.ts";
 import { BASELINE_IDS } from "../core/features.ts";
-import { percent, plural, quantity } from "../core/format.ts";
+import { plural } from "../core/format.ts";
 import { CONTROL_IDS } from "../study/analysis.ts";
 import { FIGURE_3_FEATURES, TABLE_2_FEATURES } from "../study/paper.ts";
-import { allPanels, correlationPoint, leakTitle, meanPoints, rankedPanels, rhoBars } from "./parts.ts";
-import { allTemperatures, caveatsOfAll, labelled, type NamedStudy, placed, sourcesOf } from "./several.ts";
-import type { FigureSpec, LinePanel } from "./spec.ts";
+import { allPanels, correlationPoint, leakTitle, rankedPanels, rhoBars } from "./parts.ts";
+import { caveatsOfAll, labelled, meansPanel, type NamedStudy, sourcesOf } from "./several.ts";
+import type { FigureSpec } from "./spec.ts";
 
 export function comparison(given: NamedStudy[], chosenPanel: string): FigureSpec[] {
   const studies = labelled(given);
-  const at = allTemperatures(studies);
-  const panel = (value: string, title = value, shares = false): LinePanel => ({
-    title,
-    x: at.map(String),
-    at,
-    format: shares ? percent : quantity,
-    shares,
-    lines: studies.map((study) => ({
-      label: study.label,
-      tone: study.tone,
-      points: placed(study, at, meanPoints(study.analysis, { value })),
-    })),
-  });
+  const panel = (value: string, title?: string, shares?: boolean) => meansPanel(studies, value, title, shares);
   const [ours, theirs] = studies.map(({ analysis }) => new Set(analysis.prompts));
   const common = [...ours].filter((id) => theirs.has(id)).length;
   const shared = { source: sourcesOf(studies), lacks: caveatsOfAll(studies) };

@@ -1,5 +1,6 @@
 import { count, percent, quantity } from "../core/format.ts";
 import { METRICS } from "../core/metrics.ts";
+import { SEQUENCE_METRICS } from "../core/sequence.ts";
 import type { Series } from "../study/analysis.ts";
 import { parseVariant } from "../study/summary.ts";
 
@@ -18,6 +19,7 @@ export function bracket(interval: [number, number] | null | undefined): string |
 }
 
 const MEANINGS = new Map([
+  ...SEQUENCE_METRICS.map(({ id, meaning }) => [id, meaning] as const),
   ["self_perplexity", "How surprised the sampler was by its own text."],
   ["predictive_entropy", "The mean entropy of q."],
   ["top1_margin", "The mean lead of q’s favourite over the runner-up."],
@@ -45,13 +47,15 @@ const AUDIT_MEANINGS: [RegExp, string][] = [
   [/^appended__mean$/, "The share of a trace’s tokens that were drawn from outside the top K."],
   [/^censored(\d+)_([pq])__mean$/, "The share of a trace’s positions where the head holds under $1% of $2."],
   [/^leakage90__mean_if_(.+)$/, "A trace’s mean leakage, had T been $1 at each of its recorded positions."],
+  [/^past100__mean$/, "The share of a trace’s tokens that were drawn from past rank 100."],
+  [/^past100__mean_if_(.+)$/, "The mean chance of a draw from past rank 100, had T been $1 at each recorded position."],
   [/^leakage90__from_(\d+)$/, "Mean leakage in the stretch of a trace that starts at token $1."],
   [/^n90_p__from_(\d+)$/, "The plausible set’s mean size in the stretch of a trace that starts at token $1."],
 ];
 
 /** Prints a value as the figures do: the audit's shares as percentages, and features as they are. */
 export function formatOf(id = ""): (value: number) => string {
-  return /^(appended|censored|leakage|outside_p)/.test(id) ? percent : quantity;
+  return /^(appended|past100|censored|leakage|outside_p)/.test(id) ? percent : quantity;
 }
 
 export function scopeName(variant: string): string {

@@ -1,9 +1,11 @@
 // What figures of several studies share.
+import { percent, quantity } from "../core/format.ts";
 import { modelName } from "../core/model-name.ts";
 import type { Analysis } from "../study/analysis.ts";
 import { titleOf } from "../study/listing.ts";
 import { type Manifest, studyCaveats } from "../study/manifest.ts";
-import type { Point, Tone } from "./spec.ts";
+import { meanPoints } from "./parts.ts";
+import type { LinePanel, Point, Tone } from "./spec.ts";
 
 export interface NamedStudy {
   /** As the URL has it. */
@@ -12,11 +14,16 @@ export interface NamedStudy {
   analysis: Analysis;
 }
 
+export interface Labels {
+  label: string;
+  tone: Tone;
+}
+
 const TONES: Tone[] = ["cool", "feature", "control", "hot", "baseline"];
 
 /** Each study with a colour, and the shortest label that tells it from the others. */
-export function labelled(studies: NamedStudy[]): (NamedStudy & { label: string; tone: Tone })[] {
-  const ways: ((study: NamedStudy) => string)[] = [
+export function labelled<S extends Pick<NamedStudy, "name" | "manifest">>(studies: S[]): (S & Labels)[] {
+  const ways: ((study: S) => string)[] = [
     ({ manifest }) => titleOf(manifest).replace(/-Instruct$/, ""),
     ({ manifest }) => modelName(manifest.provenance[0] ?? {}),
     ({ manifest, name }) => `${titleOf(manifest).replace(/-Instruct$/, "")} (${name})`,
@@ -37,7 +44,18 @@ export function placed({ name, analysis }: NamedStudy, temperatures: number[], p
   });
 }
 
-export function caveatsOfAll(studies: ReturnType<typeof labelled>): string[] {
+/** A value's mean by temperature, with a line for each study. */
+export function meansPanel(studies: (NamedStudy & Labels)[], value: string, title = value, shares = false): LinePanel {
+  const at = allTemperatures(studies);
+  const lines = studies.map((study) => ({
+    label: study.label,
+    tone: study.tone,
+    points: placed(study, at, meanPoints(study.analysis, { value })),
+  }));
+  return { title, x: at.map(String), at, format: shares ? percent : quantity, shares, lines };
+}
+
+export function caveatsOfAll(studies: (NamedStudy & Labels)[]): string[] {
   return studies.flatMap(({ label, manifest }) => studyCaveats(manifest).map((note) => `${label}: ${note}`));
 }
 

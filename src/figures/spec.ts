@@ -10,6 +10,8 @@ export const markSchema = z.object({
   temperature: z.optional(z.number()),
   /** Only the prompts whose own ρ rounds to this, at one decimal. */
   rho: z.optional(z.number()),
+  /** Only the held-out prompts where the raters prefer one of these two temperatures. */
+  pair: z.optional(z.tuple([z.number(), z.number()])),
   /** Its study, in a figure of several. */
   study: z.optional(z.string()),
 });

@@ -29,6 +29,8 @@ export interface View {
   device: DeviceChoice;
   /** The temperatures that Live starts its lanes at, with commas between. */
   lanes: string;
+  /** The three that Explore shows of a study with many, likewise. */
+  temperatures?: string;
   /** The step of the tour, from 1. */
   step?: number;
   /** The size that every head is cut to. */
@@ -103,6 +105,7 @@ export function parseView(hash: string): View {
     model: text("model"),
     device: oneOf("device", DEVICE_CHOICES),
     lanes: isLanes(text("lanes")) ? `${lanesOf({ lanes: text("lanes") ?? "" })}` : DEFAULTS.lanes,
+    temperatures: text("temperatures"),
     step: number("step", (value) => Number.isInteger(value) && value > 0),
     k: number("k", (value) => Number.isInteger(value) && value > 0),
     feature: text("feature"),

@@ -1,7 +1,7 @@
 import { group, median, quantile } from "d3";
 import * as z from "zod/mini";
 import { FEATURE_IDS, mean } from "../core/features.ts";
-import { correlate, fractionalRanks, isKnown, type Rows } from "../core/statistics.ts";
+import { correlate, forRanking, fractionalRanks, isKnown, pairScore, type Rows } from "../core/statistics.ts";
 import type { Ranking } from "./rankings.ts";
 import { summaryValue, type TraceSummary } from "./summary.ts";
 
@@ -23,6 +23,9 @@ const CONTROLS = new Map<string, (temperature: number, hottest: number) => numbe
 ]);
 export const CONTROL_IDS = [...CONTROLS.keys()];
 
+/** The share of a study's prompts, from its start, that fixes a feature's direction: 150 of the paper's 500. */
+const FITTED_SHARE = 0.3;
+
 export interface AnalysisInput {
   temperatures: number[];
   /** The prompts to use, in order. */
@@ -41,6 +44,9 @@ export class Analysis {
   /** Each panel's raters, with their fractional ranks. A missing or partial ballot is a row of NaN. */
   readonly panels = new Map<string, Map<string, Rows>>();
   partialBallots = 0;
+  /** How many prompts the whole study has, and how many of them `heldOut` fits on. */
+  readonly split: { all: number; fitted: number };
+  private readonly fittedPrompts: Set<string>;
   private readonly grids = new Map<string, (TraceSummary | undefined)[][]>();
   private readonly known = new Map<string, unknown>();
 
@@ -53,6 +59,10 @@ export class Analysis {
       return prompts.map((id) => temperatures.map((t) => byPrompt.get(id)?.find((item) => item.temperature === t)));
     };
     for (const [name, list] of summaries) this.grids.set(name, arrange(list.filter((summary) => summary.primary)));
+
+    const all = [...new Set(summaries.get(variant)?.map((summary) => summary.prompt_id))];
+    this.split = { all: all.length, fitted: Math.round(FITTED_SHARE * all.length) };
+    this.fittedPrompts = new Set(all.slice(0, this.split.fitted));
 
     const traces = this.traces();
     for (const [panel, raters] of group(
@@ -80,7 +90,7 @@ export class Analysis {
     return this.grids.get(variant) ?? this.prompts.map(() => this.temperatures.map(() => undefined));
   }
 
-  /** The features at hand, which in an overview are only the paper's, and the controls. */
+  /** The features at hand, which in an overview are only some, and the controls. */
   featureIds(): string[] {
     const columns = this.traces().flat().find(Boolean)?.columns;
     return [...FEATURE_IDS.filter((id) => columns?.has(id)), ...CONTROL_IDS];
@@ -124,6 +134,20 @@ export class Analysis {
 
   correlation(a: Series, b: Series) {
     return this.once(["correlation", a, b], () => correlate(this.rows(a), this.rows(b), this.temperatures));
+  }
+
+  /**
+   * Fixes on the study's first prompts whether the lower or the higher value wins between two temperatures, and scores
+   * that rule on each of the others. Without a ballot among the first there is no rule.
+   */
+  heldOut(of: Series, against: Series, pair: [number, number]): { lowerWins?: boolean; scores: number[] } {
+    const [i, j] = pair.map((temperature) => this.temperatures.indexOf(temperature));
+    const scores = this.rows(of).map((row, p) => pairScore(row.map(forRanking), this.rows(against)[p], i, j));
+    const isFitted = (p: number) => this.fittedPrompts.has(this.prompts[p]);
+    const fitted = mean(scores.filter((score, p) => isFitted(p) && isKnown(score)));
+    if (!isKnown(fitted)) return { scores: scores.map(() => Number.NaN) };
+    const lowerWins = fitted >= 0.5;
+    return { lowerWins, scores: scores.map((score, p) => (isFitted(p) ? Number.NaN : lowerWins ? score : 1 - score)) };
   }
 
   /** The threshold is a quantile of the feature itself, so no ranking has a say in it. */

@@ -51,7 +51,11 @@ async function spellingOf([file, other]: SortedFile[], given: TokenizerJson | un
 }
 
 /** A study that comes alone is copied, once each of its files has been found to read. Only stale features change. */
-async function copyStudy(source: StudySource, store: StudyStore, report: ImportOptions["report"]): Promise<Study> {
+export async function copyStudy(
+  source: StudySource,
+  store: StudyStore,
+  report?: ImportOptions["report"],
+): Promise<Study> {
   const study = await Study.open(source);
   const { manifest } = study;
   let traces = 0;

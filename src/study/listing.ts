@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { modelName } from "../core/model-name.ts";
-import type { Manifest } from "./manifest.ts";
+import { lacksTail, type Manifest } from "./manifest.ts";
 
 /** A site lists its studies here, each in a folder of its name beside this file. */
 export const INDEX_FILE = "studies/index.json";
@@ -18,6 +18,8 @@ export const listingSchema = z.object({
   title: z.string(),
   prompts: z.int(),
   temperatures: z.array(z.number()),
+  /** Whether it may have a full scope. */
+  tail: z.optional(z.boolean()),
 });
 export type Listing = z.infer<typeof listingSchema>;
 
@@ -27,5 +29,6 @@ export function titleOf({ provenance }: Manifest): string {
 }
 
 export function listingOf(name: string, manifest: Manifest): Listing {
-  return { name, title: titleOf(manifest), prompts: manifest.prompts.length, temperatures: manifest.temperatures };
+  const { prompts, temperatures } = manifest;
+  return { name, title: titleOf(manifest), prompts: prompts.length, temperatures, tail: !lacksTail(manifest) };
 }

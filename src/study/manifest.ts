@@ -32,6 +32,15 @@ const failureSchema = z.object({
 });
 export type Failure = z.infer<typeof failureSchema>;
 
+/** Mean KL divergences from the fp32 model's p, in nats, over `positions` that were written at `temperature`. */
+const precisionSchema = z.object({
+  temperature: z.number(),
+  positions: z.int(),
+  weights: z.object({ q8: z.number(), q8_int8: z.number(), q4: z.number() }),
+  temperatures: z.record(z.string(), z.number()),
+});
+export type Precision = z.infer<typeof precisionSchema>;
+
 const manifestSchema = z.object({
   format: z.literal(FORMAT),
   version: z.literal(FORMAT_VERSION),
@@ -45,6 +54,7 @@ const manifestSchema = z.object({
   vocabulary: hash,
   /** The hashes of the stored summaries, by file name less `.parquet`. They are a cache, so any other shape reads as none. */
   features: z.catch(z.optional(z.object({ version: z.int(), files: z.record(z.string(), hash) })), undefined),
+  precision: z.optional(precisionSchema),
   failed: z.optional(z.array(failureSchema)),
   prompts: z.array(
     z.object({
@@ -82,6 +92,11 @@ export function filesOf({ vocabulary, features, prompts }: Manifest): { path: st
     ...prompts.map(({ hash }) => ({ path: tracesFile(hash), hash })),
     { path: MANIFEST_FILE },
   ];
+}
+
+/** Whether the study is known to have no full scope. */
+export function lacksTail({ features }: Manifest): boolean {
+  return features !== undefined && !features.files["features-full"];
 }
 
 /** What its sources left out or may have changed, and the traces that never came. */

@@ -7,6 +7,7 @@ import { parseJson } from "../core/validate.ts";
 import { decodeSummaries, decodeTraces, decodeVocabulary } from "./decode.ts";
 import {
   filesOf,
+  lacksTail,
   MANIFEST_FILE,
   type Manifest,
   type PromptEntry,
@@ -92,10 +93,8 @@ export class Study {
     return features?.version === FEATURES_VERSION ? features.files : undefined;
   }
 
-  /** Whether the study is known to have no full scope. */
   lacksTail(): boolean {
-    const { features } = this.manifest;
-    return features !== undefined && !features.files["features-full"];
+    return lacksTail(this.manifest);
   }
 
   /** Stored summaries, such as `overview-head`. They are only a cache, so stale or damaged ones count as absent. */
@@ -105,8 +104,8 @@ export class Study {
   }
 
   /** Every feature: as stored, or else from the logits. */
-  async summaries(variant: Variant = { scope: "head" }): Promise<TraceSummary[]> {
-    return (await this.stored(`features-${variantName(variant)}`)) ?? this.computeSummaries(variant);
+  async summaries(variant: Variant = { scope: "head" }, audit = false): Promise<TraceSummary[]> {
+    return (await this.stored(`features-${variantName(variant)}`)) ?? this.computeSummaries(variant, { audit });
   }
 
   async computeSummaries(

@@ -42,14 +42,16 @@ export interface AnalyzeOptions extends Variant {
   family?: string;
   /** Ignore the stored features. */
   recompute?: boolean;
+  /** Compute the audit's values too, where they are not stored. */
+  audit?: boolean;
 }
 
-export async function analyzeStudy(study: Study, { scope, k, family, recompute }: AnalyzeOptions) {
+export async function analyzeStudy(study: Study, { scope, k, family, recompute, audit }: AnalyzeOptions) {
   const { temperatures } = study.manifest;
   const prompts = study.manifest.prompts.filter((prompt) => !family || prompt.family === family).map(({ id }) => id);
   if (family && prompts.length === 0)
     throw new Error(`${study.source.name}: no prompt has the family ${quote(family)}`);
-  const summaries = await (recompute ? study.computeSummaries({ scope, k }) : study.summaries({ scope, k }));
+  const summaries = await (recompute ? study.computeSummaries({ scope, k }) : study.summaries({ scope, k }, audit));
   const rankings = await studyRankings(study, summaries);
   const variant = variantName({ scope, k });
   const analysis = new Analysis({

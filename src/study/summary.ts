@@ -1,7 +1,8 @@
-import { auditOf } from "../core/audit.ts";
+import { AUDIT, auditOf } from "../core/audit.ts";
 import type { Scope } from "../core/distribution.ts";
 import { FEATURE_IDS, featuresOf } from "../core/features.ts";
 import { shortHash } from "../core/hash.ts";
+import { SEQUENCE_IDS } from "../core/sequence.ts";
 import { cutHeads, isAppend, isWhole, type Trace } from "../core/trace.ts";
 import { COMMON_K, HEADLINE_FEATURES } from "./paper.ts";
 
@@ -92,9 +93,10 @@ export function summarize(traces: Trace[], { scope, k }: Variant, temperatures?:
   });
 }
 
-const NOT_IN_OVERVIEW = new Set(FEATURE_IDS.filter((id) => !HEADLINE_FEATURES.includes(id)));
+export const OVERVIEW_FEATURES = [...HEADLINE_FEATURES, ...SEQUENCE_IDS, AUDIT.width];
+const NOT_IN_OVERVIEW = new Set(FEATURE_IDS.filter((id) => !OVERVIEW_FEATURES.includes(id)));
 
-/** A summary with only the paper's own features and the audit, which is all that Figures opens on. */
+/** A summary with only the features that Figures opens on, and the audit. */
 export function overviewOf(summary: TraceSummary): TraceSummary {
   const ids = [...summary.columns.keys()].filter((id) => !NOT_IN_OVERVIEW.has(id));
   return { ...summary, values: Float64Array.from(ids, (id) => summaryValue(summary, id)), columns: columnsOf(ids) };

@@ -10,6 +10,7 @@ import { Caveats } from "../reading/Caveats.tsx";
 import { Reader } from "../reading/Reader.tsx";
 import { Notice } from "../shell/Notice.tsx";
 import { Retry, WithStudy } from "../shell/WithStudy.tsx";
+import { useColumns } from "./columns.tsx";
 import { FromFigures, useFigureToken } from "./FromFigures.tsx";
 import { PromptBar } from "./PromptBar.tsx";
 
@@ -19,7 +20,7 @@ function Prompts({ study }: { study: Study }) {
   const k = useView(cutOf);
   const { prompts, temperatures } = study.manifest;
   const prompt = id === undefined ? openingPrompt(study) : prompts.find((entry) => entry.id === id);
-  const recorded = shown?.traces;
+  const { traces: recorded, columns } = useColumns(shown?.traces);
   const traces = useMemo(() => recorded?.map((trace) => cutHeads(trace, k)), [recorded, k]);
   const telling = useMemo(() => recorded && tellingToken(recorded), [recorded]);
   const { values, cursor } = useFigureToken(recorded, temperatures);
@@ -65,6 +66,7 @@ function Prompts({ study }: { study: Study }) {
           vocabulary={vocabulary}
           fallback={cursor ?? telling}
           prompt={shown.prompt.id}
+          columns={columns}
           leaving={leaving}
         />
       )}

@@ -1,7 +1,7 @@
 import { leastIndex } from "d3";
 import { useMemo } from "react";
 import type { Cursor } from "../../core/cursor.ts";
-import { BASELINE_IDS } from "../../core/features.ts";
+import { FEATURE_IDS } from "../../core/features.ts";
 import { hasTail } from "../../core/kernel.ts";
 import { metricRows } from "../../core/reading.ts";
 import { cutHeads, isAppend, type Trace } from "../../core/trace.ts";
@@ -35,11 +35,11 @@ export function useFigureToken(
   const metric = metricOf(feature);
   if (trace < 0) return { values };
   const shown = cutHeads(traces[trace], cutOf({ scope, k }));
-  // Appends and censoring open on the first append; a baseline, which no one token stands for, on the first token.
+  // Appends and censoring open on the first append; a feature of the whole trace, which no one token stands for, on the first token.
   if (!metric)
     return {
       values,
-      cursor: { trace, position: BASELINE_IDS.includes(feature) ? 0 : Math.max(0, shown.steps.findIndex(isAppend)) },
+      cursor: { trace, position: FEATURE_IDS.includes(feature) ? 0 : Math.max(0, shown.steps.findIndex(isAppend)) },
     };
   const start = Number(/__from_(\d+)$/.exec(feature)?.[1] ?? 0);
   const rows = metricRows(shown, scope);

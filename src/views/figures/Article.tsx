@@ -1,6 +1,7 @@
 import { type ReactNode, type Ref, useMemo } from "react";
 import { plural } from "../../core/format.ts";
 import { modelName } from "../../core/model-name.ts";
+import { coherentPair } from "../../figures/coherent-pair.ts";
 import { figure3, figure4, table1 } from "../../figures/feature-figures.ts";
 import { commonK, leakSize, retempering } from "../../figures/logit-checks.ts";
 import { scopeName } from "../../figures/names.ts";
@@ -19,6 +20,7 @@ import { Behind } from "./Behind.tsx";
 import { Comparison } from "./Comparison.tsx";
 import { FigureCard, ProvenanceContext } from "./FigureCard.tsx";
 import { Introduction } from "./Introduction.tsx";
+import { Sweeps } from "./Sweeps.tsx";
 import { Table2 } from "./Table2.tsx";
 import { useScrollToFigure } from "./use-scroll-to-figure.ts";
 
@@ -53,7 +55,7 @@ function provenanceOf({ manifest }: Study, context: Context, family: string): st
 }
 
 /** Whether a figure's place on the page depends on the checks that load late. */
-export const followsChecks = (figure = "") => /^check|position/.test(figure);
+export const followsChecks = (figure = "") => /^check|position|pair|cliff|feedback|precision/.test(figure);
 
 function Built({ build, context }: { build: (context: Context) => FigureSpec; context: Context }) {
   return <FigureCard spec={useMemo(() => build(context), [build, context])} />;
@@ -114,6 +116,12 @@ export function Article({ study, context, stale, checksRef, checksError, waiting
         </section>
         <h2>By position</h2>
         {show(byPosition)}
+        <section aria-labelledby="past">
+          <h2 id="past">Past the paper</h2>
+          <p>Its open questions: what tells its two coherent temperatures apart, a finer grid, and other models.</p>
+          {show(coherentPair)}
+          {!waiting && <Sweeps own={own} />}
+        </section>
       </article>
       <Behind studies={[own]} />
     </ProvenanceContext>

@@ -45,10 +45,11 @@ function List({ study: { name, manifest, analysis }, mark }: { study: NamedStudy
       <h2 id="behind-title">
         {seriesName(of)}
         {temperature !== undefined && ` at T = ${temperature}`}
+        {mark.pair && ` at T = ${mark.pair.join(" and ")}`}
         {against && `, against ${seriesName(against)}`}
       </h2>
       <p>
-        {feature && meaningOf(feature)} {plural(items.length, "prompt")}
+        {feature && meaningOf(feature)} {plural(items.length, mark.pair ? "held-out prompt" : "prompt")}
         {mark.rho !== undefined && ` with ρ ≈ ${fixed(mark.rho, 1)}`},{" "}
         {against ? "worst disagreement" : "furthest from the mean"} first. Each opens in Explore, in the same scope.
       </p>

@@ -15,7 +15,7 @@ export function Comparison({ own, other }: { own: NamedStudy; other: string }) {
   const panel = useView((view) => view.panel);
   const loaded = useOtherStudies([other], parseVariant(own.analysis.variant), family);
   const specs = useMemo(() => loaded?.studies[0] && comparison([own, loaded.studies[0]], panel), [own, loaded, panel]);
-  useScrollToFigure(specs !== undefined);
+  useScrollToFigure(specs !== undefined, specs);
   if (!loaded) return <output className="working">Loading the other study…</output>;
   if (!specs) return <Notice inline title="The other study cannot be compared here." detail={loaded.errors[0]} />;
   return (

@@ -67,7 +67,7 @@ export const FigureCard = memo(({ spec, table, children }: FigureCardProps) => {
         <p>{caption}</p>
       </figcaption>
       {children}
-      <div ref={ref}>
+      <div ref={ref} data-undrawn={(chart && !width) || undefined}>
         {chart?.kind === "table" && <DataTable table={chart} title={title} controls={table} onPick={onPick} />}
         {chart?.kind === "bars" && width > 0 && <BarChart {...{ chart, width, title, onPick }} />}
         {chart?.kind === "lines" && width > 0 && <LineChart {...{ chart, width, title, onPick }} />}

@@ -7,9 +7,15 @@ import { useAnalysis } from "../../state/analyses.ts";
 import { useRankings } from "../../state/ballots.ts";
 import { navigate, useView } from "../../state/navigation.ts";
 import { type Loaded, useSummaries } from "../../state/summaries.ts";
-import { HEADLINE_FEATURES } from "../../study/paper.ts";
 import type { Study } from "../../study/reader.ts";
-import { cutOf, STORED_VARIANTS, type TraceSummary, type Variant, variantName } from "../../study/summary.ts";
+import {
+  cutOf,
+  OVERVIEW_FEATURES,
+  STORED_VARIANTS,
+  type TraceSummary,
+  type Variant,
+  variantName,
+} from "../../study/summary.ts";
 import { Notice } from "../shell/Notice.tsx";
 import { Retry, WithStudy } from "../shell/WithStudy.tsx";
 import { Article, followsChecks } from "./Article.tsx";
@@ -35,7 +41,7 @@ function Page({ study }: { study: Study }) {
   const { scope, k, family, panel, rows, feature, figure, mark } = useView();
   const everything =
     rows === "all" ||
-    (feature !== undefined && !HEADLINE_FEATURES.includes(feature) && !feature.startsWith("control_"));
+    (feature !== undefined && !OVERVIEW_FEATURES.includes(feature) && !feature.startsWith("control_"));
   const wanted = useMemo((): Variant => ({ scope, k: cutOf({ scope, k }) }), [scope, k]);
   const main = useSummaries(study, wanted, everything);
   const shown = useRef<{ variant: Variant; summaries: TraceSummary[] }>(undefined);
@@ -79,12 +85,18 @@ function Page({ study }: { study: Study }) {
     ),
   );
 
-  // Printing waits until the checks have loaded and been drawn.
+  // Printing waits until the checks and the sweeps have loaded and been drawn.
   const printable = printing && !pending && context?.analysis === analysis;
   useEffect(() => {
     if (!printable) return;
-    setPrinting(false);
-    requestAnimationFrame(() => print());
+    let frame = requestAnimationFrame(function whenDrawn() {
+      if (document.querySelector("article .working, article [data-undrawn]")) frame = requestAnimationFrame(whenDrawn);
+      else {
+        setPrinting(false);
+        print();
+      }
+    });
+    return () => cancelAnimationFrame(frame);
   }, [printable]);
 
   const reset = (

@@ -1,9 +1,9 @@
 import { useEffect } from "react";
 import { useView } from "../../state/navigation.ts";
 
-/** Scrolls to the figure that the URL names, once what decides its place is `ready`. */
-export function useScrollToFigure(ready: boolean): void {
-  const figure = useView((view) => view.figure);
+/** Scrolls to the figure that the URL names, once what decides its place is `ready`, if it is `among` these. */
+export function useScrollToFigure(ready: boolean, among?: { id: string }[]): void {
+  const figure = useView((view) => (!among || among.some(({ id }) => id === view.figure) ? view.figure : undefined));
   useEffect(() => {
     // Charts take their height a frame after they are mounted. A figure that is on screen already stays put.
     const frame = requestAnimationFrame(() => {

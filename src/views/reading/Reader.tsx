@@ -7,6 +7,7 @@ import { type Lens, strays } from "../../core/reading.ts";
 import type { Vocabulary } from "../../core/text.ts";
 import type { Trace } from "../../core/trace.ts";
 import { NO_SELECTION, navigate, useView } from "../../state/navigation.ts";
+import type { View } from "../../state/view.ts";
 import type { OnBranch } from "../inspector/BranchMenu.tsx";
 import { Inspector } from "../inspector/Inspector.tsx";
 import { Notice } from "../shell/Notice.tsx";
@@ -26,6 +27,15 @@ interface LiveReading {
   onBranch?: OnBranch;
 }
 
+/** What Explore adds where the traces are a choice among more. */
+export interface Columns {
+  /** What a link needs to show the same ones. */
+  view: Partial<View>;
+  /** Stays the same while a column's trace changes. */
+  keyOf(trace: Trace): string;
+  heading(trace: Trace): ReactNode;
+}
+
 interface ReaderProps {
   /** None of them empty. */
   traces: Trace[];
@@ -35,12 +45,13 @@ interface ReaderProps {
   /** The prompt's id, where a link to a token needs it. */
   prompt?: string;
   live?: LiveReading;
+  columns?: Columns;
   /** The URL has already moved on to a prompt that is still loading. */
   leaving?: boolean;
 }
 
 /** Traces side by side over the inspector. Recorded and live traces both go through here. */
-export function Reader({ traces, vocabulary, fallback, prompt, live, leaving }: ReaderProps) {
+export function Reader({ traces, vocabulary, fallback, prompt, live, columns, leaving }: ReaderProps) {
   const view = useView();
   const complete = useMemo(() => traces.every(hasTail), [traces]);
   const scope = complete ? view.scope : "head";
@@ -60,9 +71,9 @@ export function Reader({ traces, vocabulary, fallback, prompt, live, leaving }: 
     (trace: string, position: number, gesture?: string) => {
       // The slider's temperature holds along a trace, so that one can walk it at another T.
       const t = trace === currentId.current ? useView.getState().t : undefined;
-      navigate({ prompt, trace, position, t }, gesture);
+      navigate({ ...columns?.view, prompt, trace, position, t }, gesture);
     },
-    [prompt],
+    [prompt, columns],
   );
   const go = (to: Cursor | undefined, gesture?: string) =>
     to && !leaving && select(traces[to.trace].id, to.position, gesture);
@@ -90,14 +101,14 @@ export function Reader({ traces, vocabulary, fallback, prompt, live, leaving }: 
       <div className="traces" ref={row}>
         {traces.map((item, index) => (
           <TraceColumn
-            key={item.id}
+            key={columns?.keyOf(item) ?? item.id}
             trace={item}
             metric={metric}
             lens={lens}
             span={span}
             selected={index === cursor.trace ? cursor.position : undefined}
             following={live !== undefined && !found}
-            heading={live?.heading}
+            heading={(live ?? columns)?.heading}
             onSelect={select}
           />
         ))}

@@ -48,6 +48,7 @@ export const TraceColumn = memo(
         </header>
         <Strip {...{ metric, values, span, selected, hovered }} strays={stray} onHover={setHovered} onSelect={select} />
         <TraceText
+          key={trace.id}
           {...{ trace, metric, values, selected, following }}
           strays={stray}
           onHover={setHovered}

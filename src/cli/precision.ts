@@ -1,0 +1,74 @@
+import { availableParallelism } from "node:os";
+import { least } from "d3";
+import { mean } from "../core/features.ts";
+import type { Dtype, GraphName } from "../core/model-card.ts";
+import { isWhole } from "../core/trace.ts";
+import { divergence } from "../engine/divergence.ts";
+import { loadEngine } from "../engine/engine.ts";
+import { precision as precisionTable } from "../figures/precision.ts";
+import { prepareModel } from "../model/prepare.ts";
+import { folderStore, openStudy, withLock } from "../server/study-folder.ts";
+import type { Precision } from "../study/manifest.ts";
+import { StudyWriter } from "../study/writer.ts";
+import { figureText } from "./support/figure-text.ts";
+import { withByteProgress } from "./support/progress.ts";
+
+/** The paper's. The middle one is also that of the text which is read. */
+const TEMPERATURES = [0.3, 0.8, 1.5];
+
+export async function precision(folder: string, { model: given, limit }: { model?: string; limit: number }) {
+  const study = await openStudy(folder);
+  const { provenance, prompts, temperatures } = study.manifest;
+  const [{ model = given, weights_sha256: weights }, second] = provenance;
+  if (!model || !weights || second)
+    throw new Error(
+      `${folder}: this needs a study that \`capture\` made on this machine's model, not a server's or an import`,
+    );
+  const temperature = least(temperatures, (t) => Math.abs(t - TEMPERATURES[1])) ?? 0;
+  const texts: { prompt: string; tokens: number[] }[] = [];
+  for (const prompt of prompts.slice(0, limit)) {
+    const trace = (await study.traces(prompt)).find((trace) => trace.temperature === temperature && isWhole(trace));
+    if (trace && prompt.text) texts.push({ prompt: prompt.text, tokens: trace.steps.map(({ id }) => id) });
+  }
+  if (texts.length === 0) throw new Error(`${folder}: it has no trace with its prompt`);
+
+  /** The logits at every position of the texts. */
+  async function read(dtype: Dtype, graph: GraphName, name: string): Promise<Float32Array[]> {
+    const { path, card } = await withByteProgress((report) => prepareModel(name, dtype, report));
+    if (card.weights_sha256 !== weights) throw new Error(`${name}: these are not the study's weights; give --model`);
+    console.error(`Reading at ${dtype}…`);
+    const { model, tokenizer, dispose } = await loadEngine(path, card, "cpu", {
+      graph,
+      threads: availableParallelism(),
+    });
+    const size = card.vocabulary_size;
+    const positions: Float32Array[] = [];
+    for (const { prompt, tokens } of texts) {
+      const [row, context] = [model.open(), tokenizer.encodePrompt(prompt)];
+      const [all] = await model.feed([{ row, tokens: [...context, ...tokens.slice(0, -1)] }], "all");
+      model.free(row);
+      for (let at = (context.length - 1) * size; at < all.length; at += size) positions.push(all.slice(at, at + size));
+    }
+    await dispose();
+    return positions;
+  }
+
+  const name = given ?? model;
+  const exact = await read("fp32", "paged", name);
+  const from = (others: Float32Array[], t = 1) => mean(exact.map((logits, i) => divergence(logits, others[i], t)));
+  const measured: Precision = {
+    temperature,
+    positions: exact.length,
+    weights: {
+      q8: from(await read("q8", "model", name)),
+      q8_int8: from(await read("q8", "paged", name)),
+      q4: from(await read("q4", "model", name)),
+    },
+    temperatures: Object.fromEntries(TEMPERATURES.map((t) => [t, from(exact, t)])),
+  };
+  const manifest = await withLock(folder, async () => {
+    const { manifest } = await openStudy(folder);
+    return new StudyWriter(folderStore(folder), { ...manifest, precision: measured }).commit();
+  });
+  console.log(figureText(precisionTable([{ name: folder, manifest }])));
+}

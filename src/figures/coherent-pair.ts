@@ -1,0 +1,75 @@
+import { mean } from "../core/features.ts";
+import { plural } from "../core/format.ts";
+import { SEQUENCE_IDS } from "../core/sequence.ts";
+import { isKnown } from "../core/statistics.ts";
+import type { Analysis, Series } from "../study/analysis.ts";
+import { TABLE_2_FEATURES } from "../study/paper.ts";
+import { bracket, fixed, rho, seriesName } from "./names.ts";
+import { type Context, lacksRankings, mainPanel, meanPoint } from "./parts.ts";
+import type { BarRow, FigureSpec, Tone } from "./spec.ts";
+
+type Pair = [number, number];
+
+/** The paper's two coherent temperatures, or else a study's two coolest. */
+function pairOf({ temperatures }: Analysis): Pair {
+  return temperatures.includes(0.3) && temperatures.includes(0.8) ? [0.3, 0.8] : [temperatures[0], temperatures[1]];
+}
+
+function tested(analysis: Analysis, value: string, against: Series, pair: Pair) {
+  const { lowerWins, scores } = analysis.heldOut({ value }, against, pair);
+  const label = `${lowerWins ? "lower" : "higher"} ${value}`;
+  const row: BarRow = { ...meanPoint(scores.filter(isKnown)), label, mark: { of: { value }, against, pair } };
+  return { row, scores, lowerWins };
+}
+
+export function coherentPair(context: Context): FigureSpec {
+  const { analysis } = context;
+  const pair = pairOf(analysis);
+  const against = mainPanel(context);
+  const { fitted, all } = analysis.split;
+  const spec = {
+    id: "figure-pair",
+    title: `Does anything tell ${pair[1] ? pair.join(" from ") : "two coherent temperatures apart"}?`,
+    caption: `How often a feature picks the text that the raters preferred, where they preferred one. Whether higher or lower wins is fixed on the study’s first ${plural(fitted, "prompt")}, and the bars are of the other ${all - fitted}. A tie scores a half. The control always picks the temperature that won more often in the first part.`,
+    lacks: lacksRankings(context),
+  };
+  if (!against || spec.lacks.length > 0) return spec;
+  const control = tested(analysis, "control_temperature", against, pair);
+  if (!control.row.n || control.lowerWins === undefined) {
+    return { ...spec, lacks: ["The raters must prefer one of the two on some prompts of each part."] };
+  }
+  const score = (ids: string[], tone: Tone) =>
+    ids.flatMap((id) => {
+      const { row, scores, lowerWins } = tested(analysis, id, against, pair);
+      const lead = meanPoint(scores.map((value, p) => value - control.scores[p]).filter(isKnown));
+      return row.n && lowerWins !== undefined ? [{ id, lead, row: { ...row, tone } }] : [];
+    });
+  const [sequence, papers] = [score(SEQUENCE_IDS, "feature"), score(TABLE_2_FEATURES.slice(0, 4), "baseline")];
+  const ranked = [...sequence, ...papers].sort((a, b) => b.lead.value - a.lead.value);
+  const winners = ranked.filter(({ lead }) => (lead.interval?.[0] ?? 0) > 0);
+  const leadOf = ({ id, lead }: (typeof ranked)[number]) =>
+    `${id}, by ${[fixed(lead.value), bracket(lead.interval) ?? []].flat().join(" ")}`;
+  const always = `always ${pair[control.lowerWins ? 0 : 1]}`;
+  const rules = [{ value: mean(control.scores.filter(isKnown)), label: always }];
+  return {
+    ...spec,
+    chart: {
+      kind: "bars",
+      axis: "pair accuracy; 0.5 is chance",
+      format: rho,
+      domain: [0, 1],
+      groups: [
+        { title: "Control", rows: [{ ...control.row, label: always, tone: "control" as const }] },
+        { title: "Features of the sequence", rows: sequence.map(({ row }) => row), rules },
+        { title: "The paper’s best features", rows: papers.map(({ row }) => row) },
+      ].filter(({ rows }) => rows.length > 0),
+    },
+    notes: [
+      `By ${seriesName(against)}, one of the two is preferred on ${plural(control.row.n, "held-out prompt")}.`,
+      winners.length > 0
+        ? `Ahead of the control, with a paired interval above 0: ${winners.map(leadOf).join("; ")}. Of ${ranked.length} features, one may be so by chance.`
+        : `No feature beats the control.${ranked[0] ? ` The best differs from it: ${leadOf(ranked[0])}.` : ""}`,
+    ],
+    aboutRaters: true,
+  };
+}

@@ -1,0 +1,43 @@
+import { plural, quantity } from "../core/format.ts";
+import type { Precision } from "../study/manifest.ts";
+import { NONE, scopeName } from "./names.ts";
+import { labelled, type NamedStudy } from "./several.ts";
+import type { Cell, FigureSpec } from "./spec.ts";
+
+const CAUSES: [keyof Precision["weights"], string][] = [
+  ["q8", "8 bits, as in Live"],
+  ["q8_int8", "8 bits, as in a capture"],
+  ["q4", "4 bits"],
+];
+
+const cell = (value: number | undefined): Cell => ({ text: value === undefined ? NONE : quantity(value), value });
+
+export function precision(given: Pick<NamedStudy, "name" | "manifest">[]): FigureSpec {
+  const studies = labelled(given.filter(({ manifest }) => manifest.precision)).flatMap(({ label, manifest }) =>
+    manifest.precision ? [{ label, ...manifest.precision }] : [],
+  );
+  const spec = {
+    id: "table-precision",
+    title: "How far can a live number be trusted?",
+    caption:
+      "The mean KL divergence from the fp32 model’s p, in nats a position. The first rows are what rounding the weights does to p, and the others what temperature does to it. A capture rounds its activations too, which is faster on a CPU.",
+    scope: scopeName("full"),
+    source: studies
+      .map(
+        ({ label, positions, temperature }) =>
+          `${label}, ${plural(positions, "position")} written at T = ${temperature}`,
+      )
+      .join("; "),
+  };
+  if (studies.length === 0) return { ...spec, lacks: ["`thermoscope precision STUDY` measures this."] };
+  const temperatures = [...new Set(studies.flatMap(({ temperatures }) => Object.keys(temperatures)))];
+  const rows = [
+    ...CAUSES.map(([key, text]) => [{ text }, ...studies.map(({ weights }) => cell(weights[key]))]),
+    ...temperatures.map((t) => [{ text: `T = ${t}` }, ...studies.map((study) => cell(study.temperatures[t]))]),
+  ];
+  return {
+    ...spec,
+    chart: { kind: "table", columns: [{ label: "cause" }, ...studies.map(({ label }) => ({ label }))], rows },
+    notes: [`From ${spec.source}.`],
+  };
+}
