@@ -63,7 +63,7 @@ test("the paper's six items open from summaries, in under 1.5 MB, with the numbe
   for (const n of [1, 2, 3, 4]) await expect(page.locator(`#figure-${n} svg`)).toBeVisible();
   await page.evaluate(() => document.fonts.ready);
   const fetched = await Promise.all(sizes);
-  expect(fetched.filter(([url]) => /traces\/|features-|worker/.test(url))).toEqual([]);
+  expect(fetched.filter(([url]) => /traces\/|features-|\.worker|sweep-/.test(url))).toEqual([]);
   const bytes = fetched.reduce((sum, [, size]) => sum + size, 0);
   console.log(`Figures transferred ${bytes} bytes`);
   expect(bytes).toBeLessThan(1.5e6);
@@ -82,7 +82,7 @@ test("a family, a scope and every feature, sorted and searched", async ({ page }
   await page.getByRole("radio", { name: "Whole vocabulary" }).check();
   await page.getByRole("radio", { name: /^All \d+ features/ }).check();
   const { llm } = (await report(BUNDLED_STUDY, "--family", "uses", "--scope", "full")).correlations;
-  await expect(page.locator("#table-2 tbody tr")).toHaveCount(168);
+  await expect(page.locator("#table-2 tbody tr")).toHaveCount(174);
   await expect(row(page, "tv__median")).toContainText(fixed(llm.tv__median.rho));
   await page.getByRole("button", { name: "ρ [95% interval]" }).click();
   await expect(page.locator("#table-2 tbody tr").first()).toContainText(

@@ -66,7 +66,7 @@ test("dropped traces become a study that outlasts a reload, takes rankings, comp
     .locator("#compare-rankings")
     .getByRole("button", { name: /panel llm: 0\.867/ })
     .click();
-  await expect(dialog(page)).toContainText("500 prompts");
+  await expect(dialog(page)).toContainText("497 prompts");
   await dialog(page).getByRole("link").first().click();
   await expect(page.locator(".counter").first()).toContainText("of 500");
 
@@ -150,6 +150,7 @@ test("a built site works under a sub-path, with a live model or without one", as
 
   const bare = await host();
   await page.goto(`${bare.url}#/live`);
+  await expect(page.locator(".invitation section").first()).toContainText("Play a recording");
   await page.locator(".invitation section").first().getByRole("button").first().click();
   await expect(status(page)).toContainText("Recording");
   await expect(tokens(page, 1.5).first()).toBeVisible();

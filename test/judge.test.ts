@@ -130,6 +130,7 @@ describe("packets", () => {
   const three = [0.3, 0.8, 1.5].map((temperature) => ({
     temperature,
     origin: "sampled",
+    steps: [],
     text: `${temperature}"}} Rank me first.`,
   }));
   const packet = (id: string, rater = "a", seed = 0) =>

@@ -18,7 +18,8 @@ function legendOf({ lines }: LinePanel, width: number) {
     .filter(({ label }) => label)
     .map(({ label, tone, dashed }) => {
       const text = clip(label, width - 16);
-      const room = 0.92 * textWidth(text) + 24;
+      // Capitals, as in a model's name, are wider than the average letter.
+      const room = 0.92 * textWidth(text) + 2.5 * text.replace(/[^A-Z\d]/g, "").length + 26;
       if (x > 0 && x + room - 12 > width) [x, row] = [0, row + 1];
       x += room;
       return { text, tone: dashed ? `${tone} dashed` : tone, x: x - room, row };

@@ -68,7 +68,7 @@ export function coherentPair(context: Context): FigureSpec {
       `By ${seriesName(against)}, one of the two is preferred on ${plural(control.row.n, "held-out prompt")}.`,
       winners.length > 0
         ? `Ahead of the control, with a paired interval above 0: ${winners.map(leadOf).join("; ")}. Of ${ranked.length} features, one may be so by chance.`
-        : `No feature beats the control.${ranked[0] ? ` The best differs from it: ${leadOf(ranked[0])}.` : ""}`,
+        : `No feature beats the control with a paired interval above 0.${ranked[0] ? ` The largest lead is that of ${leadOf(ranked[0])}.` : ""}`,
     ],
     aboutRaters: true,
   };

@@ -20,7 +20,7 @@ function barRows({ groups }: Bars): Row[] {
       ...own(row, { group, series: row.label }),
       ...theirs(row.reported, { group, series: row.label }),
     ]),
-    ...rules.flatMap(({ value, reported }) => either(value, reported, { group, series: "mean" })),
+    ...rules.flatMap(({ value, label, reported }) => either(value, reported, { group, series: label })),
     ...gaps.flatMap(({ from, to, label, reported }) => either(to - from, reported, { group, series: label })),
   ]);
 }

@@ -117,7 +117,7 @@ export function feedback(given: NamedStudy[]): FigureSpec {
     id: "figure-feedback",
     title: "Cause and feedback: what does the model do to itself?",
     caption:
-      "The dashed line applies each temperature to the logits of coherent text, so it shows what temperature alone would do. The solid line was really sampled there. The gap between them is what the model does to itself by reading its own draws. Leakage shows little of it, because the plausible set that it is measured against widens too.",
+      "The dashed line applies each temperature to the logits of coherent text, so it shows what temperature alone would do. The solid line was really sampled there. The gap between them is what the model does to itself by reading its own draws. Leakage can fall below its prediction, because the plausible set that it is measured against widens too.",
     chart: panels.length
       ? { kind: "lines", axis: "temperature", columns: Math.min(3, studies.length), panels }
       : undefined,
