@@ -50,7 +50,7 @@ export function coherentPair(context: Context): FigureSpec {
   const leadOf = ({ id, lead }: (typeof ranked)[number]) =>
     `${id}, by ${[fixed(lead.value), bracket(lead.interval) ?? []].flat().join(" ")}`;
   const always = `always ${pair[control.lowerWins ? 0 : 1]}`;
-  const rules = [{ value: mean(control.scores.filter(isKnown)), label: always }];
+  const rules = [{ value: mean(control.scores.filter(isKnown)), label: always, series: always }];
   return {
     ...spec,
     chart: {

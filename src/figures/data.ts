@@ -20,7 +20,7 @@ function barRows({ groups }: Bars): Row[] {
       ...own(row, { group, series: row.label }),
       ...theirs(row.reported, { group, series: row.label }),
     ]),
-    ...rules.flatMap(({ value, label, reported }) => either(value, reported, { group, series: label })),
+    ...rules.flatMap(({ value, series = "mean", reported }) => either(value, reported, { group, series })),
     ...gaps.flatMap(({ from, to, label, reported }) => either(to - from, reported, { group, series: label })),
   ]);
 }

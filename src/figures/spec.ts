@@ -37,8 +37,8 @@ export interface BarRow extends Partial<Point> {
 export interface BarGroup {
   title: string;
   rows: BarRow[];
-  /** Dotted lines through the group. */
-  rules?: { value: number; label: string; reported?: boolean }[];
+  /** Dotted lines through the group: at its mean, unless `series` names something else. */
+  rules?: { value: number; label: string; series?: string; reported?: boolean }[];
   /** A distance that is marked under the group. */
   gaps?: { from: number; to: number; label: string; reported?: boolean }[];
 }
