@@ -1,64 +1,109 @@
-// Times `thermoscope capture` as a whole command, and PyTorch on the same job. See docs/performance.md.
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { availableParallelism, cpus, tmpdir } from "node:os";
+// `thermoscope capture` as a whole command, beside PyTorch and llama-server on the same job.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { parseArgs } from "node:util";
+import { setTimeout as sleep } from "node:timers/promises";
+import { sum } from "d3";
+import pMap from "p-map";
+import { LIVE_MODEL } from "../src/core/model-card.ts";
+import { headSizeFor } from "../src/core/trace.ts";
+import { loadTokenizer } from "../src/engine/engine.ts";
+import { prepareModel } from "../src/model/prepare.ts";
+import { connect } from "../src/remote/client.ts";
+import { PLAIN } from "../src/remote/llama-cpp.ts";
 import { openStudy } from "../src/server/study-folder.ts";
+import { freePort } from "../test/support/ports.ts";
+import { checkpointOf, ggufOf, LLAMA_SERVER, pythonFor } from "./peers.ts";
+import {
+  type BenchOptions,
+  inScratch,
+  PROMPTS,
+  promptTexts,
+  rate,
+  thermoscope,
+  timed,
+  times,
+  type Work,
+} from "./support.ts";
 
-const { values } = parseArgs({
-  options: {
-    model: { type: "string", default: "HuggingFaceTB/SmolLM2-135M-Instruct" },
-    limit: { type: "string", default: "48" },
-    /** A Python that has torch and transformers. Without one, only Thermoscope is timed. */
-    python: { type: "string" },
-  },
-});
-const PROMPTS = "prompts/prompts.jsonl";
-const CLI = "bin/thermoscope.js";
-const PRINT_PEAK = "data:text/javascript,process.on('exit',()=>console.log(process.resourceUsage().maxRSS))";
+const SLOTS = 48;
 
-function timed(command: string, args: string[]): { seconds: number; lastLine: string } {
-  const start = performance.now();
-  const { status, stdout, stderr, error } = spawnSync(command, args, { encoding: "utf8" });
-  if (status !== 0) throw error ?? new Error(stderr);
-  return { seconds: (performance.now() - start) / 1000, lastLine: stdout.trim().split("\n").at(-1) ?? "" };
-}
-
-function report(name: string, tokens: number, seconds: number, note = ""): number {
-  console.log(`${name}: ${tokens} tokens in ${seconds.toFixed(1)} s, ${(tokens / seconds).toFixed(1)} tokens/s${note}`);
-  return tokens / seconds;
-}
-
-console.log(
-  `${values.model}, ${values.limit} prompts × 3 × 300 tokens, ${availableParallelism()} cores of ${cpus()[0].model}`,
-);
-timed(process.execPath, [CLI, "model", values.model]);
-const folder = mkdtempSync(join(tmpdir(), "thermoscope-bench-"));
-try {
-  const out = join(folder, "study");
-  const job = ["--model", values.model, "--prompts", PROMPTS, "--limit", values.limit, "--out", out];
-  const { seconds, lastLine } = timed(process.execPath, ["--import", PRINT_PEAK, CLI, "capture", ...job]);
-  const tokens = (await (await openStudy(out)).summaries()).reduce((sum, trace) => sum + trace.positions, 0);
-  const ours = report(
-    "Thermoscope, whole command",
-    tokens,
-    seconds,
-    `, peak ${((Number(lastLine) * 1024) / 1e9).toFixed(1)} GB`,
-  );
-
-  if (values.python) {
-    const script = ["bench/pytorch_generate.py", values.model, PROMPTS];
-    // A first, tiny run leaves the download out of the timing, as `model` did above.
-    timed(values.python, [...script, "1", "1"]);
-    const peer = timed(values.python, [...script, values.limit, "300"]);
-    const inner: { tokens: number; seconds: number } = JSON.parse(peer.lastLine);
-    const whole = report("PyTorch, whole command", inner.tokens, peer.seconds);
-    const alone = report("PyTorch, generate() alone", inner.tokens, inner.seconds);
-    console.log(
-      `Thermoscope is ${(ours / whole).toFixed(2)}× the whole command, and ${(ours / alone).toFixed(2)}× generate() alone.`,
+/** One batch of requests that fills every slot: a third of the job for 135M, since it is slow. Its start is not timed. */
+async function llamaServer(gguf: string, contexts: number[][], length: number): Promise<Work> {
+  const url = `http://127.0.0.1:${await freePort()}`;
+  const flags = ["--port", new URL(url).port, "-np", SLOTS, "-c", SLOTS * 512, "-t", availableParallelism()];
+  const server = spawn(LLAMA_SERVER, ["-m", gguf, "--host", "127.0.0.1", ...flags.map(String)], { stdio: "ignore" });
+  const ended = once(server, "close");
+  try {
+    while (!(await fetch(`${url}/health`).catch(() => undefined))?.ok) {
+      if (server.exitCode !== null) throw new Error("llama-server did not start");
+      await sleep(200);
+    }
+    const ask = connect({ url, retries: 0 });
+    const requests = contexts.flatMap((prompt) =>
+      [0.3, 0.8, 1.5].map((temperature) => ({
+        ...PLAIN,
+        prompt,
+        temperature,
+        n_probs: headSizeFor(temperature),
+        n_predict: length,
+      })),
     );
+    const start = performance.now();
+    const replies = await pMap(requests, (body) => ask("/completion", body), { concurrency: SLOTS });
+    return {
+      tokens: sum(replies, (reply) => Object(reply).tokens_predicted),
+      seconds: (performance.now() - start) / 1000,
+    };
+  } finally {
+    server.kill();
+    await ended;
   }
-} finally {
-  rmSync(folder, { recursive: true });
+}
+
+async function compare(model: string, limit: number, options: BenchOptions): Promise<void> {
+  console.log(`${model}, ${limit} prompts × 3 × 300 tokens`);
+  const { path } = await prepareModel(model);
+  const own = await inScratch(async (folder) => {
+    const out = join(folder, "study");
+    const { seconds, gigabytes } = thermoscope(
+      "capture",
+      "--model",
+      model,
+      "--prompts",
+      PROMPTS,
+      "--limit",
+      `${limit}`,
+      "--out",
+      out,
+    );
+    const tokens = sum(await (await openStudy(out)).summaries(), ({ positions }) => positions);
+    return rate("Thermoscope", { tokens, seconds }, `, peak ${gigabytes.toFixed(1)} GB`);
+  });
+  const checkpoint = await checkpointOf(model);
+  const { seconds, stdout } = timed(
+    pythonFor(options),
+    "bench/pytorch_generate.py",
+    checkpoint,
+    PROMPTS,
+    `${limit}`,
+    "300",
+  );
+  const pytorch = rate("PyTorch", { tokens: Number(stdout), seconds });
+  const tokenizer = await loadTokenizer(path);
+  const contexts = promptTexts()
+    .slice(0, SLOTS / 3)
+    .map((text) => tokenizer.encodePrompt(text));
+  // A request may take five minutes, and 1.7B would need more. Shorter replies only favour this peer.
+  const llama = rate(
+    "llama-server",
+    await llamaServer(await ggufOf(checkpoint), contexts, model === LIVE_MODEL ? 300 : 50),
+  );
+  console.log(`Thermoscope is ${times(own / Math.max(pytorch, llama))} the faster of them.`);
+}
+
+export default async function capture(options: BenchOptions): Promise<void> {
+  await compare(LIVE_MODEL, 48, options);
+  if (options.large) await compare("HuggingFaceTB/SmolLM2-1.7B-Instruct", 16, options);
 }

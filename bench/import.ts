@@ -1,4 +1,4 @@
-// Times importing a dump of the paper's size, by the command and in the page. See docs/performance.md.
+// Importing a dump of the paper's size, by the command and in the page.
 import { appendFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { count } from "../src/core/format.ts";
@@ -6,7 +6,7 @@ import { GRID } from "../src/core/trace.ts";
 import { BUNDLED_STUDY } from "../src/server/site-studies.ts";
 import { openStudy } from "../src/server/study-folder.ts";
 import { startApp, watchLongTasks } from "./browser.ts";
-import { inScratch, thermoscope } from "./support.ts";
+import { type BenchOptions, inScratch, thermoscope } from "./support.ts";
 
 const PAPER_LOGITS = 59e6;
 
@@ -45,19 +45,18 @@ async function writeDump(path: string, wanted: number): Promise<number> {
 
 async function inPage(dump: string): Promise<void> {
   const app = await startApp();
-  const page = await app.browser.newPage();
-  await page.goto(app.url);
+  const page = await app.open("");
   await page.getByRole("button", { name: /^Study/ }).click();
   const longTasks = await watchLongTasks(page);
   const start = performance.now();
   await page.locator("input[type=file]").first().setInputFiles(dump);
-  await page.getByRole("heading", { name: /^Opened/ }).waitFor({ timeout: 600_000 });
+  await page.getByRole("heading", { name: /^Opened/ }).waitFor();
   const seconds = (performance.now() - start) / 1000;
   console.log(`In the page: ${seconds.toFixed(1)} s; tasks over 50 ms: ${JSON.stringify(await longTasks())}`);
   await app.close();
 }
 
-export default async function importing({ large }: { large?: boolean }): Promise<void> {
+export default async function importing({ large }: BenchOptions): Promise<void> {
   for (const times of large ? [1, 10] : [1]) {
     await inScratch(async (folder) => {
       const dump = join(folder, "dump.jsonl");

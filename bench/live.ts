@@ -1,27 +1,14 @@
-// Times Live on wasm through its page, and watches its memory over many runs. See docs/performance.md.
-import { readFileSync } from "node:fs";
-import { parseArgs } from "node:util";
-import { median, sum } from "d3";
-import { startApp } from "./browser.ts";
+// Live on wasm through its page, beside stock transformers.js in the same browser.
+import type { Page } from "@playwright/test";
+import { build } from "vite";
+import { type Dtype, LIVE_MODEL } from "../src/core/model-card.ts";
+import { prepareModel } from "../src/model/prepare.ts";
+import { startApp, watchLongTasks } from "./browser.ts";
+import { fastestStock, JOB_PROMPTS } from "./generate/compare.ts";
+import { type BenchOptions, inScratch, onTop, promptTexts, rate, times, total, type Work } from "./support.ts";
 
-const { values } = parseArgs({ options: { runs: { type: "string", default: "30" } } });
-const prompts = readFileSync("prompts/prompts.jsonl", "utf8").trim().split("\n").slice(-Number(values.runs));
-const app = await startApp();
-const page = await app.browser.newPage({ viewport: { width: 1440, height: 900 } });
-page.setDefaultTimeout(300_000);
-await page.goto(`${app.url}#/live?device=wasm`);
-
-/** The page's main-thread tasks of over 50 ms since the last call. */
-const longTasks = await page.evaluateHandle(() => {
-  const durations: number[] = [];
-  new PerformanceObserver((list) => durations.push(...list.getEntries().map((entry) => entry.duration))).observe({
-    type: "longtask",
-  });
-  return durations;
-});
-
-/** Runs from the press of Generate to the last token on screen. */
-async function run(prompt: string) {
+/** From the press of Generate to the last token on screen. */
+async function run(page: Page, prompt: string): Promise<Work> {
   await page.getByRole("textbox", { name: "Prompt" }).fill(prompt);
   return page.evaluate(async () => {
     const start = performance.now();
@@ -33,23 +20,53 @@ async function run(prompt: string) {
 }
 
 /** The page's and its workers' memory, after a collection. */
-async function megabytes(): Promise<number> {
-  return page.evaluate("performance.measureUserAgentSpecificMemory().then(({ bytes }) => Math.round(bytes / 1e6))");
+const megabytes = (page: Page) =>
+  page.evaluate<number>("performance.measureUserAgentSpecificMemory().then(({ bytes }) => Math.round(bytes / 1e6))");
+
+async function throughPage(more: string[]): Promise<number> {
+  const app = await startApp();
+  const page = await app.open("#/live?device=wasm");
+  await page.getByRole("button", { name: "Settings" }).click();
+  await page.getByLabel("Seed").fill("0");
+  await page.keyboard.press("Escape");
+  const longTasks = await watchLongTasks(page);
+  console.log(`Loading the model and a first run: ${(await run(page, "Hello")).seconds.toFixed(1)} s`);
+  const runs: Work[] = [];
+  for (const prompt of JOB_PROMPTS) runs.push(await run(page, prompt));
+  const speed = rate("Live, through its page", total(runs));
+  for (const [i, prompt] of more.entries()) {
+    await run(page, prompt);
+    if (i % 10 === 9 || i === 0) console.log(`Memory after ${i + 1} more: ${await megabytes(page)} MB`);
+  }
+  console.log(`Main-thread tasks over 50 ms: ${JSON.stringify(await longTasks())}`);
+  await app.close();
+  return speed;
 }
 
-await run("Hello");
-console.log(`Long tasks while loading: ${JSON.stringify(await longTasks.evaluate((list) => list.splice(0)))}`);
-const runs = [];
-const memory = [];
-for (const [i, line] of prompts.entries()) {
-  runs.push(await run(JSON.parse(line).text));
-  if (i % 10 === 9 || i === 0) memory.push(`${await megabytes()} MB after ${i + 1}`);
+export default async function live({ large }: BenchOptions): Promise<void> {
+  await prepareModel(LIVE_MODEL);
+  const own = await throughPage(large ? promptTexts().slice(-33, -3) : []);
+  await inScratch(async (outDir) => {
+    await build({
+      root: "bench/generate",
+      configFile: false,
+      logLevel: "error",
+      build: { outDir, assetsInlineLimit: 0 },
+    });
+    const app = await startApp([], outDir);
+    /** Each in a page of its own, since wasm never gives memory back. */
+    async function job<T>(name: string, dtype: Dtype, prompts: string[], length?: number): Promise<T> {
+      const { card } = await prepareModel(LIVE_MODEL, dtype);
+      const setting = { location: card.folder, card, device: "wasm", threads: 0, prompts };
+      const page = await app.open("");
+      return page.evaluate<T>(`jobs.${name}(${JSON.stringify(setting)}, ${length})`).finally(() => page.close());
+    }
+    const bare = await job<Work & { modelSeconds: number }>("ours", "q8", JOB_PROMPTS);
+    rate("The same with nothing drawn", bare, `; ${onTop(bare.seconds / bare.modelSeconds)} of the model`);
+    const peer = await fastestStock((...request) => job<Work>("stock", ...request));
+    console.log(
+      `Live is ${times(own / peer)} as fast. With drawing it is ${onTop(bare.tokens / bare.modelSeconds / own)} of the model.`,
+    );
+    await app.close();
+  });
 }
-const rates = runs.map(({ tokens, seconds }) => tokens / seconds);
-const overall = sum(runs, (r) => r.tokens) / sum(runs, (r) => r.seconds);
-console.log(
-  `Three lanes, ${runs.length} runs: ${overall.toFixed(1)} tokens/s in all, median ${median(rates)?.toFixed(1)}`,
-);
-console.log(`Long tasks while running: ${JSON.stringify(await longTasks.jsonValue())}`);
-console.log(`Memory: ${memory.join(", ")}`);
-await app.close();

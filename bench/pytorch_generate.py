@@ -1,11 +1,10 @@
 """The peer of `thermoscope capture`: batched generate() in bf16, keeping each position's top K logits.
 
-usage: pytorch_generate.py MODEL PROMPTS.jsonl LIMIT MAX_NEW_TOKENS   (prints the tokens written and the seconds taken)
+usage: pytorch_generate.py MODEL PROMPTS.jsonl LIMIT MAX_NEW_TOKENS   (prints the number of tokens written)
 """
 
 import json
 import sys
-import time
 
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
@@ -18,7 +17,7 @@ model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.bfloat16)
 inputs = tokenizer.apply_chat_template(chats, add_generation_prompt=True, padding=True, return_tensors="pt", return_dict=True)
 
 torch.manual_seed(0)
-tokens, start = 0, time.perf_counter()
+tokens = 0
 for temperature, k in ((0.3, 100), (0.8, 100), (1.5, 200)):
     out = model.generate(
         **inputs,
@@ -34,4 +33,4 @@ for temperature, k in ((0.3, 100), (0.8, 100), (1.5, 200)):
     # A finished row goes on as padding. Its first end token is a position; the rest are not.
     ended = (out.sequences[:, inputs.input_ids.shape[1] :] == tokenizer.eos_token_id).cumsum(1)
     tokens += int((ended == 0).sum() + (ended[:, -1] > 0).sum())
-print(json.dumps({"tokens": tokens, "seconds": time.perf_counter() - start}))
+print(tokens)

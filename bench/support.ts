@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { sum } from "d3";
 
 export const PROMPTS = "prompts/prompts.jsonl";
 const PRINT_PEAK = "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
@@ -29,3 +30,26 @@ export async function inScratch<T>(work: (folder: string) => Promise<T>): Promis
   const folder = mkdtempSync(join(tmpdir(), "thermoscope-bench-"));
   return work(folder).finally(() => rmSync(folder, { recursive: true }));
 }
+
+export interface BenchOptions {
+  large?: boolean;
+  python?: string;
+}
+
+export interface Work {
+  tokens: number;
+  seconds: number;
+}
+
+/** Prints a job's speed, and gives it. */
+export function rate(name: string, { tokens, seconds }: Work, note = ""): number {
+  console.log(`${name}: ${tokens} tokens in ${seconds.toFixed(1)} s, ${(tokens / seconds).toFixed(1)} tokens/s${note}`);
+  return tokens / seconds;
+}
+
+export function total(parts: Work[]): Work {
+  return { tokens: sum(parts, ({ tokens }) => tokens), seconds: sum(parts, ({ seconds }) => seconds) };
+}
+
+export const times = (ratio: number) => `${ratio.toFixed(2)}×`;
+export const onTop = (ratio: number) => `${(100 * (ratio - 1)).toFixed(1)}% on top`;

@@ -1,8 +1,6 @@
 // Needs a real llama-server and the test model as a GGUF, which `.ci/llama-cpp` makes.
 import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { existsSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { mean } from "d3";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
@@ -15,6 +13,7 @@ import { studyCaveats } from "../src/study/manifest.ts";
 import { run } from "./support/cli.ts";
 import { imported } from "./support/imports.ts";
 import { CHECKPOINT, scratch, TEST_CACHE } from "./support/paths.ts";
+import { freePort } from "./support/ports.ts";
 
 const [SERVER, GGUF] = ["llama-cpp/bin/llama-server", "llama-cpp/model.gguf"].map((path) => join(TEST_CACHE, path));
 
@@ -23,10 +22,7 @@ describe.skipIf(!existsSync(GGUF))("a real llama.cpp", () => {
   let url: string;
   const post = async (path, body) => (await fetch(url + path, { method: "POST", body: JSON.stringify(body) })).json();
   beforeAll(async () => {
-    const spare = createServer().listen(0, "127.0.0.1");
-    await once(spare, "listening");
-    const { port } = spare.address();
-    await once(spare.close(), "close");
+    const port = await freePort();
     url = `http://127.0.0.1:${port}`;
     server = spawn(SERVER, ["-m", GGUF, "--host", "127.0.0.1", "--port", `${port}`, "-np", "6", "-c", "3072"], {
       stdio: "ignore",

@@ -4,7 +4,7 @@ import { type Ask, RequestFailed } from "./client.ts";
 import type { ServedModel, Server } from "./server.ts";
 
 /** Naming the one sampler switches off the others, whatever the server's flags and the model's metadata say. */
-const PLAIN = {
+export const PLAIN = {
   samplers: ["temperature"],
   top_k: 0,
   top_p: 1,

@@ -1,0 +1,51 @@
+// Every feature and correlation of the bundled study, beside the NumPy reference.
+import { join } from "node:path";
+import type { Trace } from "../src/core/trace.ts";
+import { BUNDLED_STUDY } from "../src/server/site-studies.ts";
+import { openStudy } from "../src/server/study-folder.ts";
+import { Analysis } from "../src/study/analysis.ts";
+import { RANKINGS_FILE } from "../src/study/manifest.ts";
+import { studyRankings } from "../src/study/rankings.ts";
+import { buildReport } from "../src/study/report.ts";
+import { summarize } from "../src/study/summary.ts";
+import { pythonFor } from "./peers.ts";
+import { type BenchOptions, inScratch, thermoscope, timed, times } from "./support.ts";
+
+async function inMemory() {
+  const study = await openStudy(BUNDLED_STUDY);
+  const { prompts, temperatures } = study.manifest;
+  const rankings = await studyRankings(study, await study.summaries());
+  const traces: Trace[][] = [];
+  for (const prompt of prompts) traces.push(await study.traces(prompt));
+  const start = performance.now();
+  const summaries = traces.flatMap((own) => summarize(own, { scope: "head" }));
+  const features = (performance.now() - start) / 1000;
+  const input = { temperatures, prompts: prompts.map(({ id }) => id), variant: "head", rankings };
+  buildReport(new Analysis({ ...input, summaries: new Map([["head", summaries]]) }), summaries);
+  return { features, all: (performance.now() - start) / 1000 };
+}
+
+export default async function features(options: BenchOptions): Promise<void> {
+  const whole = thermoscope("analyze", BUNDLED_STUDY, "--recompute").seconds;
+  const stored = thermoscope("analyze", BUNDLED_STUDY).seconds;
+  const own = await inMemory();
+  console.log(
+    `In memory: ${own.features.toFixed(2)} s; ${own.all.toFixed(2)} s with every correlation and its bootstrap`,
+  );
+  console.log(`analyze: ${whole.toFixed(2)} s with --recompute, and ${stored.toFixed(2)} s without`);
+  const numpy = await inScratch(async (folder) => {
+    const dump = join(folder, "traces.jsonl");
+    timed("sh", "-c", '"$0" bin/thermoscope.js export "$1" > "$2"', process.execPath, BUNDLED_STUDY, dump);
+    const { stderr } = timed(
+      pythonFor(options),
+      "test/reference/analysis.py",
+      dump,
+      join(BUNDLED_STUDY, RANKINGS_FILE),
+    );
+    return Number(/in memory: ([\d.]+) s/.exec(stderr)?.[1]);
+  });
+  console.log(`NumPy, in memory, with correlations but no bootstrap: ${numpy} s`);
+  console.log(
+    `The features are ${times(numpy / own.features)} as fast, and the whole command ${times(numpy / whole)}.`,
+  );
+}

@@ -1,0 +1,122 @@
+// Times the page, from an input to the frame that shows its result.
+import type { Page } from "@playwright/test";
+import { quantile } from "d3";
+import type { App } from "./browser.ts";
+
+/** Opens a page with a cold cache, and reports what was transferred by the time that `ready` shows in its own fonts. */
+async function open(app: App, name: string, hash: string, ready: string): Promise<Page> {
+  const page = await app.open(hash);
+  await page.waitForSelector(ready);
+  const shown = await page.evaluate(() => performance.now());
+  await page.waitForLoadState("networkidle");
+  const bytes = await page.evaluate(() =>
+    performance.getEntries().reduce((sum, entry) => sum + ((entry as PerformanceResourceTiming).transferSize ?? 0), 0),
+  );
+  console.log(`${name}: shown after ${Math.round(shown)} ms, with ${Math.round(bytes / 1000)} KB transferred in all`);
+  return page;
+}
+
+/** A control, and the value that it is set to. Without a value it is clicked. */
+type Input = [selector: string, value?: string];
+
+/**
+ * Inputs come at the start of a frame, as a browser delivers them. `script` lasts until `watched` has changed, and
+ * `painted` until the next frame has been laid out and painted.
+ */
+async function time(page: Page, name: string, inputs: Input[], watched: string, pause = 60): Promise<void> {
+  const runs: { script: number; painted: number }[] = [];
+  for (const input of inputs) {
+    await page.waitForTimeout(pause);
+    runs.push(
+      await page.evaluate(
+        async ([[selector, value], target]) => {
+          const control = document.querySelector(selector) as HTMLInputElement;
+          const changes = { subtree: true, characterData: true, childList: true };
+          const view = document.querySelector(target) as Node;
+          await new Promise(requestAnimationFrame);
+          const start = performance.now();
+          let inFrame = true;
+          // A message runs as soon as the frame that it was posted in has been painted.
+          const painted = () =>
+            new Promise<number>((resolve) => {
+              const { port1, port2 } = new MessageChannel();
+              port1.onmessage = () => resolve(performance.now() - start);
+              port2.postMessage(0);
+            });
+          const first = painted().finally(() => (inFrame = false));
+          const changed = new Promise((resolve) => new MutationObserver(resolve).observe(view, changes));
+          if (value === undefined) control.click();
+          else {
+            // React listens only for a value that was set as a user would set it.
+            Object.getOwnPropertyDescriptor(Object.getPrototypeOf(control), "value")?.set?.call(control, value);
+            control.dispatchEvent(new Event(control.type === "range" ? "input" : "change", { bubbles: true }));
+          }
+          await changed;
+          const script = performance.now() - start;
+          return { script, painted: await (inFrame ? first : new Promise(requestAnimationFrame).then(painted)) };
+        },
+        [input, watched] as const,
+      ),
+    );
+  }
+  const at = (key: "script" | "painted") =>
+    [0.5, 0.95].map((share) => quantile(runs, share, (run) => run[key])?.toFixed(1));
+  const [[median, slow], [scriptMedian, scriptSlow]] = [at("painted"), at("script")];
+  console.log(
+    `${name}: painted after ${median} ms (95th percentile ${slow}); changed after ${scriptMedian} (${scriptSlow})`,
+  );
+}
+
+/** The 95th percentile of the frames while a box scrolls from end to end. */
+async function scroll(page: Page, name: string, selector: string): Promise<void> {
+  const gaps = await page
+    .locator(selector)
+    .first()
+    .evaluate(async (box) => {
+      const times: number[] = [];
+      for (let i = 0; i <= 120; i++) {
+        box.scrollTo(0, (box.scrollHeight * i) / 120);
+        times.push(await new Promise(requestAnimationFrame));
+      }
+      return times.slice(1).map((time, i) => time - times[i]);
+    });
+  console.log(
+    `${name}: frames of ${quantile(gaps, 0.95)?.toFixed(1)} ms at the 95th percentile, and ${Math.max(...gaps).toFixed(0)} at most`,
+  );
+}
+
+const repeated = (count: number, input: (i: number) => Input) => Array.from({ length: count }, (_, i) => input(i));
+
+export async function timeInteractions(app: App): Promise<void> {
+  const explore = await open(app, "Explore", "", ".chart-leak .boundary");
+  await time(
+    explore,
+    "The slider",
+    repeated(60, (i) => ["[aria-label=Temperature]", `${(i + 1) / 20}`]),
+    ".inspector",
+  );
+  const token = (i: number): Input => [`[data-temperature="${[1.5, 0.8][i % 2]}"] [data-position="${(7 * i) % 90}"]`];
+  await time(explore, "Choosing a token", repeated(40, token), ".sentence", 300);
+  await time(
+    explore,
+    "The next prompt, not fetched ahead",
+    repeated(30, () => ["[aria-label='Next prompt']"]),
+    ".traces",
+    200,
+  );
+  await explore.getByRole("searchbox").fill("a");
+  await scroll(explore, "Scrolling the prompts", ".prompt-search ul");
+  await explore.close();
+
+  const figures = await open(app, "Figures", "#/figures", "#figure-4 svg");
+  const families = repeated(20, (i) => ["[aria-label='Prompt family']", ["story", "uses", "scene", ""][i % 4]]);
+  await time(figures, "A family filter, at once", families, "#table-2", 300);
+  await scroll(figures, "Scrolling Figures", ".figures");
+  await figures.locator("#table-precision").waitFor();
+  await figures.locator("#table-2").scrollIntoViewIfNeeded();
+  await time(figures, "The same with every figure loaded", families, "#table-2", 300);
+  await figures.getByRole("radio", { name: /^All \d+ features/ }).check();
+  await figures.getByRole("button", { name: "tv__mean" }).waitFor();
+  await time(figures, "The same with every feature listed", families, "#table-2", 300);
+  await figures.close();
+}
