@@ -187,3 +187,56 @@ test("a thousand draws fall outside about as often as the leak says", async ({ p
   await expect(page.getByRole("textbox", { name: "Prompt" })).toHaveValue(prompt);
   expect(page.url()).toContain(tiny.card.folder);
 });
+
+test("a reload in mid-run keeps the run, which goes on with its own cut, by a clicker, also from a slider", async ({
+  page,
+}) => {
+  await button(page, "Plug the leak").click();
+  await page.getByLabel("top-k").fill("5");
+  await page.keyboard.press("Escape");
+  await page.getByLabel("Pace").selectOption("4");
+  await generate(page, "Hello", 150);
+  await tokens(page, 1.5).nth(12).waitFor();
+  await page.reload();
+  await page.locator(".invitation").getByRole("button", { name: /Hello/ }).click();
+  await expect(status(page)).toContainText("Paused");
+  const kept = await tokens(page, 1.5).count();
+  expect(kept).toBeGreaterThan(4);
+
+  const heat = page.getByLabel("began at 1.5");
+  await heat.press("PageDown");
+  await expect(tokens(page, 1.5)).toHaveCount(kept + 1);
+  await expect(heat).toHaveValue("1.5");
+  await expect(sentence(page)).toContainText("with top-k 5");
+
+  await heat.fill("0.5");
+  await button(page, "Present").click();
+  await expect(page.locator(".big-lane h2").last()).toHaveText("T = 1.5 → 0.5");
+  await page.keyboard.press("t");
+  await expect(page.locator(".label")).toContainText("top-k 5 · next: no cut");
+});
+
+test("a linked prompt is filled in once, and what is typed after it stays", async ({ page }) => {
+  const prompt = page.getByRole("textbox", { name: "Prompt" });
+  await page.getByRole("link", { name: "Explore" }).click();
+  await page.getByRole("link", { name: "Open in Live" }).click();
+  await expect(prompt).toHaveValue(/grinds coffee/);
+  await prompt.fill("Mine");
+  await button(page, "Score a text").click();
+  await page.getByLabel("Response").fill("Pasted");
+  await button(page, "Score a text").dblclick();
+  await button(page, "Present").click();
+  await button(page, "Leave presenter mode").click();
+  await expect(prompt).toHaveValue("Mine");
+  await expect(page.getByLabel("Response")).toHaveValue("Pasted");
+});
+
+test("measuring the device reports a speed, and leaves the run alone", async ({ page }) => {
+  await generate(page, "Hello", 10);
+  const before = await savedRun(page);
+  await button(page, "Model").click();
+  await button(page, "Measure this device").click();
+  await expect(page.getByText(/[\d.,]+ tokens\/s over \d+ tokens in three lanes: .*wasm/)).toBeVisible();
+  await page.keyboard.press("Escape");
+  expect((await savedRun(page)).traces).toEqual(before.traces);
+});

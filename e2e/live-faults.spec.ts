@@ -155,8 +155,10 @@ test("full storage is named, and the run works all the same", async ({ page }) =
   const session = await page.context().newCDPSession(page);
   await session.send("Storage.overrideQuotaForOrigin", { origin: app.url.slice(0, -1), quotaSize: 1 });
   await generate(page, "Hello", 10);
-  await expect(alert(page).filter({ hasText: "could not keep the model: its storage is full" })).toBeVisible();
-  await expect(alert(page).filter({ hasText: "could not keep the run: its storage is full" })).toBeVisible();
+  await expect(
+    alert(page).filter({ hasText: "could not keep the model: the browser’s storage is full" }),
+  ).toBeVisible();
+  await expect(alert(page).filter({ hasText: "could not keep the run: the browser’s storage is full" })).toBeVisible();
   expect((await savedRun(page)).traces).toHaveLength(3);
 });
 

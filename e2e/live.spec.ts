@@ -1,10 +1,11 @@
 import { expect } from "@playwright/test";
 import { prepareModel } from "../src/model/prepare.ts";
 import { run, serve } from "../test/support/cli.ts";
+import { countTurn } from "../test/support/gpu-counts.ts";
 import { mockHub } from "../test/support/mock-hub.ts";
 import { CHECKPOINT, scratch } from "../test/support/paths.ts";
 import { LLAMA3_ROPE, writeTinyLlama } from "../test/support/tiny-llama.ts";
-import { AGREEMENT, gapFromCpu, generate, savedRun, status } from "./live-support.ts";
+import { AGREEMENT, gapFromCpu, generate, savedRun, status, tinyModel } from "./live-support.ts";
 import { expectAccessible, sentence, test, tokens } from "./support.ts";
 
 let app: Awaited<ReturnType<typeof serve>>;
@@ -75,6 +76,15 @@ test("WebGPU: a tiny Llama runs there when asked to, and agrees with the CPU", a
   await expect(status(page)).toContainText("WebGPU");
   expect(traces.flatMap((trace) => trace.steps).length).toBeGreaterThan(15);
   expect(await gapFromCpu(traces, prepared)).toBeLessThan(AGREEMENT);
+});
+
+test("WebGPU: nothing but the logits comes back", async ({ page }) => {
+  const { card } = await tinyModel();
+  await page.goto(`${app.url}#/live?model=${card.folder}&device=webgpu`);
+  const { dispatches, bytesDown } = await countTurn(page);
+  expect(dispatches).toBeGreaterThan(0);
+  // Buffers are sized in steps of 16 bytes.
+  expect(bytesDown).toBe(16 * Math.ceil((3 * 4 * card.vocabulary_size) / 16));
 });
 
 for (const [adapter, device] of [

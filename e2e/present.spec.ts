@@ -125,6 +125,14 @@ test("after Prepare for offline a reload works with the server gone, and a new r
   await page.reload();
   await generate(page, "Hello", 10);
   await expect(status(page)).toContainText(/Finished.*[2-4] threads/);
+  await button(page, "Offline ✓").click();
+  await button(page, "Prepare for offline").click();
+  await expect(page.getByText("Ready. The model ran a token")).toBeVisible();
+  await page.keyboard.press("Escape");
+  await button(page, "Model").click();
+  await button(page, /^Clear /).click();
+  await expect(button(page, "Offline")).toBeAttached();
+  await page.keyboard.press("Escape");
   await page.getByRole("link", { name: "Explore" }).click();
   await button(page, "Next prompt").click();
   await expect(page.locator(".chart-leak .boundary")).toBeAttached();
@@ -139,6 +147,11 @@ test("after Prepare for offline a reload works with the server gone, and a new r
   await page.getByRole("link", { name: "Live", exact: true }).click();
   await page.reload();
   await expect(page.locator("html")).toHaveAttribute("data-release", "next");
+  await button(page, "Offline").click();
+  await expect(page.getByText("the chosen model is not")).toBeVisible();
+  await page.keyboard.press("Escape");
+  await generate(page, "Hello", 10);
+  await expect(status(page)).toContainText("Finished");
   await button(page, "Offline").click();
   await expect(page.getByText("is of an earlier release")).toBeVisible();
   stop();

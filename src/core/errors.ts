@@ -1,6 +1,7 @@
 /** One line of text for anything thrown. WebAssembly can throw a bare number, the address of its exception. */
 export function messageOf(error: unknown): string {
   if (typeof error === "number") return `the runtime stopped with code ${error}, most often for lack of memory`;
+  if (Object(error).name === "QuotaExceededError") return "the browser’s storage is full";
   const text = error instanceof Error ? error.message : String(error);
   return text.replace(/\s*[\r\n]+\s*/g, " ").trim();
 }

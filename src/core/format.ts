@@ -42,6 +42,11 @@ export function percent(share: number): string {
   return `${(100 * share).toFixed(decimals)}%`;
 }
 
+/** For a room or a newcomer, who would read a power of ten as a large number. */
+export function plainPercent(share: number): string {
+  return share > 0 && share < 1e-5 ? "<0.001%" : percent(share);
+}
+
 /** What is left of 1 without `share`. */
 export function percentWithout(share: number): string {
   return percent(share === 0 ? 1 : Math.min(1 - share, ALMOST_ONE));
@@ -70,10 +75,12 @@ export function quantity(value: number): string {
   return (value < 0 ? "−" : "") + digits;
 }
 
-export function metricValue({ id, unit }: Metric, value: number): string {
+/** `isCut` says that q is truncated, which alone can make a share of it exactly 1. */
+export function metricValue({ id, unit }: Metric, value: number, isCut = false): string {
   if (Number.isNaN(value)) return "unknown";
   if (value === Number.POSITIVE_INFINITY) return "undefined";
   if (value === 0 && id === "chosen_q") return "0%: cut";
+  if (isCut && value === 1 && unit === "probability" && /_q$|^post_/.test(id)) return "100%";
   const sign = value < 0 ? "−" : "";
   const size = Math.abs(value);
   if (unit === "flag") return value ? "yes" : "no";

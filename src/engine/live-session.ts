@@ -11,9 +11,9 @@ import { ModelFiles } from "./model-files.ts";
 /** More threads than this only wait for memory. */
 const MOST_THREADS = 4;
 
-type Device = "webgpu" | "wasm";
+export type LiveDevice = "webgpu" | "wasm";
 
-function neededFiles(source: ModelSource, device: Device): Map<string, number> {
+function neededFiles(source: ModelSource, device: LiveDevice): Map<string, number> {
   if (!("card" in source)) return new Map();
   const { card, path } = source;
   const otherGraphs = GRAPHS.filter((graph) => graph !== graphFor(device, card)).map((graph) => `onnx/${graph}.onnx`);
@@ -25,7 +25,7 @@ function neededFiles(source: ModelSource, device: Device): Map<string, number> {
 export class LiveSession {
   private loaded?: LiveModel;
 
-  async load(source: ModelSource, device: Device, report: (progress: ByteProgress) => void) {
+  async load(source: ModelSource, device: LiveDevice, report: (progress: ByteProgress) => void) {
     // Threads need shared memory, which only a cross-origin isolated page has.
     const threads =
       crossOriginIsolated && device === "wasm" ? Math.min(MOST_THREADS, navigator.hardwareConcurrency) : 1;

@@ -56,7 +56,7 @@ export class ModelFiles {
       if (!cache) throw new Error("this page has no storage for it, which needs https or localhost");
       await cache.put(url, copy());
     } catch (error) {
-      this.unkept = (error as Error).name === "QuotaExceededError" ? "its storage is full" : messageOf(error);
+      this.unkept = messageOf(error);
     }
     return copy();
   }

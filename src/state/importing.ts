@@ -59,8 +59,7 @@ export async function importPicked(files: Picked[] | Promise<Picked[]>, answers:
     });
     if (result) show({ picked, working: false, ...(await outcomeOf(result, name)) });
   } catch (error) {
-    const isFull = (error as Error)?.name === "QuotaExceededError" || /quota/i.test(messageOf(error));
-    show({ working: false, error: isFull ? "This browser’s storage is full." : messageOf(error) });
+    show({ working: false, error: messageOf(error) });
   }
 }
 

@@ -21,17 +21,16 @@ async function listYours(): Promise<void> {
 }
 
 /** A site that lists no studies has only the one that it opens on. */
-async function listSite(): Promise<void> {
-  const site = await fetch(INDEX_FILE, { cache: "no-cache" })
+export function siteListings(): Promise<Listing[]> {
+  return fetch(INDEX_FILE, { cache: "no-cache" })
     .then(async (response) => validate(z.array(listingSchema), await response.json()))
     .catch(() => []);
-  useLibrary.setState({ site });
 }
 
 export function useListings() {
   useEffect(() => {
     listYours();
-    if (!useLibrary.getState().site?.length) listSite();
+    if (!useLibrary.getState().site?.length) siteListings().then((site) => useLibrary.setState({ site }));
   }, []);
   return useLibrary();
 }

@@ -36,6 +36,12 @@ export function navigate(change: Partial<View>, gesture?: string): void {
   else catchUp ??= setTimeout(() => write("replaceState"), CATCH_UP_MS);
 }
 
+/** Changes the view and the URL, with no new entry in the history. */
+export function correct(change: Partial<View>): void {
+  useView.setState(change);
+  write("replaceState");
+}
+
 /** Clears the selected token, for when the traces change. */
 export const NO_SELECTION = { trace: undefined, position: undefined, t: undefined };
 

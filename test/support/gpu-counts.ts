@@ -29,7 +29,7 @@ const COUNT = `
 export async function countTurn(page: Page): Promise<GpuCounts> {
   let turns = 0;
   async function step() {
-    await page.getByRole("button", { name: "One token forward" }).click();
+    await page.getByRole("button", { name: "Step", exact: true }).click();
     await page.locator(`[data-position="${turns++}"]`).nth(2).waitFor({ timeout: 300_000 });
   }
   await page.getByRole("textbox", { name: "Prompt" }).fill("Hi");

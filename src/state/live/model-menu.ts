@@ -13,6 +13,7 @@ import {
 import type { Provenance } from "../../core/trace.ts";
 import type { LiveDevice } from "./model-worker.ts";
 import { cardFor, exportChoice, hubOf, MODELS_URL, parseExport } from "./models.ts";
+import { noteCacheChange } from "./store.ts";
 
 export const LISTED_EXPORT: HubExport = { repo: "onnx-community/Llama-3.2-1B-Instruct-ONNX", dtype: "q4" };
 /** As others report the repository's files. They could not be fetched where this was written. */
@@ -100,4 +101,5 @@ export async function keptBytes(prefix: string): Promise<number> {
 export async function clearKept(prefix: string): Promise<void> {
   const { cache, requests } = await keptFiles(prefix);
   await Promise.all(requests.map((request) => cache?.delete(request)));
+  noteCacheChange();
 }

@@ -1,11 +1,11 @@
 import { proxy, type Remote, wrap } from "comlink";
 import type { ByteProgress, ModelSource } from "../../core/model-card.ts";
-import type { LiveSession } from "../../engine/live-session.ts";
+import type { LiveDevice, LiveSession } from "../../engine/live-session.ts";
 import type { DeviceChoice } from "../view.ts";
 import { Explained } from "./faults.ts";
 import { newKey } from "./run.ts";
 
-export type LiveDevice = "webgpu" | "wasm";
+export type { LiveDevice };
 
 export const gpuAdapter = async () =>
   navigator.gpu?.requestAdapter({ powerPreference: "high-performance" }).catch(() => null);

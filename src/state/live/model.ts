@@ -5,7 +5,7 @@ import { viewOf } from "../navigation.ts";
 import { Explained } from "./faults.ts";
 import { gpuAdapter, type LiveDevice, ModelWorker } from "./model-worker.ts";
 import { findModel } from "./models.ts";
-import { useLive, warn } from "./store.ts";
+import { noteCacheChange, useLive, warn } from "./store.ts";
 
 let held: { worker: ModelWorker; choice?: string } | undefined;
 
@@ -22,9 +22,12 @@ export const provenanceOf = ({ source, device }: Pick<ModelWorker, "source" | "d
 /** Token ids and logits mean nothing to another model, so only the one that began a trace may go on with it. */
 function checkAuthor(chosen: Provenance, author: Provenance | undefined): void {
   if (!author || (["model", "dtype", "weights_sha256"] as const).every((key) => chosen[key] === author[key])) return;
+  const sameName = chosen.model === author.model && chosen.dtype === author.dtype;
   throw new Explained({
     title: "Another model wrote this run.",
-    detail: `To go on with it, choose ${author.model ?? "that model"}${author.dtype ? ` (${author.dtype})` : ""}.`,
+    detail: sameName
+      ? "It had this name, but other weights. Generate runs the prompt anew."
+      : `To go on with it, choose ${author.model ?? "that model"}${author.dtype ? ` (${author.dtype})` : ""}.`,
     ways: ["models", "retry"],
   });
 }
@@ -54,6 +57,7 @@ export async function loadedModel(device: LiveDevice, signal: AbortSignal, autho
   held = { worker, choice };
   signal.addEventListener("abort", () => worker.loaded || worker.end());
   const { unkept } = await worker.load(report);
+  noteCacheChange();
   if (unkept) warn(`This browser could not keep the model: ${unkept}. It runs, but will be fetched again.`);
   return worker;
 }

@@ -4,15 +4,16 @@ import { create } from "zustand";
 import { messageOf } from "../../core/errors.ts";
 import { fileUrl } from "../../study/http.ts";
 import { INDEX_FILE } from "../../study/listing.ts";
-import { filesOf } from "../../study/manifest.ts";
+import { filesOf, RANKINGS_FILE } from "../../study/manifest.ts";
+import { siteListings } from "../library.ts";
 import { useView } from "../navigation.ts";
-import { currentStudy } from "../study.ts";
+import { currentStudy, nameOf, studyNamed } from "../study.ts";
 import { closeModel } from "./model.ts";
 import { modelIndex, parseExport } from "./models.ts";
 import { useLive } from "./store.ts";
 import { withModel } from "./task.ts";
 
-/** The worker reads every cache whose name starts so. */
+/** The worker reads every cache whose name starts so. It spells this out itself, since a classic script imports nothing. */
 const CACHE_PREFIX = `thermoscope-offline ${new URL(".", document.baseURI).pathname} `;
 /** Stored last, so it marks a copy that is whole. It lists the release's files. */
 const RELEASE_FILE = "release.json";
@@ -23,7 +24,7 @@ interface OfflineState {
   done?: number;
   total?: number;
   /** Whether the copy that was just made includes a model that ran. */
-  withModel?: boolean;
+  ran?: boolean;
   error?: string;
 }
 
@@ -40,23 +41,44 @@ async function fetchFresh(path: string, optional = false): Promise<Response> {
   );
 }
 
+/** All of the open study, and of the site's others what Figures draws. */
+async function studyFiles() {
+  const open = await currentStudy();
+  const names = (await siteListings()).map(({ name }) => name).filter((name) => name !== nameOf(open));
+  const studies = [open, ...(await Promise.all(names.map(studyNamed)))];
+  const files = studies.flatMap((study) => {
+    const { url } = study.source;
+    const wanted = filesOf(study.manifest).filter(
+      ({ path }) => study === open || /^(overview-|study\.json)/.test(path),
+    );
+    return url ? wanted.map(({ path, hash }) => fileUrl(url, path, hash)) : [];
+  });
+  return { files, rankings: studies.flatMap(({ source: { url } }) => (url ? `${url}/${RANKINGS_FILE}` : [])) };
+}
+
+async function holdsAll(paths: string[]): Promise<boolean> {
+  for (const cacheName of await copies()) {
+    if ((await Promise.all(paths.map((path) => caches.match(path, { cacheName })))).every(Boolean)) return true;
+  }
+  return false;
+}
+
 async function storeFiles(): Promise<void> {
-  const release = await fetchFresh(RELEASE_FILE);
+  const { files, rankings } = await studyFiles();
+  // With the server gone, a copy that has it all is as ready as can be.
+  const release = await fetchFresh(RELEASE_FILE).catch(async (error) => {
+    if (!(await holdsAll([RELEASE_FILE, ...files]))) throw error;
+  });
+  if (!release) return;
   const assets: string[] = await release.clone().json();
   // This page's own files may be of an older release than the server's, and must then be fetched anew.
   if (!assets.some((path) => import.meta.url.endsWith(path)))
     throw new Error("a newer release is out; reload the page first");
-  const { source, manifest } = await currentStudy();
-  const needed = [
-    "./",
-    ...assets,
-    ...(source.url ? filesOf(manifest).map(({ path, hash }) => fileUrl(source.url ?? "", path, hash)) : []),
-  ];
-  const optional = ["models/index.json", INDEX_FILE, ...(source.url ? [`${source.url}/rankings.csv`] : [])];
+  const optional = ["models/index.json", INDEX_FILE, ...rankings];
 
   const name = CACHE_PREFIX + Date.now();
   const cache = await caches.open(name);
-  const paths = [...needed, ...optional];
+  const paths = ["./", ...assets, ...files, ...optional];
   let done = 0;
   try {
     const store = async (path: string) => {
@@ -67,7 +89,7 @@ async function storeFiles(): Promise<void> {
     await cache.put(RELEASE_FILE, release);
   } catch (error) {
     await caches.delete(name);
-    throw (error as Error).name === "QuotaExceededError" ? new Error("this browser’s storage is full") : error;
+    throw error;
   }
   for (const other of await copies()) if (other !== name) await caches.delete(other);
 }
@@ -101,9 +123,10 @@ export async function prepareOffline(): Promise<void> {
     await navigator.serviceWorker.register("offline.js");
     await navigator.serviceWorker.ready;
     await navigator.storage.persist();
-    useOffline.setState({ stage: "ready", withModel: hasModel }, true);
+    useOffline.setState({ stage: "ready", ran: hasModel }, true);
   } catch (error) {
     useOffline.setState({ error: messageOf(error) }, true);
+    await checkOffline();
   }
 }
 

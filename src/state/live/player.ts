@@ -1,5 +1,6 @@
 // The transport: the same buttons move through what has been written, and write more where it ends.
 import { messageOf } from "../../core/errors.ts";
+import { lastSampler } from "../../core/sampling.ts";
 import type { PromptEntry } from "../../study/manifest.ts";
 import type { Study } from "../../study/reader.ts";
 import { followLane, useView } from "../navigation.ts";
@@ -7,7 +8,7 @@ import { tracesOf, vocabularyOf } from "../study.ts";
 import { canGrow, lengthOf, type Run } from "./run.ts";
 import { FULL_SPEED, isBusy, useLive } from "./store.ts";
 import { begin, halt, keepPace } from "./task.ts";
-import { budget, generate, goOn } from "./writing.ts";
+import { budget, goOn, submit } from "./writing.ts";
 
 /** Tokens a second of a replay at full speed: about what a small model writes. */
 const FASTEST_REPLAY = 16;
@@ -42,7 +43,7 @@ export function playOrPause(): void {
   const state = useLive.getState();
   const { run, shown } = state;
   if (isBusy(state)) pause();
-  else if (!run) generate();
+  else if (!run) submit();
   else if (shown !== undefined || !run.traces.some(canGrow)) replay(shown);
   else {
     followNewest();
@@ -56,7 +57,7 @@ export function step(by: 1 | -1): void {
   if (by > 0 && (status === "writing" || status === "loading") && budget.turns < FULL_SPEED) return void budget.turns++;
   pause();
   const { run, shown } = useLive.getState();
-  if (!run) return void (by > 0 && generate(1));
+  if (!run) return void (by > 0 && submit(1));
   followNewest();
   if (by < 0 || shown !== undefined) show(run, (shown ?? lengthOf(run)) + by);
   else goOn(1);
@@ -69,6 +70,12 @@ export async function openRun(read: () => Promise<Run>, shown?: number): Promise
     const run = await read();
     if (signal.aborted) return false;
     useLive.setState({ run, heat: {}, speed: undefined, draft: run.prompt.text ?? "" });
+    // A run that goes on keeps its own cut.
+    const growing = run.key ? run.traces.find(canGrow) : undefined;
+    if (growing) {
+      const { temperature, ...truncation } = lastSampler(growing);
+      useLive.setState({ truncation });
+    }
     show(run, shown ?? FULL_SPEED);
     followLane(undefined);
     return true;
@@ -77,6 +84,13 @@ export async function openRun(read: () => Promise<Run>, shown?: number): Promise
       useLive.setState({ fault: { title: "This could not be opened.", detail: messageOf(error), ways: [] } });
     return false;
   }
+}
+
+/** Takes the run off the screen. The browser keeps it. */
+export function closeRun(): void {
+  halt();
+  useLive.setState({ run: undefined, shown: undefined, fault: undefined });
+  followLane(undefined);
 }
 
 /** Opens a prompt of a study at its first token. */

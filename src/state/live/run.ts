@@ -26,6 +26,9 @@ export interface Run {
   vocabulary: Vocabulary;
 }
 
+/** What the prompt ids of Live's own runs start with. */
+export const LIVE_PREFIX = "live-";
+
 export const newKey = () => `${Date.now()}-${Math.random().toString(36).slice(2)}`;
 
 function unusedId(wanted: string, traces: Trace[]): string {
@@ -36,7 +39,7 @@ function unusedId(wanted: string, traces: Trace[]): string {
 
 /** A run with empty lanes. Its ids depend on all that it is made from, so that files of two runs import together. */
 export function newRun(text: string, samplers: Sampler[], provenance: Provenance, response?: string): Run {
-  const promptId = `live-${shortHash(JSON.stringify([text, samplers, provenance, response]), 8)}`;
+  const promptId = LIVE_PREFIX + shortHash(JSON.stringify([text, samplers, provenance, response]), 8);
   const origin = response === undefined ? "sampled" : "supplied";
   const traces: Trace[] = [];
   for (const { temperature } of samplers) {

@@ -83,8 +83,7 @@ export function keepSoon(run: Run, delay = KEEP_AFTER_MS): void {
   }
   const attempt = () =>
     keep(key).catch((error) => {
-      const cause = error?.name === "QuotaExceededError" ? "its storage is full" : messageOf(error);
-      warn(`This browser could not keep the run: ${cause}. Save it as a file, or delete other runs.`);
+      warn(`This browser could not keep the run: ${messageOf(error)}. Save it as a file, or delete other runs.`);
     });
   if (delay) setTimeout(attempt, delay);
   else attempt();

@@ -10,15 +10,16 @@ export const PACES = [1, 2, 4, 8, FULL_SPEED];
 
 interface LiveState {
   draft: string;
-  /** The text to score. Undefined while Live is set to generate. */
-  response?: string;
+  /** Whether Live is set to score `response`, and not to generate. */
+  scoring: boolean;
+  response: string;
   maxNewTokens: number;
   /** Without one, each run takes a new seed. */
   seed?: number;
   truncation: Truncation;
   pace: number;
 
-  status: "idle" | "loading" | "writing" | "scoring" | "replaying" | "paused";
+  status: "idle" | "loading" | "writing" | "scoring" | "measuring" | "replaying" | "paused";
   progress?: ByteProgress;
   fault?: Fault;
   /** What went wrong without stopping the run. */
@@ -29,19 +30,26 @@ interface LiveState {
   shown?: number;
   /** Temperatures that lanes have been turned to, by trace id. */
   heat: Record<string, number>;
+  /** Goes up whenever the browser gains or loses a model's files. */
+  cacheChanges: number;
   /** Of the model's last stretch of writing. */
   speed?: { threads: number; tokensPerSecond?: number };
 }
 
 export const useLive = create<LiveState>(() => ({
   draft: "",
+  scoring: false,
+  response: "",
   maxNewTokens: DEFAULT_LENGTH,
   truncation: {},
   pace: FULL_SPEED,
   status: "idle",
   warnings: [],
   heat: {},
+  cacheChanges: 0,
 }));
+
+export const noteCacheChange = () => useLive.setState(({ cacheChanges }) => ({ cacheChanges: cacheChanges + 1 }));
 
 export function warn(warning: string): void {
   useLive.setState(({ warnings }) => ({ warnings: [...new Set([...warnings, warning])] }));

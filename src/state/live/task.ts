@@ -12,6 +12,9 @@ import { FULL_SPEED, isBusy, useLive } from "./store.ts";
 /** At full speed, drawing competes with the model for the CPU, and nobody reads faster than this. */
 const REDRAW_MS = 125;
 
+/** A page that is closed gets no time to store anything, so a run is kept this often while it grows. */
+const CHECKPOINT_MS = 2000;
+
 type State = ReturnType<typeof useLive.getState>;
 
 let current = new AbortController();
@@ -19,6 +22,9 @@ let current = new AbortController();
 let undrawn: (Partial<State> & { run: Run }) | undefined;
 let redraw: ReturnType<typeof setTimeout> | undefined;
 let changed = false;
+let nextCheckpoint = 0;
+
+const ended = (run: Run): Run => ({ ...run, traces: run.traces.map(closed) });
 
 function draw(): void {
   clearTimeout(redraw);
@@ -30,6 +36,10 @@ function draw(): void {
 export function publish(change: NonNullable<typeof undrawn>, atOnce = useLive.getState().pace < FULL_SPEED): void {
   undrawn = change;
   changed = true;
+  if (performance.now() > nextCheckpoint) {
+    nextCheckpoint = performance.now() + CHECKPOINT_MS;
+    keepSoon(ended(change.run));
+  }
   if (atOnce) draw();
   else redraw ??= setTimeout(draw, REDRAW_MS);
 }
@@ -40,10 +50,11 @@ export function halt(status: "idle" | "paused" = "idle"): void {
   draw();
   let { run } = useLive.getState();
   if (run && changed) {
-    run = { ...run, traces: run.traces.map(closed) };
+    run = ended(run);
     keepSoon(run);
   }
   changed = false;
+  nextCheckpoint = 0;
   useLive.setState({ run, status, progress: undefined });
 }
 
@@ -55,7 +66,7 @@ export function begin(status: State["status"]): AbortSignal {
 }
 
 interface ModelTask {
-  status: "writing" | "scoring";
+  status: "writing" | "scoring" | "measuring";
   /** The model that has to do it, if not just any. */
   author?: Provenance;
   /** Called once the task before has been halted. */
@@ -103,8 +114,8 @@ useView.subscribe(() => {
   if ((chosen.model !== before.model || chosen.device !== before.device) && isBusy(useLive.getState())) halt();
 });
 
-// A reload in mid-run would otherwise lose it.
+// A hidden tab may be discarded without another word.
 addEventListener("visibilitychange", () => {
   const run = undrawn?.run ?? useLive.getState().run;
-  if (document.hidden && run && changed) keepSoon({ ...run, traces: run.traces.map(closed) }, 0);
+  if (document.hidden && run && changed) keepSoon(ended(run), 0);
 });

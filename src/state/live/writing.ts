@@ -7,8 +7,8 @@ import { followLane, useView } from "../navigation.ts";
 import { lanesOf } from "../view.ts";
 import { provenanceOf } from "./model.ts";
 import type { ModelWorker } from "./model-worker.ts";
-import { branched, canGrow, grown, limitOf, newRun, type Run, streamOf } from "./run.ts";
-import { FULL_SPEED, setHeat, useLive } from "./store.ts";
+import { branched, canGrow, grown, limitOf, MOST_TRACES, newRun, type Run, streamOf } from "./run.ts";
+import { FULL_SPEED, setHeat, useLive, warn } from "./store.ts";
 import { halt, keepPace, publish, withModel } from "./task.ts";
 
 /** How many more turns to write. Each press of Step adds one, so that none is lost while the model thinks. */
@@ -138,6 +138,10 @@ export function goOn(turns = FULL_SPEED): void {
 
 /** Goes on beside a trace from `position`, at `temperature`, with the token `pick` or else a new draw. */
 export function branch(parentId: string, position: number, temperature: number, pick?: number): void {
+  if (useLive.getState().run?.traces.length === MOST_TRACES) {
+    warn(`A run holds up to ${MOST_TRACES} traces. Start another to branch further.`);
+    return;
+  }
   const allWere = useLive.getState().status === "writing" && budget.turns === FULL_SPEED;
   halt("paused");
   const before = useLive.getState().run;
@@ -164,7 +168,7 @@ export function branch(parentId: string, position: number, temperature: number, 
 /** Reads the draft response as the model's answer to the draft prompt, at each lane's temperature. */
 export function score(): void {
   const { draft, samplers, provenance } = settings();
-  const response = useLive.getState().response ?? "";
+  const response = useLive.getState().response;
   if (refuses(() => checkPromptText(draft) && checkPromptText(response, "response"))) return;
   withModel({
     status: "scoring",
@@ -186,3 +190,6 @@ export function score(): void {
     },
   });
 }
+
+/** What the form's button does. */
+export const submit = (turns?: number) => (useLive.getState().scoring ? score() : generate(turns));

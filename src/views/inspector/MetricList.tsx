@@ -8,7 +8,9 @@ export function MetricList({ reading }: { reading: Reading }) {
       {metricsAt(reading.alpha).map((metric) => (
         <div key={metric.id} data-metric={metric.id} title={`${metric.id} = ${metric.formula}`}>
           <dt>{metric.label}</dt>
-          <dd className="value">{metricValue(metric, reading.kernel.value(metric))}</dd>
+          <dd className="value">
+            {metricValue(metric, reading.kernel.value(metric), reading.kernel.q.kept < reading.tokens)}
+          </dd>
           <dd className="meaning">{metric.meaning}</dd>
         </div>
       ))}

@@ -1,10 +1,12 @@
-import type { CSSProperties } from "react";
+import type { CSSProperties, ReactNode } from "react";
 import { SLIDER } from "../../state/view.ts";
 
 interface TemperatureSliderProps {
   value: number;
   recorded: number;
   note?: string;
+  /** In place of the question. */
+  label?: ReactNode;
   /** Undefined goes back to the recorded temperature. */
   onChange: (temperature?: number) => void;
 }
@@ -15,13 +17,18 @@ export function TemperatureSlider({
   value,
   recorded,
   note = "Only this draw changes: the context stays as recorded.",
+  label,
   onChange,
 }: TemperatureSliderProps) {
   return (
     <div className="slider" style={{ "--value": along(value), "--recorded": along(recorded) } as CSSProperties}>
       <p>
         <span>
-          What if T were <b>{value}</b>?
+          {label || (
+            <>
+              What if T were <b>{value}</b>?
+            </>
+          )}
         </span>
         {value !== recorded && (
           <button type="button" className="link" onClick={() => onChange()}>

@@ -26,12 +26,13 @@ interface InvitationProps {
 function Recordings({ onChoose }: InvitationProps) {
   const study = useStudy((state) => state.study);
   const linked = useView((view) => view.prompt);
+  const draft = useLive((state) => state.draft);
   const [search, setSearch] = useState("");
   useEffect(() => void currentStudy().catch(() => {}), []);
   if (!study?.manifest.prompts.length) return null;
 
   const { prompts, provenance } = study.manifest;
-  const first = prompts.find(({ id }) => id === linked) ?? openingPrompt(study);
+  const first = prompts.find(({ id, text }) => id === linked || text === draft) ?? openingPrompt(study);
   const matches = search
     ? matchingPrompts(prompts, search, "")
     : [...new Set([first, ...prompts.slice(1, LISTED + 1)])];
@@ -70,7 +71,7 @@ function Prepared({ onChoose }: InvitationProps) {
   useEffect(() => void listRuns(), []);
   function start(prompt: string): void {
     onChoose?.();
-    useLive.setState({ draft: prompt, response: undefined });
+    useLive.setState({ draft: prompt, scoring: false });
     generate(onChoose && 1);
   }
   return (

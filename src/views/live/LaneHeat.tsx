@@ -5,16 +5,16 @@ import { setHeat, useLive } from "../../state/live/store.ts";
 import { SLIDER } from "../../state/view.ts";
 
 /** The temperature that a lane's next token will be drawn at, and whether that can still be changed. */
-export function useHeat(trace: Trace): { heat: number; turnable: boolean } {
+export function useHeat(trace: Trace): { heat: number; turnable: boolean; name: string } {
   const turnable = useLive(({ shown }) => shown === undefined) && canGrow(trace);
   const turned = useLive(({ heat }) => heat[trace.id]);
-  return { heat: (turnable && turned) || lastSampler(trace).temperature, turnable };
+  const heat = (turnable && turned) || lastSampler(trace).temperature;
+  return { heat, turnable, name: `T = ${heat === trace.temperature ? heat : `${trace.temperature} → ${heat}`}` };
 }
 
 /** A lane's temperature, which can be turned while it is being written. */
 export function LaneHeat({ trace }: { trace: Trace }) {
-  const { heat, turnable } = useHeat(trace);
-  const name = `T = ${heat === trace.temperature ? heat : `${trace.temperature} → ${heat}`}`;
+  const { heat, turnable, name } = useHeat(trace);
   if (!turnable) return name;
   return (
     <span className="lane-heat">

@@ -1,10 +1,10 @@
 import "./live.css";
 import { useEffect, useMemo } from "react";
 import type { Trace } from "../../core/trace.ts";
-import { limitOf, MOST_TRACES, type Run } from "../../state/live/run.ts";
+import { limitOf, type Run } from "../../state/live/run.ts";
 import { useLive, warn } from "../../state/live/store.ts";
 import { branch } from "../../state/live/writing.ts";
-import { useView } from "../../state/navigation.ts";
+import { correct, useView } from "../../state/navigation.ts";
 import { currentStudy } from "../../state/study.ts";
 import { Caveats } from "../reading/Caveats.tsx";
 import { Reader } from "../reading/Reader.tsx";
@@ -29,7 +29,7 @@ function RunReader({ run }: { run: Run }) {
       ),
     [run],
   );
-  const branches = run.key !== undefined && run.prompt.text !== undefined && traces.length < MOST_TRACES;
+  const branches = run.key !== undefined && run.prompt.text !== undefined;
   return (
     <Reader
       traces={traces}
@@ -48,7 +48,9 @@ function useLinkedPrompt(): void {
     currentStudy().then(
       ({ manifest }) => {
         const draft = manifest.prompts.find((prompt) => prompt.id === id)?.text;
-        if (draft) useLive.setState({ draft, response: undefined });
+        // Left in the address, it would replace whatever is typed later.
+        if (useView.getState().route === "live") correct({ prompt: undefined });
+        if (draft) useLive.setState({ draft, scoring: false });
         else warn("The link names a prompt that this study does not have.");
       },
       () => warn("The link names a prompt of a study that could not be opened."),

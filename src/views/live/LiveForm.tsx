@@ -1,14 +1,13 @@
 import { type KeyboardEvent, memo } from "react";
 import { isBusy, useLive } from "../../state/live/store.ts";
 import { halt } from "../../state/live/task.ts";
-import { generate, score } from "../../state/live/writing.ts";
+import { submit } from "../../state/live/writing.ts";
 
 export const LiveForm = memo(() => {
   const draft = useLive((state) => state.draft);
   const response = useLive((state) => state.response);
   const busy = useLive(isBusy);
-  const scoring = response !== undefined;
-  const submit = () => (scoring ? score() : generate());
+  const scoring = useLive((state) => state.scoring);
   function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
     if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
     event.preventDefault();

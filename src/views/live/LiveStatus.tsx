@@ -1,7 +1,7 @@
 import { quote } from "../../core/errors.ts";
 import { megabytes, plural } from "../../core/format.ts";
 import { modelName } from "../../core/model-name.ts";
-import { canGrow, type Run } from "../../state/live/run.ts";
+import { canGrow, LIVE_PREFIX, type Run } from "../../state/live/run.ts";
 import { fileOf } from "../../state/live/saved-runs.ts";
 import { isBusy, useLive } from "../../state/live/store.ts";
 import { halt } from "../../state/live/task.ts";
@@ -43,10 +43,11 @@ function Plan() {
 export function useStateWord(run: Run): string {
   return useLive(({ status, shown }) => {
     if (status === "scoring") return "Reading";
-    if (!run.key) return "Recording";
     if (status === "writing") return "Writing";
-    if (shown !== undefined) return "Replay";
     if (run.traces.every((trace) => trace.origin === "supplied")) return "Supplied, not sampled";
+    // Whatever Live did not write itself is a recording, also once it has been through a file.
+    if (!run.key || !run.prompt.id.startsWith(LIVE_PREFIX)) return "Recording";
+    if (shown !== undefined) return "Replay";
     if (!run.traces.some(canGrow)) return "Finished";
     return status === "paused" ? "Paused" : "Stopped";
   });
@@ -83,7 +84,15 @@ export function LiveStatus() {
   const busy = useLive(isBusy);
   return (
     <p className="live-status" role="status" aria-busy={busy}>
-      {status === "loading" ? <Loading /> : run ? <Summary run={run} /> : busy ? <b>Reading the prompt…</b> : <Plan />}
+      {status === "loading" ? (
+        <Loading />
+      ) : run ? (
+        <Summary run={run} />
+      ) : busy ? (
+        <b>{status === "measuring" ? "Measuring…" : "Reading the prompt…"}</b>
+      ) : (
+        <Plan />
+      )}
     </p>
   );
 }

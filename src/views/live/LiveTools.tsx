@@ -1,4 +1,5 @@
 import { memo } from "react";
+import { closeRun } from "../../state/live/player.ts";
 import { useLive } from "../../state/live/store.ts";
 import { navigate } from "../../state/navigation.ts";
 import { LaneChoice } from "./LaneChoice.tsx";
@@ -13,7 +14,8 @@ import { Transport } from "./Transport.tsx";
 export const fillScreen = () => document.documentElement.requestFullscreen?.().catch(() => {});
 
 export const LiveTools = memo(() => {
-  const scoring = useLive((state) => state.response !== undefined);
+  const scoring = useLive((state) => state.scoring);
+  const hasRun = useLive((state) => state.run !== undefined);
   return (
     <div className="live-tools">
       <Transport />
@@ -24,11 +26,16 @@ export const LiveTools = memo(() => {
           type="button"
           className={scoring ? "on" : undefined}
           aria-pressed={scoring}
-          onClick={() => useLive.setState({ response: scoring ? undefined : "" })}
+          onClick={() => useLive.setState({ scoring: !scoring })}
         >
           Score a text
         </button>
         <span className="spring" />
+        {hasRun && (
+          <button type="button" title="Back to the prepared prompts and the recordings" onClick={closeRun}>
+            Prompts
+          </button>
+        )}
         <RunsMenu />
         <ModelMenu />
         <LiveSettings />

@@ -1,26 +1,23 @@
-import { useEffect, useState } from "react";
-import { megabytes } from "../../core/format.ts";
+import { useState } from "react";
+import { megabytes, plural, quantity } from "../../core/format.ts";
 import { EXPORT_DTYPES, HUB_ID, type HubExport } from "../../core/model-card.ts";
 import { modelName } from "../../core/model-name.ts";
-import { clearKept, fitOf, keptBytes, type MenuEntry } from "../../state/live/model-menu.ts";
+import { measureDevice, useMeasured } from "../../state/live/measure.ts";
+import { clearKept, fitOf, type MenuEntry } from "../../state/live/model-menu.ts";
 import type { LiveDevice } from "../../state/live/model-worker.ts";
 import { exportChoice } from "../../state/live/models.ts";
+import { useLive } from "../../state/live/store.ts";
 import { navigate, useView } from "../../state/navigation.ts";
 import { Menu } from "../shell/Menu.tsx";
-import { usePlan } from "./use-plan.ts";
+import { useKeptBytes, usePlan } from "./use-plan.ts";
 
 export const MODEL_MENU = "model-menu";
 
 function Kept({ prefix, name }: { prefix: string; name: string }) {
-  const [bytes, setBytes] = useState(0);
-  useEffect(() => void keptBytes(prefix).then(setBytes), [prefix]);
+  const bytes = useKeptBytes(prefix);
   if (!bytes) return null;
   return (
-    <button
-      type="button"
-      aria-label={`Clear ${name} from this browser`}
-      onClick={() => clearKept(prefix).then(() => setBytes(0))}
-    >
+    <button type="button" aria-label={`Clear ${name} from this browser`} onClick={() => clearKept(prefix)}>
       Clear {megabytes(bytes)}
     </button>
   );
@@ -82,6 +79,29 @@ function HubForm() {
   );
 }
 
+function Measure() {
+  const { name, tokens = 0, tokensPerSecond } = useMeasured();
+  const measuring = useLive(({ status }) => status === "measuring");
+  return (
+    <p className="fields">
+      <button type="button" onClick={measureDevice}>
+        Measure this device
+      </button>
+      <span aria-live="polite">
+        {measuring && "Writing three lanes…"}
+        {tokensPerSecond && (
+          <>
+            <b>{quantity(tokensPerSecond)} tokens/s</b>{" "}
+            <small>
+              over {plural(tokens, "token")} in three lanes: {name}
+            </small>
+          </>
+        )}
+      </span>
+    </p>
+  );
+}
+
 function Models() {
   const { menu, device = "wasm" } = usePlan();
   return (
@@ -92,6 +112,7 @@ function Models() {
           <Entry key={`${entry.prefix} ${entry.model} ${entry.dtype}`} entry={entry} device={device} />
         ))}
       </ul>
+      <Measure />
       <HubForm />
       <p>
         <small>

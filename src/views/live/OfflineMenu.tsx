@@ -2,25 +2,33 @@ import { useEffect } from "react";
 import { count } from "../../core/format.ts";
 import { checkOffline, prepareOffline, removeOffline, useOffline } from "../../state/live/offline.ts";
 import { Menu } from "../shell/Menu.tsx";
+import { useKeptBytes, usePlan } from "./use-plan.ts";
 
-function report({ stage, done = 0, total = 0, withModel, error }: ReturnType<typeof useOffline.getState>): string {
-  if (error) return `Not ready: ${error}.`;
+/** `lacksModel` says that a model is chosen, and that this browser does not have its files. */
+function report(
+  { stage, done = 0, total = 0, ran, error }: ReturnType<typeof useOffline.getState>,
+  lacksModel: boolean,
+): string {
+  if (error) return `Not prepared: ${error}.${stage ? " The earlier copy is still there." : ""}`;
   if (stage === "model") return "Fetching the model, and running one token…";
   if (stage === "files") return `Fetching the app and the study: ${count(done)} of ${count(total)} files…`;
+  if (!stage) return "";
+  if (lacksModel) return "The app and the study are stored, but the chosen model is not. Prepare again to add it.";
   if (stage === "outdated")
     return "The offline copy still works, but is of an earlier release. Prepare again to renew it.";
-  if (stage !== "ready") return "";
-  if (withModel === undefined)
-    return "This browser has an offline copy of the app and the study. Prepare again to check the model.";
-  return `Ready. ${withModel ? "The model ran a token, and it is stored with" : "This site has no model, but stored are"} the app and the study. A reload now works without the server.`;
+  const stored = ran ? "The model ran a token, and it is stored with" : "This browser has a copy of";
+  return `Ready. ${stored} the app and the study. A reload works without the server.`;
 }
 
 export function OfflineMenu() {
   const state = useOffline();
   const working = state.stage === "files" || state.stage === "model";
+  const { entry } = usePlan();
+  const kept = useKeptBytes(entry?.prefix);
+  const lacksModel = entry !== undefined && !(kept && (entry.kind === "published" || kept >= (entry.bytes ?? 0)));
   useEffect(() => void checkOffline(), []);
   return (
-    <Menu label="Offline" face={state.stage === "ready" ? "Offline ✓" : undefined} className="tool">
+    <Menu label="Offline" face={state.stage === "ready" && !lacksModel ? "Offline ✓" : undefined} className="tool">
       {() => (
         <>
           <h2>Present without a network</h2>
@@ -41,7 +49,7 @@ export function OfflineMenu() {
             )}
           </p>
           <p aria-live="polite" aria-busy={working}>
-            <b>{report(state)}</b>
+            <b>{report(state, lacksModel)}</b>
           </p>
         </>
       )}

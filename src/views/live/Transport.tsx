@@ -1,3 +1,4 @@
+import type { MouseEvent } from "react";
 import { playOrPause, replay, step } from "../../state/live/player.ts";
 import { canGrow, lengthOf } from "../../state/live/run.ts";
 import { FULL_SPEED, isBusy, PACES, useLive } from "../../state/live/store.ts";
@@ -11,8 +12,11 @@ export function Transport() {
   const atStart = useLive(({ run, shown }) => !run || (shown ?? lengthOf(run)) === 1);
   const atEnd = useLive(({ run, shown }) => run !== undefined && shown === undefined && !run.traces.some(canGrow));
   useTransportKeys();
+  // After a click, Space should play or pause, and not press the same button again.
+  const letGo = ({ detail, target }: MouseEvent) => detail > 0 && (target as Element).closest("button")?.blur();
   return (
-    <div className="transport">
+    // biome-ignore lint/a11y: the buttons inside take the keys
+    <div className="transport" onClick={letGo}>
       <IconButton icon="replay" label="Replay" off={!hasRun} onClick={() => replay()} />
       <IconButton icon="back" label="Step back" keys="Page Up" off={atStart} onClick={() => step(-1)} />
       <IconButton icon={busy ? "pause" : "play"} label={busy ? "Pause" : "Play"} keys="Space" onClick={playOrPause} />

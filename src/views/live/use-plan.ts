@@ -1,8 +1,9 @@
 import { useEffect, useState } from "react";
 import type { ModelIndex } from "../../core/model-card.ts";
-import { menuOf } from "../../state/live/model-menu.ts";
+import { keptBytes, menuOf } from "../../state/live/model-menu.ts";
 import { type LiveDevice, pickDevice } from "../../state/live/model-worker.ts";
 import { modelIndex } from "../../state/live/models.ts";
+import { useLive } from "../../state/live/store.ts";
 import { useView } from "../../state/navigation.ts";
 
 /** The models on offer, and the model and device that the next run will use. With no server, Generate says why. */
@@ -12,7 +13,18 @@ export function usePlan() {
   const [device, setDevice] = useState<LiveDevice>();
   const [index, setIndex] = useState<ModelIndex>();
   useEffect(() => void pickDevice(choice).then(setDevice, () => setDevice(undefined)), [choice]);
-  useEffect(() => void modelIndex().then(setIndex, () => setIndex({ cards: [], prepares: false })), []);
+  const cacheChanges = useLive((state) => state.cacheChanges);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: loading a model may have had the server prepare it
+  useEffect(() => void modelIndex().then(setIndex, () => setIndex({ cards: [], prepares: false })), [cacheChanges]);
   const menu = index && menuOf(index, model);
   return { device, menu, entry: menu?.find((entry) => entry.choice === model) };
+}
+
+/** How much of a model this browser keeps. Undefined until that is known. */
+export function useKeptBytes(prefix: string | undefined): number | undefined {
+  const [bytes, setBytes] = useState<number>();
+  const cacheChanges = useLive((state) => state.cacheChanges);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the count stands for the cache's contents
+  useEffect(() => void (prefix ? keptBytes(prefix).then(setBytes) : setBytes(0)), [prefix, cacheChanges]);
+  return bytes;
 }

@@ -1,10 +1,11 @@
 import { memo, useMemo } from "react";
-import { percent } from "../../core/format.ts";
+import { plainPercent } from "../../core/format.ts";
 import { metricAt } from "../../core/metrics.ts";
 import { type Lens, metricRows, runningLeak } from "../../core/reading.ts";
 import type { Trace } from "../../core/trace.ts";
 import { followLane } from "../../state/navigation.ts";
 import { useHeat } from "../live/LaneHeat.tsx";
+import { kindOf } from "../reading/TraceColumn.tsx";
 import { TraceText } from "../reading/TraceText.tsx";
 
 const ignore = () => {};
@@ -14,7 +15,7 @@ export const BigLane = memo(({ trace, lens, followed }: { trace: Trace; lens: Le
   const values = useMemo(() => metricRows(trace, lens.scope).map((row) => row[metric.index]), [trace, lens, metric]);
   const { leakage, outsideP, stray, outside } = useMemo(() => runningLeak(trace, lens), [trace, lens]);
   const withinHead = useMemo(() => runningLeak(trace, { ...lens, scope: "head" }).leakage, [trace, lens]);
-  const { heat } = useHeat(trace);
+  const { name } = useHeat(trace);
   const follow = () => followLane(trace.id);
   return (
     <section
@@ -26,18 +27,20 @@ export const BigLane = memo(({ trace, lens, followed }: { trace: Trace; lens: Le
       <header>
         <h2>
           <button type="button" onClick={follow}>
-            T = {heat}
+            {name}
           </button>
         </h2>
         <p>
-          <b className="leak">{percent(leakage)}</b> leaks
+          <b className="leak">{plainPercent(leakage)}</b> leaks
         </p>
         <small>
-          {[
-            `${outside} outside`,
-            `p: ${percent(outsideP)}`,
-            lens.scope === "full" ? `top K: ${percent(withinHead)}` : "within the head",
-          ].join(" · ")}
+          <span>
+            {[kindOf(trace), `${outside} outside`, `${plainPercent(outsideP)} at T = 1`].filter(Boolean).join(" · ")}
+          </span>{" "}
+          <span>
+            {lens.scope === "full" && `${plainPercent(withinHead)} `}in the top{" "}
+            {trace.steps[trace.steps.length - 1].head.length}
+          </span>
         </small>
       </header>
       <TraceText

@@ -3,7 +3,7 @@ import { Leak } from "../../charts/Leak.tsx";
 import { rainReport } from "../../charts/Rain.tsx";
 import { glideFor } from "../../charts/use-glide.ts";
 import { candidatesOf } from "../../core/candidates.ts";
-import { percent } from "../../core/format.ts";
+import { plainPercent } from "../../core/format.ts";
 import { type Lens, readPosition } from "../../core/reading.ts";
 import { samplingsOf } from "../../core/sampling.ts";
 import type { Vocabulary } from "../../core/text.ts";
@@ -34,12 +34,12 @@ export function BigLeak({ trace, vocabulary, lens, pace }: BigLeakProps) {
       <div className="numbers" aria-live={pace ? "off" : "polite"} aria-atomic>
         <p>At this token, at T = {reading.temperature}</p>
         <p>
-          <b className="leak">{percent(reading.leakage)}</b> leaks{" "}
+          <b className="leak">{plainPercent(reading.leakage)}</b> leaks{" "}
           {lens.scope === "full" ? "over the whole vocabulary" : head}
         </p>
         {lens.scope === "full" && (
           <p>
-            <b className="leak">{percent(withinHead.leakage)}</b> {head}, as the paper counts
+            <b className="leak">{plainPercent(withinHead.leakage)}</b> {head}, as the paper counts
           </p>
         )}
         {rain && <p>{rainReport(rain, reading)}</p>}

@@ -2,16 +2,18 @@ import "../live/live.css";
 import "./present.css";
 import { useEffect, useState } from "react";
 import { modelName } from "../../core/model-name.ts";
-import { truncationName } from "../../core/sampling.ts";
+import { lastSampler, truncationName } from "../../core/sampling.ts";
 import { pause } from "../../state/live/player.ts";
 import type { Run } from "../../state/live/run.ts";
 import { FULL_SPEED, PACES, useLive } from "../../state/live/store.ts";
 import { navigate } from "../../state/navigation.ts";
 import { Faults } from "../live/Faults.tsx";
 import { Invitation } from "../live/Invitation.tsx";
+import { useHeat } from "../live/LaneHeat.tsx";
 import { Loading, useStateWord } from "../live/LiveStatus.tsx";
 import { fillScreen } from "../live/LiveTools.tsx";
 import { Transport } from "../live/Transport.tsx";
+import { useStage } from "../live/use-stage.ts";
 import { Caveats } from "../reading/Caveats.tsx";
 import { useKeys } from "../reading/use-token-keys.ts";
 import { Definitions } from "../shell/Definitions.tsx";
@@ -43,12 +45,15 @@ function changePace(by: number): void {
 
 function Label({ run }: { run: Run }) {
   const word = useStateWord(run);
-  const plug = useLive((state) => run.key && truncationName(state.truncation));
+  const { traces, followed } = useStage(run);
+  const cuts = truncationName(lastSampler(traces[followed]));
+  const wanted = useLive((state) => truncationName(state.truncation));
+  const next = useHeat(traces[followed]).turnable && wanted !== cuts && `next: ${wanted || "no cut"}`;
   const isLive = ["Writing", "Paused", "Stopped", "Finished"].includes(word);
   return (
     <p className="label">
       <b>{isLive ? word.replace("Writing", "Live") : word}</b> {modelName({ model: run.traces[0].provenance.model })}
-      {plug && ` · ${plug}`}
+      {[cuts, next].map((note) => note && ` · ${note}`)}
     </p>
   );
 }
@@ -82,6 +87,9 @@ export default function Present() {
   });
 
   const staged = !choosing && run;
+  // With only a clicker in hand, the first prompt on offer is the way to begin.
+  const begin = () => document.querySelector<HTMLElement>(".invitation .choices button")?.click();
+  useKeys(staged ? {} : { PageDown: begin, ArrowRight: begin }, { repeat: false });
   return (
     <div className="present">
       <header>

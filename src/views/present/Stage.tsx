@@ -39,7 +39,10 @@ export function Stage({ run }: { run: Run }) {
     "=": turn(0.1),
     "-": turn(-0.1),
   });
-  useKeys({ ".": playOrPause, b: playOrPause, r: () => replay(), t: togglePlug }, { repeat: false });
+  useKeys(
+    { ".": playOrPause, b: playOrPause, r: () => replay(), t: turnable ? togglePlug : undefined },
+    { repeat: false },
+  );
 
   return (
     <>

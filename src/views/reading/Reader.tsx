@@ -87,7 +87,7 @@ export function Reader({ traces, vocabulary, fallback, prompt, live, columns, le
   const span = live?.span ?? Math.max(...traces.map(({ steps }) => steps.length));
   return (
     <div className="reader" inert={leaving} style={{ "--tone": toneOf(metric) } as CSSProperties}>
-      {view.trace !== undefined && (named.trace < 0 || view.position !== undefined) && !found && !leaving && (
+      {view.trace !== undefined && (named.trace < 0 || view.position !== undefined) && !found && !leaving && !live && (
         <Notice inline title="The link names a token that these traces do not have, so another is shown.">
           <button type="button" onClick={() => navigate(NO_SELECTION)}>
             Dismiss

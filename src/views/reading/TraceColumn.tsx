@@ -18,6 +18,9 @@ interface TraceColumnProps {
   onSelect: (trace: string, position: number) => void;
 }
 
+/** What a trace is, if it is not simply sampled. */
+export const kindOf = ({ parent, origin }: Trace) => (parent ? "branch" : origin === "supplied" && "supplied");
+
 /** One trace: its temperature and mean leakage, its strip chart, and its text. */
 export const TraceColumn = memo(
   ({ trace, metric, lens, span, selected, following, heading, onSelect }: TraceColumnProps) => {
@@ -25,11 +28,11 @@ export const TraceColumn = memo(
     const values = useMemo(() => metricRows(trace, lens.scope).map((row) => row[metric.index]), [trace, metric, lens]);
     const { stray, leakage, outsideP, outside } = useMemo(() => runningLeak(trace, lens), [trace, lens]);
     const select = useCallback((position: number) => onSelect(trace.id, position), [onSelect, trace.id]);
-    const kind = trace.parent ? "branch" : trace.origin === "supplied" && "supplied";
+    const kind = kindOf(trace);
 
     return (
       <section className="trace" data-temperature={trace.temperature} aria-label={`Trace ${trace.id}`}>
-        <header>
+        <header className={lens.scope === "head" ? "wordy" : undefined}>
           <h2>
             {heading?.(trace) ?? `T = ${trace.temperature}`} {kind && <small>{kind}</small>}
           </h2>

@@ -14,7 +14,7 @@ const stopAt = (step = 1) => Math.min(step, STOPS.length) - 1;
 
 function Stops({ scene }: { scene: Scene }) {
   const index = useView((view) => stopAt(view.step));
-  const { title, start, task, Words, Picture } = STOPS[index];
+  const { title, start, task, recorded, Words, Picture } = STOPS[index];
   const go = (to: number) => to >= 0 && to < STOPS.length && navigate({ step: to + 1, t: undefined });
   const top = useRef<HTMLElement>(null);
   useKeys({ PageDown: () => go(index + 1), PageUp: () => go(index - 1) });
@@ -28,7 +28,7 @@ function Stops({ scene }: { scene: Scene }) {
           {STOPS.map((stop, i) => (
             <a
               key={stop.title}
-              href={`#/tour?step=${i + 1}`}
+              href={linkTo("tour", { step: i + 1 })}
               title={stop.title}
               aria-current={i === index ? "step" : undefined}
             >
@@ -49,6 +49,13 @@ function Stops({ scene }: { scene: Scene }) {
         value={scene.reading.temperature}
         recorded={start}
         note={task}
+        label={
+          recorded && (
+            <>
+              Written at T = <b>{scene.nearest.temperature}</b>
+            </>
+          )
+        }
         onChange={(t) => navigate({ t }, "slide")}
       />
       <p className="onward">

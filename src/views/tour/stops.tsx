@@ -1,10 +1,20 @@
-import { median } from "d3";
+import { greatest, median } from "d3";
 import type { ReactNode } from "react";
 import { candidateLabel } from "../../charts/labels.ts";
 import { FEATURE_IDS, featuresOf } from "../../core/features.ts";
-import { count, percent, percentWithout, plural, quantity, tokenPercent } from "../../core/format.ts";
+import {
+  count,
+  percent,
+  percentWithout,
+  plainPercent,
+  plural,
+  quantity,
+  tokenPercent,
+  visible,
+} from "../../core/format.ts";
 import { METRIC } from "../../core/metrics.ts";
-import { metricRows, strays } from "../../core/reading.ts";
+import { metricRows, runningLeak, strays } from "../../core/reading.ts";
+import { tokenName } from "../../core/text.ts";
 import type { Trace } from "../../core/trace.ts";
 import { linkTo } from "../../state/navigation.ts";
 import { reported, TOP_FEATURE } from "../../study/paper.ts";
@@ -16,6 +26,8 @@ interface Stop {
   /** Where the slider starts, and what the reader is to do with it. */
   start: number;
   task: string;
+  /** The slider picks among the recorded texts, and imagines nothing. */
+  recorded?: boolean;
   Words(scene: Scene): ReactNode;
   Picture(scene: Scene): ReactNode;
 }
@@ -24,17 +36,11 @@ const favourite = ({ candidates }: Scene) => <bdi>“{candidateLabel(candidates[
 const topFeature = (trace: Trace) => quantity(featuresOf(trace, "head")[FEATURE_IDS.indexOf(TOP_FEATURE)]);
 const reportedLeak = (temperature: "0.8" | "1.5") => percent(1 - reported.figure3.post_cum_on_pre90__mean[temperature]);
 
-/** Tokens after an outside draw that count as its aftermath. */
-const SOON = 20;
-
 function Feedback({ nearest, lens }: Scene) {
   const widths = metricRows(nearest, lens.scope).map((row) => row[METRIC.n90_p.index]);
-  const next = strays(nearest, lens).indexOf(true) + 1;
-  const typical = (from: number, to?: number) => {
-    const width = median(widths.slice(from, to));
-    return width && <b className="p">{plural(Math.round(width), "token")}</b>;
-  };
-  const [soon, later] = [typical(next, next + SOON), typical(next + SOON)];
+  const outside = strays(nearest, lens).flatMap((stray, i) => (stray && widths[i + 1] > widths[i] ? i : []));
+  const at = greatest(outside, (i) => widths[i + 1] / widths[i]);
+  const size = (width = 0) => <b className="p">{plural(Math.round(width), "token")}</b>;
   return (
     <>
       <p>
@@ -43,15 +49,16 @@ function Feedback({ nearest, lens }: Scene) {
       </p>
       <p>
         This text was written at T = {nearest.temperature}.{" "}
-        {next > 0 && soon ? (
-          <>
-            Up to its first outside draw, token {next}, the plausible set typically held {typical(0, next)}. Over the
-            next {SOON} it held {soon}
-            {later && <>, and from there on {later}</>}.
-          </>
+        {at === undefined ? (
+          "No outside draw threw it off."
         ) : (
-          <>Nothing threw it off: its plausible set typically held {typical(0)} throughout.</>
-        )}
+          <>
+            Its sharpest jump came at token {at + 1}: the plausible set held {size(widths[at])}, the draw was{" "}
+            <bdi>“{visible(tokenName(nearest.steps[at].bytes).trim())}”</bdi> from outside, and the next set held{" "}
+            {size(widths[at + 1])}.
+          </>
+        )}{" "}
+        In its second half, the set typically held {size(median(widths.slice(widths.length >> 1)))}.
       </p>
     </>
   );
@@ -61,7 +68,7 @@ export const STOPS: Stop[] = [
   {
     title: "What the model believes",
     start: 1,
-    task: "Move the slider. The blue bars stay where they are.",
+    task: "This is the temperature, T. Move it: the blue bars stay where they are.",
     Picture: Bars,
     Words: (scene) => (
       <>
@@ -72,7 +79,7 @@ export const STOPS: Stop[] = [
         <p>
           Those chances are its belief, <b className="p">p</b>, in blue. Here its favourite is {favourite(scene)}, at{" "}
           <b className="p">{tokenPercent(scene.reading.kernel.p.each[0])}</b>. The belief comes from the text so far,
-          and from nothing else.
+          and from nothing else. (␣ is a space. The amber bars come next.)
         </p>
       </>
     ),
@@ -129,8 +136,8 @@ export const STOPS: Stop[] = [
           <i>leak</i>.
         </p>
         <p>
-          At T = {reading.temperature}, <b className="leak">{percent(reading.leakage)}</b> of draws land outside the
-          bucket. The model itself left <b className="p">{percent(reading.outsideP)}</b> out there.
+          At T = {reading.temperature}, <b className="leak">{plainPercent(reading.leakage)}</b> of draws land outside
+          the bucket. The model itself left <b className="p">{percent(reading.outsideP)}</b> out there.
         </p>
       </>
     ),
@@ -139,6 +146,7 @@ export const STOPS: Stop[] = [
     title: "One bad draw flattens the next belief",
     start: 1.5,
     task: "Cool it, to see the texts that were written at lower temperatures.",
+    recorded: true,
     Picture: Widths,
     Words: Feedback,
   },
@@ -146,17 +154,21 @@ export const STOPS: Stop[] = [
     title: "What the paper found",
     start: 1.5,
     task: "Slide between the recorded texts, and compare their leaks.",
+    recorded: true,
     Picture: Leaks,
-    Words: ({ nearest }) => (
+    Words: ({ nearest, lens }) => (
       <>
         <p>
           “Before and After Temperature” ran 500 creative prompts on Llama-3.1-8B. It reports that {reportedLeak("0.8")}{" "}
-          leaks at T = 0.8 and {reportedLeak("1.5")} at 1.5, counting only the top 100 or 200 tokens.
+          leaks at T = 0.8 and {reportedLeak("1.5")} at 1.5, counting only the top 100 or 200 tokens. Counted so, this
+          text leaks <b className="leak">{plainPercent(runningLeak(nearest, { ...lens, scope: "head" }).leakage)}</b>
+          {lens.scope === "full" && ", where its heading counts them all"}.
         </p>
         <p>
-          Its best measure is the size of the plausible set where the model is surest. That followed two LLM judges’
-          rankings of creativity, at a reported correlation of {reported.table2[0].llm}. For this text, at T ={" "}
-          {nearest.temperature}, the measure is <b className="p">{topFeature(nearest)}</b>; higher went with worse.
+          Its best measure is the size of the plausible set among those tokens, where the model is surest. That followed
+          two LLM judges’ rankings of creativity, at a reported correlation of {reported.table2[0].llm}. For this text,
+          at T = {nearest.temperature}, the measure is <b className="p">{topFeature(nearest)}</b>; higher went with
+          worse.
         </p>
       </>
     ),
@@ -165,6 +177,7 @@ export const STOPS: Stop[] = [
     title: "And its limit",
     start: 0.8,
     task: "Move between 0.3 and 0.8. Which text is better? The measure cannot say.",
+    recorded: true,
     Picture: Leaks,
     Words: ({ traces }) => (
       <>
