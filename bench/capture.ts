@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { sum } from "d3";
 import pMap from "p-map";
 import { LIVE_MODEL } from "../src/core/model-card.ts";
-import { headSizeFor } from "../src/core/trace.ts";
+import { headSizeFor, PAPER_TEMPERATURES } from "../src/core/trace.ts";
 import { loadTokenizer } from "../src/engine/engine.ts";
 import { prepareModel } from "../src/model/prepare.ts";
 import { connect } from "../src/remote/client.ts";
@@ -42,7 +42,7 @@ async function llamaServer(gguf: string, contexts: number[][], length: number): 
     }
     const ask = connect({ url, retries: 0 });
     const requests = contexts.flatMap((prompt) =>
-      [0.3, 0.8, 1.5].map((temperature) => ({
+      PAPER_TEMPERATURES.map((temperature) => ({
         ...PLAIN,
         prompt,
         temperature,

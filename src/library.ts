@@ -1,6 +1,7 @@
 // The core and the study reader, for notebooks and scripts. `lib/index.d.ts` describes each part.
 import type * as Api from "../lib/index.js";
 import { candidatesOf } from "./core/candidates.ts";
+import { SCOPES, type Scope } from "./core/distribution.ts";
 import { quote } from "./core/errors.ts";
 import { FEATURE_IDS, featuresOf } from "./core/features.ts";
 import { Histogram } from "./core/histogram.ts";
@@ -16,6 +17,12 @@ import { Study } from "./study/reader.ts";
 import { analyzeStudy, buildReport } from "./study/report.ts";
 
 const byMetric = <T>(values: ArrayLike<T>) => Object.fromEntries(METRICS.map(({ id, index }) => [id, values[index]]));
+
+/** A script has no types to stop a misspelt scope. */
+function scopeOf({ scope = "head" }: Api.Options = {}): Scope {
+  if (!SCOPES.includes(scope)) throw new Error(`the scope is ${quote(`${scope}`)}; it must be "head" or "full"`);
+  return scope;
+}
 
 async function openStudy(location: string): Promise<Api.Study> {
   const study = await Study.open(
@@ -42,8 +49,8 @@ async function openStudy(location: string): Promise<Api.Study> {
         drawn,
       }));
     },
-    async report({ scope = "head", ...rest } = {}) {
-      const { analysis, summaries } = await analyzeStudy(study, { scope, ...rest });
+    async report(options) {
+      const { analysis, summaries } = await analyzeStudy(study, { ...options, scope: scopeOf(options) });
       return buildReport(analysis, summaries);
     },
   };
@@ -56,11 +63,11 @@ export const library: typeof Api = {
     if (!Number.isInteger(k) || k < 1) throw new Error(`k is ${k}; it must be a whole number from 1 up`);
     return { id, bytes: new Uint8Array(0), ...new Histogram().fill(Float64Array.from(logits)).record(id, k) };
   },
-  measureStep: (step, temperature, { scope = "head" } = {}) =>
-    byMetric(new Kernel().measure(step, { temperature: checkTemperature(temperature) }, scope).values),
-  measureTrace: (trace, { scope = "head" } = {}) => byMetric(measureTrace(trace, scope)),
-  features(trace, { scope = "head" } = {}) {
-    const values = featuresOf(trace, scope);
+  measureStep: (step, temperature, options) =>
+    byMetric(new Kernel().measure(step, { temperature: checkTemperature(temperature) }, scopeOf(options)).values),
+  measureTrace: (trace, options) => byMetric(measureTrace(trace, scopeOf(options))),
+  features(trace, options) {
+    const values = featuresOf(trace, scopeOf(options));
     return Object.fromEntries(FEATURE_IDS.map((id, i) => [id, values[i]]));
   },
   metrics: METRICS.map(({ id, label, formula, meaning }) => ({ id, label, formula, meaning })),

@@ -64,7 +64,7 @@ test("the sweeps are whole and current, in 20 MB, and docs/results.md gives thei
   }
   const results = readFileSync(join(ROOT, "docs/results.md"), "utf8").replaceAll(/\s+/g, " ");
   const cliffs = (await run(["figure", "cliff", ...folders])).match(/(?<=T = )\d\.\d\d \[.*?\]/g);
-  const [lead] = (await run(["figure", "pair", BUNDLED_STUDY])).match(/(?<=No feature beats.*, by ).*\]/);
+  const [lead] = (await run(["figure", "pair", BUNDLED_STUDY])).match(/(?<=No feature beats.*, by ).*?\]/);
   expect(cliffs).toHaveLength(3);
   for (const finding of [...cliffs, lead]) expect(results).toContain(finding);
 });

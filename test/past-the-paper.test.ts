@@ -98,7 +98,12 @@ function madeUp(
     summaries: new Map([["full", summaries]]),
     rankings,
   });
-  return { name: "s", manifest: { provenance: [{ model: "M" }], prompts: [] }, analysis, panels: ["dice"] };
+  return {
+    name: "s",
+    manifest: { provenance: [{ model: "M", max_new_tokens: 9 }], prompts: [] },
+    analysis,
+    panels: ["dice"],
+  };
 }
 
 describe("the sweep", () => {
@@ -128,11 +133,11 @@ describe("the sweep", () => {
         T.flatMap((t) => [AUDIT.deepIf(t), AUDIT.retempered(t)].map((id) => [id, own === 0.8 ? t / 10 : 1])),
       );
     const study = madeUp(4, T, (_, t) => ({ [AUDIT.deep]: t < 1.5 ? 0.2 : 0.6, [AUDIT.leakage]: 0.3, ...foreseen(t) }));
-    expect(cliff([study]).notes).toEqual(["The cliff: M, T = 1.50 [1.50, 1.50]."]);
+    expect(cliff([study]).notes).toEqual(["M: the cliff is at T = 1.50 [1.50, 1.50], over texts of up to 9 tokens."]);
     const { chart, notes } = feedback([study]);
     expect(chart.panels[0].lines[1].points.map(({ value }) => value)).toEqual(T.map((t) => t / 10));
     expect(notes[0]).toContain("widest at T = 1.6, with 60% against 16%");
-    expect(cliff([]).chart).toBeUndefined();
+    expect(cliff([madeUp(4, T.slice(1), () => ({}))]).chart).toBeUndefined();
   });
 });
 
@@ -164,9 +169,10 @@ describe("0.3 against 0.8", () => {
     expect([behind.length, behind[0], behind.at(-1)]).toEqual([60, "p31", "p88"]);
   });
 
-  test("a filter never moves a prompt from one part to the other", () => {
-    expect(coherentPair(madeUp(100, [0.3, 0.8], valuesOf, ranksOf, (p) => p >= 29)).chart.groups[0].rows[0].n).toBe(60);
-    expect(coherentPair(madeUp(100, [0.3, 0.8], valuesOf, ranksOf, (p) => p >= 30)).chart).toBeUndefined();
+  test("a filter changes neither the parts nor the directions", () => {
+    const spec = coherentPair(madeUp(100, [0.3, 0.8], valuesOf, ranksOf, (p) => p >= 50));
+    expect(spec.chart.groups[0].rows[0].n).toBe(40);
+    expect(bars(spec)["higher distinct_tokens"]).toBe(0);
   });
 });
 

@@ -205,3 +205,59 @@ test.each([
 ])("refuses what it cannot read, %#", async (content, message) => {
   await expect(tracesIn({ "r.json": content })).rejects.toThrow(message);
 });
+
+describe("replies that are not one prompt and one answer", () => {
+  const legacy = (written = WRITTEN) => SHAPES["OpenAI legacy"](written);
+
+  test("an echoed prompt is no part of the trace", async () => {
+    const reply = legacy([WRITTEN[0], WRITTEN[0], WRITTEN[3]]);
+    reply.choices[0].logprobs.token_logprobs[0] = reply.choices[0].logprobs.top_logprobs[0] = null;
+    const { trace } = await tracesIn({ "r.json": { ...reply, usage: { completion_tokens: 1 } } });
+    expect([trace.text, trace.steps.length]).toEqual(["!", 1]);
+    await expect(tracesIn({ "r.json": { ...reply, usage: undefined } })).rejects.toThrow(/without echo/);
+  });
+
+  test("a list of prompts gives each its own choices", async () => {
+    const choices = [1, 0].map((index) => ({ ...legacy([WRITTEN[3 * index]]).choices[0], index }));
+    const study = await imported({
+      "r.json": { request: { prompt: ["a", "b"], temperature: 1 }, response: { choices } },
+    });
+    const texts = await Promise.all(study.manifest.prompts.map(async (p) => p.text + (await study.traces(p))[0].text));
+    expect(texts).toEqual(["b!", "aA"]);
+  });
+
+  test("refusals, empty replies and requests with no reply are counted", async () => {
+    const ids = ["fine", "refused", "empty", "lost"];
+    const refusal = { choices: [{ message: { content: null, refusal: "No" }, logprobs: { content: null } }] };
+    const study = await imported({
+      "in.jsonl": lines(
+        ...ids.map((custom_id) => ({ custom_id, method: "POST", body: { prompt: custom_id, temperature: 1 } })),
+      ),
+      "out.jsonl": lines(
+        ...[chat(), refusal, { choices: [] }].map((body, i) => ({ custom_id: ids[i], response: { body } })),
+      ),
+    });
+    expect(study.manifest.failed.map(({ trace }) => trace)).toEqual(ids.slice(1));
+  });
+
+  test("replies may share a line, but not come twice", async () => {
+    const reply = (id: string) => JSON.stringify({ id, created: 1, prompt_id: 7, ...chat() });
+    expect((await tracesIn({ "r.jsonl": reply("a") + reply("b") })).traces).toHaveLength(2);
+    await expect(tracesIn({ "r.jsonl": reply("a") + reply("a") })).rejects.toThrow(/duplicate reply/);
+  });
+
+  test("only OpenAI itself is taken not to truncate", async () => {
+    const notesOf = async (more) =>
+      (await tracesIn({ "r.json": { request: { prompt: "Hi", temperature: 1 }, response: { ...chat(), ...more } } }))
+        .notes;
+    expect(await notesOf({})).not.toMatch(/truncated/);
+    expect(await notesOf({ system_fingerprint: "fp_ollama" })).toMatch(/whether its draws were truncated/);
+  });
+
+  test("another model's tokenizer is refused", async () => {
+    const trace = (token: string) => ({ prompt_id: "a", steps: [{ id: 1, token, ids: [1], logits: [0] }] });
+    const read = (token: string) => imported({ "t.jsonl": trace(token) }, { tokenizer: TOKENIZER, temperature: 1 });
+    await expect(read("Door")).rejects.toThrow(/"Door" here, but "The"/);
+    expect((await read("ĠThe")).manifest.prompts).toHaveLength(1);
+  });
+});

@@ -2,10 +2,10 @@
 import { AutoModelForCausalLM, AutoTokenizer, type Tensor } from "@huggingface/transformers";
 import { Kernel } from "../../src/core/kernel.ts";
 import { type ModelCard, weightFiles } from "../../src/core/model-card.ts";
+import { PAPER_TEMPERATURES } from "../../src/core/trace.ts";
 import { type Device, loadEngine } from "../../src/engine/engine.ts";
 import { LiveModel } from "../../src/engine/live-model.ts";
 
-const TEMPERATURES = [0.3, 0.8, 1.5];
 const LENGTH = 150;
 
 export interface Setting {
@@ -29,7 +29,7 @@ export async function ours({ location, card, device, threads, prompts }: Setting
   };
   const [live, kernel] = [new LiveModel(engine), new Kernel()];
   async function run(prompt: string, length: number) {
-    let asks = TEMPERATURES.map((temperature) => ({
+    let asks = PAPER_TEMPERATURES.map((temperature) => ({
       tokens: [] as number[],
       sampler: { temperature },
       seed: 0,
@@ -82,7 +82,7 @@ export async function stock({ location, card, device, threads, prompts }: Settin
   const start = performance.now();
   let tokens = 0;
   for (const prompt of prompts)
-    for (const temperature of TEMPERATURES) tokens += await run(prompt, temperature, length);
+    for (const temperature of PAPER_TEMPERATURES) tokens += await run(prompt, temperature, length);
   const seconds = (performance.now() - start) / 1000;
   await model.dispose();
   return { tokens, seconds };

@@ -47,7 +47,7 @@ function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
   const room = Math.max(...panel.x.map(textWidth)) + (at ? 5 : 2);
   const labelled = [0];
   for (const i of panel.x.keys()) if (x(i) - x(labelled[labelled.length - 1]) >= room) labelled.push(i);
-  const dense = at !== undefined && at.length > 5;
+  const dense = at !== undefined && at.length > 4;
   // Lines stand a little apart, so that points with one value can each be seen and chosen.
   const shift = (line: number) =>
     dense ? 0 : (line - (lines.length - 1) / 2) * Math.min(8, place.step() / (2 * lines.length));
@@ -79,7 +79,7 @@ function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
   return (
     <>
       <text className="strong" y={13}>
-        {clip(title, width + GAP)}
+        {clip(title, width + GAP / 2)}
       </text>
       {legendOf(panel, width).map((key) => (
         <g key={key.text} className={`tone-${key.tone}`} transform={`translate(${key.x} ${31 + key.row * LEGEND_ROW})`}>
@@ -108,6 +108,10 @@ function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
             </text>
           ),
       )}
+      {byValue &&
+        panel.rules?.map(({ at, tone }) => (
+          <path key={tone} className={`rule tone-${tone}`} d={`M${byValue(at)} ${top}V${bottom}`} />
+        ))}
       <text className="faint middle small" x={(LEFT + right) / 2} y={bottom + 33}>
         {axis}
       </text>
@@ -124,7 +128,7 @@ function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
               label={`${title} at ${panel.x[i]}: the paper reports ${format(value)}`}
               onPick={onPick}
             >
-              <Diamond x={x(i) + (lone ? 11 : shift(-1) - 6)} y={y(value)} />
+              <Diamond x={x(i) + (dense ? 0 : lone ? 11 : shift(-1) - 6)} y={y(value)} />
               <text className="reported middle small" x={x(i)} y={bottom + 47}>
                 {format(value)}
               </text>

@@ -1,9 +1,12 @@
 import { once } from "node:events";
+import { failureNote } from "../core/caveats.ts";
 import { openStudy } from "../server/study-folder.ts";
 import { traceLine } from "../study/jsonl/write.ts";
 
 export async function exportStudy(folder: string): Promise<void> {
   const study = await openStudy(folder);
+  const { failed } = study.manifest;
+  if (failed) console.error(`${failureNote(failed)} The export does not record this.`);
   const vocabulary = await study.vocabulary();
   for (const prompt of study.manifest.prompts) {
     for (const trace of await study.traces(prompt)) {

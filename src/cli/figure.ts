@@ -25,7 +25,7 @@ export async function figure(name: keyof typeof FIGURES, folders: string[]): Pro
   const studies: NamedStudy[] = [];
   for (const folder of folders) {
     const study = await openStudy(folder);
-    const { analysis } = await analyzeStudy(study, { scope, audit: true });
+    const { analysis } = await analyzeStudy(study, { scope: study.lacksTail() ? "head" : scope, audit: true });
     studies.push({ name: basename(resolve(folder)), manifest: study.manifest, analysis });
   }
   const specs = build(studies);

@@ -7,8 +7,8 @@ import type { TokenizerJson } from "../core/token-bytes.ts";
 import { tokenizerFiles } from "../model/tokenizer-files.ts";
 import { withInputFiles } from "../server/input-files.ts";
 import { createFolder, folderStore, openStudy, withLock } from "../server/study-folder.ts";
-import { skippedNote, sortFiles } from "../study/import/sort.ts";
-import { type ImportOptions, importRankings, importStudy, onlyRankings } from "../study/import.ts";
+import { sortFiles } from "../study/import/sort.ts";
+import { type ImportOptions, importNotes, importRankings, importStudy, onlyRankings } from "../study/import.ts";
 import { MANIFEST_FILE, RANKINGS_FILE, studyCaveats } from "../study/manifest.ts";
 import { progressBar } from "./support/progress.ts";
 
@@ -52,7 +52,7 @@ export async function importFiles(paths: string[], { out, rankings, temperature,
         withProgress((report) => importStudy(sorted, store, { temperature, values, tokenizer, report })),
       ),
     );
-    for (const note of [...skippedNote(sorted), ...studyCaveats(manifest)]) console.error(note);
+    for (const note of [...importNotes(sorted, manifest), ...studyCaveats(manifest)]) console.error(note);
   });
   console.log(out);
 }

@@ -2,6 +2,7 @@ import { Argument, Command, CommanderError, Option } from "commander";
 import { SCOPES } from "../core/distribution.ts";
 import { messageOf } from "../core/errors.ts";
 import { DTYPES } from "../core/model-card.ts";
+import { PAPER_TEMPERATURES } from "../core/trace.ts";
 import { decimal, decimals, name, wholeNumber } from "./support/arguments.ts";
 
 const program = new Command("thermoscope")
@@ -24,7 +25,7 @@ program
   .requiredOption("--model <id-or-dir>", "a Hub id, a folder with safetensors, or a prepared model")
   .requiredOption("--prompts <file>", "JSONL or CSV with id, text and family, or text with a prompt a line")
   .requiredOption("--out <study>", "the study's folder")
-  .option("--temperatures <list>", "separated by commas", decimals, [0.3, 0.8, 1.5])
+  .option("--temperatures <list>", "separated by commas", decimals, PAPER_TEMPERATURES)
   .option("--max-new-tokens <n>", "the longest trace", wholeNumber(1), 300)
   .option("--seed <n>", "with a trace's id, picks its random stream", wholeNumber(0), 0)
   .option("--limit <n>", "only the first so many prompts", wholeNumber(1))

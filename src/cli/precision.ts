@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { least } from "d3";
 import { mean } from "../core/features.ts";
 import type { Dtype, GraphName } from "../core/model-card.ts";
-import { isWhole } from "../core/trace.ts";
+import { isWhole, PAPER_TEMPERATURES } from "../core/trace.ts";
 import { divergence } from "../engine/divergence.ts";
 import { loadEngine } from "../engine/engine.ts";
 import { precision as precisionTable } from "../figures/precision.ts";
@@ -13,18 +13,13 @@ import { StudyWriter } from "../study/writer.ts";
 import { figureText } from "./support/figure-text.ts";
 import { withByteProgress } from "./support/progress.ts";
 
-/** The paper's. The middle one is also that of the text which is read. */
-const TEMPERATURES = [0.3, 0.8, 1.5];
-
 export async function precision(folder: string, { model: given, limit }: { model?: string; limit: number }) {
   const study = await openStudy(folder);
   const { provenance, prompts, temperatures } = study.manifest;
   const [{ model = given, weights_sha256: weights }, second] = provenance;
   if (!model || !weights || second)
-    throw new Error(
-      `${folder}: this needs a study that \`capture\` made on this machine's model, not a server's or an import`,
-    );
-  const temperature = least(temperatures, (t) => Math.abs(t - TEMPERATURES[1])) ?? 0;
+    throw new Error(`${folder}: this needs a study that was captured locally, not a server's or an import`);
+  const temperature = least(temperatures, (t) => Math.abs(t - PAPER_TEMPERATURES[1])) ?? 0;
   const texts: { prompt: string; tokens: number[] }[] = [];
   for (const prompt of prompts.slice(0, limit)) {
     const trace = (await study.traces(prompt)).find((trace) => trace.temperature === temperature && isWhole(trace));
@@ -64,7 +59,7 @@ export async function precision(folder: string, { model: given, limit }: { model
       q8_int8: from(await read("q8", "paged", name)),
       q4: from(await read("q4", "model", name)),
     },
-    temperatures: Object.fromEntries(TEMPERATURES.map((t) => [t, from(exact, t)])),
+    temperatures: Object.fromEntries(PAPER_TEMPERATURES.map((t) => [t, from(exact, t)])),
   };
   const manifest = await withLock(folder, async () => {
     const { manifest } = await openStudy(folder);

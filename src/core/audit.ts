@@ -70,7 +70,7 @@ export function auditOf(trace: Trace, recorded: Trace, scope: Scope, temperature
     add: means.of(AUDIT.retempered(t)),
     addDeep: scope === "full" ? means.of(AUDIT.deepIf(t)) : undefined,
   }));
-  const deep = scope === "full" ? means.of(AUDIT.deep) : undefined;
+  const deep = means.of(AUDIT.deep);
   const stretches = STRETCHES.map((start) => ({
     start,
     leakage: means.of(AUDIT.leakageFrom(start)),
@@ -90,7 +90,10 @@ export function auditOf(trace: Trace, recorded: Trace, scope: Scope, temperature
     const leak = softmax.heat(temperature, kept).beyond(width);
     leakage(leak);
     // A draw that is known only to lie past a short head may be on either side.
-    deep?.(step.rank === null && step.head.length < DEEP_RANK ? Number.NaN : Number(placeOf(step, "full") > DEEP_RANK));
+    const whole = recorded.steps[position];
+    deep(
+      whole.rank === null && whole.head.length < DEEP_RANK ? Number.NaN : Number(placeOf(whole, "full") > DEEP_RANK),
+    );
     for (const { t, add, addDeep } of others) {
       const keptThen = truncates(sampling) ? keptAt(step, retempered(sampling, t), scratch) : kept;
       add(softmax.heat(t, keptThen).beyond(width));
@@ -102,8 +105,8 @@ export function auditOf(trace: Trace, recorded: Trace, scope: Scope, temperature
     appended(trace.k === undefined ? Number.NaN : Number(isAppend(step)));
 
     let [missedP, missedQ] = [1 - (step.headMass ?? Number.NaN), Number.NaN];
-    if (recorded.steps[position].tail) {
-      distribution.read(recorded.steps[position], "full");
+    if (whole.tail) {
+      distribution.read(whole, "full");
       missedP = pastHead(step, softmax.heat(1));
       missedQ = pastHead(step, softmax.heat(temperature, kept));
     }

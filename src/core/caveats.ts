@@ -1,5 +1,4 @@
 // What a source left out or may have changed, in the sentences that stand beside its numbers.
-import { quote } from "./errors.ts";
 import { count, plural } from "./format.ts";
 import { hasTail } from "./kernel.ts";
 import { headSizeFor, type Missing, type Provenance, type Trace } from "./trace.ts";
@@ -59,5 +58,5 @@ export function failureNote(failed: { temperature?: number; cause: string }[]): 
   const counts = temperatures.map(
     (t) => `${count(failed.filter(({ temperature }) => temperature === t).length)} at T = ${t}`,
   );
-  return `${plural(failed.length, "trace")} failed${counts.length ? ` (${counts.join(", ")})` : ""}, so those that remain may be a biased sample. The first cause: ${quote(failed[0].cause)}.`;
+  return `${plural(failed.length, "trace")} failed${counts.length ? ` (${counts.join(", ")})` : ""}, so those that remain may be a biased sample. The first cause: ${JSON.stringify(failed[0].cause)}.`;
 }

@@ -7,3 +7,7 @@ export function modelName({ model, dtype, device }: Pick<Provenance, "model" | "
   const details = [dtype, device].flatMap((word) => (word ? [Object.hasOwn(WORDS, word) ? WORDS[word] : word] : []));
   return [model?.split("/").pop() || "Unnamed model", ...details].join(" · ");
 }
+
+/** A local server names its model by a path, which has no place in a study that may be published. */
+export const withoutPath = (model: string) =>
+  model.replace(/[\\/]+$/, "").replace(/^([/.~]|\w:|.*\/(?=.*\/)).*[\\/]/, "");

@@ -14,7 +14,7 @@ export function fractionalRanks(values: number[]): number[] {
 }
 
 /** Spearman's ρ, or NaN where either side is constant or lacks a value. */
-export function spearman(a: number[], b: number[]): number {
+function spearman(a: number[], b: number[]): number {
   let [xy, xx, yy] = [0, 0, 0];
   for (let i = 0; i < a.length; i++) {
     if (Number.isNaN(a[i] + b[i])) return Number.NaN;

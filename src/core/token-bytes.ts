@@ -1,3 +1,4 @@
+import { quote } from "./errors.ts";
 import { tokenName, utf8, type Vocabulary } from "./text.ts";
 
 /** The parts of a Hugging Face `tokenizer.json` that spell its tokens. */
@@ -37,6 +38,17 @@ export function tokenBytes({ decoder, added_tokens: added = [], model }: Tokeniz
   }
   for (const { id, content } of added) bytes.set(id, utf8(content));
   return bytes;
+}
+
+/** Refuses a tokenizer that contradicts a file. Only plain text is compared: sources spell all else in ways of their own. */
+export function checkSpelling(id: number, exact: Uint8Array | undefined, stated: unknown): void {
+  if (!exact || typeof stated !== "string") return;
+  const [own, given] = [tokenName(exact), stated.replace(/^[Ġ▁]+/, "")].map((name) => name.trim());
+  if (own !== given && [own, given].every((name) => /^[!-~]+$/.test(name)) && !/<0x|\\x/.test(own + given)) {
+    throw new Error(
+      `token ${id} is ${quote(stated)} here, but ${quote(own)} in the tokenizer, which must be another model's`,
+    );
+  }
 }
 
 export function namesOf(bytes: Map<number, Uint8Array>): Vocabulary {

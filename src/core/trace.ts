@@ -9,6 +9,8 @@ export function depthOf(logit: number, top: number): number {
 /** Stands in `Step.ids` for a candidate whose id was not kept. */
 export const UNNAMED = -1;
 
+export const PAPER_TEMPERATURES = [0.3, 0.8, 1.5];
+
 /** The paper's K: how many of the top logits are recorded one by one. */
 export function headSizeFor(temperature: number): number {
   return temperature <= 1 ? 100 : 200;

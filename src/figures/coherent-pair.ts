@@ -26,11 +26,11 @@ export function coherentPair(context: Context): FigureSpec {
   const { analysis } = context;
   const pair = pairOf(analysis);
   const against = mainPanel(context);
-  const { fitted, all } = analysis.split;
+  const fitted = analysis.fittedPrompts.size;
   const spec = {
     id: "figure-pair",
-    title: `Does anything tell ${pair[1] ? pair.join(" from ") : "two coherent temperatures apart"}?`,
-    caption: `How often a feature picks the text that the raters preferred, where they preferred one. Whether higher or lower wins is fixed on the study’s first ${plural(fitted, "prompt")}, and the bars are of the other ${all - fitted}. A tie scores a half. The control always picks the temperature that won more often in the first part.`,
+    title: `${pair[1] ? `${pair.join(" against ")}: does` : "Does"} anything predict which text is preferred?`,
+    caption: `How often a feature picks the text that the raters preferred, where they preferred one. Whether higher or lower wins is fixed on the study’s first ${plural(fitted, "prompt")}, and the bars are of the rest. A tie scores a half. The control always picks the temperature that won more often in the first part.`,
     lacks: lacksRankings(context),
   };
   if (!against || spec.lacks.length > 0) return spec;
@@ -49,6 +49,9 @@ export function coherentPair(context: Context): FigureSpec {
   const winners = ranked.filter(({ lead }) => (lead.interval?.[0] ?? 0) > 0);
   const leadOf = ({ id, lead }: (typeof ranked)[number]) =>
     `${id}, by ${[fixed(lead.value), bracket(lead.interval) ?? []].flat().join(" ")}`;
+  const [cool, warm] = pair.map((temperature) => analysis.temperatures.indexOf(temperature));
+  const rises = (value: string) =>
+    analysis.rows({ value }).filter((row, p) => isKnown(control.scores[p]) && row[warm] > row[cool]).length;
   const always = `always ${pair[control.lowerWins ? 0 : 1]}`;
   const rules = [{ value: mean(control.scores.filter(isKnown)), label: always, series: always }];
   return {
@@ -68,7 +71,7 @@ export function coherentPair(context: Context): FigureSpec {
       `By ${seriesName(against)}, one of the two is preferred on ${plural(control.row.n, "held-out prompt")}.`,
       winners.length > 0
         ? `Ahead of the control, with a paired interval above 0: ${winners.map(leadOf).join("; ")}. Of ${ranked.length} features, one may be so by chance.`
-        : `No feature beats the control with a paired interval above 0.${ranked[0] ? ` The largest lead is that of ${leadOf(ranked[0])}.` : ""}`,
+        : `No feature beats the control with a paired interval above 0.${ranked[0] ? ` The largest lead is that of ${leadOf(ranked[0])}; it is higher at ${pair[1]} on ${rises(ranked[0].id)} of those prompts.` : ""}`,
     ],
     aboutRaters: true,
   };

@@ -15,7 +15,7 @@ import {
   mainPanel,
   rankedPanels,
   rhoBars,
-  temperatureLabels,
+  temperatureAxis,
   wantsPeople,
 } from "./parts.ts";
 import type { BarGroup, BarRow, FigureSpec, LinePanel, Tone } from "./spec.ts";
@@ -44,10 +44,11 @@ export function table1({ analysis }: Context): FigureSpec {
 function featurePanel(context: Context, value: string): LinePanel {
   const { analysis } = context;
   const theirs = new Map(Object.entries(new Map(Object.entries(reported.figure3)).get(value) ?? {}));
-  const x = temperatureLabels(analysis);
+  const { x, at } = temperatureAxis(analysis);
   return {
     title: value,
     x,
+    at,
     lines: [lineOf(analysis, { value }, { label: "", tone: toneOf(value), against: mainPanel(context) })],
     reported: x.map((temperature) => theirs.get(temperature)),
     format: quantity,

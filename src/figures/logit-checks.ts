@@ -14,7 +14,7 @@ import {
   lineOf,
   mainPanel,
   ownShareNote,
-  temperatureLabels,
+  temperatureAxis,
 } from "./parts.ts";
 import type { FigureSpec, Line, LinePanel, Tone } from "./spec.ts";
 
@@ -23,13 +23,14 @@ const NO_TAIL = "This study has no tail, so only the head scope exists.";
 const hasValue = (line: Line) => line.points.some((point) => isKnown(point.value));
 
 export function leakSize({ analysis }: Context): FigureSpec {
-  const x = temperatureLabels(analysis);
+  const { x, at } = temperatureAxis(analysis);
   const line = (value: string, variant: string, label: string, tone: Tone) =>
     lineOf(analysis, { value, variant }, { label, tone });
   const kept = new Map(Object.entries(reported.figure3.post_cum_on_pre90__mean));
   const leak: LinePanel = {
     title: "Leakage at 90%",
     x,
+    at,
     format: percent,
     shares: true,
     lines: [
@@ -43,6 +44,7 @@ export function leakSize({ analysis }: Context): FigureSpec {
     (side): LinePanel => ({
       title: `Positions where nα(${side}) is censored`,
       x,
+      at,
       format: percent,
       domain: [0, 1],
       lines: ALPHAS.map((alpha, i) => {
@@ -79,7 +81,7 @@ export function leakSize({ analysis }: Context): FigureSpec {
 
 export function retempering(context: Context): FigureSpec {
   const { analysis } = context;
-  const x = temperatureLabels(analysis);
+  const { x, at } = temperatureAxis(analysis);
   // Heads of unequal size would leak unequally, whatever their text.
   const variant = analysis.has("full") ? "full" : CUT;
   const lines = chosenTemperatures(analysis).map(
@@ -107,8 +109,8 @@ export function retempering(context: Context): FigureSpec {
       axis: "temperature applied",
       columns: 2,
       panels: [
-        { title: leakTitle(variant), x, lines: lines.filter(hasValue), format: percent, shares: true },
-        { title: TOP_FEATURE, x, lines: widths, format: quantity },
+        { title: leakTitle(variant), x, at, lines: lines.filter(hasValue), format: percent, shares: true },
+        { title: TOP_FEATURE, x, at, lines: widths, format: quantity },
       ],
     },
     notes: [ownShareNote(analysis, variant)],
@@ -123,7 +125,7 @@ export function commonK(context: Context): FigureSpec {
   const panels = features.map(
     (value): LinePanel => ({
       title: value,
-      x: temperatureLabels(analysis),
+      ...temperatureAxis(analysis),
       format: quantity,
       lines: [
         lineOf(analysis, { value, variant: "head" }, { label: "heads as recorded", tone: "baseline", against }),

@@ -5,8 +5,9 @@ import { mean } from "../core/features.ts";
 import { percent, plural } from "../core/format.ts";
 import { type Interval, intervalOf, resampledMeans } from "../core/statistics.ts";
 import type { Analysis, Series } from "../study/analysis.ts";
+import { isSweep } from "../study/listing.ts";
 import { rho } from "./names.ts";
-import type { BarGroup, BarRow, Bars, Line, Point, Tone } from "./spec.ts";
+import type { BarGroup, BarRow, Bars, Line, LinePanel, Point, Tone } from "./spec.ts";
 
 /** An analysis, and the panels that the reader has chosen to see. */
 export interface Context {
@@ -37,11 +38,14 @@ export function lacksRankings(context: Context): string[] {
   if (context.analysis.temperatures.length < 2) return ["This study has one temperature, and a ranking needs two."];
   return mainPanel(context)
     ? []
-    : ["These prompts have no whole ballot in the chosen panels. `thermoscope judge` or Rate makes some."];
+    : [
+        "These prompts have no whole ballot in the chosen panels. Rate makes some, and so does the command “thermoscope judge”.",
+      ];
 }
 
-export function temperatureLabels({ temperatures }: Analysis): string[] {
-  return temperatures.map(String);
+/** A few temperatures stand evenly spaced, as in the paper. A sweep's stand at their values. */
+export function temperatureAxis(analysis: Analysis): Pick<LinePanel, "x" | "at"> {
+  return { x: analysis.temperatures.map(String), at: isSweep(analysis) ? analysis.temperatures : undefined };
 }
 
 export function correlationPoint(analysis: Analysis, of: Series, against: Series): Point {

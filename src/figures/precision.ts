@@ -29,7 +29,7 @@ export function precision(given: Pick<NamedStudy, "name" | "manifest">[]): Figur
       )
       .join("; "),
   };
-  if (studies.length === 0) return { ...spec, lacks: ["`thermoscope precision STUDY` measures this."] };
+  if (studies.length === 0) return { ...spec, lacks: ["No study here has had its precision measured."] };
   const temperatures = [...new Set(studies.flatMap(({ temperatures }) => Object.keys(temperatures)))];
   const rows = [
     ...CAUSES.map(([key, text]) => [{ text }, ...studies.map(({ weights }) => cell(weights[key]))]),

@@ -13,7 +13,7 @@ import {
   pairsOf,
   rankedPanels,
   rhoBars,
-  temperatureLabels,
+  temperatureAxis,
   wantsPeople,
 } from "./parts.ts";
 import type { BarGroup, BarRow, FigureSpec, LinePanel, Tone } from "./spec.ts";
@@ -41,7 +41,7 @@ function rankPanel(analysis: Analysis, panel: string): LinePanel {
   const worst = analysis.temperatures.length;
   return {
     title: `Panel ${panel}: mean rank, best at the top`,
-    x: temperatureLabels(analysis),
+    ...temperatureAxis(analysis),
     lines,
     format: (v) => fixed(v, 2),
     domain: [worst, 1],

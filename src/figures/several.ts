@@ -2,7 +2,7 @@
 import { percent, quantity } from "../core/format.ts";
 import { modelName } from "../core/model-name.ts";
 import type { Analysis } from "../study/analysis.ts";
-import { titleOf } from "../study/listing.ts";
+import { isImported, titleOf } from "../study/listing.ts";
 import { type Manifest, studyCaveats } from "../study/manifest.ts";
 import { meanPoints } from "./parts.ts";
 import type { LinePanel, Point, Tone } from "./spec.ts";
@@ -23,13 +23,14 @@ const TONES: Tone[] = ["cool", "feature", "control", "hot", "baseline"];
 
 /** Each study with a colour, and the shortest label that tells it from the others. */
 export function labelled<S extends Pick<NamedStudy, "name" | "manifest">>(studies: S[]): (S & Labels)[] {
-  const ways: ((study: S) => string)[] = [
+  const ways: ((study: S, i: number) => string)[] = [
     ({ manifest }) => titleOf(manifest).replace(/-Instruct$/, ""),
     ({ manifest }) => modelName(manifest.provenance[0] ?? {}),
-    ({ manifest, name }) => `${titleOf(manifest).replace(/-Instruct$/, "")} (${name})`,
+    ({ manifest, name }, i) =>
+      `${titleOf(manifest).replace(/-Instruct$/, "")} (${isImported(name) ? `yours, ${i + 1}` : name})`,
   ];
   const labelOf = ways.find((way) => new Set(studies.map(way)).size === studies.length) ?? ways[2];
-  return studies.map((study, i) => ({ ...study, label: labelOf(study), tone: TONES[i % TONES.length] }));
+  return studies.map((study, i) => ({ ...study, label: labelOf(study, i), tone: TONES[i % TONES.length] }));
 }
 
 export function allTemperatures(studies: NamedStudy[]): number[] {

@@ -64,6 +64,8 @@ export interface LinePanel {
   /** Labels of places, which are evenly spaced unless `at` gives their values. */
   x: string[];
   at?: number[];
+  /** Dotted lines up the panel, at values of `at`. */
+  rules?: { at: number; tone: Tone }[];
   lines: Line[];
   reported?: (number | undefined)[];
   format: (value: number) => string;

@@ -1,8 +1,10 @@
 // Figures of studies with many temperatures, in the full scope: K changes at T = 1, and the head would jump with it.
+import { max } from "d3";
 import { AUDIT, DEEP_RANK } from "../core/audit.ts";
 import { percent } from "../core/format.ts";
 import { crossing, crossingInterval } from "../core/statistics.ts";
 import type { Analysis } from "../study/analysis.ts";
+import { isSweep, LEAST_IN_SWEEP } from "../study/listing.ts";
 import { fixed, scopeName } from "./names.ts";
 import { meanPoint, meanPoints } from "./parts.ts";
 import {
@@ -17,48 +19,55 @@ import {
 } from "./several.ts";
 import type { FigureSpec, LinePanel, Point } from "./spec.ts";
 
-/** Fewer cannot place a cliff. */
-const LEAST_TEMPERATURES = 5;
 /** The hottest of the paper's temperatures at which text stays coherent. */
 const COHERENT = 0.8;
 const DEEP = `Draws past rank ${DEEP_RANK}`;
-const NO_SWEEP = `This needs a study with a tail and ${LEAST_TEMPERATURES} temperatures or more, such as \`thermoscope capture --temperatures\` makes.`;
+const NO_SWEEP = `This needs a study with ${LEAST_IN_SWEEP} temperatures or more.`;
 
-export const isSweep = ({ temperatures }: { temperatures: number[] }) => temperatures.length >= LEAST_TEMPERATURES;
+const sweepsOf = (studies: NamedStudy[]) =>
+  labelled(studies.filter(({ analysis }) => isSweep(analysis) && analysis.prompts.length > 0));
+const hasTail = ({ analysis }: NamedStudy) => analysis.variant === "full";
 
 function shared(studies: (NamedStudy & Labels)[]) {
   const lacks = studies.length > 0 ? caveatsOfAll(studies) : [NO_SWEEP];
   return { scope: scopeName("full"), source: sourcesOf(studies), lacks };
 }
 
-function cliffOf(analysis: Analysis): string {
+function cliffOf({ analysis, manifest, label, tone }: NamedStudy & Labels) {
   const { temperatures } = analysis;
   const of = { value: AUDIT.deep };
   const means = meanPoints(analysis, of).map((point) => point.value);
-  const found = crossing(temperatures, means, 0.5);
-  if (Number.isNaN(found)) return "not within its temperatures";
-  const interval = crossingInterval(temperatures, analysis.rows(of), 0.5);
-  return `T = ${fixed(found, 2)}${interval ? ` [${interval.map((end) => fixed(end, 2)).join(", ")}]` : ""}`;
+  const at = crossing(temperatures, means, 0.5);
+  const interval = crossingInterval(temperatures, analysis.rows(of), 0.5)?.map((end) => fixed(end, 2));
+  const place = Number.isNaN(at)
+    ? "not within its temperatures"
+    : `at T = ${fixed(at, 2)}${interval ? ` [${interval.join(", ")}]` : ""}`;
+  const length = manifest.provenance[0]?.max_new_tokens ?? max(analysis.traces().flat(), (trace) => trace?.positions);
+  return { at, tone, note: `${label}: the cliff is ${place}, over texts of up to ${length} tokens.` };
 }
 
 export function cliff(given: NamedStudy[]): FigureSpec {
-  const studies = labelled(given);
-  const panels = [
-    meansPanel(studies, AUDIT.leakage, "Leakage at 90%", true),
-    meansPanel(studies, AUDIT.width, "Width of p, n90"),
-    meansPanel(studies, AUDIT.deep, DEEP, true),
-  ];
+  const studies = sweepsOf(given);
   const spec = {
     ...shared(studies),
     id: "figure-cliff",
     title: "Where is the cliff, and does it move with size?",
-    caption: `Means over prompts, on the whole vocabulary, with their 95% intervals. The cliff is taken to be the temperature at which half of the draws fall past rank ${DEEP_RANK}, between the two nearest that were recorded. p itself leaves up to 10% outside the plausible set, which is the leakage at T = 1.`,
+    caption: `Means over prompts, on the whole vocabulary, with their 95% intervals. The cliff, dotted, is the temperature at which half of the draws fall past rank ${DEEP_RANK}. A text takes time to come apart, so longer ones put it lower. p itself leaves up to 10% outside the plausible set, which is the leakage at T = 1.`,
   };
   if (studies.length === 0) return spec;
+  const cliffs = studies.map(cliffOf);
+  const whole = studies.filter(hasTail);
+  const panels = [
+    { ...meansPanel(studies, AUDIT.deep, DEEP, true), rules: cliffs.filter(({ at }) => !Number.isNaN(at)) },
+    meansPanel(whole, AUDIT.leakage, "Leakage at 90%", true),
+    meansPanel(whole, AUDIT.width, "Width of p, n90"),
+  ].filter(({ lines }) => lines.length > 0);
+  const tailless = studies.filter((study) => !hasTail(study));
   return {
     ...spec,
     chart: { kind: "lines", axis: "temperature", columns: 3, panels },
-    notes: [`The cliff: ${studies.map(({ label, analysis }) => `${label}, ${cliffOf(analysis)}`).join("; ")}.`],
+    notes: cliffs.map(({ note }) => note),
+    lacks: [...spec.lacks, ...tailless.map(({ label }) => `${label} has no tail, so only its ranks are drawn.`)],
   };
 }
 
@@ -77,7 +86,7 @@ function curves(analysis: Analysis, { measured, predicted }: (typeof RETEMPERED)
 }
 
 export function feedback(given: NamedStudy[]): FigureSpec {
-  const all = labelled(given).map((study) => {
+  const all = sweepsOf(given).map((study) => {
     const source = study.analysis.temperatures.findLastIndex((t) => t <= COHERENT);
     return { ...study, source, both: source < 0 ? [] : RETEMPERED.map((one) => curves(study.analysis, one, source)) };
   });
@@ -124,7 +133,10 @@ export function feedback(given: NamedStudy[]): FigureSpec {
     notes,
     lacks: [
       ...lacks,
-      ...left.map(({ label }) => `${label} is left out: this needs a temperature up to ${COHERENT}, and at most 16.`),
+      ...left.map(
+        ({ label }) =>
+          `${label} is left out: this needs a tail, a temperature up to ${COHERENT}, and at most 16 of them.`,
+      ),
     ],
   };
 }

@@ -1,5 +1,7 @@
 import OpenAI, { APIConnectionError, APIError } from "openai";
 import { messageOf } from "../core/errors.ts";
+import { objectOf, type Reply } from "../study/replies/reply.ts";
+import { repliesOf } from "../study/replies/shapes.ts";
 
 export interface Address {
   url: string;
@@ -12,6 +14,16 @@ export class RequestFailed extends Error {}
 
 /** Posts `body`, or without one, gets. A retry sends the same bytes, so the same seed. */
 export type Ask = (path: string, body?: object) => Promise<unknown>;
+
+export function replyIn(body: unknown): Reply {
+  try {
+    const [reply] = repliesOf(objectOf(body));
+    if (!reply) throw new Error("it has no choice");
+    return reply;
+  } catch (error) {
+    throw new RequestFailed(`a faulty reply: ${messageOf(error)}`);
+  }
+}
 
 export function connect({ url, key, retries }: Address): Ask {
   if (!/^https?:\/\/./i.test(url)) throw new Error("give the server's address in full, such as http://localhost:8000");

@@ -1,6 +1,5 @@
 import { listOf, numberOf, objectOf, type Position } from "../study/replies/reply.ts";
-import { repliesOf } from "../study/replies/shapes.ts";
-import { type Ask, RequestFailed } from "./client.ts";
+import { type Ask, RequestFailed, replyIn } from "./client.ts";
 import type { ServedModel, Server } from "./server.ts";
 
 /** Naming the one sampler switches off the others, whatever the server's flags and the model's metadata say. */
@@ -33,7 +32,7 @@ export async function llamaCpp(
   async function completion(prompt: readonly number[], fields: object) {
     const body = objectOf(await ask("/completion", { ...PLAIN, model, prompt, return_tokens: true, ...fields }));
     if (body.truncated) throw new RequestFailed("the context is full; start llama-server with a larger --ctx-size");
-    return { reply: repliesOf(body)[0], ids: listOf(body.tokens, "tokens").map(Number) };
+    return { reply: replyIn(body), ids: listOf(body.tokens, "tokens").map(Number) };
   }
 
   /**
@@ -58,6 +57,7 @@ export async function llamaCpp(
   return {
     name: "llama.cpp",
     model,
+    facts: { ...(meta?.size && { model_bytes: meta.size }) },
     contextLength: numberOf(objectOf(props.default_generation_settings).n_ctx),
     concurrency: numberOf(props.total_slots) ?? 1,
     remedies: {

@@ -20,6 +20,10 @@ export interface Server {
   /** As the server names it, and the most tokens that it holds for one trace. */
   model: string;
   contextLength?: number;
+  /** What else tells its model from another of that name. */
+  facts?: { model_bytes?: number };
+  /** Those that it draws at as asked, if not all. */
+  temperatures?: [least: number, most: number];
   /** How many requests keep it busy. */
   concurrency: number;
   /** What to change when the probe finds a fault. */
@@ -34,7 +38,7 @@ const modelSchema = z.object({
   owned_by: z.nullish(z.string()),
   root: z.nullish(z.string()),
   max_model_len: z.nullish(z.number()),
-  meta: z.nullish(z.object({ n_vocab: z.nullish(z.int()) })),
+  meta: z.nullish(z.object({ n_vocab: z.nullish(z.int()), size: z.nullish(z.number()) })),
 });
 export type ServedModel = z.infer<typeof modelSchema>;
 

@@ -1,6 +1,5 @@
 import { objectOf } from "../study/replies/reply.ts";
-import { repliesOf } from "../study/replies/shapes.ts";
-import type { Ask } from "./client.ts";
+import { type Ask, replyIn } from "./client.ts";
 import type { ServedModel, Server } from "./server.ts";
 
 /** vLLM takes whatever is not sent from the model's generation_config.json. Versions ignore the fields that they lack. */
@@ -20,6 +19,8 @@ export function vllm(ask: Ask, { id: model, root, max_model_len }: ServedModel):
     name: "vLLM",
     model: root ?? model,
     contextLength: max_model_len ?? undefined,
+    // It refuses a higher one, and would silently raise a lower one.
+    temperatures: [0.01, 2],
     concurrency: 64,
     remedies: {
       candidates: "start vLLM with --max-logprobs 200",
@@ -28,8 +29,6 @@ export function vllm(ask: Ask, { id: model, root, max_model_len }: ServedModel):
     },
     tokenize: async (prompt) => objectOf(await ask("/tokenize", { model, prompt, add_special_tokens: false })).tokens,
     async complete({ context, temperature, k, maxNewTokens, seed }) {
-      // Under this, vLLM would silently draw at 0.01.
-      if (temperature < 0.01) throw new Error("vLLM takes no temperature under 0.01");
       const body = await ask("/v1/completions", {
         ...PLAIN,
         model,
@@ -41,8 +40,7 @@ export function vllm(ask: Ask, { id: model, root, max_model_len }: ServedModel):
         logprobs: k,
         return_tokens_as_token_ids: true,
       });
-      const [reply] = repliesOf(objectOf(body));
-      return reply;
+      return replyIn(body);
     },
   };
 }

@@ -4,12 +4,12 @@ import { messageOf } from "../core/errors.ts";
 import { plural } from "../core/format.ts";
 import type { ImportProgress } from "../study/import.ts";
 import type { Imported, ImportRequest, importHere, Picked } from "../study/import-here.ts";
-import { listingOf, newImportedName } from "../study/listing.ts";
+import { listingOf, newImportedName, titleOf } from "../study/listing.ts";
 import { studyCaveats } from "../study/manifest.ts";
 import { useBallots } from "./ballots.ts";
 import { keepImported } from "./library.ts";
 import { chooseStudy, useView } from "./navigation.ts";
-import { openStudy } from "./study.ts";
+import { currentStudy, openStudy } from "./study.ts";
 import { oneJob, SITE } from "./worker.ts";
 
 export type Answers = Pick<ImportRequest, "temperature" | "temperatures" | "values">;
@@ -22,7 +22,7 @@ interface Importing {
   /** The file whose temperature is asked for. */
   asks?: string;
   error?: string;
-  /** `study` is set where one was made, and `tempered` where its values were taken to be so. */
+  /** `study` is set where one was made, and `tempered` where it came from replies, whose values can be read the other way. */
   done?: { title: string; notes: string[]; study?: string; tempered?: boolean };
 }
 
@@ -69,12 +69,16 @@ async function outcomeOf(result: Imported, name: string): Promise<Importing> {
     const { rows, ballots } = result;
     if (ballots) useBallots.setState((state) => ({ rows: [...state.rows, ...ballots] }));
     else await openStudy();
-    return { done: { title: `Added ${plural(rows, "row")} of rankings to the open study`, notes: [] } };
+    const open = titleOf((await currentStudy()).manifest);
+    const notes = ballots ? ["They count in Figures, in this browser only. Raters, in Rate, removes them."] : [];
+    return { done: { title: `Added ${plural(rows, "row")} of rankings to the open study, ${open}`, notes } };
   }
-  const { manifest, notes } = result;
+  const { manifest, notes, hasReplies } = result;
   chooseStudy(name);
   const traces = manifest.prompts.reduce((sum, prompt) => sum + prompt.traces, 0);
   const title = `Opened ${plural(traces, "trace")} of ${plural(manifest.prompts.length, "prompt")}`;
-  const tempered = manifest.provenance.some(({ doubts }) => `${doubts}`.includes("untempered"));
+  const tempered = hasReplies
+    ? manifest.provenance.some(({ doubts }) => `${doubts}`.includes("untempered"))
+    : undefined;
   return { done: { title, notes: [...notes, ...studyCaveats(manifest)], study: name, tempered } };
 }

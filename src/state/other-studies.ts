@@ -11,28 +11,32 @@ import { loadSummaries } from "./summaries.ts";
 interface Other {
   name: string;
   study: Study;
+  variant: string;
   summaries: TraceSummary[];
   rankings: Ranking[];
 }
 
-async function load(name: string, variant: Variant, signal: AbortSignal): Promise<Other> {
+async function load(name: string, wanted: Variant, orHead: boolean, signal: AbortSignal): Promise<Other> {
   const { study: open } = useStudy.getState();
   const study = open && nameOf(open) === name ? open : await studyNamed(name);
-  if (variant.scope === "full" && study.lacksTail()) throw new Error("it has no tail, so only the head scope exists");
+  const isLacking = wanted.scope === "full" && study.lacksTail();
+  if (isLacking && !orHead) throw new Error("it has no tail, so only the head scope exists");
+  const variant: Variant = isLacking ? { scope: "head" } : wanted;
   const summaries = await loadSummaries(study, variant, signal);
   const stored = await studyRankings(study, summaries);
   const rankings = [...stored, ...newRankings(stored, castOn(useBallots.getState().rows, summaries))];
-  return { name, study, summaries, rankings };
+  return { name, study, variant: variantName(variant), summaries, rankings };
 }
 
-/** The analyses of studies by name, for figures that set several side by side. Undefined while they load. */
-export function useOtherStudies(names: string[], { scope, k }: Variant, family: string) {
+/** The analyses of studies by name, for figures that set several side by side. Undefined while they load. With `orHead`,
+ * one that has no tail comes in the head scope. */
+export function useOtherStudies(names: string[], { scope, k }: Variant, family: string, orHead = false) {
   const key = JSON.stringify([names, scope, k]);
   const [loaded, setLoaded] = useState<{ key: string; others: Other[]; errors: string[] }>();
   // biome-ignore lint/correctness/useExhaustiveDependencies: the key stands for them all
   useEffect(() => {
     const controller = new AbortController();
-    Promise.allSettled(names.map((name) => load(name, { scope, k }, controller.signal))).then((results) => {
+    Promise.allSettled(names.map((name) => load(name, { scope, k }, orHead, controller.signal))).then((results) => {
       const others = results.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
       const errors = results.flatMap((result, i) =>
         result.status === "rejected" ? `${names[i]}: ${messageOf(result.reason)}` : [],
@@ -44,8 +48,7 @@ export function useOtherStudies(names: string[], { scope, k }: Variant, family: 
 
   return useMemo(() => {
     if (loaded?.key !== key) return undefined;
-    const variant = variantName({ scope, k });
-    const studies = loaded.others.map(({ name, study: { manifest }, summaries, rankings }) => ({
+    const studies = loaded.others.map(({ name, study: { manifest }, variant, summaries, rankings }) => ({
       name,
       manifest,
       analysis: new Analysis({
@@ -57,5 +60,5 @@ export function useOtherStudies(names: string[], { scope, k }: Variant, family: 
       }),
     }));
     return { studies, errors: loaded.errors };
-  }, [loaded, key, scope, k, family]);
+  }, [loaded, key, family]);
 }

@@ -1,5 +1,6 @@
 import { SCOPES, type Scope } from "../core/distribution.ts";
 import { ALPHAS, type Alpha, METRICS, type MetricFamily } from "../core/metrics.ts";
+import { PAPER_TEMPERATURES } from "../core/trace.ts";
 import { MAIN_STUDY } from "../study/listing.ts";
 
 export const SLIDER = { min: 0.05, max: 3, step: 0.05 };
@@ -60,7 +61,7 @@ const DEFAULTS: View = {
   search: "",
   family: "",
   device: "auto",
-  lanes: "0.3,0.8,1.5",
+  lanes: `${PAPER_TEMPERATURES}`,
 };
 
 /** Figures is compared with the paper, so it opens in the paper's scope. */

@@ -44,13 +44,13 @@ export class Analysis {
   /** Each panel's raters, with their fractional ranks. A missing or partial ballot is a row of NaN. */
   readonly panels = new Map<string, Map<string, Rows>>();
   partialBallots = 0;
-  /** How many prompts the whole study has, and how many of them `heldOut` fits on. */
-  readonly split: { all: number; fitted: number };
-  private readonly fittedPrompts: Set<string>;
+  /** The whole study's first prompts, which `heldOut` fits on whatever the filter. */
+  readonly fittedPrompts: Set<string>;
   private readonly grids = new Map<string, (TraceSummary | undefined)[][]>();
   private readonly known = new Map<string, unknown>();
 
-  constructor({ temperatures, prompts, variant, summaries, rankings }: AnalysisInput) {
+  constructor(private readonly input: AnalysisInput) {
+    const { temperatures, prompts, variant, summaries, rankings } = input;
     this.temperatures = temperatures;
     this.prompts = prompts;
     this.variant = variant;
@@ -61,8 +61,7 @@ export class Analysis {
     for (const [name, list] of summaries) this.grids.set(name, arrange(list.filter((summary) => summary.primary)));
 
     const all = [...new Set(summaries.get(variant)?.map((summary) => summary.prompt_id))];
-    this.split = { all: all.length, fitted: Math.round(FITTED_SHARE * all.length) };
-    this.fittedPrompts = new Set(all.slice(0, this.split.fitted));
+    this.fittedPrompts = new Set(all.slice(0, Math.round(FITTED_SHARE * all.length)));
 
     const traces = this.traces();
     for (const [panel, raters] of group(
@@ -141,10 +140,14 @@ export class Analysis {
    * that rule on each of the others. Without a ballot among the first there is no rule.
    */
   heldOut(of: Series, against: Series, pair: [number, number]): { lowerWins?: boolean; scores: number[] } {
+    const first = this.once("first", () => new Analysis({ ...this.input, prompts: [...this.fittedPrompts] }));
     const [i, j] = pair.map((temperature) => this.temperatures.indexOf(temperature));
-    const scores = this.rows(of).map((row, p) => pairScore(row.map(forRanking), this.rows(against)[p], i, j));
+    const [before, scores] = [first, this].map((part) => {
+      const ranks = part.rows(against);
+      return part.rows(of).map((row, p) => pairScore(row.map(forRanking), ranks[p], i, j));
+    });
     const isFitted = (p: number) => this.fittedPrompts.has(this.prompts[p]);
-    const fitted = mean(scores.filter((score, p) => isFitted(p) && isKnown(score)));
+    const fitted = mean(before.filter(isKnown));
     if (!isKnown(fitted)) return { scores: scores.map(() => Number.NaN) };
     const lowerWins = fitted >= 0.5;
     return { lowerWins, scores: scores.map((score, p) => (isFitted(p) ? Number.NaN : lowerWins ? score : 1 - score)) };

@@ -2,8 +2,15 @@ import { gzipSync } from "fflate";
 import { browserFiles, sourceOf } from "./browser-store.ts";
 import { addedRankings } from "./import/ballots.ts";
 import { blobFile } from "./import/input.ts";
-import { skippedNote, sortFiles } from "./import/sort.ts";
-import { FileLacksTemperature, type ImportOptions, importRankings, importStudy, onlyRankings } from "./import.ts";
+import { sortFiles } from "./import/sort.ts";
+import {
+  FileLacksTemperature,
+  type ImportOptions,
+  importNotes,
+  importRankings,
+  importStudy,
+  onlyRankings,
+} from "./import.ts";
 import { isImported } from "./listing.ts";
 import type { Manifest } from "./manifest.ts";
 import { castOn, type Ranking, studyRankings } from "./rankings.ts";
@@ -25,7 +32,7 @@ export interface ImportRequest extends Pick<ImportOptions, "temperature" | "temp
 }
 
 export type Imported =
-  | { manifest: Manifest; notes: string[] }
+  | { manifest: Manifest; notes: string[]; hasReplies: boolean }
   /** A site's study cannot be written to, so its new `ballots` are handed back. */
   | { rows: number; ballots?: Ranking[] }
   | { lacksTemperature: string };
@@ -61,7 +68,8 @@ export async function importHere(
   };
   try {
     const { manifest } = await importStudy(sorted, storeOf(name), { ...options, report });
-    return { manifest, notes: skippedNote(sorted) };
+    const hasReplies = sorted.records.some(({ start }) => !/"(steps|provenance)"\s*:/.test(start));
+    return { manifest, notes: importNotes(sorted, manifest), hasReplies };
   } catch (error) {
     if (error instanceof FileLacksTemperature) return { lacksTemperature: error.file };
     throw error;

@@ -7,11 +7,11 @@ import { addedRankings } from "./import/ballots.ts";
 import { Collector } from "./import/collector.ts";
 import { blobFile, type InputFile } from "./import/input.ts";
 import { eachRecord } from "./import/records.ts";
-import { type Sorted, type SortedFile, wholeFile } from "./import/sort.ts";
+import { type Sorted, type SortedFile, skippedNote, wholeFile } from "./import/sort.ts";
 import { NoTemperature, type ReadOptions, readTraceJson } from "./jsonl/read.ts";
 import { traceJson } from "./jsonl/write.ts";
 import { decodeText } from "./lines.ts";
-import { type Failure, MANIFEST_FILE, RANKINGS_FILE } from "./manifest.ts";
+import { type Failure, MANIFEST_FILE, type Manifest, RANKINGS_FILE } from "./manifest.ts";
 import { rankingsCsv, studyRankings } from "./rankings.ts";
 import { Study, type StudySource } from "./reader.ts";
 import { ReplyReader } from "./replies/reader.ts";
@@ -73,14 +73,17 @@ async function gather(sorted: Sorted, store: StudyStore, options: ImportOptions)
   const { report, values } = options;
   const spelling = await spellingOf(sorted.tokenizer, options.tokenizer);
   const shared = { vocabulary: namesOf(spelling ?? new Map()), bytesOf: (id: number) => spelling?.get(id) };
-  const writer = new StudyWriter(store);
+  const studies = await Promise.all(sorted.studies.map((source) => Study.open(source)));
+  // A description may say who made the rankings, which come along.
+  const description = [...new Set(studies.flatMap(({ manifest }) => manifest.description ?? []))].join(" ");
+  const writer = new StudyWriter(store, description ? { description } : {});
   const collector = new Collector(writer);
   const replies = new ReplyReader(collector.has);
   const failed: Failure[] = [];
   const add: Collector["add"] = (...given) => collector.add(...given).then(() => report?.({ traces: collector.size }));
 
-  for (const source of sorted.studies) {
-    const study = await Study.open(source);
+  for (const study of studies) {
+    const { source } = study;
     const vocabulary = await study.vocabulary();
     failed.push(...(study.manifest.failed ?? []));
     for (const prompt of study.manifest.prompts) {
@@ -109,6 +112,7 @@ async function gather(sorted: Sorted, store: StudyStore, options: ImportOptions)
     });
   }
   if (collector.size === 0) throw new Error(nothingIn(sorted, failed));
+  if (sorted.records.length > 0) for (const failure of replies.unanswered()) failed.push(failure);
   await collector.close();
   await writer.setVocabulary(shared.vocabulary);
   writer.setFailed(failed);
@@ -122,6 +126,19 @@ function nothingIn({ requests, rankings, tokenizer, skipped }: Sorted, [failure]
     return `${rankings[0].name}: rankings need a study; give its files too, or add them to one that exists`;
   if (tokenizer[0]) return `${tokenizer[0].name}: a tokenizer only names tokens; give the traces with it`;
   return skipped[0] ? `${skipped[0]}: no trace or reply is here, nor a ${MANIFEST_FILE}` : "there is no file to import";
+}
+
+/** What a person should know of an import, besides the study's own caveats. */
+export function importNotes(sorted: Sorted, { prompts, temperatures }: Manifest): string[] {
+  const unpaired = temperatures.length > 1 && prompts.every(({ traces }) => traces === 1);
+  return [
+    ...skippedNote(sorted),
+    ...(unpaired
+      ? [
+          "No prompt has two temperatures, so nothing can be ranked or correlated. Save each reply with its request or a prompt_id.",
+        ]
+      : []),
+  ];
 }
 
 /** Whether the files are only ballots, for a study that exists. */
@@ -140,6 +157,8 @@ export async function importRankings(files: InputFile[], study: Study, store: St
 
 /** Streams the files into an empty store, which the caller discards if this fails. */
 export async function importStudy(sorted: Sorted, store: StudyStore, options: ImportOptions = {}): Promise<Study> {
+  if (options.values && sorted.records.length === 0)
+    throw new Error("--values is for dumps; a study holds raw logits already");
   const alone = sorted.studies.length === 1 && sorted.records.length === 0;
   const study = await (alone ? copyStudy(sorted.studies[0], store, options.report) : gather(sorted, store, options));
   const ballots: InputFile[] = [];

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { modelName } from "../core/model-name.ts";
-import { lacksTail, type Manifest } from "./manifest.ts";
+import type { Manifest } from "./manifest.ts";
 
 /** A site lists its studies here, each in a folder of its name beside this file. */
 export const INDEX_FILE = "studies/index.json";
@@ -18,8 +18,6 @@ export const listingSchema = z.object({
   title: z.string(),
   prompts: z.int(),
   temperatures: z.array(z.number()),
-  /** Whether it may have a full scope. */
-  tail: z.optional(z.boolean()),
 });
 export type Listing = z.infer<typeof listingSchema>;
 
@@ -28,7 +26,16 @@ export function titleOf({ provenance }: Manifest): string {
   return models.length > 2 ? `${models.length} models` : models.join(" and ") || modelName({});
 }
 
+/** Fewer temperatures cannot place a cliff. */
+export const LEAST_IN_SWEEP = 5;
+export const isSweep = ({ temperatures }: { temperatures: number[] }) => temperatures.length >= LEAST_IN_SWEEP;
+
 export function listingOf(name: string, manifest: Manifest): Listing {
   const { prompts, temperatures } = manifest;
-  return { name, title: titleOf(manifest), prompts: prompts.length, temperatures, tail: !lacksTail(manifest) };
+  return {
+    name,
+    title: titleOf(manifest) + (isSweep(manifest) ? " sweep" : ""),
+    prompts: prompts.length,
+    temperatures,
+  };
 }

@@ -95,8 +95,9 @@ export function filesOf({ vocabulary, features, prompts }: Manifest): { path: st
 }
 
 /** Whether the study is known to have no full scope. */
-export function lacksTail({ features }: Manifest): boolean {
-  return features !== undefined && !features.files["features-full"];
+export function lacksTail({ features, provenance }: Manifest): boolean {
+  // A capture that was cut short has no features yet, but no service gives a tail.
+  return features ? !features.files["features-full"] : provenance.some(({ service }) => service);
 }
 
 /** What its sources left out or may have changed, and the traces that never came. */

@@ -10,8 +10,11 @@ export type PromptLine = Prompt & { text: string; line: number };
 
 const promptSchema = z.object({ id: nameSchema, text: z.string(), family: z.nullish(z.string()) });
 
+/** A header row anywhere near the start, since a title may stand above it. */
+const HEADER = /^(?=(.*[,;\t|])? *"?id"? *([,;\t|]|$))(.*[,;\t|])? *"?text"? *([,;\t|]|$)/im;
+
 function recordsOf(name: string, content: string): { line: number; read: () => unknown }[] {
-  if (/\.[ct]sv$/i.test(name) || /^\s*"?id"?\s*[,;\t|]/i.test(content))
+  if (/\.[ct]sv$/i.test(name) || /^\s*"?id"?\s*[,;\t|]/i.test(content) || HEADER.test(content.slice(0, 2000)))
     return readCsv(content, ["id", "text"]).map(({ line, cells }) => ({ line, read: () => cells }));
   const isJson = /\.(nd)?jsonl?$/i.test(name) || /^\s*\{\s*"/.test(content);
   return content

@@ -21,7 +21,7 @@ const entries = (written: Written, spell) =>
 
 const chat = (written: Written, content, more = {}) => ({
   object: "chat.completion",
-  model: "m",
+  model: "gpt-4o",
   choices: [
     {
       index: 0,

@@ -1,5 +1,8 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { at, located } from "../../core/errors.ts";
+import { shortHash } from "../../core/hash.ts";
 import { PLAIN_SAMPLING } from "../../core/model-card.ts";
+import { withoutPath } from "../../core/model-name.ts";
 import { headSizeFor } from "../../core/trace.ts";
 import { traceOf } from "../../engine/decode.ts";
 import { Tokenizer } from "../../engine/tokenizer.ts";
@@ -8,12 +11,13 @@ import { connect, RequestFailed } from "../../remote/client.ts";
 import { probe } from "../../remote/probe.ts";
 import { findServer } from "../../remote/server.ts";
 import { drawTrace } from "../../remote/traces.ts";
-import { withoutPath } from "../../study/replies/reply.ts";
 import { keyFrom } from "../support/arguments.ts";
 import type { CaptureJob, CaptureOptions, Source, Turn } from "./source.ts";
 
 /** After this many failures in a row, the fault lies with the server and not with a trace. */
 const PATIENCE = 20;
+/** With no reply for this long the bar is drawn again, so that its speed shows a server that has stalled. */
+const QUIET_MS = 5000;
 
 export async function remoteSource(url: string, options: CaptureOptions): Promise<Source> {
   const { model, seed, maxNewTokens, retries } = options;
@@ -27,6 +31,9 @@ export async function remoteSource(url: string, options: CaptureOptions): Promis
   const provenance = {
     model: withoutPath(server.model),
     service: server.name,
+    ...server.facts,
+    // Stands for the chat template, so that a capture is not resumed with another.
+    prompt_format: shortHash(`${tokenizer.encodePrompt("Hello")}`, 8),
     seed,
     max_new_tokens: maxNewTokens,
     sampling: PLAIN_SAMPLING,
@@ -68,7 +75,7 @@ export async function remoteSource(url: string, options: CaptureOptions): Promis
     const hasNews = () => turn.ended.length + turn.failed.length > 0;
     try {
       for (fill(); running.size > 0 || hasNews(); ) {
-        if (!hasNews()) await Promise.race(running);
+        if (!hasNews()) await Promise.race([...running, sleep(QUIET_MS, undefined, { ref: false })]);
         fill();
         const news = turn;
         turn = { tokens: 0, inFlight: 0, ended: [], failed: [] };
@@ -81,6 +88,10 @@ export async function remoteSource(url: string, options: CaptureOptions): Promis
   }
 
   async function start(jobs: CaptureJob[]) {
+    const [least, most] = server.temperatures ?? [0, Number.POSITIVE_INFINITY];
+    if (jobs.some(({ temperature }) => temperature < least || temperature > most)) {
+      throw new Error(`--temperatures: ${server.name} takes only those from ${least} to ${most}`);
+    }
     console.error(`Checking ${server.name}…`);
     const contexts = [...new Set(jobs.map((job) => job.context))];
     await probe(server, tokenizer, contexts, headSizeFor(Math.max(...options.temperatures))).catch(atServer);

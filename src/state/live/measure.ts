@@ -1,11 +1,11 @@
 // "Measure this device": a fixed job on the chosen model, which leaves the run on screen alone.
 import { create } from "zustand";
 import { modelName } from "../../core/model-name.ts";
+import { PAPER_TEMPERATURES } from "../../core/trace.ts";
 import { provenanceOf } from "./model.ts";
 import { withModel } from "./task.ts";
 
 const PROMPT = "Describe the last lighthouse on a planet with no sea.";
-const TEMPERATURES = [0.3, 0.8, 1.5];
 const MOST_TURNS = 60;
 /** A slow device stops early. */
 const MOST_MS = 5000;
@@ -18,7 +18,7 @@ export function measureDevice(): void {
     status: "measuring",
     retry: measureDevice,
     async work(model, signal) {
-      const asks = TEMPERATURES.map((temperature) => ({
+      const asks = PAPER_TEMPERATURES.map((temperature) => ({
         tokens: [] as number[],
         sampler: { temperature },
         seed: 0,

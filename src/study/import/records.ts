@@ -1,5 +1,6 @@
 // The JSON objects in a file, one at a time, however they were saved: a line each, indented, or in an array.
-import { at, located } from "../../core/errors.ts";
+import { located } from "../../core/errors.ts";
+import { utf8 } from "../../core/text.ts";
 import { parseJson } from "../../core/validate.ts";
 import { type Chunks, checkRecordSize, linesOf, textsOf } from "../lines.ts";
 
@@ -56,6 +57,22 @@ async function* objectsOf(chunks: Chunks) {
   if (depth > 0 || arrays > 0) throw located(`line ${depth > 0 ? number : line}`, "not valid JSON, or cut short");
 }
 
+/** Replies that curl has appended to one file share a line. */
+async function recordsIn(text: string): Promise<unknown[]> {
+  try {
+    return [parseRecord(text)].flat();
+  } catch (error) {
+    if (!/\}\s*\{"/.test(text)) throw error;
+    const records = [];
+    try {
+      for await (const object of objectsOf([utf8(text)])) records.push(parseRecord(object.text));
+    } catch {
+      throw error;
+    }
+    return records;
+  }
+}
+
 /** Calls `use` on each record. `start` is the beginning of the text, which shows how it is laid out. */
 export async function eachRecord(
   chunks: Chunks,
@@ -65,13 +82,10 @@ export async function eachRecord(
   // Splitting at line ends is faster, and keeps one broken line from swallowing the next.
   const isJsonl = /^\s*\{[ \t]*"/.test(start) && !/^\s*\{.*,[ \t]*\r?\n/.test(start.slice(0, 1000));
   for await (const { number, text } of isJsonl ? linesOf(chunks) : objectsOf(chunks)) {
-    const place = `line ${number}`;
-    for (const record of [at(place, () => parseRecord(text))].flat()) {
-      try {
-        await use(record, number);
-      } catch (error) {
-        throw located(place, error);
-      }
+    try {
+      for (const record of await recordsIn(text)) await use(record, number);
+    } catch (error) {
+      throw located(`line ${number}`, error);
     }
   }
 }

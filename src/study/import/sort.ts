@@ -26,7 +26,7 @@ const RECORD_KEYS = key("steps|prompt_id|\\w*logprobs|completion_probabilities|c
 const isLitter = ({ found, name }: InputFile) => found && /(^|\/)(__MACOSX\/|\.[^/]*$|Thumbs\.db$)/.test(name);
 
 function kindOf(start: string, found: boolean | undefined): Kind | undefined {
-  if (!/^\s*[[{]/.test(start))
+  if (!/^\s*(\{|\[\s*([[\]{]|$))/.test(start))
     return /prompt[ _-]id/i.test(start) && /rank|rater/i.test(start) ? "rankings" : undefined;
   if (/"added_tokens"\s*:\s*\[/.test(start) || key("pre_tokenizer").test(start)) return "tokenizer";
   if (["custom_id", "method", "body"].every((name) => key(name).test(start)) && !key("response").test(start))
@@ -63,9 +63,9 @@ async function sortInto(sorted: Sorted, files: InputFile[]): Promise<void> {
     const folder = name.slice(0, -MANIFEST_FILE.length);
     const manifest = rest.find((file) => file.name === name);
     if (!manifest || !new TextDecoder().decode(await bytesOf(manifest, START_BYTES)).includes(FORMAT)) continue;
-    const isOwn = ({ name, found }: InputFile) =>
+    const isOwn = ({ name }: InputFile) =>
       name.startsWith(folder) &&
-      (found || name.endsWith(".parquet") || [MANIFEST_FILE, RANKINGS_FILE].includes(name.slice(folder.length)));
+      (name.endsWith(".parquet") || [MANIFEST_FILE, RANKINGS_FILE].includes(name.slice(folder.length)));
     sorted.studies.push(studyAt(folder, rest.filter(isOwn)));
     rest = rest.filter((file) => !isOwn(file));
   }
@@ -84,6 +84,9 @@ async function sortFile(sorted: Sorted, file: InputFile, unpacked = false): Prom
     // A spreadsheet, a checkpoint of PyTorch and NumPy's archive are zips too.
     if (!/\.(xlsx|ods|docx|pth?|npz)$/i.test(file.name)) return (await import("./zip.ts")).unzipped(file);
     if (!file.found) throw new Error("this format is not read; save rankings as CSV, and logits as trace JSONL");
+  }
+  if (new TextDecoder().decode(bytes.subarray(257, 262)) === "ustar" && bytes.includes(0)) {
+    throw new Error("this is a tar archive; unpack it, or give a zip");
   }
   const start = new TextDecoder().decode(bytes);
   const kind = kindOf(start, file.found);

@@ -1,5 +1,6 @@
 import { at } from "../../core/errors.ts";
 import { checkPromptText, checkTemperature } from "../../core/limits.ts";
+import { withoutPath } from "../../core/model-name.ts";
 import { textOf } from "../../core/text.ts";
 import { defaultTraceId, headSizeFor, type Prompt, type Trace } from "../../core/trace.ts";
 import { validate } from "../../core/validate.ts";
@@ -42,7 +43,7 @@ export function readTraceJson(record: unknown, options: ReadOptions): { prompt: 
     values: (json.missing?.values ?? 0) + context.unknowns || undefined,
     positions: json.missing?.positions || undefined,
   };
-  const provenance: Trace["provenance"] = { ...(json.model && { model: json.model }), ...json.provenance };
+  const provenance: Trace["provenance"] = { ...(json.model && { model: withoutPath(json.model) }), ...json.provenance };
   if (tempered) provenance.doubts = [provenance.doubts ?? [], "untempered"].flat();
   const end = json.end ?? undefined;
   const text = typeof json.prompt === "string" ? checkPromptText(json.prompt) : undefined;

@@ -2,6 +2,7 @@ import { Histogram } from "../../core/histogram.ts";
 import { checkTemperature } from "../../core/limits.ts";
 import { plainSampler } from "../../core/sampling.ts";
 import { utf8, type Vocabulary } from "../../core/text.ts";
+import { checkSpelling } from "../../core/token-bytes.ts";
 import { depthOf, type Step, type Tail, UNNAMED } from "../../core/trace.ts";
 import { MAX_ID, type StepJson } from "./schema.ts";
 import { knownValue } from "./values.ts";
@@ -141,6 +142,7 @@ export function readStep(json: StepJson, context: StepContext): Step {
   let named = ids.length;
   if (ids.includes(UNNAMED)) while (named > 0 && [UNNAMED, json.id].includes(ids[named - 1])) named--;
 
+  if (!json.bytes) checkSpelling(json.id, bytesOf?.(json.id), text);
   const bytes = json.bytes
     ? Uint8Array.from(json.bytes)
     : (bytesOf?.(json.id) ?? (typeof text === "string" && utf8(text)));

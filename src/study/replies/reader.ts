@@ -1,11 +1,13 @@
 import type { Doubt } from "../../core/caveats.ts";
 import { Distribution } from "../../core/distribution.ts";
 import { quote } from "../../core/errors.ts";
+import { shortHash } from "../../core/hash.ts";
+import { withoutPath } from "../../core/model-name.ts";
 import { keptAt, truncates } from "../../core/sampling.ts";
 import { defaultTraceId, placeOf, type Trace } from "../../core/trace.ts";
 import { type ReadOptions, readTraceJson } from "../jsonl/read.ts";
 import type { Failure } from "../manifest.ts";
-import { isObject, type Json, objectOf, type Reply, textOf, withoutPath } from "./reply.ts";
+import { isObject, type Json, numberOf, objectOf, type Reply, textOf } from "./reply.ts";
 import { promptOf, samplingOf, settingsOf, temperatureOf } from "./settings.ts";
 import { ollamaReply, repliesOf } from "./shapes.ts";
 import { MadeUpIds, stepsOf } from "./steps.ts";
@@ -36,6 +38,8 @@ function keepDrawn({ steps }: Trace): void {
 export class ReplyReader {
   private readonly requests = new Map<unknown, unknown>();
   private readonly madeUp = new MadeUpIds();
+  private readonly answered = new Set<unknown>();
+  private readonly seen = new Set<string>();
   private pieces: Json[] = [];
   private unnamed = 0;
 
@@ -49,6 +53,25 @@ export class ReplyReader {
     this.requests.set(id, body);
   }
 
+  /** A batch's failures go to a file of their own, so without that they show only as requests with no reply. */
+  unanswered(): Failure[] {
+    return [...this.requests]
+      .filter(([id]) => !this.answered.has(id))
+      .map(([id, body]) => ({
+        trace: `${id}`,
+        temperature: numberOf(temperatureOf(settingsOf(body))),
+        cause: "the request has no reply among the files",
+      }));
+  }
+
+  /** Some servers' ids are short enough to repeat, so the text counts too. */
+  private checkNew({ id, created }: Json, replies: Reply[]): void {
+    if (typeof id !== "string" || created === undefined) return;
+    const key = shortHash(JSON.stringify([id, created, replies.map(({ text }) => text)]));
+    if (this.seen.has(key)) throw new Error(`duplicate reply ${quote(id)}`);
+    this.seen.add(key);
+  }
+
   checkEnded(): void {
     if (this.pieces.length > 0) throw new Error("the last reply is cut short: none of its pieces is done");
   }
@@ -57,6 +80,7 @@ export class ReplyReader {
   *read(given: unknown, options: ReadOptions): Generator<ReturnType<typeof readTraceJson> | Failure> {
     const record = objectOf(given);
     const body = bodyOf(record);
+    this.answered.add(record.custom_id);
     const cause = errorOf(record, body);
     if (cause !== undefined) {
       this.pieces = [];
@@ -72,12 +96,24 @@ export class ReplyReader {
     const request = settingsOf(objectOf(asked).body ?? asked);
     // In SGLang's request, `text` is the prompt.
     const settings = { prompt: request.text, ...request, ...settingsOf(body), ...settingsOf(record) };
-    const prompt = promptOf(typeof record.prompt === "string" ? { prompt: record.prompt } : settings);
-    const prompt_id = record.prompt_id ?? prompt?.id ?? record.custom_id ?? `reply-${++this.unnamed}`;
     const temperature = temperatureOf(settings) ?? options.temperature;
-    for (const reply of replies) {
-      if (reply.positions.length === 0 && reply.text === "") {
-        yield { trace: textOf(record.custom_id), cause: "the reply is empty" };
+    const failure = (cause: string) => ({ trace: textOf(record.custom_id), temperature: numberOf(temperature), cause });
+    this.checkNew(body, replies);
+    if (replies.length === 0) yield failure("the reply is empty");
+    const said: Json = typeof record.prompt === "string" ? { prompt: record.prompt } : settings;
+    // A legacy request may hold a list of prompts, whose choices come in its order.
+    const several =
+      Array.isArray(said.prompt) && said.prompt.length > 1 && typeof said.prompt[0] !== "number"
+        ? said.prompt
+        : undefined;
+    if (several && replies.length % several.length) throw new Error("its choices do not divide among its prompts");
+    const ownId = record.prompt_id ?? promptOf(said)?.id ?? record.custom_id ?? `reply-${++this.unnamed}`;
+    for (const [i, reply] of replies.entries()) {
+      const nth = several && Math.floor(((reply.index ?? i) * several.length) / replies.length);
+      const prompt = promptOf(nth === undefined ? said : { prompt: several?.[nth] });
+      const prompt_id = nth === undefined ? ownId : record.prompt_id ? `${ownId}-${nth + 1}` : prompt?.id;
+      if (reply.positions.length === 0 && (!reply.text || reply.finish === "content_filter")) {
+        yield failure(`the reply is empty or a refusal${reply.finish ? `, and ended with ${reply.finish}` : ""}`);
         continue;
       }
       const first = defaultTraceId(`${prompt_id}`.trim(), Number(temperature));
@@ -102,7 +138,7 @@ export class ReplyReader {
       ...sampling.doubts.filter((doubt) => cuts || doubt !== "truncated"),
     ];
     const model = reply.model && withoutPath(reply.model);
-    const provenance = { ...(model && { model }), service, ...(doubts.length > 0 && { doubts }) };
+    const provenance = { ...(model && { model }), service, ...(doubts.length > 0 && { doubts: [...new Set(doubts)] }) };
     const json = { ...header, k, end, text, missing, provenance, values: tempered ? "tempered" : "raw", steps };
     const read = readTraceJson(json, options);
     keepDrawn(read.trace);

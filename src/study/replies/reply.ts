@@ -47,10 +47,8 @@ export interface Reply {
   /** In the service's own word. */
   finish?: string;
   model?: string;
+  /** Its place among the choices of one request. */
+  index?: number;
   /** How many tokens the service says it wrote. */
   written?: number;
 }
-
-/** A local server names its model by a path, which has no place in a study that may be published. */
-export const withoutPath = (model: string) =>
-  model.replace(/[\\/]+$/, "").replace(/^([/.~]|\w:|.*\/(?=.*\/)).*[\\/]/, "");

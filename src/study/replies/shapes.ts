@@ -1,13 +1,27 @@
 // Which service wrote a reply, and where it put things.
+import type { Doubt } from "../../core/caveats.ts";
 import { chatPositions, legacyPositions, triplePositions } from "./entries.ts";
-import { isObject, type Json, listOf, numberOf, objectOf, type Reply, type Service, textOf } from "./reply.ts";
+import {
+  isObject,
+  type Json,
+  listOf,
+  numberOf,
+  objectOf,
+  type Position,
+  type Reply,
+  type Service,
+  textOf,
+} from "./reply.ts";
+
+const STREAMED = "this is a piece of a streamed reply; save the reply with streaming off";
 
 /** OpenAI does not document whether its values are raw. SGLang's are tempered unless its server is told otherwise. */
-const TEMPERED: Partial<Record<Service, boolean>> = { vLLM: false, "llama.cpp": false, SGLang: true };
+const TEMPERED: Partial<Record<Service, boolean>> = { vLLM: false, "llama.cpp": false, Ollama: false, SGLang: true };
 
 /** Each server adds fields of its own to OpenAI's shapes. */
 function serviceOf(body: Json, choice: Json, { positions }: Pick<Reply, "positions">): Service {
   if ("matched_stop" in choice) return "SGLang";
+  if (body.system_fingerprint === "fp_ollama") return "Ollama";
   const [first] = listOf(objectOf(choice.logprobs).content, "content");
   if ("timings" in body || "id" in objectOf(first)) return "llama.cpp";
   const ownFields = ["stop_reason", "token_ids", "prompt_logprobs"].some((key) => key in choice || key in body);
@@ -22,21 +36,39 @@ function serviceOf(body: Json, choice: Json, { positions }: Pick<Reply, "positio
 const afterSampling = (entries: unknown): Partial<Reply> =>
   "prob" in objectOf(listOf(entries, "probabilities")[0]) ? { tempered: true, doubts: ["masked"] } : {};
 
+/** With `echo`, a legacy reply starts with its prompt, whose first token has no value. Those tokens are no draws. */
+function withoutEcho(positions: Position[], written: number | undefined): Position[] {
+  if (written !== undefined) return positions.slice(Math.max(0, positions.length - written));
+  if (positions[0]?.drawn.value === null && positions[0].top.length === 0) {
+    throw new Error("the reply repeats its prompt, and does not say where that ends; ask without echo");
+  }
+  return positions;
+}
+
 function choiceReply(body: Json, choice: Json, alone: boolean): Reply {
-  if ("delta" in choice) throw new Error("this is a piece of a streamed reply; save the reply with streaming off");
+  if ("delta" in choice) throw new Error(STREAMED);
   const logprobs = objectOf(choice.logprobs);
   const isLegacy = "tokens" in logprobs;
-  const positions = isLegacy ? legacyPositions(logprobs) : chatPositions(logprobs.content);
+  const written = alone ? numberOf(objectOf(body.usage).completion_tokens) : undefined;
+  const listed = isLegacy ? legacyPositions(logprobs) : chatPositions(logprobs.content);
+  const positions = isLegacy ? withoutEcho(listed, written) : listed;
   const service = serviceOf(body, choice, { positions });
+  // Other hosts of OpenAI's shape may truncate by default, and Ollama's has no field to stop that.
+  const isOpenAi = "service_tier" in body || /^(gpt-(?!oss)|chatgpt|o\d|davinci|babbage|ft:)/.test(`${body.model}`);
+  const doubts: (Doubt | false)[] = [
+    isLegacy && positions[0]?.drawn.id === undefined && "merged",
+    (service === "Ollama" || (service === "OpenAI-compatible" && !isOpenAi)) && "unstated",
+  ];
   return {
     service,
     positions,
+    index: numberOf(choice.index),
     outsider: isLegacy && service !== "SGLang" ? "added" : service === "vLLM" ? "evicts" : "apart",
     tempered: TEMPERED[service],
-    doubts: isLegacy && positions[0]?.drawn.id === undefined ? ["merged"] : [],
-    text: textOf(choice.text ?? objectOf(choice.message).content),
+    doubts: doubts.filter((doubt) => doubt !== false),
+    text: positions.length < listed.length ? undefined : textOf(choice.text ?? objectOf(choice.message).content),
     finish: textOf(choice.finish_reason),
-    written: alone ? numberOf(objectOf(body.usage).completion_tokens) : undefined,
+    written,
     ...afterSampling(logprobs.content),
   };
 }
@@ -55,7 +87,7 @@ function responsesReply(body: Json): Reply {
 }
 
 function llamaReply(body: Json): Reply {
-  if (body.stop === false) throw new Error("this is a piece of a streamed reply; save the reply with streaming off");
+  if (body.stop === false) throw new Error(STREAMED);
   return {
     service: "llama.cpp",
     positions: chatPositions(body.completion_probabilities),

@@ -3,6 +3,7 @@ import { concatBytes } from "@noble/hashes/utils.js";
 import { sum } from "d3";
 import { at } from "../../core/errors.ts";
 import { tokenName, utf8 } from "../../core/text.ts";
+import { checkSpelling } from "../../core/token-bytes.ts";
 import type { Missing } from "../../core/trace.ts";
 import type { StepJson } from "../jsonl/schema.ts";
 import type { StepContext } from "../jsonl/step.ts";
@@ -58,6 +59,7 @@ function spell(reply: Reply, isComplete: boolean, bytesOf: StepContext["bytesOf"
   const tokens = reply.positions.map(({ drawn: { id, bytes, text } }, i) =>
     at(`token ${i}`, () => {
       const exact = id === undefined ? undefined : bytesOf?.(id);
+      if (id !== undefined && isComplete) checkSpelling(id, exact, text);
       const given = bytes ?? (text === undefined ? undefined : utf8(text));
       // Where llama.cpp skips a token, the next one's bytes hold both.
       const own = isComplete ? (exact ?? given) : (given ?? exact);

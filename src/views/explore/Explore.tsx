@@ -45,7 +45,7 @@ function Prompts({ study }: { study: Study }) {
     <>
       <PromptBar study={study} prompt={prompt} />
       {(values || k) && <FromFigures values={values} k={k} />}
-      {recorded && <Caveats traces={recorded} />}
+      {recorded && <Caveats traces={recorded} failed={study.manifest.failed} />}
       {vocabularyError && (
         <Notice
           inline

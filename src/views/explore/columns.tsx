@@ -1,19 +1,16 @@
 // A study of many temperatures shows three of them, each of which slides through the others.
 import { least } from "d3";
 import { useMemo } from "react";
-import type { Trace } from "../../core/trace.ts";
+import { PAPER_TEMPERATURES, type Trace } from "../../core/trace.ts";
 import { NO_SELECTION, navigate, useView } from "../../state/navigation.ts";
 import { MOST_LANES } from "../../state/view.ts";
 import type { Columns } from "../reading/Reader.tsx";
 
-/** The paper's. */
-const USUAL = [0.3, 0.8, 1.5];
-
 /** Three of `recorded`, as near as can be to those that are `asked`. One of them is `needed`, if that is given. */
-export function shownTemperatures(recorded: number[], asked: number[], needed?: number): number[] {
+function shownTemperatures(recorded: number[], asked: number[], needed?: number): number[] {
   const nearest = (among: number[], to: number) => least(among, (t) => Math.abs(t - to)) ?? to;
   const shown: number[] = [];
-  for (const [i, usual] of USUAL.entries()) {
+  for (const [i, usual] of PAPER_TEMPERATURES.entries()) {
     const free = recorded.filter((t) => !shown.includes(t));
     shown.push(nearest(free, asked[i] || usual));
   }
@@ -34,7 +31,7 @@ function ColumnSlider({ recorded, shown, column, holdsSelection }: SliderProps) 
   const slide = (stop: number) =>
     navigate({ temperatures: `${shown.with(column, stops[stop])}`, ...(holdsSelection && NO_SELECTION) }, "columns");
   return (
-    <span className="lane-heat">
+    <span className="lane-heat long">
       <input
         type="range"
         aria-label={`Recording in column ${column + 1}`}

@@ -118,7 +118,7 @@ export function Article({ study, context, stale, checksRef, checksError, waiting
         {show(byPosition)}
         <section aria-labelledby="past">
           <h2 id="past">Past the paper</h2>
-          <p>Its open questions: what tells its two coherent temperatures apart, a finer grid, and other models.</p>
+          <p>Its open questions: the choice between its two coherent temperatures, a finer grid, and other models.</p>
           {show(coherentPair)}
           {!waiting && <Sweeps own={own} />}
         </section>

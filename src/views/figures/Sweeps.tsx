@@ -1,10 +1,11 @@
 import { useMemo } from "react";
 import { precision } from "../../figures/precision.ts";
 import type { NamedStudy } from "../../figures/several.ts";
-import { cliff, feedback, isSweep } from "../../figures/sweep.ts";
+import { cliff, feedback } from "../../figures/sweep.ts";
 import { useListings } from "../../state/library.ts";
 import { useView } from "../../state/navigation.ts";
 import { useOtherStudies } from "../../state/other-studies.ts";
+import { isSweep } from "../../study/listing.ts";
 import { Notice } from "../shell/Notice.tsx";
 import { Behind } from "./Behind.tsx";
 import { FigureCard } from "./FigureCard.tsx";
@@ -17,19 +18,19 @@ const MOST_SWEEPS = 5;
 export function Sweeps({ own }: { own: NamedStudy }) {
   const family = useView((view) => view.family);
   const { site, yours } = useListings();
-  const offered = [...(site ?? []), ...yours].filter((listing) => isSweep(listing) && listing.tail);
+  const offered = [...(site ?? []), ...yours].filter(isSweep);
   const others = offered.filter(({ name }) => name !== own.name).slice(0, MOST_SWEEPS - 1);
   const names = offered.filter((listing) => listing.name === own.name || others.includes(listing));
   const loaded = useOtherStudies(
     names.map(({ name }) => name),
     { scope: "full" },
     family,
+    true,
   );
   const specs = useMemo(() => {
     if (!site || !loaded) return undefined;
-    const sweeps = loaded.studies.filter(({ analysis }) => analysis.prompts.length > 0);
     const measured = loaded.studies.some(({ name }) => name === own.name) ? loaded.studies : [own, ...loaded.studies];
-    return [cliff(sweeps), feedback(sweeps), precision(measured)];
+    return [cliff(loaded.studies), feedback(loaded.studies), precision(measured)];
   }, [site, loaded, own]);
   useScrollToFigure(specs !== undefined, specs);
   if (!specs || !loaded) return <output className="working">Loading the sweeps…</output>;
@@ -38,9 +39,15 @@ export function Sweeps({ own }: { own: NamedStudy }) {
       {loaded.errors.map((error) => (
         <Notice key={error} inline title="A study is left out." detail={error} />
       ))}
-      {specs.map((spec) => (
-        <FigureCard key={spec.id} spec={spec} />
-      ))}
+      {specs.map((spec) =>
+        spec.chart ? (
+          <FigureCard key={spec.id} spec={spec} />
+        ) : (
+          <p key={spec.id} id={spec.id} className="lacks">
+            {spec.title} {spec.lacks?.join(" ")}
+          </p>
+        ),
+      )}
       <Behind studies={loaded.studies} figures={specs} />
     </>
   );

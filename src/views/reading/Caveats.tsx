@@ -1,16 +1,23 @@
 import { useMemo } from "react";
 import { caveatsOf, shortfallOf } from "../../core/caveats.ts";
-import type { Trace } from "../../core/trace.ts";
+import { defaultTraceId, type Trace } from "../../core/trace.ts";
+import type { Failure } from "../../study/manifest.ts";
+
+const NONE: Failure[] = [];
 
 /** What the source of these traces left out or may have changed. */
-export function Caveats({ traces }: { traces: Trace[] }) {
+export function Caveats({ traces, failed = NONE }: { traces: Trace[]; failed?: Failure[] }) {
   const notes = useMemo(
-    () =>
-      caveatsOf(
+    () => [
+      ...caveatsOf(
         traces.map((trace) => trace.provenance),
         shortfallOf(traces),
       ),
-    [traces],
+      ...failed
+        .filter(({ trace, temperature = 0 }) => trace === defaultTraceId(traces[0].promptId, temperature))
+        .map(({ temperature, cause }) => `The trace at T = ${temperature} failed: ${cause}.`),
+    ],
+    [traces, failed],
   );
   return (
     notes.length > 0 && (

@@ -76,7 +76,7 @@ export default function ImportDialog() {
         <button type="button" className={done ? "primary" : undefined} onClick={closeImport}>
           {working || asks ? "Cancel" : "Close"}
         </button>
-        {(doubtful || (done?.study && answers?.values)) && (
+        {done?.tempered !== undefined && (doubtful || answers?.values) && (
           <button type="button" onClick={reread}>
             Read the values as {done?.tempered ? "raw" : "tempered"}
           </button>
