@@ -53,6 +53,13 @@ test("it has two whole model passes and no human ballot, and docs/results.md giv
   }
 });
 
+test("computing it again, on every core, gives the stored report", async () => {
+  const report = async (...flags: string[]) => JSON.parse(await run(["analyze", BUNDLED_STUDY, "--json", ...flags]));
+  const [stored, computed] = [await report(), await report("--recompute")];
+  expect(computed.correlations).toEqual(stored.correlations);
+  expect(computed.traces.map(({ trace_id }) => trace_id)).toEqual(stored.traces.map(({ trace_id }) => trace_id));
+});
+
 test("the sweeps are whole and current, in 20 MB, and docs/results.md gives their findings", async () => {
   const folders = [...siteStudies([]).values()].slice(1);
   expect(folders.reduce((sum, folder) => sum + bytesIn(folder), 0)).toBeLessThan(20e6);

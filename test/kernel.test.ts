@@ -2,9 +2,11 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { FEATURE_IDS, featuresOf } from "../src/core/features.ts";
 import { Histogram } from "../src/core/histogram.ts";
+import { jensenShannonShare } from "../src/core/jensen-shannon.ts";
 import { Kernel } from "../src/core/kernel.ts";
 import { METRIC, METRICS } from "../src/core/metrics.ts";
 import { strays } from "../src/core/reading.ts";
+import { selectPlaces } from "../src/core/selection.ts";
 import { cutHeads } from "../src/core/trace.ts";
 import { exactLeakage } from "./support/numbers.ts";
 
@@ -148,4 +150,28 @@ test("the table holds the method's 32 metrics and 166 features, and six of the s
   expect(METRICS.filter((metric) => metric.featured)).toHaveLength(32);
   expect(FEATURE_IDS).toHaveLength(166 + 6);
   expect(METRIC.n95_q.label).toBe("Width of q, n95");
+});
+
+test("selected places hold what a sort would put there, with any number of ties", () => {
+  const values = fc.array(fc.oneof(fc.integer({ min: 0, max: 3 }), fc.double({ noNaN: true })), {
+    minLength: 1,
+    size: "large",
+  });
+  fc.assert(
+    fc.property(values, fc.array(fc.nat()), (list, wanted) => {
+      const [selected, sorted] = [Float64Array.from(list), Float64Array.from(list).sort()];
+      const places = wanted.map((place) => place % list.length);
+      selectPlaces(selected, places);
+      return places.every((place) => selected[place] === sorted[place]);
+    }),
+    { seed: 3 },
+  );
+});
+
+test("the table of Jensen–Shannon shares agrees with the logarithms", () => {
+  for (let ratio = -45; ratio < 45; ratio += 0.0137) {
+    const [p, q] = [1 / (1 + Math.exp(ratio)), 1 / (1 + Math.exp(-ratio))];
+    const exact = (p * Math.log(2 * p) + q * Math.log(2 * q)) / 2;
+    expect(Math.abs(jensenShannonShare(ratio) - exact)).toBeLessThan(1e-11);
+  }
 });

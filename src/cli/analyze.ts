@@ -2,7 +2,7 @@ import { quote } from "../core/errors.ts";
 import { BASELINE_IDS } from "../core/features.ts";
 import { leftOut } from "../figures/parts.ts";
 import { appendTable, correlationTable } from "../figures/tables.ts";
-import { openStudy } from "../server/study-folder.ts";
+import { ThreadedStudy } from "../server/threaded-study.ts";
 import { CONTROL_IDS } from "../study/analysis.ts";
 import { RANKINGS_FILE, studyCaveats } from "../study/manifest.ts";
 import { TABLE_2_FEATURES } from "../study/paper.ts";
@@ -11,7 +11,7 @@ import { tableText } from "./support/figure-text.ts";
 
 export async function analyze(folder: string, { json, ...options }: AnalyzeOptions & { json?: boolean }) {
   const { scope, k, family } = options;
-  const study = await openStudy(folder);
+  const study = await ThreadedStudy.at(folder);
   const { temperatures } = study.manifest;
   if (!options.recompute) await study.verify();
   const { analysis, summaries } = await analyzeStudy(study, options);

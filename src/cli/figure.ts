@@ -6,7 +6,7 @@ import { precision } from "../figures/precision.ts";
 import type { NamedStudy } from "../figures/several.ts";
 import type { FigureSpec } from "../figures/spec.ts";
 import { cliff, feedback } from "../figures/sweep.ts";
-import { openStudy } from "../server/study-folder.ts";
+import { ThreadedStudy } from "../server/threaded-study.ts";
 import { analyzeStudy } from "../study/report.ts";
 import { figureText } from "./support/figure-text.ts";
 
@@ -24,7 +24,7 @@ export async function figure(name: keyof typeof FIGURES, folders: string[]): Pro
   const { scope, build } = FIGURES[name];
   const studies: NamedStudy[] = [];
   for (const folder of folders) {
-    const study = await openStudy(folder);
+    const study = await ThreadedStudy.at(folder);
     const { analysis } = await analyzeStudy(study, { scope: study.lacksTail() ? "head" : scope, audit: true });
     studies.push({ name: basename(resolve(folder)), manifest: study.manifest, analysis });
   }

@@ -1,4 +1,4 @@
-import { rollups } from "d3";
+import { rollups } from "d3-array";
 import pMap from "p-map";
 import { plural } from "../core/format.ts";
 import { utf8 } from "../core/text.ts";

@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import { least } from "d3";
+import { least } from "d3-array";
 import { mean } from "../core/features.ts";
 import type { Dtype, GraphName } from "../core/model-card.ts";
 import { isWhole, PAPER_TEMPERATURES } from "../core/trace.ts";

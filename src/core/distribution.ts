@@ -8,15 +8,33 @@ export type Scope = (typeof SCOPES)[number];
 export class Distribution {
   length = 0;
   depths = new Int32Array(0);
-  counts = new Int32Array(0);
-  /** The number of tokens on all levels. */
-  tokens = 0;
+  /** The number of tokens above each level, and after the last, on all of them. */
+  above = new Int32Array(1);
+
+  get tokens(): number {
+    return this.above[this.length];
+  }
+
+  count(level: number): number {
+    return this.above[level + 1] - this.above[level];
+  }
 
   /** The full scope needs the step's tail. */
   read(step: Step, scope: Scope): this {
     const { head, tail, depth } = step;
     this.clear(head.length + 1 + (tail?.depths.length ?? 0));
-    for (let i = 0; i < head.length; i++) this.add(head[i], 1);
+    const { depths, above } = this;
+    // This is `add` with no branch: whether two neighbours are equal is a toss of a coin.
+    let level = -1;
+    let last = -1;
+    for (let i = 0; i < head.length; i++) {
+      const own = head[i];
+      level += +(own !== last);
+      last = own;
+      depths[level] = own;
+      above[level + 1] = i + 1;
+    }
+    this.length = level + 1;
     if (scope === "head") {
       if (depth !== null && isAppend(step)) this.add(depth, 1);
     } else {
@@ -33,39 +51,41 @@ export class Distribution {
     return this;
   }
 
+  /** The level that holds token `n`, counted from 1. */
+  levelOf(n: number): number {
+    const { above } = this;
+    let level = 0;
+    for (let span = n < this.length ? Math.ceil(n) | 0 : this.length; span > 1; span -= span >> 1) {
+      level += (span >> 1) & -(above[level + (span >> 1)] < n);
+    }
+    return level;
+  }
+
   /** Makes a level end with token `n`, and returns the number of levels down to there. */
   splitAfter(n: number): number {
     if (n >= this.tokens) return this.length;
-    let level = 0;
-    let reached = this.counts[0];
-    while (reached < n) reached += this.counts[++level];
-    if (reached > n) {
-      for (const list of [this.depths, this.counts]) list.copyWithin(level + 1, level, this.length);
+    const level = this.levelOf(n);
+    if (this.above[level + 1] > n) {
       this.length++;
-      this.counts[level] -= reached - n;
-      this.counts[level + 1] = reached - n;
+      for (const list of [this.depths, this.above]) list.copyWithin(level + 1, level, this.length);
+      this.above[level + 1] = n;
     }
     return level + 1;
   }
 
   /** Leaves room for `levels`, and for splitting some. */
   private clear(levels: number): void {
-    if (this.depths.length < levels + 2) {
-      this.depths = new Int32Array(2 * levels + 2);
-      this.counts = new Int32Array(2 * levels + 2);
+    if (this.depths.length < levels + 3) {
+      this.depths = new Int32Array(2 * levels + 3);
+      this.above = new Int32Array(2 * levels + 4);
     }
     this.length = 0;
-    this.tokens = 0;
   }
 
   private add(depth: number, count: number): void {
-    this.tokens += count;
-    if (this.length > 0 && this.depths[this.length - 1] === depth) {
-      this.counts[this.length - 1] += count;
-    } else {
-      this.depths[this.length] = depth;
-      this.counts[this.length++] = count;
-    }
+    const tokens = this.tokens + count;
+    if (this.length === 0 || this.depths[this.length - 1] !== depth) this.depths[this.length++] = depth;
+    this.above[this.length] = tokens;
   }
 }
 
@@ -75,11 +95,13 @@ const TABLE_DEPTHS = 64 * GRID;
 const MAX_TABLES = 32;
 const tables = new Map<number, Float64Array>();
 
-function weightTable(temperature: number): Float64Array {
+const rootAt = (depth: number, temperature: number) => Math.exp(-depth / GRID / temperature / 2);
+
+function rootTable(temperature: number): Float64Array {
   let table = tables.get(temperature);
   if (!table) {
     if (tables.size >= MAX_TABLES) tables.clear();
-    table = new Float64Array(TABLE_DEPTHS).map((_, depth) => Math.exp(-depth / GRID / temperature));
+    table = new Float64Array(TABLE_DEPTHS).map((_, depth) => rootAt(depth, temperature));
     tables.set(temperature, table);
   }
   return table;
@@ -91,44 +113,57 @@ export const SLACK = 1e-9;
 /** softmax(z/T) of a distribution. Temperature never changes the order, so p and q share their levels. */
 export class Softmax {
   temperature = 1;
-  /** The number of top tokens that have any probability. */
+  /** The number of top tokens that have any probability, and of their levels. */
   kept = 0;
-  /** The probability of one token on each level. */
-  each = new Float64Array(0);
-  /** The mass on each level and all deeper ones. Summed from the far end, so that tiny tails keep their digits. */
+  keptLevels = 0;
+  /** The square root of one token's weight on each level. */
+  roots = new Float64Array(0);
+  /** What turns a weight into a probability. */
+  scale = 1;
+  meanDepth = 0;
+  /** The weight on each level and all deeper ones. Summed from the far end, so that tiny tails keep their digits. */
   private from = new Float64Array(0);
   private logTotal = 0;
+  private table = rootTable(1);
 
   constructor(readonly distribution: Distribution) {}
 
   /** Call this after the distribution has been refilled. Keeping only the top tokens may split a level, so heat that one first. */
   heat(temperature: number, kept = Number.POSITIVE_INFINITY): this {
     const keptLevels = this.distribution.splitAfter(kept);
-    const { depths, counts, length } = this.distribution;
-    if (this.each.length <= length) {
-      this.each = new Float64Array(2 * length + 1);
+    const { depths, above, length } = this.distribution;
+    if (this.roots.length <= length) {
+      this.roots = new Float64Array(2 * length + 1);
       this.from = new Float64Array(2 * length + 1);
     }
-    const { each, from } = this;
-    const table = weightTable(temperature);
+    if (temperature !== this.temperature) this.table = rootTable(temperature);
+    const { roots, from, table } = this;
+    for (let i = keptLevels; i <= length; i++) roots[i] = from[i] = 0;
     let total = 0;
-    each.fill(0, keptLevels, length);
-    from.fill(0, keptLevels, length + 1);
+    let moment = 0;
+    let below = above[keptLevels];
     for (let i = keptLevels - 1; i >= 0; i--) {
       const depth = depths[i];
-      each[i] = depth < TABLE_DEPTHS ? table[depth] : Math.exp(-depth / GRID / temperature);
-      total += each[i] * counts[i];
+      const root = depth < TABLE_DEPTHS ? table[depth] : rootAt(depth, temperature);
+      const weight = root * root * (below - above[i]);
+      below = above[i];
+      roots[i] = root;
+      total += weight;
+      moment += weight * depth;
       from[i] = total;
     }
-    const scale = 1 / total;
-    for (let i = 0; i < length; i++) {
-      each[i] *= scale;
-      from[i] *= scale;
-    }
     this.temperature = temperature;
-    this.kept = Math.min(kept, this.distribution.tokens);
+    this.kept = above[keptLevels];
+    this.keptLevels = keptLevels;
+    this.scale = 1 / total;
+    this.meanDepth = moment / total;
     this.logTotal = Math.log(total);
     return this;
+  }
+
+  /** The probability of one token on a level. Past the last it is 0. */
+  each(level: number): number {
+    return this.roots[level] * this.roots[level] * this.scale;
   }
 
   /** The log-probability of one token at `depth`. */
@@ -143,23 +178,29 @@ export class Softmax {
   }
 
   /** The mass outside the top `n` tokens. */
-  beyond(n: number): number {
-    const { counts } = this.distribution;
+  beyond(n: number, level = this.distribution.levelOf(n)): number {
     if (n >= this.kept) return 0;
-    let i = 0;
-    let reached = counts[0];
-    while (reached < n) reached += counts[++i];
+    const rest = this.distribution.above[level + 1] - n;
     // However little is left, it is not nothing.
-    return Math.max(Number.MIN_VALUE, this.from[i + 1] + (reached - n) * this.each[i]);
+    return Math.max(Number.MIN_VALUE, this.from[level + 1] * this.scale + rest * this.each(level));
+  }
+
+  /** The level on which the mass reaches `alpha`. */
+  levelAt(alpha: number): number {
+    const { from } = this;
+    const allowed = (1 - alpha + SLACK) * from[0];
+    // Most positions are sure of their first token.
+    if (from[1] <= allowed) return 0;
+    let level = 0;
+    for (let span = this.keptLevels; span > 1; span -= span >> 1) {
+      level += (span >> 1) & -(from[level + (span >> 1)] > allowed);
+    }
+    return level;
   }
 
   /** n_α: the fewest top tokens whose mass is at least `alpha`. */
-  width(alpha: number): number {
-    const { counts, length } = this.distribution;
-    const allowed = 1 - alpha + SLACK;
-    let above = 0;
-    let i = 0;
-    while (i < length - 1 && this.from[i + 1] > allowed) above += counts[i++];
-    return above + Math.min(counts[i], Math.ceil((this.from[i] - allowed) / this.each[i]));
+  width(alpha: number, level = this.levelAt(alpha)): number {
+    const needed = Math.ceil((this.from[level] * this.scale - (1 - alpha + SLACK)) / this.each(level));
+    return this.distribution.above[level] + Math.max(1, Math.min(this.distribution.count(level), needed));
   }
 }

@@ -2,6 +2,7 @@ import { gzipSync } from "fflate";
 import type { Scope } from "./distribution.ts";
 import { measureTrace } from "./kernel.ts";
 import { METRIC, METRICS } from "./metrics.ts";
+import { selectPlaces } from "./selection.ts";
 import { SEQUENCE_IDS, SEQUENCE_METRICS } from "./sequence.ts";
 import { utf8 } from "./text.ts";
 import type { Trace } from "./trace.ts";
@@ -9,7 +10,7 @@ import type { Trace } from "./trace.ts";
 /** Raise this when a feature or an audit value is added or changes, so that stored ones are computed again. */
 export const FEATURES_VERSION = 2;
 
-/** Interpolates linearly, as NumPy does by default. */
+/** Interpolates linearly, as NumPy does by default. Only the two values around it need be in their sorted places. */
 export function percentile(sorted: Float64Array, share: number): number {
   const place = (sorted.length - 1) * share;
   const below = Math.floor(place);
@@ -22,23 +23,53 @@ export function mean(values: ArrayLike<number>): number {
   return sum / values.length;
 }
 
-/** Each takes the known values, sorted, and gives NaN where there are none. */
-const AGGREGATORS: Record<string, (sorted: Float64Array) => number> = {
-  mean,
-  median: (sorted) => percentile(sorted, 0.5),
-  p10: (sorted) => percentile(sorted, 0.1),
-  p90: (sorted) => percentile(sorted, 0.9),
-  max: (sorted) => percentile(sorted, 1),
-  min: (sorted) => percentile(sorted, 0),
-};
+const PERCENTILES = [0.1, 0.5, 0.9];
+
+/** Every aggregate of the known values, or no finite number where there are none. It reorders the column, and gets only
+ * the `percentiles` that are asked for right. */
+function aggregatesOf(column: Float64Array, percentiles: number[]) {
+  let count = 0;
+  let sum = 0;
+  let min = Number.POSITIVE_INFINITY;
+  let max = Number.NEGATIVE_INFINITY;
+  for (let i = 0; i < column.length; i++) {
+    const value = column[i];
+    if (Number.isNaN(value)) continue;
+    column[count++] = value;
+    sum += value;
+    if (value < min) min = value;
+    if (value > max) max = value;
+  }
+  const known = count < column.length ? column.subarray(0, count) : column;
+  const places = [];
+  for (const share of percentiles) places.push(Math.floor((count - 1) * share), Math.ceil((count - 1) * share));
+  selectPlaces(known, places);
+  return {
+    mean: sum / count,
+    median: percentile(known, 0.5),
+    p10: percentile(known, 0.1),
+    p90: percentile(known, 0.9),
+    max,
+    min,
+  };
+}
+type Aggregates = ReturnType<typeof aggregatesOf>;
+
+const AGGREGATORS = ["mean", "median", "p10", "p90", "max", "min"] as const;
+
+/** What features are made from. */
+interface Parts {
+  /** By `Metric.index`. */
+  aggregates: Aggregates[];
+  meanLogQ: number;
+  text: string;
+}
 
 const AGGREGATES = METRICS.filter((metric) => metric.featured).flatMap((metric) =>
-  Object.entries(AGGREGATORS)
-    .filter(([name]) => name !== "min" || metric.id.startsWith("chosen_"))
-    .map(([name, aggregate]) => ({
-      id: `${metric.id}__${name}`,
-      compute: (sorted: Float64Array[]) => aggregate(sorted[metric.index]),
-    })),
+  AGGREGATORS.filter((name) => name !== "min" || metric.id.startsWith("chosen_")).map((name) => ({
+    id: `${metric.id}__${name}`,
+    compute: ({ aggregates }: Parts) => aggregates[metric.index][name],
+  })),
 );
 
 function gzipRatio(text: string): number {
@@ -46,32 +77,27 @@ function gzipRatio(text: string): number {
   return bytes.length ? gzipSync(bytes, { level: 9, mtime: 0 }).length / bytes.length : Number.NaN;
 }
 
-const BASELINES: { id: string; compute: (sorted: Float64Array[], text: string) => number }[] = [
-  { id: "self_perplexity", compute: (sorted) => Math.exp(-mean(sorted[METRIC.chosen_q.index].map(Math.log))) },
-  { id: "predictive_entropy", compute: (sorted) => mean(sorted[METRIC.entropy_q.index]) },
-  { id: "top1_margin", compute: (sorted) => mean(sorted[METRIC.margin_q.index]) },
-  { id: "gzip_ratio", compute: (_, text) => gzipRatio(text) },
+const BASELINES: { id: string; compute: (parts: Parts) => number }[] = [
+  { id: "self_perplexity", compute: ({ meanLogQ }) => Math.exp(-meanLogQ) },
+  { id: "predictive_entropy", compute: ({ aggregates }) => aggregates[METRIC.entropy_q.index].mean },
+  { id: "top1_margin", compute: ({ aggregates }) => aggregates[METRIC.margin_q.index].mean },
+  { id: "gzip_ratio", compute: ({ text }) => gzipRatio(text) },
 ];
 
 export const BASELINE_IDS = BASELINES.map((baseline) => baseline.id);
 const FEATURES: typeof BASELINES = [...AGGREGATES, ...BASELINES];
 export const FEATURE_IDS = [...FEATURES.map((feature) => feature.id), ...SEQUENCE_IDS];
 
-/** Sorts in place, which puts NaN last, and leaves those out. */
-function known(column: Float64Array): Float64Array {
-  let count = column.sort().length;
-  while (count > 0 && Number.isNaN(column[count - 1])) count--;
-  return column.subarray(0, count);
-}
-
 /** A trace's features in the order of `FEATURE_IDS`. One that is undefined is NaN. */
 export function featuresOf(trace: Trace, scope: Scope): Float64Array {
   const columns = measureTrace(trace, scope);
   const surprisals = columns[METRIC.chosen_p.index].map((chance) => -Math.log(chance));
-  const sorted = columns.map((column, m) => (METRICS[m].featured ? known(column) : column));
-  const values = [
-    ...FEATURES.map(({ compute }) => compute(sorted, trace.text)),
-    ...SEQUENCE_METRICS.map(({ compute }) => compute(trace.steps, surprisals)),
-  ];
-  return Float64Array.from(values, (value) => (Number.isFinite(value) ? value : Number.NaN));
+  const meanLogQ = aggregatesOf(columns[METRIC.chosen_q.index].map(Math.log), []).mean;
+  const aggregates = columns.map((column, m) => aggregatesOf(column, METRICS[m].featured ? PERCENTILES : []));
+  const parts = { aggregates, meanLogQ, text: trace.text };
+  const values = new Float64Array(FEATURE_IDS.length);
+  let i = 0;
+  for (const { compute } of FEATURES) values[i++] = compute(parts);
+  for (const { compute } of SEQUENCE_METRICS) values[i++] = compute(trace.steps, surprisals);
+  return values.map((value) => (Number.isFinite(value) ? value : Number.NaN));
 }

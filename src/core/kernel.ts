@@ -1,8 +1,10 @@
 import { Distribution, type Scope, Softmax } from "./distribution.ts";
-import { ALPHAS, METRIC, METRICS, type Metric, metricAt } from "./metrics.ts";
+import { jensenShannonShare } from "./jensen-shannon.ts";
+import { ALPHAS, METRICS, type Metric, type MetricId, metricAt } from "./metrics.ts";
 import { keptAt, type Sampling, samplingsOf } from "./sampling.ts";
-import { placeOf, type Step, type Trace } from "./trace.ts";
+import { GRID, placeOf, type Step, type Trace } from "./trace.ts";
 
+const AT = Object.fromEntries(METRICS.map(({ id, index }) => [id, index])) as Record<MetricId, number>;
 const BY_ALPHA = ALPHAS.map((alpha) => ({
   share: alpha / 100,
   widthP: metricAt("n#_p", alpha).index,
@@ -27,71 +29,69 @@ export class Kernel {
     this.distribution.read(step, scope);
     const q = this.q.heat(sampling.temperature, kept);
     const p = this.p.heat(1);
-    const { depths, counts, length, tokens } = this.distribution;
+    const { depths, above, length, tokens } = this.distribution;
     const out = this.values;
 
-    let entropyP = 0;
-    let entropyQ = 0;
-    let entropyMean = 0;
-    let klQP = 0;
-    let klPQ = 0;
+    // A log-probability is linear in depth, which also keeps it finite where the probability underflows.
+    const topRatio = q.log(0) - p.log(0);
+    const slope = (1 - 1 / q.temperature) / GRID;
+    const { roots: rootsP } = p;
+    const { roots: rootsQ, keptLevels } = q;
+    const scaleP = Math.sqrt(p.scale);
+    const scaleQ = Math.sqrt(q.scale);
+    let js = 0;
     let absolute = 0;
     let squares = 0;
     let rootSquares = 0;
-    // A log-probability is linear in depth, which also keeps it finite where the probability underflows.
-    const topP = p.log(0);
-    const topQ = q.log(0);
-    const slopeP = p.log(1) - topP;
-    const slopeQ = q.log(1) - topQ;
     for (let i = 0; i < length; i++) {
-      const count = counts[i];
-      const pi = p.each[i];
-      const qi = q.each[i];
-      const logP = topP + slopeP * depths[i];
-      const logQ = topQ + slopeQ * depths[i];
-      const mean = (pi + qi) / 2;
-      const rootGap = Math.sqrt(pi) - Math.sqrt(qi);
-      entropyP -= count * pi * logP;
-      entropyQ -= count * qi * logQ;
-      if (mean > 0) entropyMean -= count * mean * Math.log(mean);
-      klQP += count * qi * (logQ - logP);
-      klPQ += count * pi * (logP - logQ);
-      absolute += count * Math.abs(pi - qi);
-      squares += count * (pi - qi) * (pi - qi);
+      const count = above[i + 1] - above[i];
+      const rootP = rootsP[i] * scaleP;
+      const rootQ = rootsQ[i] * scaleQ;
+      const rootGap = rootP - rootQ;
+      const gap = rootGap * (rootP + rootQ);
+      const share = i < keptLevels ? jensenShannonShare(topRatio + slope * depths[i]) : Math.LN2 / 2;
+      js += count * (rootP * rootP + rootQ * rootQ) * share;
+      absolute += count * Math.abs(gap);
+      squares += count * gap * gap;
       rootSquares += count * rootGap * rootGap;
     }
-    // Rounding must not make a divergence negative, nor leave one above zero where p and q are the same.
-    const divergence = (value: number) => (absolute > 0 ? Math.max(0, value) : 0);
-    out[METRIC.kl_qp.index] = divergence(klQP);
-    out[METRIC.kl_pq.index] = q.kept < tokens ? Number.POSITIVE_INFINITY : divergence(klPQ);
-    out[METRIC.js.index] = divergence(entropyMean - (entropyP + entropyQ) / 2);
-    out[METRIC.tv.index] = absolute / 2;
-    out[METRIC.l2.index] = Math.sqrt(squares);
-    out[METRIC.hellinger.index] = Math.sqrt(rootSquares / 2);
-    out[METRIC.entropy_p.index] = entropyP;
-    out[METRIC.entropy_q.index] = entropyQ;
-    out[METRIC.entropy_shift.index] = entropyQ - entropyP;
+    const entropyP = 0 - p.log(p.meanDepth);
+    const entropyQ = 0 - q.log(q.meanDepth);
+    // Rounding must not make a divergence negative.
+    out[AT.kl_qp] = Math.max(0, topRatio + slope * q.meanDepth);
+    out[AT.kl_pq] = q.kept < tokens ? Number.POSITIVE_INFINITY : Math.max(0, -topRatio - slope * p.meanDepth);
+    out[AT.js] = js;
+    out[AT.tv] = absolute / 2;
+    out[AT.l2] = Math.sqrt(squares);
+    out[AT.hellinger] = Math.sqrt(rootSquares / 2);
+    out[AT.entropy_p] = entropyP;
+    out[AT.entropy_q] = entropyQ;
+    out[AT.entropy_shift] = entropyQ - entropyP;
 
-    const second = counts[0] > 1 ? 0 : 1;
-    out[METRIC.top1_p.index] = p.each[0];
-    out[METRIC.top1_q.index] = q.each[0];
-    out[METRIC.top1_shift.index] = q.each[0] - p.each[0];
-    out[METRIC.top1_changed.index] = Number(length > 1 && q.each[1] > q.each[0]);
-    out[METRIC.margin_p.index] = p.each[0] - (second < length ? p.each[second] : 0);
-    out[METRIC.margin_q.index] = q.each[0] - (second < length ? q.each[second] : 0);
-    out[METRIC.chosen_p.index] = p.probability(step.depth ?? Number.NaN);
-    out[METRIC.chosen_q.index] = q.probability(step.depth ?? Number.NaN, placeOf(step, scope));
+    const second = above[1] > 1 ? 0 : 1;
+    const topP = p.each(0);
+    const topQ = q.each(0);
+    out[AT.top1_p] = topP;
+    out[AT.top1_q] = topQ;
+    out[AT.top1_shift] = topQ - topP;
+    out[AT.top1_changed] = Number(q.each(1) > topQ);
+    out[AT.margin_p] = topP - p.each(second);
+    out[AT.margin_q] = topQ - q.each(second);
+    out[AT.chosen_p] = p.probability(step.depth ?? Number.NaN);
+    out[AT.chosen_q] = q.probability(step.depth ?? Number.NaN, placeOf(step, scope));
 
     for (const slot of BY_ALPHA) {
-      const widthP = p.width(slot.share);
-      const widthQ = q.width(slot.share);
+      const levelP = p.levelAt(slot.share);
+      const levelQ = q.levelAt(slot.share);
+      const widthP = p.width(slot.share, levelP);
+      const widthQ = q.width(slot.share, levelQ);
       out[slot.widthP] = widthP;
       out[slot.widthQ] = widthQ;
       out[slot.flattening] = widthQ - widthP;
-      out[slot.leakage] = q.beyond(widthP);
-      out[slot.outside] = p.beyond(widthP);
+      out[slot.leakage] = q.beyond(widthP, levelP);
+      out[slot.outside] = p.beyond(widthP, levelP);
       out[slot.kept] = 1 - out[slot.leakage];
-      out[slot.covered] = 1 - p.beyond(widthQ);
+      out[slot.covered] = 1 - p.beyond(widthQ, levelQ);
     }
     return this;
   }
@@ -101,15 +101,18 @@ export class Kernel {
   }
 }
 
+const shared = new Kernel();
+
 /** A column of values by position for each metric, by `Metric.index`. */
 export function measureTrace(trace: Pick<Trace, "temperature" | "steps">, scope: Scope): Float64Array[] {
-  const kernel = new Kernel();
-  const columns = METRICS.map(() => new Float64Array(trace.steps.length));
-  samplingsOf(trace).forEach((sampling, position) => {
-    const { values } = kernel.measure(trace.steps[position], sampling, scope);
-    for (let m = 0; m < values.length; m++) columns[m][position] = values[m];
-  });
-  return columns;
+  const { length } = trace.steps;
+  const table = new Float64Array(METRICS.length * length);
+  const samplings = samplingsOf(trace);
+  for (let position = 0; position < length; position++) {
+    const { values } = shared.measure(trace.steps[position], samplings[position], scope);
+    for (let m = 0; m < values.length; m++) table[m * length + position] = values[m];
+  }
+  return METRICS.map(({ index }) => table.subarray(index * length, (index + 1) * length));
 }
 
 export function hasTail(trace: Pick<Trace, "steps">): boolean {

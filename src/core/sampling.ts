@@ -44,15 +44,15 @@ export function retempered(sampling: Sampling, temperature: number): Sampling {
  * what is left, then min-p. Temperature never reorders tokens, so each of them only shortens the list.
  */
 export function keptBy(distribution: Distribution, { temperature, top_k, top_p = 1, min_p, order }: Sampler): number {
-  const { depths, counts, length, tokens } = distribution;
+  const { depths, above, length, tokens } = distribution;
   const seen = order === "before" ? 1 : temperature;
   let kept = Math.min(tokens, top_k || tokens);
-  if (top_p < 1) kept = Math.max(1, new Softmax(distribution).heat(seen, kept).width(top_p));
+  if (top_p < 1) kept = new Softmax(distribution).heat(seen, kept).width(top_p);
   if (!min_p) return kept;
   const deepest = -Math.log(min_p) * seen * GRID;
   let near = 0;
-  for (let i = 0; i < length && depths[i] <= deepest; i++) near += counts[i];
-  return Math.min(kept, near);
+  while (near < length && depths[near] <= deepest) near++;
+  return Math.min(kept, above[near]);
 }
 
 /** The number of tokens that q is left with at a step, or Infinity. `scratch` is overwritten. */

@@ -9,15 +9,20 @@ export interface SequenceMetric {
   compute(steps: Step[], surprisals: Float64Array): number;
 }
 
+/** The share of the runs of `length` tokens that are distinct. */
 function distinctShare(steps: Step[], length: number): number {
   const count = steps.length - length + 1;
-  const seen = new Set<number | string>();
-  for (let i = 0; i < count; i++) {
-    let key: number | string = steps[i].id;
-    for (let j = 1; j < length; j++) key = `${key} ${steps[i + j].id}`;
-    seen.add(key);
+  if (count < 1) return Number.NaN;
+  // A run is named by the position where it first came. That name and the next token's make the longer run's key.
+  const seen = new Map<number, number>();
+  const nameOf = (key: number, position: number) => seen.get(key) ?? (seen.set(key, position) && position);
+  const tokens = steps.map(({ id }, position) => nameOf(id, position));
+  const runs = [...tokens];
+  for (let last = 1; last < length; last++) {
+    seen.clear();
+    for (let i = 0; i < count; i++) runs[i] = nameOf(runs[i] * steps.length + tokens[i + last], i);
   }
-  return count > 0 ? seen.size / count : Number.NaN;
+  return seen.size / count;
 }
 
 /** The sum of products of deviations `lag` apart, over the number of known values. */

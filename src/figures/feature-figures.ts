@@ -1,5 +1,5 @@
 // The paper's Table 1 and Figures 3 and 4, and the close-up of one feature.
-import { greatest, rollups } from "d3";
+import { greatest, rollups } from "d3-array";
 import { BASELINE_IDS } from "../core/features.ts";
 import { count, plural, quantity } from "../core/format.ts";
 import { gapInterval, isKnown } from "../core/statistics.ts";

@@ -1,4 +1,4 @@
-import { median } from "d3";
+import { median } from "d3-array";
 import { AUDIT, STRETCHES } from "../core/audit.ts";
 import { mean } from "../core/features.ts";
 import { count, percent, quantity } from "../core/format.ts";

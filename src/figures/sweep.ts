@@ -1,5 +1,5 @@
 // Figures of studies with many temperatures, in the full scope: K changes at T = 1, and the head would jump with it.
-import { max } from "d3";
+import { max } from "d3-array";
 import { AUDIT, DEEP_RANK } from "../core/audit.ts";
 import { percent } from "../core/format.ts";
 import { crossing, crossingInterval } from "../core/statistics.ts";

@@ -1,4 +1,4 @@
-import { shuffler } from "d3";
+import { shuffler } from "d3-array";
 import * as z from "zod/mini";
 import { shortHash } from "../core/hash.ts";
 import { randomStream } from "../core/random.ts";

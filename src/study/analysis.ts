@@ -1,4 +1,4 @@
-import { group, median, quantile } from "d3";
+import { group, median, quantile } from "d3-array";
 import * as z from "zod/mini";
 import { FEATURE_IDS, mean } from "../core/features.ts";
 import { correlate, forRanking, fractionalRanks, isKnown, pairScore, type Rows } from "../core/statistics.ts";

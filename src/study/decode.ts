@@ -55,8 +55,28 @@ interface StepRow {
   extra: string | null;
 }
 
-export async function decodeTraces(bytes: Uint8Array, prompt: PromptEntry, provenance: Provenance[]): Promise<Trace[]> {
-  const { rows, columns, footer } = await readParquet<StepRow>(bytes);
+/** What a reader can do without, and so need not wait for. */
+export interface Without {
+  ids?: boolean;
+  tail?: boolean;
+}
+
+const NO_IDS = new Int32Array(0);
+
+export async function decodeTraces(
+  bytes: Uint8Array,
+  prompt: PromptEntry,
+  provenance: Provenance[],
+  without: Without = {},
+): Promise<Trace[]> {
+  const unread = [
+    "prompt_id",
+    "temperature",
+    "position",
+    ...(without.ids ? ["ids"] : []),
+    ...(without.tail ? ["tail", "tail_counts"] : []),
+  ];
+  const { rows, columns, footer } = await readParquet<StepRow>(bytes, unread);
   const headers = validate(z.array(headerSchema), footer);
   const isOwn = (header: TraceHeader) => header.promptId === prompt.id && header.provenance < provenance.length;
   if (headers.length !== prompt.traces || !headers.every(isOwn)) throw new Error("it does not agree with the manifest");
@@ -65,10 +85,12 @@ export async function decodeTraces(bytes: Uint8Array, prompt: PromptEntry, prove
   const stepsOf = new Map(headers.map(({ id }): [string, Step[]] => [id, []]));
   for (let row = 0; row < rows; row++) {
     const head = unpack.gaps(columns.head[row]);
-    const ids = unpack.values(columns.ids[row]);
+    const ids = without.ids ? NO_IDS : unpack.values(columns.ids[row]);
     for (let i = 0; i < ids.length; i++) ids[i]--;
-    const [depths, counts, extra] = [columns.tail[row], columns.tail_counts[row], columns.extra[row]];
-    const { id, token, depth, rank } = columns;
+    const { id, token, depth, rank, tail, tail_counts } = columns;
+    const depths = without.tail ? null : tail[row];
+    const counts = depths && tail_counts[row];
+    const extra = columns.extra[row];
     const step: Step = { id: id[row], bytes: token[row], depth: depth[row], rank: rank[row], head, ids };
     if (depths && counts)
       step.tail = { depths: unpack.gaps(depths, head[head.length - 1]), counts: unpack.values(counts) };

@@ -30,7 +30,7 @@ const STEP_COLUMNS: Column<{ trace: Trace; temperature: number; position: number
     name: "ids",
     type: "BYTE_ARRAY",
     encoding: "DELTA_LENGTH_BYTE_ARRAY",
-    of: ({ step }) => pack(step.ids.map((id) => id + 1)),
+    of: ({ step }) => pack(step.ids, 1),
   },
   {
     name: "tail",

@@ -4,7 +4,7 @@ import { shortHash } from "../core/hash.ts";
 import type { Vocabulary } from "../core/text.ts";
 import type { Trace } from "../core/trace.ts";
 import { parseJson } from "../core/validate.ts";
-import { decodeSummaries, decodeTraces, decodeVocabulary } from "./decode.ts";
+import { decodeSummaries, decodeTraces, decodeVocabulary, type Without } from "./decode.ts";
 import {
   filesOf,
   lacksTail,
@@ -18,8 +18,8 @@ import {
 } from "./manifest.ts";
 import { summarize, type TraceSummary, type Variant, variantName } from "./summary.ts";
 
-/** Prompts fetched at a time, so that a distant host's round trips overlap. */
-const READ_TOGETHER = 8;
+/** Prompts fetched ahead, so that a distant host's round trips overlap. */
+const READ_AHEAD = 8;
 
 /** Where a study's files are: a folder, or a URL. */
 export interface StudySource {
@@ -62,11 +62,29 @@ export class Study {
   }
 
   /** A prompt's traces, coolest first. */
-  traces(prompt: PromptEntry): Promise<Trace[]> {
+  traces(prompt: PromptEntry, without?: Without): Promise<Trace[]> {
     const { hash } = prompt;
     return readFile(this.source, tracesFile(hash), hash, (bytes) =>
-      decodeTraces(bytes, prompt, this.manifest.provenance),
+      decodeTraces(bytes, prompt, this.manifest.provenance, without),
     );
+  }
+
+  /** Every prompt's traces in turn. Files are fetched ahead but decoded only when wanted, which spares the collector. */
+  async *eachPrompt(without?: Without): AsyncGenerator<{ traces: Trace[]; done: number }> {
+    const { source, manifest } = this;
+    const ahead = new Map<number, Promise<Uint8Array | undefined>>();
+    for (const [i, prompt] of manifest.prompts.entries()) {
+      for (const [j, { hash }] of manifest.prompts.slice(i, i + READ_AHEAD).entries()) {
+        if (ahead.has(i + j)) continue;
+        const bytes = source.read(tracesFile(hash), hash);
+        ahead.set(i + j, bytes);
+        // A fault is thrown when its turn comes.
+        bytes.catch(() => {});
+      }
+      const fetched = new Study({ name: source.name, read: async () => ahead.get(i) }, manifest);
+      yield { traces: await fetched.traces(prompt, without), done: i + 1 };
+      ahead.delete(i);
+    }
   }
 
   /** Throws if any file that cannot be made again is missing or damaged. */
@@ -112,16 +130,14 @@ export class Study {
     variant: Variant,
     { audit, report }: { audit?: boolean; report?: (prompts: number) => void } = {},
   ) {
-    const { prompts, temperatures } = this.manifest;
+    const { temperatures } = this.manifest;
+    report?.(0);
+    const without = { ids: true, tail: variant.scope === "head" && !audit };
     const summaries: TraceSummary[] = [];
-    for (let start = 0; start < prompts.length; start += READ_TOGETHER) {
-      report?.(start);
-      for (const traces of await Promise.all(
-        prompts.slice(start, start + READ_TOGETHER).map((prompt) => this.traces(prompt)),
-      )) {
-        const place = `${this.source.name}: prompt ${quote(traces[0].promptId)}`;
-        summaries.push(...at(place, () => summarize(traces, variant, audit ? temperatures : undefined)));
-      }
+    for await (const { traces, done } of this.eachPrompt(without)) {
+      const place = `${this.source.name}: prompt ${quote(traces[0].promptId)}`;
+      summaries.push(...at(place, () => summarize(traces, variant, audit ? temperatures : undefined)));
+      if (done % READ_AHEAD === 0) report?.(done);
     }
     return summaries;
   }

@@ -1,4 +1,4 @@
-import { sum } from "d3";
+import { sum } from "d3-array";
 import { quote } from "../core/errors.ts";
 import { FEATURE_IDS } from "../core/features.ts";
 import { type Correlation, isKnown } from "../core/statistics.ts";

@@ -62,6 +62,8 @@ export function columnsOf(ids: string[]): Columns {
   return columns;
 }
 
+const FEATURE_COLUMNS = columnsOf(FEATURE_IDS);
+
 export function responseHash(text: string): string {
   return shortHash(text, 12);
 }
@@ -73,11 +75,17 @@ export function primaryTraces(traces: Trace[]): Trace[] {
 }
 
 /** Summarises the traces of one prompt. With the study's `temperatures`, the audit values are computed too. */
-export function summarize(traces: Trace[], { scope, k }: Variant, temperatures?: number[]): TraceSummary[] {
+export function summarize(traces: Trace[], variant: Variant, temperatures?: number[]): TraceSummary[] {
+  return summarizeEach(traces, [variant], temperatures)[0];
+}
+
+/** The same in several variants. A trace that a variant's cut leaves whole shares its summary with the uncut one. */
+export function summarizeEach(traces: Trace[], variants: Variant[], temperatures?: number[]): TraceSummary[][] {
   const primary = primaryTraces(traces);
-  return traces.map((recorded) => {
-    const trace = cutHeads(recorded, cutOf({ scope, k }));
-    const audit = temperatures ? auditOf(trace, recorded, scope, temperatures) : {};
+  const known = { head: new Map<Trace, TraceSummary>(), full: new Map<Trace, TraceSummary>() };
+  function summaryOf(trace: Trace, recorded: Trace, scope: Scope): TraceSummary {
+    const features = featuresOf(trace, scope);
+    const audit = temperatures && auditOf(trace, recorded, scope, temperatures);
     return {
       prompt_id: trace.promptId,
       trace_id: trace.id,
@@ -87,10 +95,18 @@ export function summarize(traces: Trace[], { scope, k }: Variant, temperatures?:
       positions: trace.steps.length,
       appends: trace.k === undefined ? null : trace.steps.filter(isAppend).length,
       response: responseHash(trace.text),
-      values: Float64Array.of(...featuresOf(trace, scope), ...Object.values(audit)),
-      columns: columnsOf([...FEATURE_IDS, ...Object.keys(audit)]),
+      values: audit ? Float64Array.of(...features, ...Object.values(audit)) : features,
+      columns: audit ? columnsOf([...FEATURE_IDS, ...Object.keys(audit)]) : FEATURE_COLUMNS,
     };
-  });
+  }
+  return variants.map((variant) =>
+    traces.map((recorded) => {
+      const trace = cutHeads(recorded, cutOf(variant));
+      const summary = known[variant.scope].get(trace) ?? summaryOf(trace, recorded, variant.scope);
+      known[variant.scope].set(trace, summary);
+      return summary;
+    }),
+  );
 }
 
 export const OVERVIEW_FEATURES = [...HEADLINE_FEATURES, ...SEQUENCE_IDS, AUDIT.width];

@@ -19,7 +19,7 @@ import {
 } from "./manifest.ts";
 import type { Gzip } from "./parquet-write.ts";
 import { Study, type StudySource } from "./reader.ts";
-import { overviewOf, STORED_VARIANTS, summarize, type TraceSummary, type Variant, variantName } from "./summary.ts";
+import { overviewOf, STORED_VARIANTS, summarizeEach, type TraceSummary, type Variant, variantName } from "./summary.ts";
 
 export interface StudyStore extends StudySource {
   /** Replaces a file whole, or not at all. */
@@ -96,13 +96,14 @@ export class StudyWriter {
   async finish(report?: (done: number, total: number) => void): Promise<Manifest> {
     const variants = new Map(STORED_VARIANTS.map((variant): [Variant, TraceSummary[]] => [variant, []]));
     const prompts = this.prompts();
-    for (const [done, entry] of prompts.entries()) {
+    report?.(0, prompts.length);
+    const study = new Study(this.store, { ...this.manifest, prompts });
+    for await (const { traces, done } of study.eachPrompt({ ids: true })) {
+      if (!traces.every(hasTail))
+        for (const variant of variants.keys()) if (variant.scope === "full") variants.delete(variant);
+      const own = summarizeEach(traces, [...variants.keys()], this.manifest.temperatures);
+      for (const [i, summaries] of [...variants.values()].entries()) summaries.push(...own[i]);
       report?.(done, prompts.length);
-      const traces = await this.read(entry);
-      for (const [variant, summaries] of variants) {
-        if (variant.scope === "full" && !traces.every(hasTail)) variants.delete(variant);
-        else summaries.push(...summarize(traces, variant, this.manifest.temperatures));
-      }
     }
     const files: Record<string, string> = {};
     for (const [variant, summaries] of variants) {

@@ -99,7 +99,11 @@ export function writeTinyLlama(folder: string, { config: extra, shards = 1, dtyp
     "model.embed_tokens": [320, 64],
     "model.norm": [64],
     ...(config.tie_word_embeddings ? {} : { lm_head: [320, 64] }),
-  }).concat([0, 1].flatMap((i) => Object.entries(parts).map(([part, shape]) => [`model.layers.${i}.${part}`, shape])));
+  }).concat(
+    [...Array(config.num_hidden_layers).keys()].flatMap((i) =>
+      Object.entries(parts).map(([part, shape]) => [`model.layers.${i}.${part}`, shape]),
+    ),
+  );
   const tensors = shapes.map(([name, shape]): [string, number[], Float32Array] => {
     const random = randomStream(0, name);
     const [low, span] = shape.length === 1 ? [128, 128] : shape[0] === 320 ? [-128, 256] : [-64, 128];

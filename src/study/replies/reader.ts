@@ -20,7 +20,7 @@ function bodyOf(record: Json): Json {
 
 function errorOf(record: Json, body: Json): string | undefined {
   const error = record.error ?? body.error ?? (body.object === "error" ? body : undefined);
-  const status = objectOf(record.response).status_code ?? 200;
+  const status = Number(objectOf(record.response).status_code ?? 200);
   if (!error && status === 200 && record.response !== null) return undefined;
   return (textOf(objectOf(error).message ?? error) ?? "the request failed").slice(0, 200);
 }

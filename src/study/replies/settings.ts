@@ -4,7 +4,7 @@ import { shortHash } from "../../core/hash.ts";
 import { MAX_PROMPT_CHARACTERS } from "../../core/limits.ts";
 import { truncates } from "../../core/sampling.ts";
 import type { Truncation } from "../../core/trace.ts";
-import { type Json, listOf, numberOf, objectOf, type Service, textOf } from "./reply.ts";
+import { isObject, type Json, listOf, numberOf, objectOf, type Service, textOf } from "./reply.ts";
 
 /** Settings that change the draw in a way that q cannot follow, with the value that switches each off. */
 const NEUTRAL = {
@@ -38,8 +38,12 @@ export function promptOf({ messages, input, prompt }: Json): { id: string; text?
   if (!said) return undefined;
   const turn = Array.isArray(said) ? objectOf(said.findLast((item) => objectOf(item).role === "user")).content : said;
   const text = Array.isArray(turn) ? turn.map((part) => textOf(objectOf(part).text) ?? "").join("") : textOf(turn);
+  // Only who said what counts, and not how a message's fields were ordered or what else it held.
+  const turns = Array.isArray(said)
+    ? said.map((item) => (isObject(item) && item.content ? [item.role, item.content] : item))
+    : said;
   const fits = text?.trim() && text.length <= MAX_PROMPT_CHARACTERS;
-  return { id: `prompt-${shortHash(JSON.stringify(said), 8)}`, text: fits ? text : undefined };
+  return { id: `prompt-${shortHash(JSON.stringify(turns), 8)}`, text: fits ? text : undefined };
 }
 
 /** `requested` says that the whole request is known, and not just a temperature that was noted beside the reply. */

@@ -1,6 +1,6 @@
 // A reply's positions as the steps of trace JSONL.
 import { concatBytes } from "@noble/hashes/utils.js";
-import { sum } from "d3";
+import { sum } from "d3-array";
 import { at } from "../../core/errors.ts";
 import { tokenName, utf8 } from "../../core/text.ts";
 import { checkSpelling } from "../../core/token-bytes.ts";

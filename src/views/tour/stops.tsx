@@ -78,7 +78,7 @@ export const STOPS: Stop[] = [
         </p>
         <p>
           Those chances are its belief, <b className="p">p</b>, in blue. Here its favourite is {favourite(scene)}, at{" "}
-          <b className="p">{tokenPercent(scene.reading.kernel.p.each[0])}</b>. The belief comes from the text so far,
+          <b className="p">{tokenPercent(scene.reading.kernel.p.each(0))}</b>. The belief comes from the text so far,
           and from nothing else. (␣ is a space. The amber bars come next.)
         </p>
       </>
@@ -98,8 +98,8 @@ export const STOPS: Stop[] = [
         </p>
         <p>
           At T = {scene.reading.temperature}, {favourite(scene)} is drawn{" "}
-          <b className="q">{tokenPercent(scene.reading.kernel.q.each[0])}</b> of the time, where the model believed{" "}
-          <b className="p">{tokenPercent(scene.reading.kernel.p.each[0])}</b>.
+          <b className="q">{tokenPercent(scene.reading.kernel.q.each(0))}</b> of the time, where the model believed{" "}
+          <b className="p">{tokenPercent(scene.reading.kernel.p.each(0))}</b>.
         </p>
       </>
     ),
