@@ -1,6 +1,6 @@
 import { at, messageOf } from "../core/errors.ts";
 import { randomStream } from "../core/random.ts";
-import { tokenName } from "../core/text.ts";
+import { tokenName, type Vocabulary } from "../core/text.ts";
 import type { Sampler, Step } from "../core/trace.ts";
 import { contextFor, type Engine } from "./engine.ts";
 import { Lanes } from "./lanes.ts";
@@ -34,6 +34,7 @@ const refusal = (error: unknown) => Object.assign(new Error(messageOf(error)), {
 /** What Live asks of a model. It keeps nothing of a run but a cache, so a new one can take over at any token. */
 export class LiveModel {
   private readonly lanes: Lanes;
+  private readonly names: Vocabulary = new Map();
   private last?: { prompt: string; room: number; context: number[] };
 
   constructor(private readonly engine: Engine) {
@@ -92,7 +93,12 @@ export class LiveModel {
   }
 
   private namesOf(steps: Step[]): [number, string][] {
-    const ids = new Set(steps.flatMap((step) => [...step.ids]));
-    return [...ids].map((id) => [id, tokenName(this.engine.bytesOf(id))]);
+    const ids = new Set<number>();
+    for (const step of steps) for (const id of step.ids) ids.add(id);
+    return [...ids].map((id) => {
+      const name = this.names.get(id) ?? tokenName(this.engine.bytesOf(id));
+      this.names.set(id, name);
+      return [id, name];
+    });
   }
 }
