@@ -36,6 +36,12 @@ test("opens on a real prompt with a draw from outside the plausible set, and fet
     await expect(tokens(page, trace.temperature)).toHaveCount(trace.steps.length);
     expect((await tokens(page, trace.temperature).allTextContents()).join("")).toBe(trace.text);
   }
+  await expect(page.locator(".chart-candidates")).toContainText("␣the");
+  await page.waitForLoadState("networkidle");
+  const bytes = await page.evaluate(() =>
+    performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0),
+  );
+  expect(bytes).toBeLessThan(500e3);
   expect(requested.filter((url) => /worker|wasm|models/.test(url))).toEqual([]);
 });
 

@@ -1,5 +1,6 @@
 import "@fontsource-variable/inter/wght.css";
 import "@fontsource-variable/source-serif-4/wght.css";
+import "./views/shell/signs.css";
 import "./views/shell/base.css";
 import "./views/shell/shell.css";
 import "./charts/charts.css";

@@ -1,6 +1,6 @@
 import { quantile } from "d3";
 import { beforeAll, expect, test } from "vitest";
-import { mean } from "../src/core/features.ts";
+import { mean } from "../src/core/aggregates.ts";
 import { Histogram } from "../src/core/histogram.ts";
 import { Kernel } from "../src/core/kernel.ts";
 import { ALPHAS, metricAt } from "../src/core/metrics.ts";

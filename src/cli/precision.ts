@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { least } from "d3-array";
-import { mean } from "../core/features.ts";
+import { mean } from "../core/aggregates.ts";
 import type { Dtype, GraphName } from "../core/model-card.ts";
 import { isWhole, PAPER_TEMPERATURES } from "../core/trace.ts";
 import { divergence } from "../engine/divergence.ts";

@@ -1,59 +1,14 @@
 import { gzipSync } from "fflate";
+import { type Aggregates, aggregatesOf, knownPercentiles, mean } from "./aggregates.ts";
 import type { Scope } from "./distribution.ts";
 import { measureTrace } from "./kernel.ts";
 import { METRIC, METRICS } from "./metrics.ts";
-import { selectPlaces } from "./selection.ts";
 import { SEQUENCE_IDS, SEQUENCE_METRICS } from "./sequence.ts";
 import { utf8 } from "./text.ts";
 import type { Trace } from "./trace.ts";
 
 /** Raise this when a feature or an audit value is added or changes, so that stored ones are computed again. */
 export const FEATURES_VERSION = 2;
-
-/** Interpolates linearly, as NumPy does by default. Only the two values around it need be in their sorted places. */
-export function percentile(sorted: Float64Array, share: number): number {
-  const place = (sorted.length - 1) * share;
-  const below = Math.floor(place);
-  return sorted[below] + (place - below) * (sorted[Math.ceil(place)] - sorted[below]);
-}
-
-export function mean(values: ArrayLike<number>): number {
-  let sum = 0;
-  for (let i = 0; i < values.length; i++) sum += values[i];
-  return sum / values.length;
-}
-
-const PERCENTILES = [0.1, 0.5, 0.9];
-
-/** Every aggregate of the known values, or no finite number where there are none. It reorders the column, and gets only
- * the `percentiles` that are asked for right. */
-function aggregatesOf(column: Float64Array, percentiles: number[]) {
-  let count = 0;
-  let sum = 0;
-  let min = Number.POSITIVE_INFINITY;
-  let max = Number.NEGATIVE_INFINITY;
-  for (let i = 0; i < column.length; i++) {
-    const value = column[i];
-    if (Number.isNaN(value)) continue;
-    column[count++] = value;
-    sum += value;
-    if (value < min) min = value;
-    if (value > max) max = value;
-  }
-  const known = count < column.length ? column.subarray(0, count) : column;
-  const places = [];
-  for (const share of percentiles) places.push(Math.floor((count - 1) * share), Math.ceil((count - 1) * share));
-  selectPlaces(known, places);
-  return {
-    mean: sum / count,
-    median: percentile(known, 0.5),
-    p10: percentile(known, 0.1),
-    p90: percentile(known, 0.9),
-    max,
-    min,
-  };
-}
-type Aggregates = ReturnType<typeof aggregatesOf>;
 
 const AGGREGATORS = ["mean", "median", "p10", "p90", "max", "min"] as const;
 
@@ -92,8 +47,9 @@ export const FEATURE_IDS = [...FEATURES.map((feature) => feature.id), ...SEQUENC
 export function featuresOf(trace: Trace, scope: Scope): Float64Array {
   const columns = measureTrace(trace, scope);
   const surprisals = columns[METRIC.chosen_p.index].map((chance) => -Math.log(chance));
-  const meanLogQ = aggregatesOf(columns[METRIC.chosen_q.index].map(Math.log), []).mean;
-  const aggregates = columns.map((column, m) => aggregatesOf(column, METRICS[m].featured ? PERCENTILES : []));
+  const meanLogQ = mean(knownPercentiles(columns[METRIC.chosen_q.index].map(Math.log), []));
+  const aggregates: Aggregates[] = [];
+  for (const { index, featured } of METRICS) if (featured) aggregates[index] = aggregatesOf(columns[index]);
   const parts = { aggregates, meanLogQ, text: trace.text };
   const values = new Float64Array(FEATURE_IDS.length);
   let i = 0;

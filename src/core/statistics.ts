@@ -1,4 +1,4 @@
-import { mean, percentile } from "./features.ts";
+import { knownPercentiles, mean, percentile } from "./aggregates.ts";
 import { randomStream } from "./random.ts";
 
 /** A value's fractional rank, less the mean rank. */
@@ -50,16 +50,17 @@ export function resampledMeans(values: number[]): Float64Array {
     for (let i = uniforms.length; i < more.length; i++) more[i] = random();
     uniforms = more;
   }
-  const [column, draws] = [Float64Array.from(values), uniforms];
+  const column = Float64Array.from(values, (value) => value || 0);
+  const known = Uint8Array.from(values, (value) => Number(isKnown(value)));
+  const draws = uniforms;
   const means = new Float64Array(RESAMPLES);
   for (let resample = 0; resample < RESAMPLES; resample++) {
     let sum = 0;
     let count = 0;
     for (let i = resample * n, end = i + n; i < end; i++) {
-      const value = column[(draws[i] * n) | 0];
-      if (Number.isNaN(value)) continue;
-      sum += value;
-      count++;
+      const drawn = (draws[i] * n) | 0;
+      sum += column[drawn];
+      count += known[drawn];
     }
     means[resample] = sum / count;
   }
@@ -68,8 +69,8 @@ export function resampledMeans(values: number[]): Float64Array {
 
 /** The 95% percentile interval of a resampled statistic. One prompt gives none. */
 export function intervalOf(resampled: Float64Array, prompts: number): Interval | null {
-  const sorted = resampled.filter(isKnown).sort();
-  return prompts > 1 && sorted.length ? [percentile(sorted, 0.025), percentile(sorted, 0.975)] : null;
+  const known = knownPercentiles(resampled.slice(), [0.025, 0.975]);
+  return prompts > 1 && known.length ? [percentile(known, 0.025), percentile(known, 0.975)] : null;
 }
 
 export interface Correlation {

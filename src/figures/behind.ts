@@ -1,4 +1,4 @@
-import { mean } from "../core/features.ts";
+import { mean } from "../core/aggregates.ts";
 import { isKnown } from "../core/statistics.ts";
 import type { Analysis } from "../study/analysis.ts";
 import type { Mark } from "./spec.ts";

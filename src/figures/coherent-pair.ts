@@ -1,4 +1,4 @@
-import { mean } from "../core/features.ts";
+import { mean } from "../core/aggregates.ts";
 import { plural } from "../core/format.ts";
 import { SEQUENCE_IDS } from "../core/sequence.ts";
 import { isKnown } from "../core/statistics.ts";

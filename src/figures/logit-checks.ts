@@ -1,5 +1,5 @@
+import { mean } from "../core/aggregates.ts";
 import { AUDIT } from "../core/audit.ts";
-import { mean } from "../core/features.ts";
 import { percent, quantity } from "../core/format.ts";
 import { ALPHAS } from "../core/metrics.ts";
 import { isKnown } from "../core/statistics.ts";

@@ -1,7 +1,7 @@
 // The pieces that several figures are built from.
 
+import { mean } from "../core/aggregates.ts";
 import { AUDIT } from "../core/audit.ts";
-import { mean } from "../core/features.ts";
 import { percent, plural } from "../core/format.ts";
 import { type Interval, intervalOf, resampledMeans } from "../core/statistics.ts";
 import type { Analysis, Series } from "../study/analysis.ts";

@@ -1,4 +1,5 @@
-import { BASELINE_IDS, mean } from "../core/features.ts";
+import { mean } from "../core/aggregates.ts";
+import { BASELINE_IDS } from "../core/features.ts";
 import { percent } from "../core/format.ts";
 import { isKnown } from "../core/statistics.ts";
 import { CONTROL_IDS, type Series } from "../study/analysis.ts";

@@ -9,7 +9,7 @@ import { serveModels } from "./models.ts";
 import { type SiteStudies, studyIndex } from "./site-studies.ts";
 
 const STUDY_FILES = [MANIFEST_FILE, VOCABULARY_FILE, RANKINGS_FILE];
-const SUMMARIES = /^(features|overview)-[\w-]+\.parquet$/;
+const SUMMARIES = /^(features|overview|names)-[\w-]+\.parquet$/;
 /** Any other name is a site that has pointed its own DNS at this machine. */
 const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/;
 

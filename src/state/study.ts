@@ -6,6 +6,7 @@ import { sourceOf } from "../study/browser-store.ts";
 import { isImported } from "../study/listing.ts";
 import { MANIFEST_FILE, type PromptEntry } from "../study/manifest.ts";
 import { Study } from "../study/reader.ts";
+import { visitorIsActive } from "./activity.ts";
 import { useView } from "./navigation.ts";
 
 /** Prompts kept decoded, so that stepping back and forth fetches nothing. */
@@ -88,17 +89,17 @@ export function vocabularyOf(study: Study): Promise<Vocabulary> {
   return vocabulary;
 }
 
-/** Fetches the candidates' names, which Figures and Rate do without. */
-export function loadVocabulary(study: Study): void {
+/** Fetches the names of a prompt's candidates, which Figures and Rate do without. */
+export async function loadVocabulary(study: Study, prompt: PromptEntry): Promise<void> {
+  const own = vocabularies.has(study) ? undefined : await study.namesOf(prompt);
+  if (own && !vocabularies.has(study)) {
+    setFor(study, { vocabulary: own });
+    await visitorIsActive;
+  }
   vocabularyOf(study).then(
     (vocabulary) => setFor(study, { vocabulary }),
     (error) => setFor(study, { vocabularyError: messageOf(error) }),
   );
-}
-
-/** The prompt that the study opens on. */
-export function openingPrompt({ manifest: { prompts, opening_prompt } }: Study): PromptEntry {
-  return prompts.find(({ id }) => id === opening_prompt) ?? prompts[0];
 }
 
 export function tracesOf(study: Study, prompt: PromptEntry): Promise<Trace[]> {
@@ -120,7 +121,7 @@ export async function showPrompt(study: Study, prompt: PromptEntry): Promise<voi
 }
 
 export function prefetchPrompt(study: Study, prompt: PromptEntry): void {
-  tracesOf(study, prompt);
+  visitorIsActive.then(() => tracesOf(study, prompt)).catch(() => {});
 }
 
 /** The prompts of a family (or of all, for "") that hold every word of `search`. */

@@ -1,6 +1,7 @@
 import { group, median, quantile } from "d3-array";
 import * as z from "zod/mini";
-import { FEATURE_IDS, mean } from "../core/features.ts";
+import { mean } from "../core/aggregates.ts";
+import { FEATURE_IDS } from "../core/features.ts";
 import { correlate, forRanking, fractionalRanks, isKnown, pairScore, type Rows } from "../core/statistics.ts";
 import type { Ranking } from "./rankings.ts";
 import { summaryValue, type TraceSummary } from "./summary.ts";

@@ -94,6 +94,14 @@ export function filesOf({ vocabulary, features, prompts }: Manifest): { path: st
   ];
 }
 
+/** The prompt that the study opens on. */
+export function openingPrompt({ prompts, opening_prompt }: Manifest): PromptEntry {
+  return prompts.find(({ id }) => id === opening_prompt) ?? prompts[0];
+}
+
+/** Among the cached files: the names that one prompt needs, so that the first chart does without all the others. */
+export const namesFileOf = ({ hash }: PromptEntry) => `names-${hash}`;
+
 /** Whether the study is known to have no full scope. */
 export function lacksTail({ features, provenance }: Manifest): boolean {
   // A capture that was cut short has no features yet, but no service gives a tail.

@@ -10,6 +10,7 @@ import {
   lacksTail,
   MANIFEST_FILE,
   type Manifest,
+  namesFileOf,
   type PromptEntry,
   parseManifest,
   RANKINGS_FILE,
@@ -105,6 +106,16 @@ export class Study {
     return readFile(this.source, VOCABULARY_FILE, this.manifest.vocabulary, decodeVocabulary);
   }
 
+  /** The names of one prompt's candidates, if the study has them apart. */
+  async namesOf(prompt: PromptEntry): Promise<Vocabulary | undefined> {
+    return this.readCached(namesFileOf(prompt), decodeVocabulary);
+  }
+
+  private async readCached<T>(name: string, decode: (bytes: Uint8Array) => Promise<T>): Promise<T | undefined> {
+    const hash = this.cached?.[name];
+    return hash ? readFile(this.source, `${name}.parquet`, hash, decode).catch(() => undefined) : undefined;
+  }
+
   /** The stored summaries that are current, by name. */
   get cached(): Record<string, string | undefined> | undefined {
     const { features } = this.manifest;
@@ -117,8 +128,7 @@ export class Study {
 
   /** Stored summaries, such as `overview-head`. They are only a cache, so stale or damaged ones count as absent. */
   async stored(name: string): Promise<TraceSummary[] | undefined> {
-    const hash = this.cached?.[name];
-    return hash ? readFile(this.source, `${name}.parquet`, hash, decodeSummaries).catch(() => undefined) : undefined;
+    return this.readCached(name, decodeSummaries);
   }
 
   /** Every feature: as stored, or else from the logits. */

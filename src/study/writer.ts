@@ -12,6 +12,8 @@ import {
   FORMAT_VERSION,
   MANIFEST_FILE,
   type Manifest,
+  namesFileOf,
+  openingPrompt,
   type PromptEntry,
   parseManifest,
   tracesFile,
@@ -36,6 +38,7 @@ export class StudyWriter {
   private readonly manifest: Manifest;
   /** In the study's order. A prompt that is only planned has no entry yet. */
   private readonly entries = new Map<string, PromptEntry | undefined>();
+  private readonly cachedBefore: string[];
   private readonly replaced: string[] = [];
   private readonly provenanceIndex = new Map<string, number>();
 
@@ -47,6 +50,7 @@ export class StudyWriter {
   ) {
     const empty = { provenance: [], temperatures: [], vocabulary: "", prompts: [] };
     this.manifest = structuredClone({ format: FORMAT, version: FORMAT_VERSION, ...empty, ...start });
+    this.cachedBefore = Object.keys(start.features?.files ?? {}).filter((name) => /^names-\w+$/.test(name));
     const planned = new Set(order);
     const stored = this.manifest.prompts.map(({ id }) => id);
     if (!stored.every((id) => planned.has(id))) for (const id of stored) this.entries.set(id, undefined);
@@ -113,6 +117,16 @@ export class StudyWriter {
         files[name] = await this.save(`${name}.parquet`, encodeSummaries(this.store.gzip, rows));
       }
     }
+    if (prompts.length > 0) {
+      const opening = openingPrompt(study.manifest);
+      const used = new Set((await study.traces(opening)).flatMap(({ steps }) => steps.flatMap(({ ids }) => [...ids])));
+      const names = new Map([...(await study.vocabulary())].filter(([id]) => used.has(id)));
+      files[namesFileOf(opening)] = await this.save(
+        `${namesFileOf(opening)}.parquet`,
+        encodeVocabulary(this.store.gzip, names),
+      );
+    }
+    for (const name of this.cachedBefore.splice(0)) if (!files[name]) this.replaced.push(`${name}.parquet`);
     this.manifest.features = { version: FEATURES_VERSION, files };
     return this.commit();
   }

@@ -9,8 +9,8 @@ import { closed, type Run } from "./run.ts";
 import { keepSoon } from "./saved-runs.ts";
 import { FULL_SPEED, isBusy, useLive } from "./store.ts";
 
-/** At full speed, drawing competes with the model for the CPU, and nobody reads faster than this. */
-const REDRAW_MS = 125;
+/** How often a run at full speed is drawn. Wasm takes up to four cores, so with no more, drawing slows the model. */
+const REDRAW_MS = navigator.hardwareConcurrency > 4 ? 60 : 300;
 
 /** A page that is closed gets no time to store anything, so a run is kept this often while it grows. */
 const CHECKPOINT_MS = 2000;

@@ -3,7 +3,8 @@ import { tellingToken } from "../../core/cursor.ts";
 import { quote } from "../../core/errors.ts";
 import { cutHeads } from "../../core/trace.ts";
 import { NO_SELECTION, navigate, useView } from "../../state/navigation.ts";
-import { loadVocabulary, openingPrompt, showPrompt, useStudy } from "../../state/study.ts";
+import { loadVocabulary, showPrompt, useStudy } from "../../state/study.ts";
+import { openingPrompt } from "../../study/manifest.ts";
 import type { Study } from "../../study/reader.ts";
 import { cutOf } from "../../study/summary.ts";
 import { Caveats } from "../reading/Caveats.tsx";
@@ -19,16 +20,17 @@ function Prompts({ study }: { study: Study }) {
   const id = useView((view) => view.prompt);
   const k = useView(cutOf);
   const { prompts, temperatures } = study.manifest;
-  const prompt = id === undefined ? openingPrompt(study) : prompts.find((entry) => entry.id === id);
+  const prompt = id === undefined ? openingPrompt(study.manifest) : prompts.find((entry) => entry.id === id);
   const { traces: recorded, columns } = useColumns(shown?.traces);
   const traces = useMemo(() => recorded?.map((trace) => cutHeads(trace, k)), [recorded, k]);
   const telling = useMemo(() => recorded && tellingToken(recorded), [recorded]);
   const { values, cursor } = useFigureToken(recorded, temperatures);
 
   useEffect(() => {
-    if (prompt) showPrompt(study, prompt);
+    if (!prompt) return;
+    showPrompt(study, prompt);
+    loadVocabulary(study, prompt);
   }, [study, prompt]);
-  useEffect(() => loadVocabulary(study), [study]);
 
   if (!prompt) {
     return (

@@ -6,8 +6,8 @@ import { listRuns, useSavedRuns } from "../../state/live/saved-runs.ts";
 import { useLive } from "../../state/live/store.ts";
 import { generate } from "../../state/live/writing.ts";
 import { useView } from "../../state/navigation.ts";
-import { currentStudy, matchingPrompts, openingPrompt, useStudy } from "../../state/study.ts";
-import type { PromptEntry } from "../../study/manifest.ts";
+import { currentStudy, matchingPrompts, useStudy } from "../../state/study.ts";
+import { openingPrompt, type PromptEntry } from "../../study/manifest.ts";
 import { RunButton } from "./RunsMenu.tsx";
 import { usePlan } from "./use-plan.ts";
 
@@ -32,7 +32,7 @@ function Recordings({ onChoose }: InvitationProps) {
   if (!study?.manifest.prompts.length) return null;
 
   const { prompts, provenance } = study.manifest;
-  const first = prompts.find(({ id, text }) => id === linked || text === draft) ?? openingPrompt(study);
+  const first = prompts.find(({ id, text }) => id === linked || text === draft) ?? openingPrompt(study.manifest);
   const matches = search
     ? matchingPrompts(prompts, search, "")
     : [...new Set([first, ...prompts.slice(1, LISTED + 1)])];

@@ -1,4 +1,4 @@
-import { type CSSProperties, memo, type SyntheticEvent, useEffect, useMemo, useRef } from "react";
+import { type CSSProperties, memo, type SyntheticEvent, useEffect, useLayoutEffect, useMemo, useRef } from "react";
 import { shadeScale } from "../../charts/shading.ts";
 import { visible } from "../../core/format.ts";
 import type { Metric } from "../../core/metrics.ts";
@@ -40,14 +40,13 @@ interface TokenProps {
   shade: number;
   negative: boolean;
   stray: boolean;
-  selected: boolean;
   /** Shared with the trace that this one branches from. */
   inherited: boolean;
   /** What happened here besides a draw. */
   event?: string;
 }
 
-const Token = memo(({ position, text, isEnd, shade, negative, stray, selected, inherited, event }: TokenProps) => {
+const Token = memo(({ position, text, isEnd, shade, negative, stray, inherited, event }: TokenProps) => {
   // A word's leading space may stay behind on the line before, so the underline and the frame leave it out.
   const lead = /^ \S/.test(text) ? " " : "";
   return (
@@ -55,7 +54,6 @@ const Token = memo(({ position, text, isEnd, shade, negative, stray, selected, i
       data-position={position}
       className={`token${stray ? " stray" : ""}${negative ? " negative" : ""}${inherited ? " inherited" : ""}`}
       data-event={event}
-      aria-current={selected || undefined}
       style={{ "--shade": shade.toFixed(3) } as CSSProperties}
     >
       {lead}
@@ -80,6 +78,13 @@ function positionOf({ target }: SyntheticEvent): number | undefined {
   return position === undefined ? undefined : Number(position);
 }
 
+/** Scrolling now would lay the page out twice, so it waits for the frame. */
+function whenLaidOut(element: Element | null | undefined, scroll: (element: Element) => void) {
+  if (!element) return;
+  const frame = requestAnimationFrame(() => scroll(element));
+  return () => cancelAnimationFrame(frame);
+}
+
 /** A trace's text as it was written, each token shaded by the metric. */
 export const TraceText = memo(
   ({ trace, metric, values, strays, selected, following, onHover, onSelect }: TraceTextProps) => {
@@ -90,16 +95,52 @@ export const TraceText = memo(
     const length = texts.length;
     const active = selected !== undefined;
 
-    useEffect(() => {
-      const token = selected !== undefined && !following && box.current?.children[selected];
-      if (token) token.scrollIntoView({ block: "nearest" });
-    }, [selected, following]);
-    useEffect(() => {
-      if (active) box.current?.scrollIntoView({ block: "nearest", inline: "center" });
-    }, [active]);
-    useEffect(() => {
-      if (following && length > 0) box.current?.scrollTo({ top: box.current.scrollHeight });
-    }, [following, length]);
+    const tokens = useMemo(
+      () =>
+        texts.map((text, position) => (
+          <Token
+            // biome-ignore lint/suspicious/noArrayIndexKey: a token's position is its identity
+            key={position}
+            position={position}
+            text={text}
+            isEnd={trace.end === "eos" && position === length - 1}
+            shade={shades[position]}
+            negative={values[position] < 0}
+            stray={strays[position]}
+            inherited={position < (trace.parent?.position ?? 0)}
+            event={events[position]}
+          />
+        )),
+      [trace, texts, length, shades, values, strays, events],
+    );
+
+    // The mark is set by hand, since React would go through every token to move it.
+    useLayoutEffect(() => {
+      const token = selected !== undefined && selected < length ? box.current?.children[selected] : undefined;
+      token?.setAttribute("aria-current", "true");
+      return () => token?.removeAttribute("aria-current");
+    }, [selected, length]);
+    useEffect(
+      () =>
+        whenLaidOut(following ? undefined : box.current?.children[selected ?? -1], (token) =>
+          token.scrollIntoView({ block: "nearest" }),
+        ),
+      [selected, following],
+    );
+    useEffect(
+      () =>
+        whenLaidOut(active ? box.current : undefined, (own) =>
+          own.scrollIntoView({ block: "nearest", inline: "center" }),
+        ),
+      [active],
+    );
+    useEffect(
+      () =>
+        whenLaidOut(following && length > 0 ? box.current : undefined, (own) =>
+          own.scrollTo({ top: own.scrollHeight }),
+        ),
+      [following, length],
+    );
 
     return (
       // biome-ignore lint/a11y: the arrow keys walk the tokens from anywhere
@@ -115,21 +156,7 @@ export const TraceText = memo(
           if (position !== undefined) onSelect(position);
         }}
       >
-        {texts.map((text, position) => (
-          <Token
-            // biome-ignore lint/suspicious/noArrayIndexKey: a token's position is its identity
-            key={position}
-            position={position}
-            text={text}
-            isEnd={trace.end === "eos" && position === length - 1}
-            shade={shades[position]}
-            negative={values[position] < 0}
-            stray={strays[position]}
-            selected={position === selected}
-            inherited={position < (trace.parent?.position ?? 0)}
-            event={events[position]}
-          />
-        ))}
+        {tokens}
       </div>
     );
   },

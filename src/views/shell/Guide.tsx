@@ -1,3 +1,4 @@
+import { memo } from "react";
 import { KEYS, useKeys } from "../reading/use-token-keys.ts";
 import { Definitions } from "./Definitions.tsx";
 
@@ -16,7 +17,7 @@ const TERMS = [
 ];
 
 /** The symbols in plain words, and the keys. */
-export function Guide() {
+export const Guide = memo(() => {
   useKeys({ "?": () => document.getElementById(GUIDE_ID)?.togglePopover() });
   return (
     <>
@@ -39,4 +40,4 @@ export function Guide() {
       </aside>
     </>
   );
-}
+});

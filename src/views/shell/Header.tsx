@@ -7,7 +7,9 @@ import { Icon } from "./Icon.tsx";
 import icon from "./icon.svg";
 
 export function Header({ pages }: { pages: { route: string; name: string }[] }) {
-  const view = useView();
+  const open = useView((view) => view.route);
+  // Other pages' links change only with the page or the study, so a slider does not draw this again.
+  useView((view) => view.study);
   return (
     <header className="masthead">
       <a className="brand" href={linkTo("explore")}>
@@ -16,12 +18,17 @@ export function Header({ pages }: { pages: { route: string; name: string }[] }) 
       </a>
       <nav aria-label="Pages">
         {pages.map(({ route, name }) => (
-          <a key={route} href={viewHash(viewOf(route))} aria-current={route === view.route ? "page" : undefined}>
+          <a
+            key={route}
+            href={viewHash(viewOf(route))}
+            aria-current={route === open ? "page" : undefined}
+            onClick={(event) => route === open && event.preventDefault()}
+          >
             {name}
           </a>
         ))}
       </nav>
-      <StudyMenu shown={view.route !== "live"} />
+      <StudyMenu shown={open !== "live"} />
       <Guide />
       <button type="button" className="quiet square" aria-label="Switch between light and dark" onClick={toggleTheme}>
         <Icon name="theme" />

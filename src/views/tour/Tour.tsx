@@ -1,7 +1,8 @@
 import "./tour.css";
 import { useEffect, useMemo, useRef } from "react";
 import { linkTo, navigate, useView } from "../../state/navigation.ts";
-import { loadVocabulary, openingPrompt, showPrompt, useStudy } from "../../state/study.ts";
+import { loadVocabulary, showPrompt, useStudy } from "../../state/study.ts";
+import { openingPrompt } from "../../study/manifest.ts";
 import type { Study } from "../../study/reader.ts";
 import { TemperatureSlider } from "../inspector/TemperatureSlider.tsx";
 import { useKeys } from "../reading/use-token-keys.ts";
@@ -83,11 +84,11 @@ function Stops({ scene }: { scene: Scene }) {
 
 function OnStudy({ study }: { study: Study }) {
   const { shown, vocabulary } = useStudy();
-  const prompt = openingPrompt(study);
+  const prompt = openingPrompt(study.manifest);
   const temperature = useView((view) => view.t ?? STOPS[stopAt(view.step)].start);
   useEffect(() => {
     showPrompt(study, prompt);
-    loadVocabulary(study);
+    loadVocabulary(study, prompt);
   }, [study, prompt]);
   const traces = shown?.prompt === prompt ? shown.traces : undefined;
   const at = useMemo(() => traces && sceneOf(prompt, traces, vocabulary), [prompt, traces, vocabulary]);
