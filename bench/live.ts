@@ -5,6 +5,7 @@ import { type Dtype, LIVE_MODEL } from "../src/core/model-card.ts";
 import { prepareModel } from "../src/model/prepare.ts";
 import { startApp, watchLongTasks } from "./browser.ts";
 import { fastestStock, JOB_PROMPTS } from "./generate/compare.ts";
+import { JOB_SEED } from "./generate/jobs.ts";
 import { type BenchOptions, inScratch, onTop, promptTexts, rate, times, total, type Work } from "./support.ts";
 
 /** From the press of Generate to the last token on screen. */
@@ -27,7 +28,7 @@ async function throughPage(more: string[]): Promise<number> {
   const app = await startApp();
   const page = await app.open("#/live?device=wasm");
   await page.getByRole("button", { name: "Settings" }).click();
-  await page.getByLabel("Seed").fill("0");
+  await page.getByLabel("Seed").fill(`${JOB_SEED}`);
   await page.keyboard.press("Escape");
   const longTasks = await watchLongTasks(page);
   console.log(`Loading the model and a first run: ${(await run(page, "Hello")).seconds.toFixed(1)} s`);

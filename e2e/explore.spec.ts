@@ -70,6 +70,19 @@ test("the slider, α and the scope give the leakage of the recorded logits", asy
   await expect(page.locator("[data-metric=leakage95] .value")).toHaveText(percent(exactLeakage(head, 2.5, 0.95)));
 });
 
+test("pointing at the leak reads out the band there, on either bar", async ({ page }) => {
+  await page.goto(app.url);
+  const picture = page.locator(".chart-leak .target");
+  const { width, height } = await picture.boundingBox();
+  for (const [y, label] of [
+    [5, /^␣the: /],
+    [height - 5, /^ranks /],
+  ]) {
+    await picture.hover({ position: { x: 0.6 * width, y } });
+    await expect(page.locator(".chart-leak .readout")).toHaveText(label);
+  }
+});
+
 test("keys and buttons walk the tokens, and N goes from one marked draw to the next", async ({ page }) => {
   await page.goto(linkTo(`trace=${traces[1].id}&position=4`));
   const at = async (temperature: number, position: number | string) =>

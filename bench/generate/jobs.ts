@@ -7,6 +7,8 @@ import { type Device, loadEngine } from "../../src/engine/engine.ts";
 import { LiveModel } from "../../src/engine/live-model.ts";
 
 const LENGTH = 150;
+/** With the streams named as Live names them, the page and the bare job write the same tokens. */
+export const JOB_SEED = 1;
 
 export interface Setting {
   location: string;
@@ -32,8 +34,8 @@ export async function ours({ location, card, device, threads, prompts }: Setting
     let asks = PAPER_TEMPERATURES.map((temperature) => ({
       tokens: [] as number[],
       sampler: { temperature },
-      seed: 0,
-      stream: `${temperature}`,
+      seed: JOB_SEED,
+      stream: `@${temperature}`,
     }));
     for (let turn = 0; turn < length && asks.length > 0; turn++) {
       const { written } = await live.next(prompt, length, asks);

@@ -1,4 +1,4 @@
-import { useId } from "react";
+import { type PointerEvent, useId } from "react";
 import type { Candidate } from "../core/candidates.ts";
 import { count, percent, percentWithout, plural, tokenPercent } from "../core/format.ts";
 import type { Reading } from "../core/reading.ts";
@@ -39,6 +39,14 @@ function geometry({ width, height }: Size) {
     top,
     bottom,
     x,
+    /** Where a cut's curve is at the height `y`. */
+    xAt([p, q]: Cut, y: number): number {
+      // The curve is a cubic in t both ways. Its height is nearly linear, so a few corrections find t.
+      const down = Math.max(0, Math.min(1, (y - top) / (bottom - top)));
+      let t = down;
+      for (let i = 0; i < 5; i++) t -= t * (1.5 - t * (1.5 - t)) - down;
+      return x(p + (q - p) * t * t * (3 - 2 * t));
+    },
     /** Between the bars. */
     ribbon: (left: Cut, right: Cut) => `M${down(left)}L${up(right)}Z`,
     /** Through the bars too, and `reach` pixels beyond them. */
@@ -89,7 +97,7 @@ export function Leak({ reading, candidates, glideMs, rain, hovered, onHover }: L
 
   function draw(size: Size) {
     const { width } = size;
-    const { top, bottom, x, ribbon, line, outline, bar } = geometry(size);
+    const { top, bottom, x, xAt, ribbon, line, outline, bar } = geometry(size);
     const base = bottom + BAR;
 
     /** The two shares of one bar, either side of the set's edge, or as near to it as they fit. */
@@ -119,6 +127,12 @@ export function Leak({ reading, candidates, glideMs, rain, hovered, onHover }: L
           )
         );
       });
+    function point({ currentTarget, clientX, clientY }: PointerEvent<SVGRectElement>): void {
+      const box = currentTarget.getBoundingClientRect();
+      const zoom = box.width / width;
+      const y = ABOVE + (clientY - box.top) / zoom;
+      onHover(bands.find((band) => xAt(band.right, y) >= (clientX - box.left) / zoom)?.last);
+    }
     const roomy = width > 440;
     const pTitle = roomy ? "p, what the model believes" : "p, believed";
     const qTitle = roomy ? "q, what the sampler draws from" : "q, drawn from";
@@ -170,9 +184,6 @@ export function Leak({ reading, candidates, glideMs, rain, hovered, onHover }: L
                   band.label,
                   band.label.replace("ranks ", ""),
                 ])}
-              {widest > 0.5 && (
-                <path className="target" d={outline(band.left, band.right)} onPointerEnter={() => onHover(band.last)} />
-              )}
             </g>
           );
         })}
@@ -202,6 +213,14 @@ export function Leak({ reading, candidates, glideMs, rain, hovered, onHover }: L
           </g>
         )}
 
+        <rect
+          className="target"
+          y={ABOVE}
+          width={width}
+          height={base - ABOVE}
+          onPointerMove={point}
+          onPointerDown={point}
+        />
         <text className="ink-p" y={ABOVE - 7}>
           {pTitle}
         </text>

@@ -73,6 +73,16 @@ export function intervalOf(resampled: Float64Array, prompts: number): Interval |
   return prompts > 1 && known.length ? [percentile(known, 0.025), percentile(known, 0.975)] : null;
 }
 
+export interface Estimate {
+  value: number;
+  interval: Interval | null;
+  n: number;
+}
+
+export function meanOf(values: number[]): Estimate {
+  return { value: mean(values), interval: intervalOf(resampledMeans(values), values.length), n: values.length };
+}
+
 export interface Correlation {
   n: number;
   rho: number | null;

@@ -1,11 +1,11 @@
 import { mean } from "../core/aggregates.ts";
 import { plural } from "../core/format.ts";
 import { SEQUENCE_IDS } from "../core/sequence.ts";
-import { isKnown } from "../core/statistics.ts";
+import { isKnown, meanOf } from "../core/statistics.ts";
 import type { Analysis, Series } from "../study/analysis.ts";
 import { TABLE_2_FEATURES } from "../study/paper.ts";
 import { bracket, fixed, rho, seriesName } from "./names.ts";
-import { type Context, lacksRankings, mainPanel, meanPoint } from "./parts.ts";
+import { type Context, lacksRankings, mainPanel } from "./parts.ts";
 import type { BarRow, FigureSpec, Tone } from "./spec.ts";
 
 type Pair = [number, number];
@@ -18,7 +18,7 @@ function pairOf({ temperatures }: Analysis): Pair {
 function tested(analysis: Analysis, value: string, against: Series, pair: Pair) {
   const { lowerWins, scores } = analysis.heldOut({ value }, against, pair);
   const label = `${lowerWins ? "lower" : "higher"} ${value}`;
-  const row: BarRow = { ...meanPoint(scores.filter(isKnown)), label, mark: { of: { value }, against, pair } };
+  const row: BarRow = { ...meanOf(scores.filter(isKnown)), label, mark: { of: { value }, against, pair } };
   return { row, scores, lowerWins };
 }
 
@@ -41,7 +41,7 @@ export function coherentPair(context: Context): FigureSpec {
   const score = (ids: string[], tone: Tone) =>
     ids.flatMap((id) => {
       const { row, scores, lowerWins } = tested(analysis, id, against, pair);
-      const lead = meanPoint(scores.map((value, p) => value - control.scores[p]).filter(isKnown));
+      const lead = meanOf(scores.map((value, p) => value - control.scores[p]).filter(isKnown));
       return row.n && lowerWins !== undefined ? [{ id, lead, row: { ...row, tone } }] : [];
     });
   const [sequence, papers] = [score(SEQUENCE_IDS, "feature"), score(TABLE_2_FEATURES.slice(0, 4), "baseline")];

@@ -3,7 +3,7 @@
 import { mean } from "../core/aggregates.ts";
 import { AUDIT } from "../core/audit.ts";
 import { percent, plural } from "../core/format.ts";
-import { type Interval, intervalOf, resampledMeans } from "../core/statistics.ts";
+import type { Interval } from "../core/statistics.ts";
 import type { Analysis, Series } from "../study/analysis.ts";
 import { isSweep } from "../study/listing.ts";
 import { rho } from "./names.ts";
@@ -77,13 +77,9 @@ export function lineOf(
 /** A series' mean over prompts at each temperature, with its interval. */
 export function meanPoints(analysis: Analysis, of: Series): Point[] {
   return analysis.temperatures.map((temperature, t) => ({
-    ...meanPoint(analysis.column(of, t)),
+    ...analysis.mean(of, t),
     mark: { of, temperature },
   }));
-}
-
-export function meanPoint(values: number[]): Point {
-  return { value: mean(values), interval: intervalOf(resampledMeans(values), values.length), n: values.length };
 }
 
 /** Up to three temperatures, the coolest, a middle one and the hottest, for figures with a line for each. */

@@ -6,7 +6,7 @@ import { crossing, crossingInterval } from "../core/statistics.ts";
 import type { Analysis } from "../study/analysis.ts";
 import { isSweep, LEAST_IN_SWEEP } from "../study/listing.ts";
 import { fixed, scopeName } from "./names.ts";
-import { meanPoint, meanPoints } from "./parts.ts";
+import { meanPoints } from "./parts.ts";
 import {
   allTemperatures,
   caveatsOfAll,
@@ -80,7 +80,7 @@ const RETEMPERED = [
 function curves(analysis: Analysis, { measured, predicted }: (typeof RETEMPERED)[number], source: number) {
   const foreseen = analysis.temperatures.map((applied): Point => {
     const of = { value: predicted(applied) };
-    return { ...meanPoint(analysis.column(of, source)), mark: { of, temperature: analysis.temperatures[source] } };
+    return { ...analysis.mean(of, source), mark: { of, temperature: analysis.temperatures[source] } };
   });
   return { found: meanPoints(analysis, { value: measured }), foreseen };
 }

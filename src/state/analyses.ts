@@ -8,27 +8,29 @@ const MOST_PREPARED = 8;
 const SETTLE_MS = 400;
 const SLICE_MS = 8;
 
+/** Gives the analysis of a family of prompts, or of all for "", and keeps each. */
+export function byFamily(manifest: Manifest, input: Omit<AnalysisInput, "prompts">): (family: string) => Analysis {
+  const made = new Map<string, Analysis>();
+  return (family) => {
+    const prompts = manifest.prompts.filter((prompt) => !family || prompt.family === family).map(({ id }) => id);
+    const analysis = made.get(family) ?? new Analysis({ ...input, prompts });
+    made.set(family, analysis);
+    return analysis;
+  };
+}
+
 /**
- * The analysis of one family of prompts, or of all for "". The other families' correlations, whose bootstraps are most
+ * The chosen family's analysis. The other families' correlations, whose bootstraps are most
  * of the work, are computed while the reader reads, so that a filter has only to draw.
  */
 export function useAnalysis(manifest: Manifest, input: Omit<AnalysisInput, "prompts"> | undefined, family: string) {
-  const analysisOf = useMemo(() => {
-    const made = new Map<string, Analysis>();
-    return (name: string) => {
-      if (input && !made.has(name)) {
-        const prompts = manifest.prompts.filter((prompt) => !name || prompt.family === name).map(({ id }) => id);
-        made.set(name, new Analysis({ ...input, prompts }));
-      }
-      return made.get(name);
-    };
-  }, [manifest, input]);
+  const analysisOf = useMemo(() => input && byFamily(manifest, input), [manifest, input]);
 
   useEffect(() => {
     function* correlations() {
       const families = [...new Set(["", ...manifest.prompts.map((prompt) => prompt.family ?? "")])];
       for (const name of families.slice(0, MOST_PREPARED)) {
-        const analysis = analysisOf(name);
+        const analysis = analysisOf?.(name);
         if (!analysis) return;
         for (const panel of analysis.panels.keys()) {
           for (const value of analysis.featureIds()) yield analysis.correlation({ value }, { panel });
@@ -44,5 +46,5 @@ export function useAnalysis(manifest: Manifest, input: Omit<AnalysisInput, "prom
     return () => clearTimeout(timer);
   }, [manifest, analysisOf]);
 
-  return analysisOf(family);
+  return analysisOf?.(family);
 }

@@ -1,19 +1,18 @@
 import { useEffect, useMemo, useState } from "react";
 import { messageOf } from "../core/errors.ts";
-import { Analysis } from "../study/analysis.ts";
-import { castOn, newRankings, type Ranking, studyRankings } from "../study/rankings.ts";
-import type { Study } from "../study/reader.ts";
-import { type TraceSummary, type Variant, variantName } from "../study/summary.ts";
+import type { Analysis } from "../study/analysis.ts";
+import type { Manifest } from "../study/manifest.ts";
+import { castOn, newRankings, studyRankings } from "../study/rankings.ts";
+import { type Variant, variantName } from "../study/summary.ts";
+import { byFamily } from "./analyses.ts";
 import { useBallots } from "./ballots.ts";
 import { nameOf, studyNamed, useStudy } from "./study.ts";
 import { loadSummaries } from "./summaries.ts";
 
 interface Other {
   name: string;
-  study: Study;
-  variant: string;
-  summaries: TraceSummary[];
-  rankings: Ranking[];
+  manifest: Manifest;
+  analysisOf(family: string): Analysis;
 }
 
 async function load(name: string, wanted: Variant, orHead: boolean, signal: AbortSignal): Promise<Other> {
@@ -25,7 +24,10 @@ async function load(name: string, wanted: Variant, orHead: boolean, signal: Abor
   const summaries = await loadSummaries(study, variant, signal);
   const stored = await studyRankings(study, summaries);
   const rankings = [...stored, ...newRankings(stored, castOn(useBallots.getState().rows, summaries))];
-  return { name, study, variant: variantName(variant), summaries, rankings };
+  const { manifest } = study;
+  const own = variantName(variant);
+  const input = { temperatures: manifest.temperatures, variant: own, summaries: new Map([[own, summaries]]), rankings };
+  return { name, manifest, analysisOf: byFamily(manifest, input) };
 }
 
 /** The analyses of studies by name, for figures that set several side by side. Undefined while they load. With `orHead`,
@@ -48,16 +50,10 @@ export function useOtherStudies(names: string[], { scope, k }: Variant, family: 
 
   return useMemo(() => {
     if (loaded?.key !== key) return undefined;
-    const studies = loaded.others.map(({ name, study: { manifest }, variant, summaries, rankings }) => ({
+    const studies = loaded.others.map(({ name, manifest, analysisOf }) => ({
       name,
       manifest,
-      analysis: new Analysis({
-        temperatures: manifest.temperatures,
-        prompts: manifest.prompts.filter((prompt) => !family || prompt.family === family).map(({ id }) => id),
-        variant,
-        summaries: new Map([[variant, summaries]]),
-        rankings,
-      }),
+      analysis: analysisOf(family),
     }));
     return { studies, errors: loaded.errors };
   }, [loaded, key, family]);

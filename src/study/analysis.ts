@@ -2,7 +2,16 @@ import { group, median, quantile } from "d3-array";
 import * as z from "zod/mini";
 import { mean } from "../core/aggregates.ts";
 import { FEATURE_IDS } from "../core/features.ts";
-import { correlate, forRanking, fractionalRanks, isKnown, pairScore, type Rows } from "../core/statistics.ts";
+import {
+  correlate,
+  type Estimate,
+  forRanking,
+  fractionalRanks,
+  isKnown,
+  meanOf,
+  pairScore,
+  type Rows,
+} from "../core/statistics.ts";
 import type { Ranking } from "./rankings.ts";
 import { summaryValue, type TraceSummary } from "./summary.ts";
 
@@ -124,6 +133,11 @@ export class Analysis {
     return this.rows(series)
       .map((row) => row[t])
       .filter(isKnown);
+  }
+
+  /** Their mean, with its interval. */
+  mean(series: Series, t: number): Estimate {
+    return this.once(["mean", series, t], () => meanOf(this.column(series, t)));
   }
 
   /** The mean over positions, not over traces, of a value that is itself a mean over its trace. */

@@ -1,4 +1,4 @@
-import { useMemo } from "react";
+import { useDeferredValue, useMemo } from "react";
 import { comparison } from "../../figures/comparison.ts";
 import type { NamedStudy } from "../../figures/several.ts";
 import { useView } from "../../state/navigation.ts";
@@ -11,7 +11,7 @@ import { useScrollToFigure } from "./use-scroll-to-figure.ts";
 
 /** The open study beside another, under the same filters. */
 export function Comparison({ own, other }: { own: NamedStudy; other: string }) {
-  const family = useView((view) => view.family);
+  const family = useDeferredValue(useView((view) => view.family));
   const panel = useView((view) => view.panel);
   const loaded = useOtherStudies([other], parseVariant(own.analysis.variant), family);
   const specs = useMemo(() => loaded?.studies[0] && comparison([own, loaded.studies[0]], panel), [own, loaded, panel]);

@@ -62,12 +62,14 @@ function Page({ study }: { study: Study }) {
     (loaded) => !loaded.summaries && !loaded.error,
   );
 
+  // Each new input has every statistic computed again, so the three come in together.
+  const [heads, fulls, cuts] = [head, full, cut].map((loaded) => (pending ? undefined : loaded.summaries));
   const input = useMemo(() => {
     if (!variant || !summaries || !rankings) return undefined;
     const found = [
-      [HEAD, head.summaries],
-      [FULL, full.summaries],
-      [CUT, cut.summaries],
+      [HEAD, heads],
+      [FULL, fulls],
+      [CUT, cuts],
       [variant, summaries],
     ] as const;
     return {
@@ -76,7 +78,7 @@ function Page({ study }: { study: Study }) {
       summaries: new Map(found.flatMap(([other, list]) => (list ? [[variantName(other), list] as const] : []))),
       rankings,
     };
-  }, [study, variant, summaries, rankings, head.summaries, full.summaries, cut.summaries]);
+  }, [study, variant, summaries, rankings, heads, fulls, cuts]);
   const analysis = useAnalysis(study.manifest, input, family);
   const context = useDeferredValue(
     useMemo(

@@ -1,4 +1,4 @@
-import { useMemo } from "react";
+import { useDeferredValue, useMemo } from "react";
 import { precision } from "../../figures/precision.ts";
 import type { NamedStudy } from "../../figures/several.ts";
 import { cliff, feedback } from "../../figures/sweep.ts";
@@ -16,7 +16,7 @@ const MOST_SWEEPS = 5;
 
 /** The figures of every study on offer that has many temperatures. */
 export function Sweeps({ own }: { own: NamedStudy }) {
-  const family = useView((view) => view.family);
+  const family = useDeferredValue(useView((view) => view.family));
   const { site, yours } = useListings();
   const offered = [...(site ?? []), ...yours].filter(isSweep);
   const others = offered.filter(({ name }) => name !== own.name).slice(0, MOST_SWEEPS - 1);
