@@ -86,6 +86,20 @@ test.each(["paged", "model", "expanded"])(
   },
 );
 
+test("a row's logits do not depend on how long its neighbour is", async () => {
+  const { model, dispose } = await load("q8");
+  const text = model.open();
+  await model.feed([{ row: text, tokens: Array.from({ length: 400 }, (_, i) => 100 + ((i * 7919) % 3000)) }]);
+  async function beside(pages: number, otherPages: number) {
+    const feeds = [pages, otherPages].map((count) => ({ row: model.fork(text, 32 * count - 3), tokens: [5] }));
+    const [logits] = await model.feed(feeds);
+    for (const { row } of feeds) model.free(row);
+    return logits.slice(0, 100);
+  }
+  for (let pages = 1; pages < 12; pages++) expect(await beside(pages, 12)).toEqual(await beside(pages, 1));
+  await dispose();
+});
+
 test("leakage from the buckets is within 0.005 of the exact vocabulary's", () => {
   const [histogram, kernel] = [new Histogram(), new Kernel()];
   const errors = { buckets: [], withRounding: [] };

@@ -39,8 +39,8 @@ export class PagePool {
     return this.owners.length;
   }
 
-  /** Gives `row` one more page, as a copy of page `from`. */
-  extend(row: PagedRow, from = 0): void {
+  /** Gives `row` one more page, as a copy of page `from`. Without one it holds stale numbers, which the mask hides. */
+  extend(row: PagedRow, from?: number): void {
     const page = this.owners.push(row) - 1;
     if (this.size * this.pageFloats > this.planes[0].length) {
       this.planes = this.planes.map((plane) => {
@@ -49,7 +49,7 @@ export class PagePool {
         return larger;
       });
     }
-    this.copy(from, page);
+    if (from !== undefined) this.copy(from, page);
     row.pages.push(page);
   }
 
