@@ -4,8 +4,6 @@ import { type Feed, type Forward, int64, type LanguageModel, type Row, runBatch 
 import { PAGE_SIZE, type PagedRow, PagePool } from "./page-pool.ts";
 
 const MASKED = -1e30;
-/** The runtime sums a row's pages in fours, and a remainder in another order. With none, no row feels its neighbours' length. */
-const PAGES_TOGETHER = 4;
 
 /** The back end for a CPU. It drives `pagedAttention` of `model/attention.ts`, and keeps the cache itself. */
 export class PagedModel implements LanguageModel {
@@ -67,7 +65,9 @@ export class PagedModel implements LanguageModel {
     const lanes = keyHeads * queries;
     // Pages past these rows' last are left out, so a new prompt reads none of the others' cache.
     const pages = 1 + Math.max(0, ...rows.flatMap((row) => row.pages));
-    const rowPages = PAGES_TOGETHER * Math.ceil(Math.max(1, ...rows.map((row) => row.pages.length)) / PAGES_TOGETHER);
+    const longest = Math.max(1, ...rows.map((row) => row.pages.length));
+    // The runtime sums pages in fours, and three left over in another order. A row must not feel its neighbours' length.
+    const rowPages = longest + Number(longest % 4 === 3);
     const width = count + rowPages * PAGE_SIZE;
 
     const owners = new Int32Array(pages);
