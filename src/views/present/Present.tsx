@@ -88,7 +88,11 @@ export default function Present() {
 
   const staged = !choosing && run;
   // With only a clicker in hand, the first prompt on offer is the way to begin.
-  const begin = () => document.querySelector<HTMLElement>(".invitation .choices button")?.click();
+  function begin(): void {
+    // A recording that has just been chosen may still be on its way.
+    const isOpening = !run && useLive.getState().status !== "idle";
+    if (!isOpening) document.querySelector<HTMLElement>(".invitation .choices button")?.click();
+  }
   useKeys(staged ? {} : { PageDown: begin, ArrowRight: begin }, { repeat: false });
   return (
     <div className="present">

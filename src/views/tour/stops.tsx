@@ -36,9 +36,14 @@ const favourite = ({ candidates }: Scene) => <bdi>“{candidateLabel(candidates[
 const topFeature = (trace: Trace) => quantity(featuresOf(trace, "head")[FEATURE_IDS.indexOf(TOP_FEATURE)]);
 const reportedLeak = (temperature: "0.8" | "1.5") => percent(1 - reported.figure3.post_cum_on_pre90__mean[temperature]);
 
+/** Tokens that are on screen, and come before a hot text has fallen apart. */
+const OPENING = 30;
+
 function Feedback({ nearest, lens }: Scene) {
   const widths = metricRows(nearest, lens.scope).map((row) => row[METRIC.n90_p.index]);
-  const outside = strays(nearest, lens).flatMap((stray, i) => (stray && widths[i + 1] > widths[i] ? i : []));
+  const outside = strays(nearest, lens)
+    .slice(0, OPENING)
+    .flatMap((stray, i) => (stray && widths[i + 1] > widths[i] ? i : []));
   const at = greatest(outside, (i) => widths[i + 1] / widths[i]);
   const size = (width = 0) => <b className="p">{plural(Math.round(width), "token")}</b>;
   return (
@@ -53,9 +58,9 @@ function Feedback({ nearest, lens }: Scene) {
           "No outside draw threw it off."
         ) : (
           <>
-            Its sharpest jump came at token {at + 1}: the plausible set held {size(widths[at])}, the draw was{" "}
-            <bdi>“{visible(tokenName(nearest.steps[at].bytes).trim())}”</bdi> from outside, and the next set held{" "}
-            {size(widths[at + 1])}.
+            In its first {OPENING} tokens the sharpest jump came at token {at + 1}: the plausible set held{" "}
+            {size(widths[at])}, the draw was <bdi>“{visible(tokenName(nearest.steps[at].bytes).trim())}”</bdi> from
+            outside, and the next set held {size(widths[at + 1])}.
           </>
         )}{" "}
         In its second half, the set typically held {size(median(widths.slice(widths.length >> 1)))}.
@@ -162,7 +167,7 @@ export const STOPS: Stop[] = [
           “Before and After Temperature” ran 500 creative prompts on Llama-3.1-8B. It reports that {reportedLeak("0.8")}{" "}
           leaks at T = 0.8 and {reportedLeak("1.5")} at 1.5, counting only the top 100 or 200 tokens. Counted so, this
           text leaks <b className="leak">{plainPercent(runningLeak(nearest, { ...lens, scope: "head" }).leakage)}</b>
-          {lens.scope === "full" && ", where its heading counts them all"}.
+          {lens.scope === "full" && "; its heading counts every token"}.
         </p>
         <p>
           Its best measure is the size of the plausible set among those tokens, where the model is surest. That followed
