@@ -1,4 +1,5 @@
 // Runs the benchmarks, each beside its peer. docs/performance.md has the method and the current figures.
+import { execFileSync } from "node:child_process";
 import { availableParallelism, cpus } from "node:os";
 import { Argument, Command } from "commander";
 import type { BenchOptions } from "./support.ts";
@@ -12,10 +13,16 @@ await new Command("npm run bench --")
   .option("--large", "add 30 runs of Live, a capture of 1.7B, and an import of ten times the paper's size")
   .option("--python <path>", "one that has torch, transformers, numpy and scipy (default: made in .cache)")
   .action(async (names: string[], options: BenchOptions) => {
-    console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.versions.node}`);
+    if (names.length === 1) {
+      console.log(
+        `\n# ${names[0]}: ${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.versions.node}`,
+      );
+      return (await import(`./${names[0]}.ts`)).default(options);
+    }
+    // Each gets a process of its own, so that none inherits another's heap or compiled code.
+    const flags = [...(options.large ? ["--large"] : []), ...(options.python ? ["--python", options.python] : [])];
     for (const name of names.length > 0 ? names : NAMES) {
-      console.log(`\n# ${name}`);
-      await (await import(`./${name}.ts`)).default(options);
+      execFileSync(process.execPath, [...process.execArgv, process.argv[1], name, ...flags], { stdio: "inherit" });
     }
   })
   .parseAsync();

@@ -22,7 +22,18 @@ export function timed(command: string, ...args: string[]) {
 
 /** A whole command, with its peak memory. */
 export function thermoscope(...args: string[]) {
-  const run = timed(process.execPath, "--import", PRINT_PEAK, "bin/thermoscope.js", ...args);
+  // On Linux a child starts with its parent's peak, so a shell, which forks, stands between them.
+  const run = timed(
+    "sh",
+    "-c",
+    '"$@"; exit',
+    "sh",
+    process.execPath,
+    "--import",
+    PRINT_PEAK,
+    "bin/thermoscope.js",
+    ...args,
+  );
   return { ...run, gigabytes: (Number(run.stderr.split("\n").at(-1)) * 1024) / 1e9 };
 }
 
