@@ -95,7 +95,7 @@ async function compare(model: string, limit: number, options: BenchOptions): Pro
   const contexts = promptTexts()
     .slice(0, SLOTS / 3)
     .map((text) => tokenizer.encodePrompt(text));
-  // A request may take five minutes, and 1.7B would need more. Shorter replies only favour this peer.
+  // A request may take five minutes, and 1.7B would need more.
   const llama = rate(
     "llama-server",
     await llamaServer(await ggufOf(checkpoint), contexts, model === LIVE_MODEL ? 300 : 50),

@@ -33,19 +33,16 @@ export default async function features(options: BenchOptions): Promise<void> {
     `In memory: ${own.features.toFixed(2)} s; ${own.all.toFixed(2)} s with every correlation and its bootstrap`,
   );
   console.log(`analyze: ${whole.toFixed(2)} s with --recompute, and ${stored.toFixed(2)} s without`);
-  const numpy = await inScratch(async (folder) => {
+  const [alone, ranked] = await inScratch(async (folder) => {
     const dump = join(folder, "traces.jsonl");
     timed("sh", "-c", '"$0" bin/thermoscope.js export "$1" > "$2"', process.execPath, BUNDLED_STUDY, dump);
-    const { stderr } = timed(
-      pythonFor(options),
-      "test/reference/analysis.py",
-      dump,
-      join(BUNDLED_STUDY, RANKINGS_FILE),
-    );
-    return Number(/in memory: ([\d.]+) s/.exec(stderr)?.[1]);
+    return [[], [join(BUNDLED_STUDY, RANKINGS_FILE)]].map((rankings) => {
+      const { stderr } = timed(pythonFor(options), "test/reference/analysis.py", dump, ...rankings);
+      return Number(/in memory: ([\d.]+) s/.exec(stderr)?.[1]);
+    });
   });
-  console.log(`NumPy, in memory, with correlations but no bootstrap: ${numpy} s`);
+  console.log(`NumPy, in memory: ${alone} s; ${ranked} s with every correlation, but no bootstrap`);
   console.log(
-    `The features are ${times(numpy / own.features)} as fast, and the whole command ${times(numpy / whole)}.`,
+    `The features are ${times(alone / own.features)} as fast, and the whole command ${times(ranked / whole)}.`,
   );
 }

@@ -110,7 +110,10 @@ export async function timeInteractions(app: App): Promise<void> {
 
   const figures = await open(app, "Figures", "#/figures", "#figure-4 svg");
   const families = repeated(20, (i) => ["[aria-label='Prompt family']", ["story", "uses", "scene", ""][i % 4]]);
-  await time(figures, "A family filter, at once", families, "#table-2", 300);
+  await time(figures, "A family filter, on first use", families.slice(0, 4), "#table-2", 300);
+  await time(figures, "The same again", families, "#table-2", 300);
+  const cuts = repeated(8, (i) => ["[aria-label='Head size']", ["100", ""][i % 2]]);
+  await time(figures, "The filter on K", cuts, "#table-2", 300);
   await scroll(figures, "Scrolling Figures", ".figures");
   await figures.locator("#table-precision").waitFor();
   await figures.locator("#table-2").scrollIntoViewIfNeeded();

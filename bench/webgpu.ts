@@ -7,11 +7,11 @@ import { inScratch } from "./support.ts";
 
 export default async function webgpu(): Promise<void> {
   // As deep as SmolLM2-135M, which a software adapter would take minutes to start.
-  const config = { num_hidden_layers: 30, tie_word_embeddings: false };
+  const options = { layers: 30, config: { tie_word_embeddings: false } };
   await inScratch(async (folder) => {
     const { THERMOSCOPE_CACHE: usual = "" } = process.env;
     process.env.THERMOSCOPE_CACHE = folder;
-    const { card } = await inScratch((source) => prepareModel(writeTinyLlama(source, { config })));
+    const { card } = await inScratch((source) => prepareModel(writeTinyLlama(source, options)));
     const app = await startApp();
     const counts = await countTurn(await app.open(`#/live?model=${card.folder}&device=webgpu`)).finally(app.close);
     process.env.THERMOSCOPE_CACHE = usual;

@@ -69,6 +69,22 @@ for (const reducedMotion of ["no-preference", "reduce"] as const) {
   });
 }
 
+test("a clicker does not cancel a recording that is still on its way", async ({ page }) => {
+  await page.goto(`${app.url}#/present`);
+  await button(page, /grinds coffee/).click();
+  await tokens(page, 1.5).first().waitFor();
+  await button(page, "Prompts").click();
+  let release: () => void;
+  const held = new Promise((resolve) => {
+    release = resolve;
+  });
+  await page.route("**/traces/**", (route) => held.then(() => route.continue()));
+  await button(page, /ice cube tray/).click();
+  await page.keyboard.press("PageDown");
+  release();
+  await expect(page.getByRole("heading", { level: 1 })).toContainText("ice cube tray");
+});
+
 test("a phone is offered recordings first", async ({ page }) => {
   await page.setViewportSize({ width: 390, height: 844 });
   await page.goto(`${app.url}#/live`);

@@ -9,6 +9,7 @@ import { utf8 } from "../src/core/text.ts";
 import { openStudy } from "../src/server/study-folder.ts";
 import { studyRankings } from "../src/study/rankings.ts";
 import { Study } from "../src/study/reader.ts";
+import { summaryValue } from "../src/study/summary.ts";
 import { cli, contentsOf, parseLines, run } from "./support/cli.ts";
 import { exported, imported, memoryStore } from "./support/imports.ts";
 import { FIXTURE_STUDY, scratch } from "./support/paths.ts";
@@ -224,4 +225,18 @@ describe("fuzzing", () => {
     });
     await fc.assert(property, { numRuns: 150 });
   });
+});
+
+test("a cut that falls in the tail gives the same features stored, computed again, and with the heads cut", async () => {
+  const logits = Array.from({ length: 300 }, (_, i) => -i / 64);
+  const steps = [{ id: 0, token: "a", logits, sampler: { temperature: 1, top_p: 0.9 } }];
+  const study = await imported({ "t.jsonl": { prompt_id: "a", temperature: 1, k: 20, full_vocabulary: true, steps } });
+  const [[stored], [computed], [cut]] = [
+    await study.summaries(),
+    await study.computeSummaries({ scope: "head" }),
+    await study.computeSummaries({ scope: "head", k: 10 }),
+  ];
+  expect([...computed.values]).toEqual([...stored.values.subarray(0, computed.values.length)]);
+  // The cut keeps over a hundred tokens, so within these heads q is p.
+  expect([stored, cut].map((summary) => summaryValue(summary, "tv__mean"))).toEqual([0, 0]);
 });

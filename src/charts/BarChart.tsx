@@ -1,6 +1,6 @@
 import { extent, scaleLinear } from "d3";
+import { isKnown } from "../core/aggregates.ts";
 import { plural } from "../core/format.ts";
-import { isKnown } from "../core/statistics.ts";
 import type { BarRow, Bars } from "../figures/spec.ts";
 import { clip, textWidth } from "./labels.ts";
 import { type ChartProps, Diamond, MarkButton } from "./MarkButton.tsx";

@@ -1,6 +1,6 @@
 import { area, line as linePath, scaleLinear, scalePoint } from "d3";
+import { isKnown } from "../core/aggregates.ts";
 import { plural } from "../core/format.ts";
-import { isKnown } from "../core/statistics.ts";
 import type { LinePanel, Lines, Mark, Point } from "../figures/spec.ts";
 import { clip, textWidth } from "./labels.ts";
 import { dodge, verticalAxis } from "./line-axis.ts";

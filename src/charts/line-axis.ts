@@ -1,5 +1,5 @@
 import { range, scaleLinear, scaleSymlog } from "d3";
-import { isKnown } from "../core/statistics.ts";
+import { isKnown } from "../core/aggregates.ts";
 import type { LinePanel } from "../figures/spec.ts";
 
 /** Values whose magnitudes differ by more than this factor get a symlog axis. */

@@ -1,5 +1,7 @@
 import { selectPlaces } from "./selection.ts";
 
+export const isKnown = (value: number) => !Number.isNaN(value);
+
 /** Interpolates linearly, as NumPy does by default. Only the two values around it need be in their sorted places. */
 export function percentile(sorted: Float64Array, share: number): number {
   const place = (sorted.length - 1) * share;

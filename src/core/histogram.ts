@@ -101,7 +101,7 @@ export class Histogram {
 
 // These three run over the whole vocabulary at every token, and take four at a time, which nearly halves their time.
 
-function largest(logits: Logits): number {
+export function largest(logits: Logits): number {
   let top = Number.NEGATIVE_INFINITY;
   let i = 0;
   for (; i + 3 < logits.length; i += 4) {

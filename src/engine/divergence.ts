@@ -1,11 +1,11 @@
+import { largest } from "../core/histogram.ts";
+
 /** log Σ exp(z / T), where no logit is above `top`. */
 function logTotal(logits: Float32Array, top: number, temperature: number): number {
   let total = 0;
   for (let i = 0; i < logits.length; i++) total += Math.exp((logits[i] - top) / temperature);
   return top / temperature + Math.log(total);
 }
-
-const largest = (logits: Float32Array) => logits.reduce((most, logit) => Math.max(most, logit));
 
 /** KL(softmax(exact) ‖ softmax(other / T)), from unrounded logits of a whole vocabulary. */
 export function divergence(exact: Float32Array, other: Float32Array, temperature = 1): number {

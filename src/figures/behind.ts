@@ -1,5 +1,4 @@
-import { mean } from "../core/aggregates.ts";
-import { isKnown } from "../core/statistics.ts";
+import { isKnown, mean } from "../core/aggregates.ts";
 import type { Analysis } from "../study/analysis.ts";
 import type { Mark } from "./spec.ts";
 

@@ -1,7 +1,7 @@
-import { mean } from "../core/aggregates.ts";
+import { isKnown, mean } from "../core/aggregates.ts";
+import { meanOf } from "../core/bootstrap.ts";
 import { plural } from "../core/format.ts";
 import { SEQUENCE_IDS } from "../core/sequence.ts";
-import { isKnown, meanOf } from "../core/statistics.ts";
 import type { Analysis, Series } from "../study/analysis.ts";
 import { TABLE_2_FEATURES } from "../study/paper.ts";
 import { bracket, fixed, rho, seriesName } from "./names.ts";

@@ -1,8 +1,7 @@
-import { mean } from "../core/aggregates.ts";
+import { isKnown, mean } from "../core/aggregates.ts";
 import { AUDIT } from "../core/audit.ts";
 import { percent, quantity } from "../core/format.ts";
 import { ALPHAS } from "../core/metrics.ts";
-import { isKnown } from "../core/statistics.ts";
 import type { Series } from "../study/analysis.ts";
 import { COMMON_K, reported, TABLE_2_FEATURES, TOP_FEATURE } from "../study/paper.ts";
 import { variantName } from "../study/summary.ts";

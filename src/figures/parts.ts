@@ -2,8 +2,8 @@
 
 import { mean } from "../core/aggregates.ts";
 import { AUDIT } from "../core/audit.ts";
+import type { Interval } from "../core/bootstrap.ts";
 import { percent, plural } from "../core/format.ts";
-import type { Interval } from "../core/statistics.ts";
 import type { Analysis, Series } from "../study/analysis.ts";
 import { isSweep } from "../study/listing.ts";
 import { rho } from "./names.ts";

@@ -1,7 +1,6 @@
 // The paper's Figures 1 and 2, which are about the rankings alone.
-import { mean } from "../core/aggregates.ts";
+import { isKnown, mean } from "../core/aggregates.ts";
 import { count } from "../core/format.ts";
-import { isKnown } from "../core/statistics.ts";
 import type { Analysis } from "../study/analysis.ts";
 import { reported } from "../study/paper.ts";
 import { fixed, rho } from "./names.ts";

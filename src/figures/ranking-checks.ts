@@ -1,7 +1,6 @@
-import { mean } from "../core/aggregates.ts";
+import { isKnown, mean } from "../core/aggregates.ts";
 import { BASELINE_IDS } from "../core/features.ts";
 import { percent } from "../core/format.ts";
-import { isKnown } from "../core/statistics.ts";
 import { CONTROL_IDS, type Series } from "../study/analysis.ts";
 import { reported, TOP_FEATURE } from "../study/paper.ts";
 import { toneOf } from "./feature-figures.ts";

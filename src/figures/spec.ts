@@ -1,6 +1,6 @@
 // A figure as plain data. The page draws it, and the exports are made from the same object.
 import * as z from "zod/mini";
-import type { Interval } from "../core/statistics.ts";
+import type { Interval } from "../core/bootstrap.ts";
 import { seriesSchema } from "../study/analysis.ts";
 
 /** What a mark stands for, which is enough to list the prompts behind it. */

@@ -1,8 +1,8 @@
 // Figures of studies with many temperatures, in the full scope: K changes at T = 1, and the head would jump with it.
 import { max } from "d3-array";
 import { AUDIT, DEEP_RANK } from "../core/audit.ts";
+import { crossing, crossingInterval } from "../core/bootstrap.ts";
 import { percent } from "../core/format.ts";
-import { crossing, crossingInterval } from "../core/statistics.ts";
 import type { Analysis } from "../study/analysis.ts";
 import { isSweep, LEAST_IN_SWEEP } from "../study/listing.ts";
 import { fixed, scopeName } from "./names.ts";

@@ -5,7 +5,7 @@ import { MAIN_STUDY } from "../study/listing.ts";
 
 export const SLIDER = { min: 0.05, max: 3, step: 0.05 };
 export const MOST_LANES = 4;
-export const DEVICE_CHOICES = ["auto", "webgpu", "wasm"] as const;
+const DEVICE_CHOICES = ["auto", "webgpu", "wasm"] as const;
 export type DeviceChoice = (typeof DEVICE_CHOICES)[number];
 
 /** All that decides what is on screen. It is the URL's fragment: `#/route?key=value`. */

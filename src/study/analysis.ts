@@ -1,17 +1,9 @@
 import { group, median, quantile } from "d3-array";
 import * as z from "zod/mini";
-import { mean } from "../core/aggregates.ts";
+import { isKnown, mean } from "../core/aggregates.ts";
+import { type Estimate, meanOf } from "../core/bootstrap.ts";
 import { FEATURE_IDS } from "../core/features.ts";
-import {
-  correlate,
-  type Estimate,
-  forRanking,
-  fractionalRanks,
-  isKnown,
-  meanOf,
-  pairScore,
-  type Rows,
-} from "../core/statistics.ts";
+import { correlate, forRanking, fractionalRanks, pairScore, type Rows } from "../core/statistics.ts";
 import type { Ranking } from "./rankings.ts";
 import { summaryValue, type TraceSummary } from "./summary.ts";
 

@@ -1,7 +1,8 @@
 import { sum } from "d3-array";
+import { isKnown } from "../core/aggregates.ts";
 import { quote } from "../core/errors.ts";
 import { FEATURE_IDS } from "../core/features.ts";
-import { type Correlation, isKnown } from "../core/statistics.ts";
+import type { Correlation } from "../core/statistics.ts";
 import { Analysis, CONTROL_IDS } from "./analysis.ts";
 import { studyRankings } from "./rankings.ts";
 import type { Study } from "./reader.ts";

@@ -61,21 +61,25 @@ function safetensors(tensors: [string, number[], Float32Array][], dtype: keyof t
 
 interface TinyOptions {
   config?: Record<string, unknown>;
+  layers?: number;
   shards?: number;
   dtype?: keyof typeof ENCODERS;
   /** May change a tensor's values. */
   edit?: (name: string, values: Float32Array) => void;
 }
 
-/** Writes a two-layer Llama checkpoint with seeded random weights, and returns its folder. */
-export function writeTinyLlama(folder: string, { config: extra, shards = 1, dtype = "F32", edit }: TinyOptions = {}) {
+/** Writes a small Llama checkpoint with seeded random weights, and returns its folder. */
+export function writeTinyLlama(
+  folder: string,
+  { config: extra, layers = 2, shards = 1, dtype = "F32", edit }: TinyOptions = {},
+) {
   const config = {
     architectures: ["LlamaForCausalLM"],
     model_type: "llama",
     vocab_size: 320,
     hidden_size: 64,
     intermediate_size: 128,
-    num_hidden_layers: 2,
+    num_hidden_layers: layers,
     num_attention_heads: 4,
     num_key_value_heads: 2,
     max_position_embeddings: 512,
@@ -100,7 +104,7 @@ export function writeTinyLlama(folder: string, { config: extra, shards = 1, dtyp
     "model.norm": [64],
     ...(config.tie_word_embeddings ? {} : { lm_head: [320, 64] }),
   }).concat(
-    [...Array(config.num_hidden_layers).keys()].flatMap((i) =>
+    [...Array(layers).keys()].flatMap((i) =>
       Object.entries(parts).map(([part, shape]) => [`model.layers.${i}.${part}`, shape]),
     ),
   );

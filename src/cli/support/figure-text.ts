@@ -1,4 +1,4 @@
-import { isKnown } from "../../core/statistics.ts";
+import { isKnown } from "../../core/aggregates.ts";
 import { NONE } from "../../figures/names.ts";
 import type { Cell, Chart, FigureSpec, Point, Table } from "../../figures/spec.ts";
 

@@ -15,7 +15,7 @@ import type { LiveDevice } from "./model-worker.ts";
 import { cardFor, exportChoice, hubOf, MODELS_URL, parseExport } from "./models.ts";
 import { noteCacheChange } from "./store.ts";
 
-export const LISTED_EXPORT: HubExport = { repo: "onnx-community/Llama-3.2-1B-Instruct-ONNX", dtype: "q4" };
+const LISTED_EXPORT: HubExport = { repo: "onnx-community/Llama-3.2-1B-Instruct-ONNX", dtype: "q4" };
 /** As others report the repository's files. They could not be fetched where this was written. */
 const LISTED_EXPORT_BYTES = 1.7e9;
 /** Eight bits, and a scale for each block. */
@@ -80,10 +80,11 @@ export function fitOf({ bytes, parameters = Number.POSITIVE_INFINITY }: MenuEntr
   // While it loads, the files are held beside the runtime's copy.
   const needed = (bytes + working + OVERHEAD_BYTES) / 1e9;
   const { deviceMemory } = navigator as { deviceMemory?: number };
-  const need = `needs about ${needed.toPrecision(2)} GB`;
+  const isSlow = device === "wasm" && parameters > MOST_EXPANDED_PARAMETERS;
+  const need = `${isSlow ? "is very slow without a GPU, and " : ""}needs about ${needed.toPrecision(2)} GB`;
   if (!deviceMemory) return { fits: undefined, text: `${need} of memory` };
   return needed < 0.75 * deviceMemory
-    ? { fits: true, text: `fits: ${need}` }
+    ? { fits: true, text: `fits${isSlow ? ", but" : ":"} ${need}` }
     : { fits: false, text: `may not fit: ${need} of this device’s ${deviceMemory}` };
 }
 

@@ -42,6 +42,7 @@ export async function replay(from = 1): Promise<void> {
 export function playOrPause(): void {
   const state = useLive.getState();
   const { run, shown } = state;
+  if (state.status === "opening") return;
   if (isBusy(state)) pause();
   else if (!run) submit();
   else if (shown !== undefined || !run.traces.some(canGrow)) replay(shown);
@@ -54,6 +55,7 @@ export function playOrPause(): void {
 /** One token forwards or back. */
 export function step(by: 1 | -1): void {
   const { status } = useLive.getState();
+  if (status === "opening") return;
   if (by > 0 && (status === "writing" || status === "loading") && budget.turns < FULL_SPEED) return void budget.turns++;
   pause();
   const { run, shown } = useLive.getState();
@@ -65,11 +67,11 @@ export function step(by: 1 | -1): void {
 
 /** Puts a run on screen once it has been read, unless something else has been asked for by then. */
 export async function openRun(read: () => Promise<Run>, shown?: number): Promise<boolean> {
-  const signal = begin("paused");
+  const signal = begin("opening");
   try {
     const run = await read();
     if (signal.aborted) return false;
-    useLive.setState({ run, heat: {}, speed: undefined, draft: run.prompt.text ?? "" });
+    useLive.setState({ status: "paused", run, heat: {}, speed: undefined, draft: run.prompt.text ?? "" });
     // A run that goes on keeps its own cut.
     const growing = run.key ? run.traces.find(canGrow) : undefined;
     if (growing) {
@@ -81,7 +83,10 @@ export async function openRun(read: () => Promise<Run>, shown?: number): Promise
     return true;
   } catch (error) {
     if (!signal.aborted)
-      useLive.setState({ fault: { title: "This could not be opened.", detail: messageOf(error), ways: [] } });
+      useLive.setState({
+        status: "idle",
+        fault: { title: "This could not be opened.", detail: messageOf(error), ways: [] },
+      });
     return false;
   }
 }

@@ -19,7 +19,7 @@ interface LiveState {
   truncation: Truncation;
   pace: number;
 
-  status: "idle" | "loading" | "writing" | "scoring" | "measuring" | "replaying" | "paused";
+  status: "idle" | "loading" | "writing" | "scoring" | "measuring" | "opening" | "replaying" | "paused";
   progress?: ByteProgress;
   fault?: Fault;
   /** What went wrong without stopping the run. */

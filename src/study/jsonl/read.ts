@@ -1,6 +1,8 @@
+import { Distribution } from "../../core/distribution.ts";
 import { at } from "../../core/errors.ts";
 import { checkPromptText, checkTemperature } from "../../core/limits.ts";
 import { withoutPath } from "../../core/model-name.ts";
+import { keptAt, samplingsOf, truncates } from "../../core/sampling.ts";
 import { textOf } from "../../core/text.ts";
 import { defaultTraceId, headSizeFor, type Prompt, type Trace } from "../../core/trace.ts";
 import { validate } from "../../core/validate.ts";
@@ -39,6 +41,11 @@ export function readTraceJson(record: unknown, options: ReadOptions): { prompt: 
       return readStep(step, context);
     }),
   );
+  // Only the tail tells where a cut falls, and a reader of the head alone does without the tail.
+  const scratch = new Distribution();
+  for (const [i, sampling] of samplingsOf({ temperature, steps }).entries()) {
+    if (truncates(sampling) && steps[i].tail) steps[i].kept = keptAt(steps[i], sampling, scratch);
+  }
   const missing = {
     values: (json.missing?.values ?? 0) + context.unknowns || undefined,
     positions: json.missing?.positions || undefined,

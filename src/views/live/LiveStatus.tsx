@@ -14,6 +14,8 @@ const STAGES = {
   load: "Loading it into this browser",
 };
 
+const WAITS: Record<string, string | undefined> = { measuring: "Measuring…", opening: "Opening…" };
+
 export function Loading() {
   const progress = useLive((state) => state.progress);
   const counting = progress && !(progress.stage === "load" && progress.done >= progress.total);
@@ -89,7 +91,7 @@ export function LiveStatus() {
       ) : run ? (
         <Summary run={run} />
       ) : busy ? (
-        <b>{status === "measuring" ? "Measuring…" : "Reading the prompt…"}</b>
+        <b>{WAITS[status] ?? "Reading the prompt…"}</b>
       ) : (
         <Plan />
       )}

@@ -35,10 +35,10 @@ export const BigLane = memo(({ trace, lens, followed }: { trace: Trace; lens: Le
         </p>
         <small>
           <span>
-            {[kindOf(trace), `${outside} outside`, `${plainPercent(outsideP)} at T = 1`].filter(Boolean).join(" · ")}
+            {[kindOf(trace), `${outside} outside`, `p itself: ${plainPercent(outsideP)}`].filter(Boolean).join(" · ")}
           </span>{" "}
           <span>
-            {lens.scope === "full" && `${plainPercent(withinHead)} `}in the top{" "}
+            {lens.scope === "full" && `${plainPercent(withinHead)} `}leaks in the top{" "}
             {trace.steps[trace.steps.length - 1].head.length}
           </span>
         </small>

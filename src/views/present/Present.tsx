@@ -90,8 +90,8 @@ export default function Present() {
   // With only a clicker in hand, the first prompt on offer is the way to begin.
   function begin(): void {
     // A recording that has just been chosen may still be on its way.
-    const isOpening = !run && useLive.getState().status !== "idle";
-    if (!isOpening) document.querySelector<HTMLElement>(".invitation .choices button")?.click();
+    if (useLive.getState().status !== "opening")
+      document.querySelector<HTMLElement>(".invitation .choices button")?.click();
   }
   useKeys(staged ? {} : { PageDown: begin, ArrowRight: begin }, { repeat: false });
   return (

@@ -6,10 +6,19 @@ import { Guide } from "./Guide.tsx";
 import { Icon } from "./Icon.tsx";
 import icon from "./icon.svg";
 
+/** It leads to its page as that was left. */
+function PageLink({ route, name }: { route: string; name: string }) {
+  const isOpen = useView((view) => view.route === route);
+  const href = useView(() => viewHash(viewOf(route)));
+  return (
+    <a href={href} aria-current={isOpen ? "page" : undefined}>
+      {name}
+    </a>
+  );
+}
+
 export function Header({ pages }: { pages: { route: string; name: string }[] }) {
   const open = useView((view) => view.route);
-  // Other pages' links change only with the page or the study, so a slider does not draw this again.
-  useView((view) => view.study);
   return (
     <header className="masthead">
       <a className="brand" href={linkTo("explore")}>
@@ -17,15 +26,8 @@ export function Header({ pages }: { pages: { route: string; name: string }[] }) 
         <span>Thermoscope</span>
       </a>
       <nav aria-label="Pages">
-        {pages.map(({ route, name }) => (
-          <a
-            key={route}
-            href={viewHash(viewOf(route))}
-            aria-current={route === open ? "page" : undefined}
-            onClick={(event) => route === open && event.preventDefault()}
-          >
-            {name}
-          </a>
+        {pages.map((page) => (
+          <PageLink key={page.route} {...page} />
         ))}
       </nav>
       <StudyMenu shown={open !== "live"} />

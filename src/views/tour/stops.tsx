@@ -91,7 +91,7 @@ export const STOPS: Stop[] = [
   },
   {
     title: "What temperature does",
-    start: 1,
+    start: 1.5,
     task: "Cool it to 0.3, then heat it to 2, and watch the last row.",
     Picture: Bars,
     Words: (scene) => (
@@ -130,7 +130,7 @@ export const STOPS: Stop[] = [
   },
   {
     title: "The leak",
-    start: 1,
+    start: 1.2,
     task: "Turn up the flame.",
     Picture: Spill,
     Words: ({ reading }) => (

@@ -1,0 +1,84 @@
+// Intervals over prompts.
+import { isKnown, knownPercentiles, mean, percentile } from "./aggregates.ts";
+import { randomStream } from "./random.ts";
+
+export type Interval = [low: number, high: number];
+
+const RESAMPLES = 1000;
+/** One seeded stream serves every bootstrap, so the same prompts always give the same interval. */
+const random = randomStream(0, "bootstrap");
+let uniforms = new Float64Array(0);
+
+/** The mean of the known values in each resample. Columns of one length are resampled alike, so they can be paired. */
+function resampledMeans(values: number[]): Float64Array {
+  const n = values.length;
+  if (uniforms.length < n * RESAMPLES) {
+    const more = new Float64Array(n * RESAMPLES);
+    more.set(uniforms);
+    for (let i = uniforms.length; i < more.length; i++) more[i] = random();
+    uniforms = more;
+  }
+  const column = Float64Array.from(values, (value) => value || 0);
+  const known = Uint8Array.from(values, (value) => Number(isKnown(value)));
+  const draws = uniforms;
+  const means = new Float64Array(RESAMPLES);
+  for (let resample = 0; resample < RESAMPLES; resample++) {
+    let sum = 0;
+    let count = 0;
+    for (let i = resample * n, end = i + n; i < end; i++) {
+      const drawn = (draws[i] * n) | 0;
+      sum += column[drawn];
+      count += known[drawn];
+    }
+    means[resample] = sum / count;
+  }
+  return means;
+}
+
+/** The 95% percentile interval of a resampled statistic. One prompt gives none. */
+function intervalOf(resampled: Float64Array, prompts: number): Interval | null {
+  const known = knownPercentiles(resampled.slice(), [0.025, 0.975]);
+  return prompts > 1 && known.length ? [percentile(known, 0.025), percentile(known, 0.975)] : null;
+}
+
+export interface Estimate {
+  value: number;
+  interval: Interval | null;
+  n: number;
+}
+
+export function meanOf(values: number[]): Estimate {
+  return { value: mean(values), interval: intervalOf(resampledMeans(values), values.length), n: values.length };
+}
+
+/** The interval of |mean a| − |mean b|, with both taken over the same resampled prompts. */
+export function gapInterval(a: number[], b: number[]): Interval | null {
+  const either = [...a.keys()].filter((p) => isKnown(a[p]) || isKnown(b[p]));
+  const [x, y] = [a, b].map((column) => resampledMeans(either.map((p) => column[p])));
+  return intervalOf(
+    x.map((value, i) => Math.abs(value) - Math.abs(y[i])),
+    either.length,
+  );
+}
+
+/** Where a curve first rises through `level`, linearly between its known points. NaN if it does not. */
+export function crossing(x: number[], y: ArrayLike<number>, level: number): number {
+  const known = [...x.keys()].filter((i) => isKnown(y[i]));
+  const at = known.findIndex((i) => y[i] >= level);
+  if (at < 1) return Number.NaN;
+  const [a, b] = [known[at - 1], known[at]];
+  return x[a] + ((x[b] - x[a]) * (level - y[a])) / (y[b] - y[a]);
+}
+
+/** The interval of that place, for the mean of `rows`. There is none where some resamples never cross. */
+export function crossingInterval(x: number[], rows: number[][], level: number): Interval | null {
+  const curves = x.map((_, i) => resampledMeans(rows.map((row) => row[i])));
+  const places = new Float64Array(RESAMPLES).map((_, r) =>
+    crossing(
+      x,
+      curves.map((means) => means[r]),
+      level,
+    ),
+  );
+  return places.every(isKnown) ? intervalOf(places, rows.length) : null;
+}
