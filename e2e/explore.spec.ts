@@ -161,6 +161,9 @@ test("a stale link or a damaged file gives a message and a way on", async ({ pag
   ]) {
     await page.route(files, (route) => route.fulfill(answer));
     await page.reload();
+    // The other prompts' names are fetched once the visitor stirs.
+    await page.getByRole("link", { name: "Explore" }).hover();
+    await page.mouse.move(1, 1);
     await recover(message, "Try again");
   }
   await page.goto(`${app.url}#/nowhere`);
