@@ -35,9 +35,9 @@ function resampledMeans(values: number[]): Float64Array {
   return means;
 }
 
-/** The 95% percentile interval of a resampled statistic. One prompt gives none. */
+/** The 95% percentile interval of a resampled statistic, which it reorders. One prompt gives none. */
 function intervalOf(resampled: Float64Array, prompts: number): Interval | null {
-  const known = knownPercentiles(resampled.slice(), [0.025, 0.975]);
+  const known = knownPercentiles(resampled, [0.025, 0.975]);
   return prompts > 1 && known.length ? [percentile(known, 0.025), percentile(known, 0.975)] : null;
 }
 

@@ -1,7 +1,7 @@
 // What a source left out or may have changed, in the sentences that stand beside its numbers.
 import { count, plural } from "./format.ts";
 import { hasTail } from "./kernel.ts";
-import { headSizeFor, type Missing, type Provenance, type Trace } from "./trace.ts";
+import { headSizeFor, largestHead, type Missing, type Provenance, type Trace } from "./trace.ts";
 
 /** The words that a provenance may list as `doubts`. */
 const DOUBTS = {
@@ -35,7 +35,7 @@ export function together(parts: (Shortfall | undefined)[]): Shortfall | undefine
 export function shortfallOf(traces: Trace[]): Shortfall | undefined {
   return together(
     traces.map((trace) => {
-      const k = trace.steps.reduce((most, step) => Math.max(most, step.head.length), 0);
+      const k = largestHead(trace);
       return { ...trace.missing, k: k < headSizeFor(trace.temperature) && !hasTail(trace) ? k : undefined };
     }),
   );

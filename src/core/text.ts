@@ -48,3 +48,10 @@ export function holdsWords(search: string): (text: string) => boolean {
     return words.every((word) => lower.includes(word));
   };
 }
+
+/** `wanted`, or if that is taken, the first of `wanted-2`, `wanted-3`… that is not. */
+export function unusedName(wanted: string, isTaken: (name: string) => boolean): string {
+  let name = wanted;
+  for (let n = 2; isTaken(name); n++) name = `${wanted}-${n}`;
+  return name;
+}

@@ -115,6 +115,10 @@ export function isWhole({ origin, parent, temperature, steps }: Trace): boolean 
   return origin === "sampled" && !parent && !steps.some(changes);
 }
 
+export function largestHead(trace: Trace): number {
+  return trace.steps.reduce((most, step) => Math.max(most, step.head.length), 0);
+}
+
 /** Whether the drawn token lies outside the head. */
 export function isAppend(step: Step): boolean {
   return step.rank === null || step.rank > step.head.length;

@@ -1,4 +1,4 @@
-import { isKnown, mean } from "../core/aggregates.ts";
+import { isKnown } from "../core/aggregates.ts";
 import { meanOf } from "../core/bootstrap.ts";
 import { plural } from "../core/format.ts";
 import { SEQUENCE_IDS } from "../core/sequence.ts";
@@ -18,7 +18,7 @@ function pairOf({ temperatures }: Analysis): Pair {
 function tested(analysis: Analysis, value: string, against: Series, pair: Pair) {
   const { lowerWins, scores } = analysis.heldOut({ value }, against, pair);
   const label = `${lowerWins ? "lower" : "higher"} ${value}`;
-  const row: BarRow = { ...meanOf(scores.filter(isKnown)), label, mark: { of: { value }, against, pair } };
+  const row = { ...meanOf(scores.filter(isKnown)), label, mark: { of: { value }, against, pair } } satisfies BarRow;
   return { row, scores, lowerWins };
 }
 
@@ -53,7 +53,7 @@ export function coherentPair(context: Context): FigureSpec {
   const rises = (value: string) =>
     analysis.rows({ value }).filter((row, p) => isKnown(control.scores[p]) && row[warm] > row[cool]).length;
   const always = `always ${pair[control.lowerWins ? 0 : 1]}`;
-  const rules = [{ value: mean(control.scores.filter(isKnown)), label: always, series: always }];
+  const rules = [{ value: control.row.value, label: always, series: always }];
   return {
     ...spec,
     chart: {

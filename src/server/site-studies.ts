@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { unusedName } from "../core/text.ts";
 import { INDEX_FILE, isImported, type Listing, listingOf, MAIN_STUDY } from "../study/listing.ts";
 import { ROOT } from "./app-build.ts";
 import { openStudy } from "./study-folder.ts";
@@ -21,8 +22,7 @@ export function siteStudies(folders: string[]): SiteStudies {
       .toLowerCase()
       .replace(/[^a-z\d-]+/g, "-");
     const wanted = isImported(plain) || !/^[a-z\d]/.test(plain) ? "study" : plain;
-    let name = wanted;
-    for (let n = 2; studies.has(name); n++) name = `${wanted}-${n}`;
+    const name = unusedName(wanted, (other) => studies.has(other));
     studies.set(name, folder);
   }
   return studies;

@@ -1,6 +1,6 @@
 import { useEffect, useMemo } from "react";
 import { Analysis, type AnalysisInput } from "../study/analysis.ts";
-import type { Manifest } from "../study/manifest.ts";
+import { type Manifest, promptIds } from "../study/manifest.ts";
 
 /** Families past this many are analysed only when they are chosen. */
 const MOST_PREPARED = 8;
@@ -12,8 +12,7 @@ const SLICE_MS = 8;
 export function byFamily(manifest: Manifest, input: Omit<AnalysisInput, "prompts">): (family: string) => Analysis {
   const made = new Map<string, Analysis>();
   return (family) => {
-    const prompts = manifest.prompts.filter((prompt) => !family || prompt.family === family).map(({ id }) => id);
-    const analysis = made.get(family) ?? new Analysis({ ...input, prompts });
+    const analysis = made.get(family) ?? new Analysis({ ...input, prompts: promptIds(manifest, family) });
     made.set(family, analysis);
     return analysis;
   };

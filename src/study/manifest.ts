@@ -94,6 +94,11 @@ export function filesOf({ vocabulary, features, prompts }: Manifest): { path: st
   ];
 }
 
+/** The ids of a family's prompts, or without one, of all. */
+export function promptIds(manifest: Manifest, family?: string): string[] {
+  return manifest.prompts.filter((prompt) => !family || prompt.family === family).map(({ id }) => id);
+}
+
 /** The prompt that the study opens on. */
 export function openingPrompt({ prompts, opening_prompt }: Manifest): PromptEntry {
   return prompts.find(({ id }) => id === opening_prompt) ?? prompts[0];

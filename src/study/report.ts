@@ -4,6 +4,7 @@ import { quote } from "../core/errors.ts";
 import { FEATURE_IDS } from "../core/features.ts";
 import type { Correlation } from "../core/statistics.ts";
 import { Analysis, CONTROL_IDS } from "./analysis.ts";
+import { promptIds } from "./manifest.ts";
 import { studyRankings } from "./rankings.ts";
 import type { Study } from "./reader.ts";
 import { summaryValue, type TraceSummary, type Variant, variantName } from "./summary.ts";
@@ -49,7 +50,7 @@ export interface AnalyzeOptions extends Variant {
 
 export async function analyzeStudy(study: Study, { scope, k, family, recompute, audit }: AnalyzeOptions) {
   const { temperatures } = study.manifest;
-  const prompts = study.manifest.prompts.filter((prompt) => !family || prompt.family === family).map(({ id }) => id);
+  const prompts = promptIds(study.manifest, family);
   if (family && prompts.length === 0)
     throw new Error(`${study.source.name}: no prompt has the family ${quote(family)}`);
   const summaries = await (recompute ? study.computeSummaries({ scope, k }) : study.summaries({ scope, k }, audit));

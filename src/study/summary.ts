@@ -3,7 +3,7 @@ import type { Scope } from "../core/distribution.ts";
 import { FEATURE_IDS, featuresOf } from "../core/features.ts";
 import { shortHash } from "../core/hash.ts";
 import { SEQUENCE_IDS } from "../core/sequence.ts";
-import { cutHeads, isAppend, isWhole, type Trace } from "../core/trace.ts";
+import { cutHeads, isAppend, isWhole, largestHead, type Trace } from "../core/trace.ts";
 import { COMMON_K, HEADLINE_FEATURES } from "./paper.ts";
 
 /** One way to compute a study's features: a scope, and for the head, perhaps one K that every head is cut to. */
@@ -91,7 +91,7 @@ export function summarizeEach(traces: Trace[], variants: Variant[], temperatures
       trace_id: trace.id,
       temperature: trace.temperature,
       primary: primary.includes(recorded),
-      k: trace.k === undefined ? null : trace.steps.reduce((most, step) => Math.max(most, step.head.length), 0),
+      k: trace.k === undefined ? null : largestHead(trace),
       positions: trace.steps.length,
       appends: trace.k === undefined ? null : trace.steps.filter(isAppend).length,
       response: responseHash(trace.text),

@@ -1,6 +1,6 @@
 import { shortHash } from "../../core/hash.ts";
 import { lastSampler, plainSampler, sameSampler } from "../../core/sampling.ts";
-import { textOf, type Vocabulary } from "../../core/text.ts";
+import { textOf, unusedName, type Vocabulary } from "../../core/text.ts";
 import {
   defaultTraceId,
   headSizeFor,
@@ -32,9 +32,7 @@ export const LIVE_PREFIX = "live-";
 export const newKey = () => `${Date.now()}-${Math.random().toString(36).slice(2)}`;
 
 function unusedId(wanted: string, traces: Trace[]): string {
-  let id = wanted;
-  for (let n = 2; traces.some((trace) => trace.id === id); n++) id = `${wanted}-${n}`;
-  return id;
+  return unusedName(wanted, (id) => traces.some((trace) => trace.id === id));
 }
 
 /** A run with empty lanes. Its ids depend on all that it is made from, so that files of two runs import together. */

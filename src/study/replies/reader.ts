@@ -4,6 +4,7 @@ import { quote } from "../../core/errors.ts";
 import { shortHash } from "../../core/hash.ts";
 import { withoutPath } from "../../core/model-name.ts";
 import { keptAt, truncates } from "../../core/sampling.ts";
+import { unusedName } from "../../core/text.ts";
 import { defaultTraceId, placeOf, type Trace } from "../../core/trace.ts";
 import { type ReadOptions, readTraceJson } from "../jsonl/read.ts";
 import type { Failure } from "../manifest.ts";
@@ -116,9 +117,7 @@ export class ReplyReader {
         yield failure(`the reply is empty or a refusal${reply.finish ? `, and ended with ${reply.finish}` : ""}`);
         continue;
       }
-      const first = defaultTraceId(`${prompt_id}`.trim(), Number(temperature));
-      let id = first;
-      for (let n = 2; this.isTaken(id); n++) id = `${first}-${n}`;
+      const id = unusedName(defaultTraceId(`${prompt_id}`.trim(), Number(temperature)), this.isTaken);
       const header = { id, prompt_id, prompt: prompt?.text, family: record.family, temperature };
       yield this.traceOf(reply, header, samplingOf(settings, reply.service, Boolean(asked || body.top_p)), options);
     }
