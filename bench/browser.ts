@@ -1,8 +1,8 @@
 import type { AddressInfo } from "node:net";
 import { chromium, type Page } from "@playwright/test";
-import { builtApp } from "../src/server/app-build.ts";
 import { startServer } from "../src/server/server.ts";
-import { siteStudies } from "../src/server/site-studies.ts";
+import { builtApp } from "../src/site/app-build.ts";
+import { siteStudies } from "../src/site/site-studies.ts";
 import { CHROMIUM_FLAGS, findChromium } from "../test/support/chromium.ts";
 
 /** The production build, or another `site`, on a free port, and a browser to open it in. */

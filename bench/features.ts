@@ -1,13 +1,13 @@
 // Every feature and correlation of the bundled study, beside the NumPy reference.
 import { join } from "node:path";
-import type { Trace } from "../src/core/trace.ts";
-import { BUNDLED_STUDY } from "../src/server/site-studies.ts";
-import { openStudy } from "../src/server/study-folder.ts";
-import { Analysis } from "../src/study/analysis.ts";
+import { Analysis } from "../src/analysis/analysis.ts";
+import { buildReport } from "../src/analysis/report.ts";
+import { summarize } from "../src/metrics/summary.ts";
+import { BUNDLED_STUDY } from "../src/site/site-studies.ts";
 import { RANKINGS_FILE } from "../src/study/manifest.ts";
 import { studyRankings } from "../src/study/rankings.ts";
-import { buildReport } from "../src/study/report.ts";
-import { summarize } from "../src/study/summary.ts";
+import { openStudy } from "../src/study/stores/node/folder.ts";
+import type { Trace } from "../src/trace/trace.ts";
 import { pythonFor } from "./peers.ts";
 import { type BenchOptions, inScratch, thermoscope, timed, times } from "./support.ts";
 

@@ -1,10 +1,10 @@
 // Importing a dump of the paper's size, by the command and in the page.
 import { appendFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { count } from "../src/core/format.ts";
-import { GRID } from "../src/core/trace.ts";
-import { BUNDLED_STUDY } from "../src/server/site-studies.ts";
-import { openStudy } from "../src/server/study-folder.ts";
+import { GRID } from "../src/math/logits.ts";
+import { BUNDLED_STUDY } from "../src/site/site-studies.ts";
+import { openStudy } from "../src/study/stores/node/folder.ts";
+import { count } from "../src/util/format.ts";
 import { startApp, watchLongTasks } from "./browser.ts";
 import { type BenchOptions, inScratch, thermoscope } from "./support.ts";
 

@@ -1,8 +1,8 @@
 // Live on wasm through its page, beside stock transformers.js in the same browser.
 import type { Page } from "@playwright/test";
 import { build } from "vite";
-import { type Dtype, LIVE_MODEL } from "../src/core/model-card.ts";
-import { prepareModel } from "../src/model/prepare.ts";
+import { type Dtype, LIVE_MODEL } from "../src/models/card.ts";
+import { prepareModel } from "../src/models/node/prepare.ts";
 import { startApp, watchLongTasks } from "./browser.ts";
 import { fastestStock, JOB_PROMPTS } from "./generate/compare.ts";
 import { JOB_SEED } from "./generate/jobs.ts";

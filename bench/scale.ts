@@ -1,13 +1,13 @@
 // The bundled study ten times over, beside itself.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { FEATURES_VERSION } from "../src/core/features.ts";
-import { utf8 } from "../src/core/text.ts";
-import { BUNDLED_STUDY } from "../src/server/site-studies.ts";
-import { createFolder, openStudy } from "../src/server/study-folder.ts";
+import { FEATURES_VERSION } from "../src/metrics/features.ts";
+import { BUNDLED_STUDY } from "../src/site/site-studies.ts";
 import { RANKINGS_FILE } from "../src/study/manifest.ts";
 import { rankingsCsv, studyRankings } from "../src/study/rankings.ts";
+import { createFolder, openStudy } from "../src/study/stores/node/folder.ts";
 import { StudyWriter } from "../src/study/writer.ts";
+import { utf8 } from "../src/util/strings.ts";
 import { TEST_CACHE } from "../test/support/paths.ts";
 import { startApp } from "./browser.ts";
 import { timeInteractions } from "./interactions.ts";

@@ -1,5 +1,5 @@
 // What can be counted of WebGPU without a GPU.
-import { prepareModel } from "../src/model/prepare.ts";
+import { prepareModel } from "../src/models/node/prepare.ts";
 import { countTurn } from "../test/support/gpu-counts.ts";
 import { writeTinyLlama } from "../test/support/tiny-llama.ts";
 import { startApp } from "./browser.ts";

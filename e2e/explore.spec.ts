@@ -1,10 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { candidatesOf } from "../src/core/candidates.ts";
-import { percent } from "../src/core/format.ts";
-import { BUNDLED_STUDY } from "../src/server/site-studies.ts";
-import { openStudy } from "../src/server/study-folder.ts";
+import { BUNDLED_STUDY } from "../src/site/site-studies.ts";
+import { openStudy } from "../src/study/stores/node/folder.ts";
+import { candidatesOf } from "../src/trace/candidates.ts";
+import { percent } from "../src/util/format.ts";
 import { run, serve } from "../test/support/cli.ts";
 import { exactLeakage } from "../test/support/numbers.ts";
 import { scratch } from "../test/support/paths.ts";

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, type Page } from "@playwright/test";
 import Papa from "papaparse";
-import { quantity } from "../src/core/format.ts";
 import { fixed } from "../src/figures/names.ts";
-import { BUNDLED_STUDY, siteStudies } from "../src/server/site-studies.ts";
+import { BUNDLED_STUDY, siteStudies } from "../src/site/site-studies.ts";
+import { quantity } from "../src/util/format.ts";
 import { run, serve } from "../test/support/cli.ts";
 import { FIXTURE_STUDY } from "../test/support/paths.ts";
 import { expectAccessible, selected, sentence, test } from "./support.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { fromBinary, toBinary } from "@bufbuild/protobuf";
 import { expect, type Page } from "@playwright/test";
 import { ModelProtoSchema } from "onnx-buf";
-import { prepareModel } from "../src/model/prepare.ts";
+import { prepareModel } from "../src/models/node/prepare.ts";
 import { serve } from "../test/support/cli.ts";
 import { mockHub } from "../test/support/mock-hub.ts";
 import { scratch } from "../test/support/paths.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, type Page } from "@playwright/test";
-import { loadEngine } from "../src/engine/engine.ts";
-import { prepareModel } from "../src/model/prepare.ts";
+import { prepareModel } from "../src/models/node/prepare.ts";
+import { loadEngine } from "../src/models/runtime/engine.ts";
 import { parseLines } from "../test/support/cli.ts";
 import { largestGap } from "../test/support/numbers.ts";
 import { scratch } from "../test/support/paths.ts";

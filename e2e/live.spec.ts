@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { prepareModel } from "../src/model/prepare.ts";
+import { prepareModel } from "../src/models/node/prepare.ts";
 import { run, serve } from "../test/support/cli.ts";
 import { countTurn } from "../test/support/gpu-counts.ts";
 import { mockHub } from "../test/support/mock-hub.ts";

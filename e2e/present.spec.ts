@@ -1,8 +1,8 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { builtApp } from "../src/server/app-build.ts";
 import { startServer } from "../src/server/server.ts";
+import { builtApp } from "../src/site/app-build.ts";
 import { serve } from "../test/support/cli.ts";
 import { FIXTURE_STUDY, scratch } from "../test/support/paths.ts";
 import { button, generate, status, tinyModel } from "./live-support.ts";

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, type Page } from "@playwright/test";
 import sirv from "sirv";
-import { utf8 } from "../src/core/text.ts";
+import { utf8 } from "../src/util/strings.ts";
 import { parseLines, run, serve } from "../test/support/cli.ts";
 import { FIXTURE_STUDY, scratch } from "../test/support/paths.ts";
 import { SHAPES } from "../test/support/replies.ts";

@@ -1,20 +1,21 @@
 // The core and the study reader, for notebooks and scripts. `lib/index.d.ts` describes each part.
 import type * as Api from "../lib/index.js";
-import { candidatesOf } from "./core/candidates.ts";
-import { SCOPES, type Scope } from "./core/distribution.ts";
-import { quote } from "./core/errors.ts";
-import { FEATURE_IDS, featuresOf } from "./core/features.ts";
-import { Histogram } from "./core/histogram.ts";
-import { Kernel, measureTrace } from "./core/kernel.ts";
-import { checkTemperature } from "./core/limits.ts";
-import { METRICS } from "./core/metrics.ts";
-import type { Vocabulary } from "./core/text.ts";
-import { GRID, headSizeFor } from "./core/trace.ts";
-import { folderStore } from "./server/study-folder.ts";
-import { httpSource } from "./study/http.ts";
+import { analyzeStudy, buildReport } from "./analysis/report.ts";
+import { SCOPES, type Scope } from "./math/distribution.ts";
+import { Histogram } from "./math/histogram.ts";
+import { GRID } from "./math/logits.ts";
+import { FEATURE_IDS, featuresOf } from "./metrics/features.ts";
+import { Kernel, measureTrace } from "./metrics/kernel.ts";
+import { METRICS } from "./metrics/metrics.ts";
 import { studyCaveats } from "./study/manifest.ts";
 import { Study } from "./study/reader.ts";
-import { analyzeStudy, buildReport } from "./study/report.ts";
+import { httpSource } from "./study/stores/http.ts";
+import { folderStore } from "./study/stores/node/folder.ts";
+import { candidatesOf } from "./trace/candidates.ts";
+import { checkTemperature } from "./trace/limits.ts";
+import type { Vocabulary } from "./trace/text.ts";
+import { headSizeFor } from "./trace/trace.ts";
+import { quote } from "./util/errors.ts";
 
 const byMetric = <T>(values: ArrayLike<T>) => Object.fromEntries(METRICS.map(({ id, index }) => [id, values[index]]));
 

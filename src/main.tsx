@@ -1,15 +1,15 @@
 import "@fontsource-variable/inter/wght.css";
 import "@fontsource-variable/source-serif-4/wght.css";
-import "./views/shell/signs.css";
-import "./views/shell/base.css";
-import "./views/shell/shell.css";
+import "./app/shell/signs.css";
+import "./app/shell/base.css";
+import "./app/shell/shell.css";
 import "./charts/charts.css";
-import "./views/reading/reading.css";
-import "./views/inspector/inspector.css";
-import "./views/explore/explore.css";
+import "./app/reading/reading.css";
+import "./app/inspector/inspector.css";
+import "./app/explore/explore.css";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
-import { App } from "./views/shell/App.tsx";
+import { App } from "./app/shell/App.tsx";
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>

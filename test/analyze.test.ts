@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { SEQUENCE_IDS } from "../src/core/sequence.ts";
+import { SEQUENCE_IDS } from "../src/metrics/sequence.ts";
 import reference from "./reference/report.json";
 import { cli, run } from "./support/cli.ts";
 import { FIXTURE_STUDY, ROOT, scratch } from "./support/paths.ts";

@@ -2,11 +2,11 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { fixed } from "../src/figures/names.ts";
-import { BUNDLED_STUDY, siteStudies, studyIndex } from "../src/server/site-studies.ts";
-import { openStudy } from "../src/server/study-folder.ts";
-import { TABLE_2_FEATURES } from "../src/study/paper.ts";
+import { TABLE_2_FEATURES } from "../src/metrics/paper-features.ts";
+import { summarize } from "../src/metrics/summary.ts";
+import { BUNDLED_STUDY, siteStudies, studyIndex } from "../src/site/site-studies.ts";
 import { studyRankings } from "../src/study/rankings.ts";
-import { summarize } from "../src/study/summary.ts";
+import { openStudy } from "../src/study/stores/node/folder.ts";
 import { parseLines, run } from "./support/cli.ts";
 import { ROOT } from "./support/paths.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test, vi } from "vitest";
-import { batchSizeFor } from "../src/cli/capture/batch-size.ts";
+import { batchSizeFor } from "../src/capture/batch-size.ts";
 import { cli, contentsOf, parseLines, run, startCli } from "./support/cli.ts";
 import { CHECKPOINT, ROOT, scratch, TEST_CACHE } from "./support/paths.ts";
 import { writeTinyLlama } from "./support/tiny-llama.ts";

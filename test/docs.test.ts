@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { metricsAt } from "../src/core/metrics.ts";
-import { SEQUENCE_METRICS } from "../src/core/sequence.ts";
+import { metricsAt } from "../src/metrics/metrics.ts";
+import { SEQUENCE_METRICS } from "../src/metrics/sequence.ts";
 
 test("docs/metrics.md is the metric table (`npx vitest run -u test/docs.test.ts` rewrites it)", async () => {
   const cell = (text: string) => text.replaceAll("|", "\\|");
@@ -8,7 +8,7 @@ test("docs/metrics.md is the metric table (`npx vitest run -u test/docs.test.ts`
   const page = [
     "# Metrics",
     "",
-    "Made from `src/core/metrics.ts`. A metric with 90 in its id also comes with 95 and 99. Those marked † are shown in",
+    "Made from `src/metrics/metrics.ts`. A metric with 90 in its id also comes with 95 and 99. Those marked † are shown in",
     "the app, but not aggregated into features.",
     "",
     "| Id | Formula | Meaning |",
@@ -17,7 +17,7 @@ test("docs/metrics.md is the metric table (`npx vitest run -u test/docs.test.ts`
     "",
     "## Of a whole trace",
     "",
-    "Made from `src/core/sequence.ts`. These are features as they stand, and are not the paper's.",
+    "Made from `src/metrics/sequence.ts`. These are features as they stand, and are not the paper's.",
     "",
     "| Id | Formula | Meaning |",
     "|---|---|---|",

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { beforeAll, describe, expect, test, vi } from "vitest";
-import { decode } from "../src/engine/decode.ts";
-import { loadEngine } from "../src/engine/engine.ts";
-import { Lanes } from "../src/engine/lanes.ts";
-import { Tokenizer } from "../src/engine/tokenizer.ts";
-import { prepareModel } from "../src/model/prepare.ts";
+import { prepareModel } from "../src/models/node/prepare.ts";
+import { decode } from "../src/models/runtime/decode.ts";
+import { loadEngine } from "../src/models/runtime/engine.ts";
+import { Lanes } from "../src/models/runtime/sequence-cache.ts";
+import { Tokenizer } from "../src/models/runtime/tokenizer.ts";
 import { largestGap } from "./support/numbers.ts";
 import { scratch } from "./support/paths.ts";
 import { writeTinyLlama } from "./support/tiny-llama.ts";

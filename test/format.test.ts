@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { ordinal, percent, percentWithout, tokenPercent, visible } from "../src/core/format.ts";
-import { tokenName, tokenTexts, utf8 } from "../src/core/text.ts";
-import { parseView, viewHash } from "../src/state/view.ts";
+import { parseView, viewHash } from "../src/app/url.ts";
+import { tokenName, tokenTexts } from "../src/trace/text.ts";
+import { ordinal, percent, percentWithout, tokenPercent, visible } from "../src/util/format.ts";
+import { utf8 } from "../src/util/strings.ts";
 
 test.each([
   [0.68, "68%"],

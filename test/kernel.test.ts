@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { FEATURE_IDS, featuresOf } from "../src/core/features.ts";
-import { Histogram } from "../src/core/histogram.ts";
-import { jensenShannonShare } from "../src/core/jensen-shannon.ts";
-import { Kernel } from "../src/core/kernel.ts";
-import { METRIC, METRICS } from "../src/core/metrics.ts";
-import { strays } from "../src/core/reading.ts";
-import { selectPlaces } from "../src/core/selection.ts";
-import { cutHeads } from "../src/core/trace.ts";
+import { Histogram } from "../src/math/histogram.ts";
+import { jensenShannonShare } from "../src/math/jensen-shannon.ts";
+import { selectPlaces } from "../src/math/quickselect.ts";
+import { FEATURE_IDS, featuresOf } from "../src/metrics/features.ts";
+import { Kernel } from "../src/metrics/kernel.ts";
+import { METRIC, METRICS } from "../src/metrics/metrics.ts";
+import { strays } from "../src/metrics/reading.ts";
+import { cutHeads } from "../src/trace/trace.ts";
 import { exactLeakage } from "./support/numbers.ts";
 
 const stepOf = (depths: number[], more = {}) => ({

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeEach, expect, test } from "vitest";
-import { Tokenizer } from "../src/engine/tokenizer.ts";
-import { tokenizerFiles } from "../src/model/tokenizer-files.ts";
+import { tokenizerFiles } from "../src/models/node/tokenizer-files.ts";
+import { Tokenizer } from "../src/models/runtime/tokenizer.ts";
 import { cli, contentsOf, parseLines, run } from "./support/cli.ts";
 import { END, logitsAfter, mockVllm } from "./support/mock-vllm.ts";
 import { CHECKPOINT, ROOT, scratch } from "./support/paths.ts";

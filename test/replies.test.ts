@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { tokenTexts, utf8 } from "../src/core/text.ts";
-import { isAppend } from "../src/core/trace.ts";
+import { isAppend } from "../src/math/logits.ts";
 import { studyCaveats } from "../src/study/manifest.ts";
+import { tokenTexts } from "../src/trace/text.ts";
+import { utf8 } from "../src/util/strings.ts";
 import { exported, imported } from "./support/imports.ts";
 import { SHAPES, type Written } from "./support/replies.ts";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { Histogram } from "../src/core/histogram.ts";
-import { randomStream } from "../src/core/random.ts";
-import { draw } from "../src/engine/sampler.ts";
+import { Histogram } from "../src/math/histogram.ts";
+import { randomStream } from "../src/math/random.ts";
+import { draw } from "../src/models/runtime/draw.ts";
 import { logSoftmax } from "./support/numbers.ts";
 
 /** Pearson's χ² of seeded draws against q, over groups of tokens, and each group's share of the draws. */

@@ -3,7 +3,7 @@ import { cpSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { afterAll, expect, test, vi } from "vitest";
-import { prepareModel } from "../src/model/prepare.ts";
+import { prepareModel } from "../src/models/node/prepare.ts";
 import { startServer } from "../src/server/server.ts";
 import { mockHub } from "./support/mock-hub.ts";
 import { FIXTURE_STUDY, scratch } from "./support/paths.ts";

@@ -1,9 +1,9 @@
 // Installs what the tests need and lack: a Chromium, and the test model's checkpoint.
 import { execSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, renameSync } from "node:fs";
-import { withByteProgress } from "../src/cli/support/progress.ts";
-import { LIVE_MODEL } from "../src/core/model-card.ts";
-import { downloadCheckpoint } from "../src/model/checkpoint.ts";
+import { LIVE_MODEL } from "../src/models/card.ts";
+import { downloadCheckpoint } from "../src/models/convert/checkpoint.ts";
+import { withByteProgress } from "../src/util/node/progress-bar.ts";
 import { findChromium } from "./support/chromium.ts";
 import { CHECKPOINT } from "./support/paths.ts";
 

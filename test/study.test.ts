@@ -11,7 +11,7 @@ import {
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { shortHash } from "../src/core/hash.ts";
+import { shortHash } from "../src/util/hash.ts";
 import { cli, contentsOf, parseLines, run } from "./support/cli.ts";
 import { exported, imported } from "./support/imports.ts";
 import { FIXTURE_STUDY, scratch } from "./support/paths.ts";

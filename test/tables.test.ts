@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { readPrompts } from "../src/study/prompts.ts";
+import { readPrompts } from "../src/importers/prompts.ts";
 import { rankingsCsv, readRankings } from "../src/study/rankings.ts";
 
 describe("prompts", () => {

@@ -1,14 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { metricValue } from "../src/core/format.ts";
-import { METRIC } from "../src/core/metrics.ts";
-import { randomStream } from "../src/core/random.ts";
-import { readPosition } from "../src/core/reading.ts";
-import { retempered } from "../src/core/sampling.ts";
-import { utf8 } from "../src/core/text.ts";
-import { stepFrom } from "../src/engine/sampler.ts";
-import { readTraceJson } from "../src/study/jsonl/read.ts";
-import { traceLine } from "../src/study/jsonl/write.ts";
+import { readTraceJson } from "../src/importers/trace-jsonl/read.ts";
+import { traceLine } from "../src/importers/trace-jsonl/write.ts";
+import { randomStream } from "../src/math/random.ts";
+import { metricValue } from "../src/metrics/format-metric.ts";
+import { METRIC } from "../src/metrics/metrics.ts";
+import { readPosition } from "../src/metrics/reading.ts";
+import { stepFrom } from "../src/models/runtime/draw.ts";
+import { retempered } from "../src/trace/sampler.ts";
+import { utf8 } from "../src/util/strings.ts";
 import { logSoftmax } from "./support/numbers.ts";
 
 const bytesOf = (id: number) => utf8(`t${id}`);

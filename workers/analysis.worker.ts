@@ -1,4 +1,4 @@
 import { expose } from "comlink";
-import { summarizeAt } from "../src/study/summarize-at.ts";
+import { summarizeAt } from "../src/analysis/summarize-at.ts";
 
 expose(summarizeAt);

@@ -1,4 +1,4 @@
 import { expose } from "comlink";
-import { LiveSession } from "../src/engine/live-session.ts";
+import { LiveSession } from "../src/models/runtime/live-session.ts";
 
 expose(new LiveSession());

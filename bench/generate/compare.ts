@@ -1,5 +1,5 @@
 import { greatest } from "d3";
-import { DTYPES, type Dtype } from "../../src/core/model-card.ts";
+import { DTYPES, type Dtype } from "../../src/models/card.ts";
 import { promptTexts, rate, type Work } from "../support.ts";
 
 /** Prompts that nothing was tuned on. */

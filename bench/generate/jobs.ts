@@ -1,10 +1,10 @@
 // Live's job, three temperatures × 150 tokens, as Thermoscope and as stock transformers.js do it. For Node and the browser.
 import { AutoModelForCausalLM, AutoTokenizer, type Tensor } from "@huggingface/transformers";
-import { Kernel } from "../../src/core/kernel.ts";
-import { type ModelCard, weightFiles } from "../../src/core/model-card.ts";
-import { PAPER_TEMPERATURES } from "../../src/core/trace.ts";
-import { type Device, loadEngine } from "../../src/engine/engine.ts";
-import { LiveModel } from "../../src/engine/live-model.ts";
+import { Kernel } from "../../src/metrics/kernel.ts";
+import { type ModelCard, weightFiles } from "../../src/models/card.ts";
+import { type Device, loadEngine } from "../../src/models/runtime/engine.ts";
+import { LiveModel } from "../../src/models/runtime/live-model.ts";
+import { PAPER_TEMPERATURES } from "../../src/trace/trace.ts";
 
 const LENGTH = 150;
 /** With the streams named as Live names them, the page and the bare job write the same tokens. */

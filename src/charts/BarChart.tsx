@@ -1,7 +1,7 @@
 import { extent, scaleLinear } from "d3";
-import { isKnown } from "../core/aggregates.ts";
-import { plural } from "../core/format.ts";
 import type { BarRow, Bars } from "../figures/spec.ts";
+import { isKnown } from "../math/aggregates.ts";
+import { plural } from "../util/format.ts";
 import { clip, textWidth } from "./labels.ts";
 import { type ChartProps, Diamond, MarkButton } from "./MarkButton.tsx";
 

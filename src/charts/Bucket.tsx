@@ -1,6 +1,6 @@
 import { range } from "d3";
-import { percent, percentWithout, plural } from "../core/format.ts";
-import type { Reading } from "../core/reading.ts";
+import type { Reading } from "../metrics/reading.ts";
+import { percent, percentWithout, plural } from "../util/format.ts";
 import { Figure } from "./Figure.tsx";
 import type { Size } from "./use-size.ts";
 

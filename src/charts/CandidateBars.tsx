@@ -1,7 +1,7 @@
 import { scaleLinear } from "d3";
-import type { Candidate } from "../core/candidates.ts";
-import { count, drawChance, plural, tokenPercent } from "../core/format.ts";
-import type { Reading } from "../core/reading.ts";
+import type { Reading } from "../metrics/reading.ts";
+import type { Candidate } from "../trace/candidates.ts";
+import { count, drawChance, plural, tokenPercent } from "../util/format.ts";
 import { Figure } from "./Figure.tsx";
 import { candidateLabel, clip } from "./labels.ts";
 import type { Size } from "./use-size.ts";

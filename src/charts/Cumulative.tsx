@@ -1,8 +1,8 @@
 import { area, line, range, scaleLinear, scaleLog } from "d3";
 import { useState } from "react";
-import { count, percentWithout, plural } from "../core/format.ts";
-import { metricAt } from "../core/metrics.ts";
-import type { Reading } from "../core/reading.ts";
+import { metricAt } from "../metrics/metrics.ts";
+import type { Reading } from "../metrics/reading.ts";
+import { count, percentWithout, plural } from "../util/format.ts";
 import { Figure } from "./Figure.tsx";
 import { textWidth } from "./labels.ts";
 import type { Size } from "./use-size.ts";

@@ -1,8 +1,8 @@
 import { type PointerEvent, useId } from "react";
-import type { Candidate } from "../core/candidates.ts";
-import { count, percent, percentWithout, plural, tokenPercent } from "../core/format.ts";
-import type { Reading } from "../core/reading.ts";
-import { truncationName } from "../core/sampling.ts";
+import type { Reading } from "../metrics/reading.ts";
+import type { Candidate } from "../trace/candidates.ts";
+import { truncationName } from "../trace/sampler.ts";
+import { count, percent, percentWithout, plural, tokenPercent } from "../util/format.ts";
 import { Figure } from "./Figure.tsx";
 import { textWidth } from "./labels.ts";
 import { type Band, bandsOf, type Cut, cutAt } from "./leak-bands.ts";

@@ -1,7 +1,7 @@
 import { area, line as linePath, scaleLinear, scalePoint } from "d3";
-import { isKnown } from "../core/aggregates.ts";
-import { plural } from "../core/format.ts";
 import type { LinePanel, Lines, Mark, Point } from "../figures/spec.ts";
+import { isKnown } from "../math/aggregates.ts";
+import { plural } from "../util/format.ts";
 import { clip, textWidth } from "./labels.ts";
 import { dodge, verticalAxis } from "./line-axis.ts";
 import { type ChartProps, Diamond, MarkButton } from "./MarkButton.tsx";

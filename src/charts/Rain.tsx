@@ -1,7 +1,7 @@
 import { timer } from "d3";
 import { useEffect, useMemo, useState } from "react";
-import { count, percent } from "../core/format.ts";
-import type { Reading } from "../core/reading.ts";
+import type { Reading } from "../metrics/reading.ts";
+import { count, percent } from "../util/format.ts";
 import { cutAt } from "./leak-bands.ts";
 import { prefersStillness } from "./use-glide.ts";
 

@@ -1,7 +1,8 @@
 import { max, mean } from "d3";
 import { memo, type PointerEvent, useMemo } from "react";
-import { metricValue, plural } from "../core/format.ts";
-import type { Metric } from "../core/metrics.ts";
+import { metricValue } from "../metrics/format-metric.ts";
+import type { Metric } from "../metrics/metrics.ts";
+import { plural } from "../util/format.ts";
 import { shadeScale } from "./shading.ts";
 
 interface StripProps {

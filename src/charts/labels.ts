@@ -1,5 +1,5 @@
-import type { Candidate } from "../core/candidates.ts";
-import { count, visible } from "../core/format.ts";
+import type { Candidate } from "../trace/candidates.ts";
+import { count, visible } from "../util/format.ts";
 
 /** A generous mean width of a character in the charts' type. Measuring would force a layout at every frame. */
 const CHARACTER_PX = 6.9;

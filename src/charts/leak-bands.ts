@@ -1,7 +1,7 @@
 import { pairs, range } from "d3";
-import type { Candidate } from "../core/candidates.ts";
-import { count } from "../core/format.ts";
-import type { Reading } from "../core/reading.ts";
+import type { Reading } from "../metrics/reading.ts";
+import type { Candidate } from "../trace/candidates.ts";
+import { count } from "../util/format.ts";
 import { candidateLabel } from "./labels.ts";
 
 /** Past this rank a token is thinner than a line, so tokens are drawn in groups. */

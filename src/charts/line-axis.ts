@@ -1,6 +1,6 @@
 import { range, scaleLinear, scaleSymlog } from "d3";
-import { isKnown } from "../core/aggregates.ts";
 import type { LinePanel } from "../figures/spec.ts";
+import { isKnown } from "../math/aggregates.ts";
 
 /** Values whose magnitudes differ by more than this factor get a symlog axis. */
 const DECADES = 30;

@@ -1,5 +1,5 @@
 import { scaleLinear, scaleSymlog } from "d3";
-import type { Metric } from "../core/metrics.ts";
+import type { Metric } from "../metrics/metrics.ts";
 
 /** A value's magnitude from 0 to 1. The scale is the same for every trace, so that they can be compared. */
 export function shadeScale({ unit, full }: Metric): (value: number) => number {

@@ -1,13 +1,13 @@
-import { quote } from "../core/errors.ts";
-import { BASELINE_IDS } from "../core/features.ts";
+import { CONTROL_IDS } from "../analysis/analysis.ts";
+import { type AnalyzeOptions, analyzeStudy, buildReport } from "../analysis/report.ts";
 import { leftOut } from "../figures/parts.ts";
 import { appendTable, correlationTable } from "../figures/tables.ts";
-import { ThreadedStudy } from "../server/threaded-study.ts";
-import { CONTROL_IDS } from "../study/analysis.ts";
+import { BASELINE_IDS } from "../metrics/features.ts";
+import { TABLE_2_FEATURES } from "../metrics/paper-features.ts";
 import { RANKINGS_FILE, studyCaveats } from "../study/manifest.ts";
-import { TABLE_2_FEATURES } from "../study/paper.ts";
-import { type AnalyzeOptions, analyzeStudy, buildReport } from "../study/report.ts";
-import { tableText } from "./support/figure-text.ts";
+import { ThreadedStudy } from "../study/stores/node/threaded-study.ts";
+import { quote } from "../util/errors.ts";
+import { tableText } from "./figure-text.ts";
 
 export async function analyze(folder: string, { json, ...options }: AnalyzeOptions & { json?: boolean }) {
   const { scope, k, family } = options;

@@ -1,15 +1,15 @@
 import { readdirSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { ModelIndex } from "../core/model-card.ts";
-import { utf8 } from "../core/text.ts";
-import { type PreparedModel, prepareModel } from "../model/prepare.ts";
-import { builtApp } from "../server/app-build.ts";
-import { siteStudies, studyIndex } from "../server/site-studies.ts";
-import { createFolder, folderStore, withLock } from "../server/study-folder.ts";
-import { copyStudy } from "../study/import.ts";
+import { copyStudy } from "../importers/import-study.ts";
+import type { ModelIndex } from "../models/card.ts";
+import { type PreparedModel, prepareModel } from "../models/node/prepare.ts";
+import { builtApp } from "../site/app-build.ts";
+import { siteStudies, studyIndex } from "../site/site-studies.ts";
 import { INDEX_FILE } from "../study/listing.ts";
-import { withByteProgress } from "./support/progress.ts";
+import { createFolder, folderStore, withLock } from "../study/stores/node/folder.ts";
+import { withByteProgress } from "../util/node/progress-bar.ts";
+import { utf8 } from "../util/strings.ts";
 
 export async function build(folders: string[], { out, model: names = [] }: { out: string; model?: string[] }) {
   const studies = siteStudies(folders);

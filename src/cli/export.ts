@@ -1,7 +1,7 @@
 import { once } from "node:events";
-import { failureNote } from "../core/caveats.ts";
-import { openStudy } from "../server/study-folder.ts";
-import { traceLine } from "../study/jsonl/write.ts";
+import { traceLine } from "../importers/trace-jsonl/write.ts";
+import { failureNote } from "../study/caveats.ts";
+import { openStudy } from "../study/stores/node/folder.ts";
 
 export async function exportStudy(folder: string): Promise<void> {
   const study = await openStudy(folder);

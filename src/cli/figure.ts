@@ -1,14 +1,14 @@
 import { basename, resolve } from "node:path";
-import type { Scope } from "../core/distribution.ts";
+import { analyzeStudy } from "../analysis/report.ts";
 import { coherentPair } from "../figures/coherent-pair.ts";
+import type { NamedStudy } from "../figures/multi-study.ts";
 import { allPanels } from "../figures/parts.ts";
 import { precision } from "../figures/precision.ts";
-import type { NamedStudy } from "../figures/several.ts";
 import type { FigureSpec } from "../figures/spec.ts";
 import { cliff, feedback } from "../figures/sweep.ts";
-import { ThreadedStudy } from "../server/threaded-study.ts";
-import { analyzeStudy } from "../study/report.ts";
-import { figureText } from "./support/figure-text.ts";
+import type { Scope } from "../math/distribution.ts";
+import { ThreadedStudy } from "../study/stores/node/threaded-study.ts";
+import { figureText } from "./figure-text.ts";
 
 const FIGURES = {
   cliff: { scope: "full", build: (studies) => [cliff(studies)] },

@@ -1,16 +1,22 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { at } from "../core/errors.ts";
-import { plural } from "../core/format.ts";
-import { checkTemperature } from "../core/limits.ts";
-import type { TokenizerJson } from "../core/token-bytes.ts";
-import { tokenizerFiles } from "../model/tokenizer-files.ts";
-import { withInputFiles } from "../server/input-files.ts";
-import { createFolder, folderStore, openStudy, withLock } from "../server/study-folder.ts";
-import { sortFiles } from "../study/import/sort.ts";
-import { type ImportOptions, importNotes, importRankings, importStudy, onlyRankings } from "../study/import.ts";
+import { sortFiles } from "../importers/classify.ts";
+import {
+  type ImportOptions,
+  importNotes,
+  importRankings,
+  importStudy,
+  onlyRankings,
+} from "../importers/import-study.ts";
+import { withInputFiles } from "../importers/node/input-files.ts";
+import { tokenizerFiles } from "../models/node/tokenizer-files.ts";
 import { MANIFEST_FILE, RANKINGS_FILE, studyCaveats } from "../study/manifest.ts";
-import { progressBar } from "./support/progress.ts";
+import { createFolder, folderStore, openStudy, withLock } from "../study/stores/node/folder.ts";
+import { checkTemperature } from "../trace/limits.ts";
+import type { TokenizerJson } from "../trace/token-bytes.ts";
+import { at } from "../util/errors.ts";
+import { plural } from "../util/format.ts";
+import { progressBar } from "../util/node/progress-bar.ts";
 
 interface Options extends Pick<ImportOptions, "temperature" | "values"> {
   out: string;

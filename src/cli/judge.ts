@@ -1,16 +1,16 @@
 import { rollups } from "d3-array";
 import pMap from "p-map";
-import { plural } from "../core/format.ts";
-import { utf8 } from "../core/text.ts";
 import { type Packet, packetOf, type Rater, unblind } from "../judge/packet.ts";
 import { packetFiles, readBallots } from "../judge/packet-files.ts";
-import { createFolder, folderStore, openStudy, withLock } from "../server/study-folder.ts";
 import { RANKINGS_FILE } from "../study/manifest.ts";
 import { newRankings, type Ranking, rankingsCsv, readRankings, studyRankings } from "../study/rankings.ts";
 import type { Study } from "../study/reader.ts";
-import { keyFrom } from "./support/arguments.ts";
-import { readTextFile } from "./support/files.ts";
-import { progressBar } from "./support/progress.ts";
+import { createFolder, folderStore, openStudy, withLock } from "../study/stores/node/folder.ts";
+import { plural } from "../util/format.ts";
+import { keyFrom } from "../util/node/api-key.ts";
+import { progressBar } from "../util/node/progress-bar.ts";
+import { readTextFile } from "../util/node/read-text-file.ts";
+import { utf8 } from "../util/strings.ts";
 
 export interface JudgeOptions {
   model?: string;

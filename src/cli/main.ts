@@ -1,9 +1,9 @@
 import { Argument, Command, CommanderError, Option } from "commander";
-import { SCOPES } from "../core/distribution.ts";
-import { messageOf } from "../core/errors.ts";
-import { DTYPES } from "../core/model-card.ts";
-import { PAPER_TEMPERATURES } from "../core/trace.ts";
-import { decimal, decimals, name, wholeNumber } from "./support/arguments.ts";
+import { SCOPES } from "../math/distribution.ts";
+import { DTYPES } from "../models/card.ts";
+import { PAPER_TEMPERATURES } from "../trace/trace.ts";
+import { messageOf } from "../util/errors.ts";
+import { decimal, decimals, name, wholeNumber } from "./arguments.ts";
 
 const program = new Command("thermoscope")
   .description("What sampling temperature does to a language model.")
@@ -41,7 +41,7 @@ program
   .option("--concurrency <n>", "requests at a time (default: 64 for vLLM, llama.cpp's slots)", wholeNumber(1, 4096))
   .option("--retries <n>", "for each request, with the same seed", wholeNumber(0, 20), 5)
   .option("--key-env <name>", "the variable that holds the server's key")
-  .action(async (options) => (await import("./capture.ts")).capture(options));
+  .action(async (options) => (await import("../capture/capture.ts")).capture(options));
 
 program
   .command("import")

@@ -1,6 +1,6 @@
-import type { Dtype } from "../core/model-card.ts";
-import { prepareModel } from "../model/prepare.ts";
-import { withByteProgress } from "./support/progress.ts";
+import type { Dtype } from "../models/card.ts";
+import { prepareModel } from "../models/node/prepare.ts";
+import { withByteProgress } from "../util/node/progress-bar.ts";
 
 export async function model(name: string, { dtype }: { dtype?: Dtype }): Promise<void> {
   const { path } = await withByteProgress((report) => prepareModel(name, dtype, report));

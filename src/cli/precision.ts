@@ -1,17 +1,17 @@
 import { availableParallelism } from "node:os";
 import { least } from "d3-array";
-import { mean } from "../core/aggregates.ts";
-import type { Dtype, GraphName } from "../core/model-card.ts";
-import { isWhole, PAPER_TEMPERATURES } from "../core/trace.ts";
-import { divergence } from "../engine/divergence.ts";
-import { loadEngine } from "../engine/engine.ts";
 import { precision as precisionTable } from "../figures/precision.ts";
-import { prepareModel } from "../model/prepare.ts";
-import { folderStore, openStudy, withLock } from "../server/study-folder.ts";
+import { mean } from "../math/aggregates.ts";
+import { divergence } from "../math/divergence.ts";
+import type { Dtype, GraphName } from "../models/card.ts";
+import { prepareModel } from "../models/node/prepare.ts";
+import { loadEngine } from "../models/runtime/engine.ts";
 import type { Precision } from "../study/manifest.ts";
+import { folderStore, openStudy, withLock } from "../study/stores/node/folder.ts";
 import { StudyWriter } from "../study/writer.ts";
-import { figureText } from "./support/figure-text.ts";
-import { withByteProgress } from "./support/progress.ts";
+import { isWhole, PAPER_TEMPERATURES } from "../trace/trace.ts";
+import { withByteProgress } from "../util/node/progress-bar.ts";
+import { figureText } from "./figure-text.ts";
 
 export async function precision(folder: string, { model: given, limit }: { model?: string; limit: number }) {
   const study = await openStudy(folder);

@@ -1,7 +1,7 @@
 import type { AddressInfo } from "node:net";
-import { builtApp } from "../server/app-build.ts";
 import { startServer } from "../server/server.ts";
-import { siteStudies, studyIndex } from "../server/site-studies.ts";
+import { builtApp } from "../site/app-build.ts";
+import { siteStudies, studyIndex } from "../site/site-studies.ts";
 
 export async function serve(folders: string[], { port }: { port: number }): Promise<void> {
   const studies = siteStudies(folders);

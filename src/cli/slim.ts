@@ -1,5 +1,5 @@
-import { createFolder, openStudy, withLock } from "../server/study-folder.ts";
 import { slimStudy } from "../study/slim.ts";
+import { createFolder, openStudy, withLock } from "../study/stores/node/folder.ts";
 
 export async function slim(folder: string, { out, ids }: { out: string; ids: number }): Promise<void> {
   const study = await openStudy(folder);

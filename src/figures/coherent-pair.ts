@@ -1,9 +1,9 @@
-import { isKnown } from "../core/aggregates.ts";
-import { meanOf } from "../core/bootstrap.ts";
-import { plural } from "../core/format.ts";
-import { SEQUENCE_IDS } from "../core/sequence.ts";
-import type { Analysis, Series } from "../study/analysis.ts";
-import { TABLE_2_FEATURES } from "../study/paper.ts";
+import type { Analysis, Series } from "../analysis/analysis.ts";
+import { isKnown } from "../math/aggregates.ts";
+import { meanOf } from "../math/bootstrap.ts";
+import { TABLE_2_FEATURES } from "../metrics/paper-features.ts";
+import { SEQUENCE_IDS } from "../metrics/sequence.ts";
+import { plural } from "../util/format.ts";
 import { bracket, fixed, rho, seriesName } from "./names.ts";
 import { type Context, lacksRankings, mainPanel } from "./parts.ts";
 import type { BarRow, FigureSpec, Tone } from "./spec.ts";

@@ -1,11 +1,12 @@
 // Two studies, side by side.
-import { AUDIT } from "../core/audit.ts";
-import { BASELINE_IDS } from "../core/features.ts";
-import { plural } from "../core/format.ts";
-import { CONTROL_IDS } from "../study/analysis.ts";
-import { FIGURE_3_FEATURES, TABLE_2_FEATURES } from "../study/paper.ts";
+
+import { CONTROL_IDS } from "../analysis/analysis.ts";
+import { AUDIT } from "../metrics/audit.ts";
+import { BASELINE_IDS } from "../metrics/features.ts";
+import { FIGURE_3_FEATURES, TABLE_2_FEATURES } from "../metrics/paper-features.ts";
+import { plural } from "../util/format.ts";
+import { caveatsOfAll, labelled, meansPanel, type NamedStudy, sourcesOf } from "./multi-study.ts";
 import { allPanels, correlationPoint, leakTitle, rankedPanels, rhoBars } from "./parts.ts";
-import { caveatsOfAll, labelled, meansPanel, type NamedStudy, sourcesOf } from "./several.ts";
 import type { FigureSpec } from "./spec.ts";
 
 export function comparison(given: NamedStudy[], chosenPanel: string): FigureSpec[] {

@@ -1,11 +1,11 @@
 // The paper's Table 1 and Figures 3 and 4, and the close-up of one feature.
 import { greatest, rollups } from "d3-array";
-import { isKnown } from "../core/aggregates.ts";
-import { gapInterval } from "../core/bootstrap.ts";
-import { BASELINE_IDS } from "../core/features.ts";
-import { count, plural, quantity } from "../core/format.ts";
-import { HEADLINE_FEATURES, reported, TABLE_2_FEATURES, TOP_FEATURE } from "../study/paper.ts";
-import { rhoBin } from "./behind.ts";
+import { isKnown } from "../math/aggregates.ts";
+import { gapInterval } from "../math/bootstrap.ts";
+import { BASELINE_IDS } from "../metrics/features.ts";
+import { HEADLINE_FEATURES, reported, TABLE_2_FEATURES, TOP_FEATURE } from "../metrics/paper-features.ts";
+import { count, plural, quantity } from "../util/format.ts";
+import { rhoBin } from "./drilldown.ts";
 import { bracket, fixed, meaningOf, rho } from "./names.ts";
 import {
   absolute,

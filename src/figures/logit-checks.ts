@@ -1,10 +1,10 @@
-import { isKnown, mean } from "../core/aggregates.ts";
-import { AUDIT } from "../core/audit.ts";
-import { percent, quantity } from "../core/format.ts";
-import { ALPHAS } from "../core/metrics.ts";
-import type { Series } from "../study/analysis.ts";
-import { COMMON_K, reported, TABLE_2_FEATURES, TOP_FEATURE } from "../study/paper.ts";
-import { variantName } from "../study/summary.ts";
+import type { Series } from "../analysis/analysis.ts";
+import { isKnown, mean } from "../math/aggregates.ts";
+import { AUDIT } from "../metrics/audit.ts";
+import { ALPHAS } from "../metrics/metrics.ts";
+import { COMMON_K, reported, TABLE_2_FEATURES, TOP_FEATURE } from "../metrics/paper-features.ts";
+import { variantName } from "../metrics/summary.ts";
+import { percent, quantity } from "../util/format.ts";
 import { fixed, scopeName, seriesName } from "./names.ts";
 import {
   type Context,

@@ -1,8 +1,8 @@
-import { count, percent, quantity } from "../core/format.ts";
-import { METRICS } from "../core/metrics.ts";
-import { SEQUENCE_METRICS } from "../core/sequence.ts";
-import type { Series } from "../study/analysis.ts";
-import { parseVariant } from "../study/summary.ts";
+import type { Series } from "../analysis/analysis.ts";
+import { METRICS } from "../metrics/metrics.ts";
+import { SEQUENCE_METRICS } from "../metrics/sequence.ts";
+import { parseVariant } from "../metrics/summary.ts";
+import { count, percent, quantity } from "../util/format.ts";
 
 export const NONE = "–";
 const minus = (text: string) => text.replaceAll("-", "−");

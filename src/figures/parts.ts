@@ -1,11 +1,11 @@
 // The pieces that several figures are built from.
 
-import { mean } from "../core/aggregates.ts";
-import { AUDIT } from "../core/audit.ts";
-import type { Interval } from "../core/bootstrap.ts";
-import { percent, plural } from "../core/format.ts";
-import type { Analysis, Series } from "../study/analysis.ts";
+import type { Analysis, Series } from "../analysis/analysis.ts";
+import { mean } from "../math/aggregates.ts";
+import type { Interval } from "../math/bootstrap.ts";
+import { AUDIT } from "../metrics/audit.ts";
 import { isSweep } from "../study/listing.ts";
+import { percent, plural } from "../util/format.ts";
 import { rho } from "./names.ts";
 import type { BarGroup, BarRow, Bars, Line, LinePanel, Point, Tone } from "./spec.ts";
 

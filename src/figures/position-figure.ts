@@ -1,7 +1,7 @@
 import { median } from "d3-array";
-import { isKnown, mean } from "../core/aggregates.ts";
-import { AUDIT, STRETCHES } from "../core/audit.ts";
-import { count, percent, quantity } from "../core/format.ts";
+import { isKnown, mean } from "../math/aggregates.ts";
+import { AUDIT, STRETCHES } from "../metrics/audit.ts";
+import { count, percent, quantity } from "../util/format.ts";
 import { type Context, chosenTemperatures, leakTitle, ownShareNote } from "./parts.ts";
 import type { FigureSpec, LinePanel } from "./spec.ts";
 

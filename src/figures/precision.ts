@@ -1,7 +1,7 @@
-import { plural, quantity } from "../core/format.ts";
 import type { Precision } from "../study/manifest.ts";
+import { plural, quantity } from "../util/format.ts";
+import { labelled, type NamedStudy } from "./multi-study.ts";
 import { NONE, scopeName } from "./names.ts";
-import { labelled, type NamedStudy } from "./several.ts";
 import type { Cell, FigureSpec } from "./spec.ts";
 
 const CAUSES: [keyof Precision["weights"], string][] = [

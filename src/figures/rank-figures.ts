@@ -1,8 +1,9 @@
 // The paper's Figures 1 and 2, which are about the rankings alone.
-import { isKnown, mean } from "../core/aggregates.ts";
-import { count } from "../core/format.ts";
-import type { Analysis } from "../study/analysis.ts";
-import { reported } from "../study/paper.ts";
+
+import type { Analysis } from "../analysis/analysis.ts";
+import { isKnown, mean } from "../math/aggregates.ts";
+import { reported } from "../metrics/paper-features.ts";
+import { count } from "../util/format.ts";
 import { fixed, rho } from "./names.ts";
 import {
   type Context,

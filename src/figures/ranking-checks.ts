@@ -1,8 +1,8 @@
-import { isKnown, mean } from "../core/aggregates.ts";
-import { BASELINE_IDS } from "../core/features.ts";
-import { percent } from "../core/format.ts";
-import { CONTROL_IDS, type Series } from "../study/analysis.ts";
-import { reported, TOP_FEATURE } from "../study/paper.ts";
+import { CONTROL_IDS, type Series } from "../analysis/analysis.ts";
+import { isKnown, mean } from "../math/aggregates.ts";
+import { BASELINE_IDS } from "../metrics/features.ts";
+import { reported, TOP_FEATURE } from "../metrics/paper-features.ts";
+import { percent } from "../util/format.ts";
 import { toneOf } from "./feature-figures.ts";
 import { fixed, rho } from "./names.ts";
 import {

@@ -1,7 +1,7 @@
 // A figure as plain data. The page draws it, and the exports are made from the same object.
 import * as z from "zod/mini";
-import type { Interval } from "../core/bootstrap.ts";
-import { seriesSchema } from "../study/analysis.ts";
+import { seriesSchema } from "../analysis/analysis.ts";
+import type { Interval } from "../math/bootstrap.ts";
 
 /** What a mark stands for, which is enough to list the prompts behind it. */
 export const markSchema = z.object({

@@ -1,12 +1,10 @@
 // Figures of studies with many temperatures, in the full scope: K changes at T = 1, and the head would jump with it.
 import { max } from "d3-array";
-import { AUDIT, DEEP_RANK } from "../core/audit.ts";
-import { crossing, crossingInterval } from "../core/bootstrap.ts";
-import { percent } from "../core/format.ts";
-import type { Analysis } from "../study/analysis.ts";
+import type { Analysis } from "../analysis/analysis.ts";
+import { crossing, crossingInterval } from "../math/bootstrap.ts";
+import { AUDIT, DEEP_RANK } from "../metrics/audit.ts";
 import { isSweep, LEAST_IN_SWEEP } from "../study/listing.ts";
-import { fixed, scopeName } from "./names.ts";
-import { meanPoints } from "./parts.ts";
+import { percent } from "../util/format.ts";
 import {
   allTemperatures,
   caveatsOfAll,
@@ -16,7 +14,9 @@ import {
   type NamedStudy,
   placed,
   sourcesOf,
-} from "./several.ts";
+} from "./multi-study.ts";
+import { fixed, scopeName } from "./names.ts";
+import { meanPoints } from "./parts.ts";
 import type { FigureSpec, LinePanel, Point } from "./spec.ts";
 
 /** The hottest of the paper's temperatures at which text stays coherent. */

@@ -1,7 +1,7 @@
-import { AUDIT } from "../core/audit.ts";
-import type { Analysis } from "../study/analysis.ts";
-import { reported } from "../study/paper.ts";
-import { type AppendRow, appendRows } from "../study/report.ts";
+import type { Analysis } from "../analysis/analysis.ts";
+import { type AppendRow, appendRows } from "../analysis/report.ts";
+import { AUDIT } from "../metrics/audit.ts";
+import { reported } from "../metrics/paper-features.ts";
 import { bracket, fixed, NONE, whole } from "./names.ts";
 import type { Cell, Table } from "./spec.ts";
 

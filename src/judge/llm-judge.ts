@@ -1,6 +1,6 @@
 import OpenAI, { APIError } from "openai";
-import { messageOf } from "../core/errors.ts";
-import { parseJson, validate } from "../core/validate.ts";
+import { messageOf } from "../util/errors.ts";
+import { parseJson, validate } from "../util/validate.ts";
 import { type Packet, ranksSchema } from "./packet.ts";
 import { DATA_NOTE, RUBRIC } from "./rubric.ts";
 

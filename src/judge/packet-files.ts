@@ -1,8 +1,8 @@
 // Blind packets as files for any outside rater, and that rater's ballots read back.
 import * as z from "zod/mini";
-import { at, quote } from "../core/errors.ts";
-import { parseJsonLine, validate } from "../core/validate.ts";
 import { changeCheck, type Ranking } from "../study/rankings.ts";
+import { at, quote } from "../util/errors.ts";
+import { parseJsonLine, validate } from "../util/validate.ts";
 import { type Packet, type Rater, ranksSchema, unblind } from "./packet.ts";
 import { DATA_NOTE, RUBRIC } from "./rubric.ts";
 

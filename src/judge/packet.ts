@@ -1,10 +1,10 @@
 import { shuffler } from "d3-array";
 import * as z from "zod/mini";
-import { shortHash } from "../core/hash.ts";
-import { randomStream } from "../core/random.ts";
-import type { Prompt, Trace } from "../core/trace.ts";
+import { randomStream } from "../math/random.ts";
+import { primaryTraces, responseHash } from "../metrics/summary.ts";
 import type { Ranking } from "../study/rankings.ts";
-import { primaryTraces, responseHash } from "../study/summary.ts";
+import type { Prompt, Trace } from "../trace/trace.ts";
+import { shortHash } from "../util/hash.ts";
 
 /** Who ranks. The name and the seed settle the order in which this rater sees each prompt's responses. */
 export interface Rater {

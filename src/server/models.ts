@@ -1,9 +1,9 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import sirv from "sirv";
-import { messageOf } from "../core/errors.ts";
-import { LIVE_MODEL, type ModelIndex, OFFERED_MODELS, type PrepareEvent } from "../core/model-card.ts";
-import { modelsFolder, preparedModels } from "../model/cache.ts";
-import { prepareModel } from "../model/prepare.ts";
+import { LIVE_MODEL, type ModelIndex, OFFERED_MODELS, type PrepareEvent } from "../models/card.ts";
+import { modelsFolder, preparedModels } from "../models/node/cache.ts";
+import { prepareModel } from "../models/node/prepare.ts";
+import { messageOf } from "../util/errors.ts";
 import { type Handler, notFound, pathOf, refuse } from "./http.ts";
 
 const PROGRESS_INTERVAL_MS = 100;

@@ -2,11 +2,11 @@ import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import compression from "compression";
 import sirv from "sirv";
+import { type SiteStudies, studyIndex } from "../site/site-studies.ts";
 import { INDEX_FILE } from "../study/listing.ts";
 import { MANIFEST_FILE, RANKINGS_FILE, tracesFile, VOCABULARY_FILE } from "../study/manifest.ts";
 import { type Handler, ISOLATION_HEADERS, notFound, pathOf, refuse } from "./http.ts";
 import { serveModels } from "./models.ts";
-import { type SiteStudies, studyIndex } from "./site-studies.ts";
 
 const STUDY_FILES = [MANIFEST_FILE, VOCABULARY_FILE, RANKINGS_FILE];
 const SUMMARIES = /^(features|overview|names)-[\w-]+\.parquet$/;

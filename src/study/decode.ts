@@ -1,11 +1,11 @@
 // The Parquet files of a study, as values. `encode.ts` is the reverse, and stays out of the page's first download.
 import * as z from "zod/mini";
-import { textOf, type Vocabulary } from "../core/text.ts";
-import type { Provenance, Step, Trace } from "../core/trace.ts";
-import { validate } from "../core/validate.ts";
+import { columnsOf, type TraceSummary } from "../metrics/summary.ts";
+import { textOf, type Vocabulary } from "../trace/text.ts";
+import type { Provenance, Step, Trace } from "../trace/trace.ts";
+import { validate } from "../util/validate.ts";
 import type { PromptEntry } from "./manifest.ts";
 import { readParquet } from "./parquet-read.ts";
-import { columnsOf, type TraceSummary } from "./summary.ts";
 import { Unpacker } from "./varints.ts";
 
 const whole = z.int().check(z.gte(0));

@@ -1,11 +1,11 @@
 // Values as the Parquet files of a study. docs/study-format.md describes every column.
 
-import { samplingsOf } from "../core/sampling.ts";
-import { textOf, type Vocabulary } from "../core/text.ts";
-import type { Provenance, Step, Trace } from "../core/trace.ts";
+import type { TraceSummary } from "../metrics/summary.ts";
+import { samplingsOf } from "../trace/sampler.ts";
+import { textOf, type Vocabulary } from "../trace/text.ts";
+import type { Provenance, Step, Trace } from "../trace/trace.ts";
 import type { TraceHeader } from "./decode.ts";
 import { type Column, type Gzip, writeParquet } from "./parquet-write.ts";
-import type { TraceSummary } from "./summary.ts";
 import { pack, packGaps } from "./varints.ts";
 
 /** Lets a reader fetch the names of a range of ids alone. */

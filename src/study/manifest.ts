@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { caveatsOf, failureNote, together } from "../core/caveats.ts";
-import { validate } from "../core/validate.ts";
+import { validate } from "../util/validate.ts";
+import { caveatsOf, failureNote, together } from "./caveats.ts";
 
 export const MANIFEST_FILE = "study.json";
 export const VOCABULARY_FILE = "tokens.parquet";

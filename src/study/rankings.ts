@@ -1,9 +1,9 @@
-import { at, quote } from "../core/errors.ts";
-import { type CsvRow, readCsv, unescapeFormula, writeCsv } from "./csv.ts";
-import { decodeText } from "./lines.ts";
+import type { TraceSummary } from "../metrics/summary.ts";
+import { type CsvRow, readCsv, unescapeFormula, writeCsv } from "../util/csv.ts";
+import { at, quote } from "../util/errors.ts";
+import { decodeText } from "../util/lines.ts";
 import { RANKINGS_FILE } from "./manifest.ts";
 import type { Study } from "./reader.ts";
-import type { TraceSummary } from "./summary.ts";
 
 /** One rater's rank for one trace: a row of `rankings.csv`. 1 is the most creative. */
 export interface Ranking {

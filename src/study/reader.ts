@@ -1,9 +1,10 @@
-import { at, located, quote } from "../core/errors.ts";
-import { FEATURES_VERSION } from "../core/features.ts";
-import { shortHash } from "../core/hash.ts";
-import type { Vocabulary } from "../core/text.ts";
-import type { Trace } from "../core/trace.ts";
-import { parseJson } from "../core/validate.ts";
+import { FEATURES_VERSION } from "../metrics/features.ts";
+import { summarize, type TraceSummary, type Variant, variantName } from "../metrics/summary.ts";
+import type { Vocabulary } from "../trace/text.ts";
+import type { Trace } from "../trace/trace.ts";
+import { at, located, quote } from "../util/errors.ts";
+import { shortHash } from "../util/hash.ts";
+import { parseJson } from "../util/validate.ts";
 import { decodeSummaries, decodeTraces, decodeVocabulary, type Without } from "./decode.ts";
 import {
   filesOf,
@@ -17,7 +18,6 @@ import {
   tracesFile,
   VOCABULARY_FILE,
 } from "./manifest.ts";
-import { summarize, type TraceSummary, type Variant, variantName } from "./summary.ts";
 
 /** Prompts fetched ahead, so that a distant host's round trips overlap. */
 const READ_AHEAD = 8;

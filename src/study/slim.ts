@@ -1,5 +1,5 @@
-import type { Vocabulary } from "../core/text.ts";
-import type { Step } from "../core/trace.ts";
+import type { Vocabulary } from "../trace/text.ts";
+import type { Step } from "../trace/trace.ts";
 import { RANKINGS_FILE } from "./manifest.ts";
 import type { Study } from "./reader.ts";
 import { type StudyStore, StudyWriter } from "./writer.ts";

@@ -1,10 +1,19 @@
-import { shortfallOf } from "../core/caveats.ts";
-import { quote } from "../core/errors.ts";
-import { FEATURES_VERSION } from "../core/features.ts";
-import { shortHash } from "../core/hash.ts";
-import { hasTail } from "../core/kernel.ts";
-import { utf8, type Vocabulary } from "../core/text.ts";
-import { isWhole, type Prompt, type Provenance, type Trace } from "../core/trace.ts";
+import { FEATURES_VERSION } from "../metrics/features.ts";
+import { hasTail } from "../metrics/kernel.ts";
+import {
+  overviewOf,
+  STORED_VARIANTS,
+  summarizeEach,
+  type TraceSummary,
+  type Variant,
+  variantName,
+} from "../metrics/summary.ts";
+import type { Vocabulary } from "../trace/text.ts";
+import { isWhole, type Prompt, type Provenance, type Trace } from "../trace/trace.ts";
+import { quote } from "../util/errors.ts";
+import { shortHash } from "../util/hash.ts";
+import { utf8 } from "../util/strings.ts";
+import { shortfallOf } from "./caveats.ts";
 import { encodeSummaries, encodeTraces, encodeVocabulary } from "./encode.ts";
 import {
   type Failure,
@@ -21,7 +30,6 @@ import {
 } from "./manifest.ts";
 import type { Gzip } from "./parquet-write.ts";
 import { Study, type StudySource } from "./reader.ts";
-import { overviewOf, STORED_VARIANTS, summarizeEach, type TraceSummary, type Variant, variantName } from "./summary.ts";
 
 export interface StudyStore extends StudySource {
   /** Replaces a file whole, or not at all. */

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { shortHash } from "../../src/core/hash.ts";
+import { shortHash } from "../../src/util/hash.ts";
 import { ROOT } from "./paths.ts";
 
 export function startCli(args: string[], env = {}) {

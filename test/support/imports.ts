@@ -1,8 +1,8 @@
-import { utf8 } from "../../src/core/text.ts";
-import { folderStore } from "../../src/server/study-folder.ts";
-import { sortFiles } from "../../src/study/import/sort.ts";
-import { importStudy } from "../../src/study/import.ts";
-import { traceLine } from "../../src/study/jsonl/write.ts";
+import { sortFiles } from "../../src/importers/classify.ts";
+import { importStudy } from "../../src/importers/import-study.ts";
+import { traceLine } from "../../src/importers/trace-jsonl/write.ts";
+import { folderStore } from "../../src/study/stores/node/folder.ts";
+import { utf8 } from "../../src/util/strings.ts";
 
 export function memoryStore(files = new Map()) {
   return {

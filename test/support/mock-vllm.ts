@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
-import { randomStream } from "../../src/core/random.ts";
+import { randomStream } from "../../src/math/random.ts";
 import { SHAPES } from "./replies.ts";
 
 export const END = 2;

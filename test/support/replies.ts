@@ -1,5 +1,6 @@
 // One text as each service would have saved it, after the services' own sources.
-import { tokenName, utf8 } from "../../src/core/text.ts";
+import { tokenName } from "../../src/trace/text.ts";
+import { utf8 } from "../../src/util/strings.ts";
 
 export interface Token {
   id: number;

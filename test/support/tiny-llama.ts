@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { randomStream } from "../../src/core/random.ts";
+import { randomStream } from "../../src/math/random.ts";
 
 const TEMPLATE =
   "{% for m in messages %}<|user|>{{ m['content'] }}<|end|>{% endfor %}{% if add_generation_prompt %}<|model|>{% endif %}";

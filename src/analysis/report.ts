@@ -1,0 +1,91 @@
+import { sum } from "d3-array";
+import { isKnown } from "../math/aggregates.ts";
+import type { Correlation } from "../math/statistics.ts";
+import { FEATURE_IDS } from "../metrics/features.ts";
+import { summaryValue, type TraceSummary, type Variant, variantName } from "../metrics/summary.ts";
+import { promptIds } from "../study/manifest.ts";
+import { studyRankings } from "../study/rankings.ts";
+import type { Study } from "../study/reader.ts";
+import { quote } from "../util/errors.ts";
+import { Analysis, CONTROL_IDS } from "./analysis.ts";
+
+export interface AppendRow {
+  /** Null for the total. */
+  temperature: number | null;
+  /** Null where the traces differ in it or do not state it. */
+  k: number | null;
+  positions: number;
+  appends: number | null;
+}
+
+function appendRow(temperature: number | null, found: (TraceSummary | undefined)[]): AppendRow {
+  const traces = found.filter((trace) => trace !== undefined);
+  return {
+    temperature,
+    k: temperature !== null && traces.every((trace) => trace.k === traces[0].k) ? (traces[0]?.k ?? null) : null,
+    positions: sum(traces, (trace) => trace.positions),
+    appends: traces.some((trace) => trace.appends === null) ? null : sum(traces, (trace) => trace.appends),
+  };
+}
+
+/** The paper's Table 1: a row for each temperature, and the total. */
+export function appendRows(analysis: Analysis): AppendRow[] {
+  const traces = analysis.traces();
+  const rows = analysis.temperatures.map((temperature, t) =>
+    appendRow(
+      temperature,
+      traces.map((row) => row[t]),
+    ),
+  );
+  return [...rows, appendRow(null, traces.flat())];
+}
+
+export interface AnalyzeOptions extends Variant {
+  family?: string;
+  /** Ignore the stored features. */
+  recompute?: boolean;
+  /** Compute the audit's values too, where they are not stored. */
+  audit?: boolean;
+}
+
+export async function analyzeStudy(study: Study, { scope, k, family, recompute, audit }: AnalyzeOptions) {
+  const { temperatures } = study.manifest;
+  const prompts = promptIds(study.manifest, family);
+  if (family && prompts.length === 0)
+    throw new Error(`${study.source.name}: no prompt has the family ${quote(family)}`);
+  const summaries = await (recompute ? study.computeSummaries({ scope, k }) : study.summaries({ scope, k }, audit));
+  const rankings = await studyRankings(study, summaries);
+  const variant = variantName({ scope, k });
+  const analysis = new Analysis({
+    temperatures,
+    prompts,
+    variant,
+    summaries: new Map([[variant, summaries]]),
+    rankings,
+  });
+  return { analysis, summaries };
+}
+
+/** What `analyze --json` prints. */
+export function buildReport(analysis: Analysis, summaries: TraceSummary[]) {
+  const against = (panel: string, value: string): Correlation => {
+    const { byPrompt, ...correlation } = analysis.correlation({ value }, { panel });
+    return correlation;
+  };
+  const byId = <T>(ids: string[], of: (id: string) => T) => Object.fromEntries(ids.map((id) => [id, of(id)]));
+  const prompts = new Set(analysis.prompts);
+  return {
+    table1: appendRows(analysis).slice(0, -1),
+    traces: summaries
+      .filter((summary) => prompts.has(summary.prompt_id))
+      .map((summary) => ({
+        prompt_id: summary.prompt_id,
+        trace_id: summary.trace_id,
+        temperature: summary.temperature,
+        features: byId(FEATURE_IDS, (id) => (isKnown(summaryValue(summary, id)) ? summaryValue(summary, id) : null)),
+      })),
+    correlations: byId([...analysis.panels.keys()], (panel) =>
+      byId([...FEATURE_IDS, ...CONTROL_IDS], (id) => against(panel, id)),
+    ),
+  };
+}

@@ -1,0 +1,15 @@
+import type { Variant } from "../metrics/summary.ts";
+import type { Manifest } from "../study/manifest.ts";
+import { Study } from "../study/reader.ts";
+import { sourceOf } from "../study/stores/browser.ts";
+
+/** Computes everything that Figures needs from a study's logits. This is the analysis worker's one job. */
+export function summarizeAt(
+  name: string,
+  base: string,
+  manifest: Manifest,
+  variant: Variant,
+  report: (prompts: number) => void,
+) {
+  return new Study(sourceOf(name, base), manifest).computeSummaries(variant, { audit: true, report });
+}

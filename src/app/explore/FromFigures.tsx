@@ -1,0 +1,60 @@
+import { leastIndex } from "d3";
+import { useMemo } from "react";
+import { formatOf, metricOf } from "../../figures/names.ts";
+import { isAppend } from "../../math/logits.ts";
+import type { Cursor } from "../../metrics/cursor.ts";
+import { FEATURE_IDS } from "../../metrics/features.ts";
+import { hasTail } from "../../metrics/kernel.ts";
+import { metricRows } from "../../metrics/reading.ts";
+import { cutOf, summarize, summaryValue } from "../../metrics/summary.ts";
+import { cutHeads, type Trace } from "../../trace/trace.ts";
+import { navigate, useView } from "../navigation.ts";
+
+/** For a link from Figures: the feature's value in each trace, and the token that stands best for it in the linked one. */
+export function useFigureToken(
+  traces: Trace[] | undefined,
+  temperatures: number[],
+): { values?: string; cursor?: Cursor } {
+  const feature = useView((view) => view.feature);
+  const wanted = useView((view) => view.scope);
+  const k = useView((view) => view.k);
+  const linked = useView((view) => (view.position === undefined ? view.trace : undefined));
+  const scope = traces?.every(hasTail) ? wanted : "head";
+  const numbers = useMemo(
+    () =>
+      feature &&
+      traces &&
+      summarize(traces, { scope, k }, temperatures).flatMap((summary) =>
+        summary.columns.has(feature) ? summaryValue(summary, feature) : [],
+      ),
+    [feature, traces, scope, k, temperatures],
+  );
+  if (!feature || !traces || !numbers || typeof numbers[0] !== "number") return {};
+  const values = `${feature} is ${traces.map((trace, i) => `${formatOf(feature)(numbers[i])} at T = ${trace.temperature}`).join(", ")}`;
+
+  const trace = traces.findIndex(({ id }) => id === linked);
+  const metric = metricOf(feature);
+  if (trace < 0) return { values };
+  const shown = cutHeads(traces[trace], cutOf({ scope, k }));
+  // Appends and censoring open on the first append; a feature of the whole trace, which no one token stands for, on the first token.
+  if (!metric)
+    return {
+      values,
+      cursor: { trace, position: FEATURE_IDS.includes(feature) ? 0 : Math.max(0, shown.steps.findIndex(isAppend)) },
+    };
+  const start = Number(/__from_(\d+)$/.exec(feature)?.[1] ?? 0);
+  const rows = metricRows(shown, scope);
+  const nearest = leastIndex(rows, (row) => Math.abs(row[metric.index] - numbers[trace])) ?? 0;
+  return { values, cursor: { trace, position: Math.max(0, start ? Math.min(start, rows.length) - 1 : nearest) } };
+}
+
+export function FromFigures({ values, k }: { values?: string; k?: number }) {
+  return (
+    <p className="from-figures">
+      {[values, k && `heads are cut to K = ${k}`].filter(Boolean).join("; ")}.{" "}
+      <button type="button" className="link" onClick={() => navigate({ feature: undefined, k: undefined })}>
+        Clear
+      </button>
+    </p>
+  );
+}

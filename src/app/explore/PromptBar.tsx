@@ -1,0 +1,94 @@
+import { useEffect, useMemo } from "react";
+import type { PromptEntry } from "../../study/manifest.ts";
+import type { Study } from "../../study/reader.ts";
+import { count } from "../../util/format.ts";
+import { NO_SELECTION, navigate, useView, viewOf } from "../navigation.ts";
+import { useKeys } from "../reading/use-token-keys.ts";
+import { matchingPrompts, prefetchPrompt } from "../studies/study.ts";
+import { FamilySelect } from "../ui/FamilySelect.tsx";
+import { Icon } from "../ui/Icon.tsx";
+import { viewHash } from "../url.ts";
+import { PromptSearch } from "./PromptSearch.tsx";
+
+/** The next prompt is fetched once the reader has had time to settle on this one. */
+const PREFETCH_AFTER_MS = 1500;
+
+/** Past this many characters a prompt is set smaller, and may scroll. */
+const LONG_PROMPT = 150;
+
+function open(prompt: PromptEntry | undefined): void {
+  if (prompt) navigate({ ...NO_SELECTION, prompt: prompt.id });
+}
+
+/** The prompt, and the ways to another: search, a family, and stepping through those that match. */
+export function PromptBar({ study, prompt }: { study: Study; prompt: PromptEntry }) {
+  const { prompts } = study.manifest;
+  const search = useView((view) => view.search);
+  const family = useView((view) => view.family);
+  const matches = useMemo(() => matchingPrompts(prompts, search, family), [prompts, search, family]);
+  const long = (prompt.text?.length ?? 0) > LONG_PROMPT;
+  const index = matches.indexOf(prompt);
+  const previous = matches.at(Math.max(0, index) - 1);
+  const next = matches.at((index + 1) % matches.length);
+
+  useKeys({ "[": () => open(previous), "]": () => open(next) });
+  useEffect(() => {
+    const timer = setTimeout(() => next && prefetchPrompt(study, next), PREFETCH_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, [study, next]);
+
+  function filter(chosen: string): void {
+    const [first] = matchingPrompts(prompts, search, chosen);
+    const stays = !first || !chosen || prompt.family === chosen;
+    navigate(stays ? { family: chosen } : { ...NO_SELECTION, family: chosen, prompt: first.id });
+  }
+
+  return (
+    <div className="prompt-bar">
+      <div className="prompt-text">
+        <h1 dir="auto" className={long ? "long" : undefined} tabIndex={long ? 0 : undefined}>
+          {prompt.text ?? prompt.id}
+        </h1>
+        {prompt.text && (
+          <a
+            className="button"
+            aria-label="Open in Live"
+            href={viewHash({ ...viewOf("live"), ...NO_SELECTION, prompt: prompt.id })}
+            title="Run this prompt on the model in your browser"
+          >
+            <span>
+              <span className="wide-only">Open in </span>Live
+            </span>
+          </a>
+        )}
+      </div>
+      <div className="prompt-tools">
+        <PromptSearch search={search} matches={matches} current={prompt} onPick={open} />
+        <FamilySelect prompts={prompts} value={family} onChange={filter} />
+        <button
+          type="button"
+          className="square"
+          aria-label="Previous prompt"
+          title="["
+          disabled={!previous}
+          onClick={() => open(previous)}
+        >
+          <Icon name="left" />
+        </button>
+        <span className="counter">
+          {index < 0 ? "–" : count(index + 1)} of {count(matches.length)}
+        </span>
+        <button
+          type="button"
+          className="square"
+          aria-label="Next prompt"
+          title="]"
+          disabled={!next}
+          onClick={() => open(next)}
+        >
+          <Icon name="right" />
+        </button>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,114 @@
+import { createContext, memo, type ReactNode, use } from "react";
+import { BarChart } from "../../charts/BarChart.tsx";
+import { standaloneSvg, tableSvg, toPng } from "../../charts/export.ts";
+import { LineChart } from "../../charts/LineChart.tsx";
+import { useSize } from "../../charts/use-size.ts";
+import { chartCsv } from "../../figures/chart-csv.ts";
+import type { FigureSpec, Mark } from "../../figures/spec.ts";
+import { linkTo, navigate, useView } from "../navigation.ts";
+import { download } from "../ui/download.ts";
+import { viewHash } from "../url.ts";
+import { DataTable, type TableControls } from "./DataTable.tsx";
+
+/** What the figures were computed from. */
+export const ProvenanceContext = createContext<{
+  description?: string;
+  source: string;
+  scope: string;
+  caveats: string[];
+}>({
+  caveats: [],
+  source: "",
+  scope: "",
+});
+
+const LEGEND =
+  "Diamonds and italics are as reported by the paper (arXiv 2606.01451, CC BY 4.0). All else is computed by Thermoscope from:";
+
+function Link({ id }: { id: string }) {
+  return <a href={useView((view) => viewHash({ ...view, figure: id, mark: undefined }))}>Link to this</a>;
+}
+
+interface FigureCardProps {
+  spec: FigureSpec;
+  table?: TableControls;
+  /** Controls, between the caption and the chart. */
+  children?: ReactNode;
+}
+
+/** One figure or table: its caption, chart and notes, its link and its exports. */
+export const FigureCard = memo(({ spec, table, children }: FigureCardProps) => {
+  const { id, title, caption, chart, notes = [], reported = [] } = spec;
+  const open = use(ProvenanceContext);
+  const { description, caveats } = spec.source ? { description: undefined, caveats: [] } : open;
+  // What the source left out changes every number but the raters' own.
+  const lacks = [...(spec.lacks ?? []), ...(spec.aboutRaters || !chart ? [] : caveats)];
+  const provenance = `${spec.source ?? open.source}; ${spec.scope ?? open.scope}.`;
+  const theirs = reported.map((note) => `◇ Reported by the paper: ${note}`);
+  const remarks = [...notes, ...theirs, ...lacks, ...(description ? [description] : [])];
+  const [ref, { width }] = useSize<HTMLDivElement>();
+  const onPick = (mark: Mark) => navigate({ figure: id, mark: JSON.stringify(mark) });
+
+  async function save(format: string): Promise<void> {
+    const drawing = chart?.kind === "table" ? tableSvg(chart) : ref.current?.querySelector("svg");
+    if (!chart || !drawing) return;
+    const name = `thermoscope-${id}.${format.toLowerCase()}`;
+    // The byte-order mark tells spreadsheets that ρ is UTF-8.
+    if (format === "CSV")
+      return download(name, new Blob(["\uFEFF", chartCsv(chart, provenance, remarks)], { type: "text/csv" }));
+    const svg = standaloneSvg(drawing, title, [caption, ...remarks, `${LEGEND} ${provenance}`]);
+    download(name, format === "SVG" ? new Blob([svg], { type: "image/svg+xml" }) : await toPng(svg));
+  }
+
+  return (
+    <figure id={id} className="figure">
+      <figcaption>
+        <h2>{title}</h2>
+        <p>{caption}</p>
+      </figcaption>
+      {children}
+      <div ref={ref} data-undrawn={(chart && !width) || undefined}>
+        {chart?.kind === "table" && <DataTable table={chart} title={title} controls={table} onPick={onPick} />}
+        {chart?.kind === "bars" && width > 0 && <BarChart {...{ chart, width, title, onPick }} />}
+        {chart?.kind === "lines" && width > 0 && <LineChart {...{ chart, width, title, onPick }} />}
+      </div>
+      <ul className="notes">
+        {notes.map((note) => (
+          <li key={note}>{note}</li>
+        ))}
+        {theirs.map((note) => (
+          <li key={note} className="reported">
+            {note}
+          </li>
+        ))}
+        {lacks.map((note) => (
+          <li key={note} className="lacks">
+            {note}
+          </li>
+        ))}
+        {spec.aboutRaters && description && <li className="lacks">This study: {description}</li>}
+        {spec.wantsPeople && (
+          <li className="lacks">
+            No person has ranked these prompts, so panel human has only the paper’s values.{" "}
+            <a href={linkTo("rate")}>Rate some yourself</a>, and they appear here.
+          </li>
+        )}
+      </ul>
+      <div className="exports">
+        <Link id={id} />
+        {chart &&
+          ["SVG", "PNG", "CSV"].map((format) => (
+            <button
+              key={format}
+              type="button"
+              className="link"
+              aria-label={`Save as ${format}`}
+              onClick={() => save(format)}
+            >
+              {format}
+            </button>
+          ))}
+      </div>
+    </figure>
+  );
+});

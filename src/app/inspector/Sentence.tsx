@@ -1,0 +1,59 @@
+import type { Reading } from "../../metrics/reading.ts";
+import { truncationName } from "../../trace/sampler.ts";
+import { tokenName } from "../../trace/text.ts";
+import type { Trace } from "../../trace/trace.ts";
+import { ordinal, percent, percentWithout, plural, visible } from "../../util/format.ts";
+
+interface SentenceProps {
+  reading: Reading;
+  trace: Trace;
+  position: number;
+  recorded: number;
+  announce: boolean;
+}
+
+function tokenWords({ steps, end }: Trace, position: number): string {
+  if (end === "eos" && position === steps.length - 1) return "the end token";
+  const name = tokenName(steps[position].bytes);
+  if (/<0x[89A-F][0-9A-F]>/.test(name)) return `part of a character, ${visible(name)}`;
+  return `“${visible(name.replace(/^ (?=\S)/, ""))}”`;
+}
+
+/** What the pictures show, in words. */
+export function Sentence({ reading, trace, position, recorded, announce }: SentenceProps) {
+  const { step, temperature, scope, width, leakage, outsideP } = reading;
+  const imagined = temperature !== recorded;
+  const one = width === 1;
+  const loses = leakage > outsideP;
+  const verb = loses || leakage === outsideP ? "keep" : "get";
+  const cuts = truncationName(reading.sampling);
+  const holds = `${one ? "it" : "they"} ${imagined ? `would ${verb}` : one ? `${verb}s` : verb}`;
+  const rank =
+    step.rank === null
+      ? `from outside the top ${step.head.length}`
+      : step.rank === 1
+        ? "its first choice"
+        : `its ${ordinal(step.rank)} choice`;
+  const drew =
+    trace.origin === "supplied"
+      ? "The supplied text has"
+      : step.picked
+        ? "In place of a draw it was given"
+        : imagined
+          ? `At T\u00A0=\u00A0${recorded} it drew`
+          : "It drew";
+  return (
+    <p className="sentence" aria-live={announce ? "polite" : "off"} aria-atomic>
+      {scope === "head" ? "Within the head," : "Here"} the model put <b className="p">{percentWithout(outsideP)}</b> of
+      its belief on{" "}
+      {scope === "full" && width > step.head.length
+        ? `about ${plural(Number(width.toPrecision(2)), "token")}`
+        : plural(width, "token")}
+      . At T&nbsp;=&nbsp;{temperature}
+      {cuts && `, with ${cuts},`} {holds} {loses && "only "}
+      <b className="q">{percentWithout(leakage)}</b>, so <b className="leak">{percent(leakage)}</b> of draws{" "}
+      {imagined && "would "}land outside, against {percent(outsideP)} of the belief. {drew}{" "}
+      <bdi className="drawn">{tokenWords(trace, position)}</bdi>, {rank}.
+    </p>
+  );
+}

@@ -1,0 +1,52 @@
+import type { CSSProperties, ReactNode } from "react";
+import { SLIDER } from "../url.ts";
+
+interface TemperatureSliderProps {
+  value: number;
+  recorded: number;
+  note?: string;
+  /** In place of the question. */
+  label?: ReactNode;
+  /** Undefined goes back to the recorded temperature. */
+  onChange: (temperature?: number) => void;
+}
+
+const along = (temperature: number) => Math.max(0, Math.min(1, (temperature - SLIDER.min) / (SLIDER.max - SLIDER.min)));
+
+export function TemperatureSlider({
+  value,
+  recorded,
+  note = "Only this draw changes: the context stays as recorded.",
+  label,
+  onChange,
+}: TemperatureSliderProps) {
+  return (
+    <div className="slider" style={{ "--value": along(value), "--recorded": along(recorded) } as CSSProperties}>
+      <p>
+        <span>
+          {label || (
+            <>
+              What if T were <b>{value}</b>?
+            </>
+          )}
+        </span>
+        {value !== recorded && (
+          <button type="button" className="link" onClick={() => onChange()}>
+            Back to {recorded}
+          </button>
+        )}
+      </p>
+      <div className="track">
+        <input
+          type="range"
+          aria-label="Temperature"
+          aria-describedby="slider-note"
+          {...SLIDER}
+          value={value}
+          onChange={({ target }) => onChange(target.valueAsNumber === recorded ? undefined : target.valueAsNumber)}
+        />
+      </div>
+      <p id="slider-note">{note}</p>
+    </div>
+  );
+}

@@ -1,0 +1,55 @@
+import type { ReactNode } from "react";
+import type { TokenMoves } from "../reading/use-token-keys.ts";
+import { Icon } from "../ui/Icon.tsx";
+
+interface TokenButtonsProps {
+  position: number;
+  length: number;
+  hasStrays: boolean;
+  moves: TokenMoves;
+  children: ReactNode;
+}
+
+export function TokenButtons({ position, length, hasStrays, moves, children }: TokenButtonsProps) {
+  return (
+    <div className="token-buttons">
+      <button
+        type="button"
+        className="square"
+        aria-label="Previous token"
+        title="←"
+        aria-disabled={position === 0}
+        onClick={() => moves.move(0, -1)}
+      >
+        <Icon name="left" />
+      </button>
+      <span className="counter">
+        token {position + 1} of {length}
+      </span>
+      <button
+        type="button"
+        className="square"
+        aria-label="Next token"
+        title="→"
+        aria-disabled={position === length - 1}
+        onClick={() => moves.move(0, 1)}
+      >
+        <Icon name="right" />
+      </button>
+      <button
+        type="button"
+        aria-label="Next outside draw"
+        title="The next draw from outside the plausible set"
+        aria-keyshortcuts="N"
+        disabled={!hasStrays}
+        onClick={() => moves.jump(1)}
+      >
+        <span>
+          Next outside<span className="wide-only"> draw</span>
+        </span>{" "}
+        <kbd>N</kbd>
+      </button>
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,76 @@
+import "./live.css";
+import { useEffect, useMemo } from "react";
+import type { Trace } from "../../trace/trace.ts";
+import { correct, useView } from "../navigation.ts";
+import { Caveats } from "../reading/Caveats.tsx";
+import { Reader } from "../reading/Reader.tsx";
+import { currentStudy } from "../studies/study.ts";
+import { Invitation } from "./EmptyState.tsx";
+import { Faults } from "./Faults.tsx";
+import { LaneHeat } from "./LaneHeat.tsx";
+import { LiveForm } from "./LiveForm.tsx";
+import { LiveStatus } from "./LiveStatus.tsx";
+import { LiveTools } from "./LiveTools.tsx";
+import { limitOf, type Run } from "./state/run.ts";
+import { useLive, warn } from "./state/store.ts";
+import { branch } from "./state/writing.ts";
+import { useStage } from "./use-stage.ts";
+
+const heading = (trace: Trace) => <LaneHeat trace={trace} />;
+
+function RunReader({ run }: { run: Run }) {
+  const { traces, followed, pace } = useStage(run);
+  const span = useMemo(
+    () =>
+      Math.max(
+        ...run.traces.map((trace) =>
+          trace.end && trace.end !== "stopped" ? trace.steps.length : Math.max(trace.steps.length, limitOf(trace)),
+        ),
+      ),
+    [run],
+  );
+  const branches = run.key !== undefined && run.prompt.text !== undefined;
+  return (
+    <Reader
+      traces={traces}
+      vocabulary={run.vocabulary}
+      fallback={{ trace: followed, position: traces[followed].steps.length - 1 }}
+      live={{ span, pace, heading, onBranch: branches ? branch : undefined }}
+    />
+  );
+}
+
+/** A link may name a prompt of the study, to be run live. */
+function useLinkedPrompt(): void {
+  const id = useView((view) => view.prompt);
+  useEffect(() => {
+    if (id === undefined) return;
+    currentStudy().then(
+      ({ manifest }) => {
+        const draft = manifest.prompts.find((prompt) => prompt.id === id)?.text;
+        // Left in the address, it would replace whatever is typed later.
+        if (useView.getState().route === "live") correct({ prompt: undefined });
+        if (draft) useLive.setState({ draft, scoring: false });
+        else warn("The link names a prompt that this study does not have.");
+      },
+      () => warn("The link names a prompt of a study that could not be opened."),
+    );
+  }, [id]);
+}
+
+export default function Live() {
+  const run = useLive((state) => state.run);
+  const loading = useLive((state) => state.status === "loading");
+  useLinkedPrompt();
+  return (
+    <>
+      <h1 className="unseen">Live</h1>
+      <LiveForm />
+      <LiveTools />
+      <LiveStatus />
+      <Faults />
+      {run && <Caveats traces={run.traces} />}
+      {run ? <RunReader run={run} /> : !loading && <Invitation />}
+    </>
+  );
+}

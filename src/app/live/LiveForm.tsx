@@ -1,0 +1,55 @@
+import { type KeyboardEvent, memo } from "react";
+import { isBusy, useLive } from "./state/store.ts";
+import { halt } from "./state/task.ts";
+import { submit } from "./state/writing.ts";
+
+export const LiveForm = memo(() => {
+  const draft = useLive((state) => state.draft);
+  const response = useLive((state) => state.response);
+  const busy = useLive(isBusy);
+  const scoring = useLive((state) => state.scoring);
+  function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
+    if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    // So that Space and the arrows go to the run.
+    event.currentTarget.blur();
+    submit();
+  }
+  return (
+    <div className="live-form">
+      <textarea
+        aria-label="Prompt"
+        placeholder="Ask for a story, a scene, an idea…"
+        rows={1}
+        dir="auto"
+        value={draft}
+        onChange={(event) => useLive.setState({ draft: event.target.value })}
+        onKeyDown={onKeyDown}
+      />
+      {scoring && (
+        <textarea
+          aria-label="Response"
+          placeholder="Paste the response to score…"
+          rows={1}
+          dir="auto"
+          value={response}
+          onChange={(event) => useLive.setState({ response: event.target.value })}
+        />
+      )}
+      <button
+        type="button"
+        className="primary"
+        onClick={(event) => {
+          // After a click, Space should pause the run and not start another.
+          if (event.detail > 0) event.currentTarget.blur();
+          submit();
+        }}
+      >
+        {scoring ? "Score" : "Generate"}
+      </button>
+      <button type="button" disabled={!busy} onClick={() => halt()}>
+        Stop
+      </button>
+    </div>
+  );
+});

@@ -1,0 +1,100 @@
+import { modelName } from "../../trace/model-name.ts";
+import { quote } from "../../util/errors.ts";
+import { megabytes, plural } from "../../util/format.ts";
+import { saveFile } from "./RunsMenu.tsx";
+import { canGrow, LIVE_PREFIX, type Run } from "./state/run.ts";
+import { fileOf } from "./state/saved-runs.ts";
+import { isBusy, useLive } from "./state/store.ts";
+import { halt } from "./state/task.ts";
+import { usePlan } from "./use-plan.ts";
+
+const STAGES = {
+  download: "Downloading the model from Hugging Face, once",
+  convert: "Quantizing it to 8 bits, once",
+  load: "Loading it into this browser",
+};
+
+const WAITS: Record<string, string | undefined> = { measuring: "Measuring…", opening: "Opening…" };
+
+export function Loading() {
+  const progress = useLive((state) => state.progress);
+  const counting = progress && !(progress.stage === "load" && progress.done >= progress.total);
+  return (
+    <>
+      <progress aria-label="Loading the model" value={counting ? progress.done : undefined} max={progress?.total} />
+      {counting
+        ? `${STAGES[progress.stage]}: ${megabytes(progress.done)} of ${megabytes(progress.total)}`
+        : "Starting the model…"}
+      <button type="button" className="link" onClick={() => halt()}>
+        Cancel
+      </button>
+    </>
+  );
+}
+
+/** What the next run will use. */
+function Plan() {
+  const { entry, menu, device } = usePlan();
+  if (!entry) return menu && "No model is chosen. Recordings play without one.";
+  const first =
+    entry.kind === "unprepared" ? `. The first run downloads ${megabytes(2 * (entry.parameters ?? 0))}.` : "";
+  return modelName({ ...entry, device }) + first;
+}
+
+/** What is on screen, in a word. A recording says so at all times. */
+export function useStateWord(run: Run): string {
+  return useLive(({ status, shown }) => {
+    if (status === "scoring") return "Reading";
+    if (status === "writing") return "Writing";
+    if (run.traces.every((trace) => trace.origin === "supplied")) return "Supplied, not sampled";
+    // Whatever Live did not write itself is a recording, also once it has been through a file.
+    if (!run.key || !run.prompt.id.startsWith(LIVE_PREFIX)) return "Recording";
+    if (shown !== undefined) return "Replay";
+    if (!run.traces.some(canGrow)) return "Finished";
+    return status === "paused" ? "Paused" : "Stopped";
+  });
+}
+
+function Summary({ run }: { run: Run }) {
+  const draft = useLive((state) => state.draft);
+  const speed = useLive((state) => state.speed);
+  const busy = useLive(isBusy);
+  const [{ provenance, origin }] = run.traces;
+  const parts = [
+    modelName(provenance),
+    speed && provenance.device === "wasm" && plural(speed.threads, "thread"),
+    origin === "sampled" && provenance.seed !== undefined && `seed ${provenance.seed}`,
+    speed?.tokensPerSecond && `${speed.tokensPerSecond.toPrecision(3)} tokens/s`,
+    run.prompt.text && draft !== run.prompt.text && `for ${quote(run.prompt.text)}`,
+  ];
+  return (
+    <>
+      <b>{useStateWord(run)}</b>
+      {parts.filter(Boolean).join(" · ")}
+      {!busy && (
+        <button type="button" className="link" onClick={async () => saveFile(run.prompt.id, await fileOf(run))}>
+          Save as trace JSONL
+        </button>
+      )}
+    </>
+  );
+}
+
+export function LiveStatus() {
+  const status = useLive((state) => state.status);
+  const run = useLive((state) => state.run);
+  const busy = useLive(isBusy);
+  return (
+    <p className="live-status" role="status" aria-busy={busy}>
+      {status === "loading" ? (
+        <Loading />
+      ) : run ? (
+        <Summary run={run} />
+      ) : busy ? (
+        <b>{WAITS[status] ?? "Reading the prompt…"}</b>
+      ) : (
+        <Plan />
+      )}
+    </p>
+  );
+}

@@ -1,0 +1,55 @@
+import { memo } from "react";
+import { navigate } from "../navigation.ts";
+import { OfflineMenu } from "../offline/OfflineMenu.tsx";
+import { LaneChoice } from "./LaneChoice.tsx";
+import { LiveSettings } from "./LiveSettings.tsx";
+import { ModelMenu } from "./ModelMenu.tsx";
+import { RunsMenu } from "./RunsMenu.tsx";
+import { PlugMenu } from "./SamplerMenu.tsx";
+import { closeRun } from "./state/player.ts";
+import { useLive } from "./state/store.ts";
+import { Transport } from "./Transport.tsx";
+
+/** A browser that refuses full screen still presents, in its window. */
+export const fillScreen = () => document.documentElement.requestFullscreen?.().catch(() => {});
+
+export const LiveTools = memo(() => {
+  const scoring = useLive((state) => state.scoring);
+  const hasRun = useLive((state) => state.run !== undefined);
+  return (
+    <div className="live-tools">
+      <Transport />
+      <div className="menus">
+        <LaneChoice />
+        <PlugMenu />
+        <button
+          type="button"
+          className={scoring ? "on" : undefined}
+          aria-pressed={scoring}
+          onClick={() => useLive.setState({ scoring: !scoring })}
+        >
+          Score a text
+        </button>
+        <span className="spring" />
+        {hasRun && (
+          <button type="button" title="Back to the prepared prompts and the recordings" onClick={closeRun}>
+            Prompts
+          </button>
+        )}
+        <RunsMenu />
+        <ModelMenu />
+        <LiveSettings />
+        <OfflineMenu />
+        <button
+          type="button"
+          onClick={() => {
+            navigate({ route: "present", position: undefined, t: undefined });
+            fillScreen();
+          }}
+        >
+          Present
+        </button>
+      </div>
+    </div>
+  );
+});

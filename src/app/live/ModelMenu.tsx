@@ -1,0 +1,133 @@
+import { useState } from "react";
+import { EXPORT_DTYPES, HUB_ID, type HubExport } from "../../models/card.ts";
+import { modelName } from "../../trace/model-name.ts";
+import { megabytes, plural, quantity } from "../../util/format.ts";
+import { navigate, useView } from "../navigation.ts";
+import { Menu } from "../ui/Menu.tsx";
+import { exportChoice } from "./model/catalogue.ts";
+import { clearKept, fitOf, type MenuEntry } from "./model/menu-entries.ts";
+import type { LiveDevice } from "./model/model-worker.ts";
+import { measureDevice, useMeasured } from "./state/measure.ts";
+import { useLive } from "./state/store.ts";
+import { useKeptBytes, usePlan } from "./use-plan.ts";
+
+export const MODEL_MENU = "model-menu";
+
+function Kept({ prefix, name }: { prefix: string; name: string }) {
+  const bytes = useKeptBytes(prefix);
+  if (!bytes) return null;
+  return (
+    <button type="button" aria-label={`Clear ${name} from this browser`} onClick={() => clearKept(prefix)}>
+      Clear {megabytes(bytes)}
+    </button>
+  );
+}
+
+function Entry({ entry, device }: { entry: MenuEntry; device: LiveDevice }) {
+  const chosen = useView((view) => view.model);
+  const { kind, bytes, parameters = 0, prefix, choice } = entry;
+  const { fits, text } = fitOf(entry, device);
+  const facts = [
+    kind === "published" && "from the Hub",
+    bytes && `${kind === "prepared" ? "" : "about "}${megabytes(bytes)}`,
+    kind === "unprepared" && `made once from a download of ${megabytes(2 * parameters)}`,
+  ];
+  return (
+    <li>
+      <label>
+        <input type="radio" name="model" checked={choice === chosen} onChange={() => navigate({ model: choice })} />
+        <b>{modelName(entry)}</b>
+        <small>
+          {facts.filter(Boolean).join(", ")} · <span className={fits === false ? "misfit" : undefined}>{text}</span>
+        </small>
+      </label>
+      {prefix && <Kept prefix={prefix} name={modelName(entry)} />}
+    </li>
+  );
+}
+
+function HubForm() {
+  const [wanted, setWanted] = useState<HubExport>({ repo: "", dtype: "q4" });
+  const repo = wanted.repo.trim().replace(/^https:\/\/huggingface\.co\/|\/$/g, "");
+  return (
+    <form
+      className="fields"
+      onSubmit={(event) => {
+        event.preventDefault();
+        navigate({ model: exportChoice({ ...wanted, repo }) });
+      }}
+    >
+      <input
+        aria-label="Export on the Hub"
+        placeholder="owner/name on the Hub"
+        value={wanted.repo}
+        onChange={({ target }) => setWanted({ ...wanted, repo: target.value })}
+      />
+      <select
+        aria-label="Precision"
+        value={wanted.dtype}
+        onChange={({ target }) => setWanted({ ...wanted, dtype: target.value as HubExport["dtype"] })}
+      >
+        {EXPORT_DTYPES.map((dtype) => (
+          <option key={dtype}>{dtype}</option>
+        ))}
+      </select>
+      <button type="submit" disabled={!HUB_ID.test(repo)}>
+        Use
+      </button>
+    </form>
+  );
+}
+
+function Measure() {
+  const { name, tokens = 0, tokensPerSecond } = useMeasured();
+  const measuring = useLive(({ status }) => status === "measuring");
+  return (
+    <p className="fields">
+      <button type="button" onClick={measureDevice}>
+        Measure this device
+      </button>
+      <span aria-live="polite">
+        {measuring && "Writing three lanes…"}
+        {tokensPerSecond && (
+          <>
+            <b>{quantity(tokensPerSecond)} tokens/s</b>{" "}
+            <small>
+              over {plural(tokens, "token")} in three lanes: {name}
+            </small>
+          </>
+        )}
+      </span>
+    </p>
+  );
+}
+
+function Models() {
+  const { menu, device = "wasm" } = usePlan();
+  return (
+    <>
+      <h2>Model</h2>
+      <ul>
+        {menu?.map((entry) => (
+          <Entry key={`${entry.prefix} ${entry.model} ${entry.dtype}`} entry={entry} device={device} />
+        ))}
+      </ul>
+      <Measure />
+      <HubForm />
+      <p>
+        <small>
+          A transformers.js export is fetched from the Hub as it was published. Four bits distort p by more than T = 0.8
+          does. The Llama 3.2 file itself has never been run with this app; it is under Meta’s licence.
+        </small>
+      </p>
+    </>
+  );
+}
+
+export function ModelMenu() {
+  return (
+    <Menu label="Model" id={MODEL_MENU} className="tool model-menu">
+      {() => <Models />}
+    </Menu>
+  );
+}

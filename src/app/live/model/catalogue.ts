@@ -1,0 +1,87 @@
+import {
+  EXPORT_DTYPES,
+  HUB_ID,
+  type HubExport,
+  LIVE_MODEL,
+  type ModelCard,
+  type ModelIndex,
+  type ModelSource,
+  OFFERED_MODELS,
+  type PrepareEvent,
+} from "../../../models/card.ts";
+import { chunksOf, linesOf } from "../../../util/lines.ts";
+import type { ByteProgress } from "../../../util/progress.ts";
+import { Explained, type Way } from "./faults.ts";
+
+export const MODELS_URL = new URL("models/", document.baseURI);
+const HUB = "https://huggingface.co";
+
+const fault = (title: string, detail: string, ...ways: Way[]) => new Explained({ title, detail, ways });
+const unreachable = () => fault("The app’s server could not be reached.", "Start it again, then retry.", "retry");
+
+/** The models that this site has. A host that knows nothing of models has none. */
+export async function modelIndex(signal?: AbortSignal): Promise<ModelIndex> {
+  const response = await fetch(new URL("index.json", MODELS_URL), { signal, cache: "no-store" }).catch(() => {
+    throw unreachable();
+  });
+  const isIndex = response.ok && response.headers.get("content-type")?.includes("json");
+  return isIndex ? response.json() : { cards: [], prepares: false };
+}
+
+/** The value of the URL's `model` for a published export. A prepared model goes by its folder, an offered one by its id. */
+export const exportChoice = ({ repo, dtype }: HubExport) => `hub:${repo}:${dtype}`;
+
+export function parseExport(choice: string | undefined): HubExport | undefined {
+  const [scheme, repo, wanted = EXPORT_DTYPES[0]] = choice?.split(":") ?? [];
+  const dtype = EXPORT_DTYPES.find((name) => name === wanted);
+  return scheme === "hub" && HUB_ID.test(repo) && dtype ? { repo, dtype } : undefined;
+}
+
+export const hubOf = (index: ModelIndex) => `${(index.hub ?? HUB).replace(/\/$/, "")}/`;
+
+/** The prepared model that a choice stands for. On a static site the default is whichever model it was built with. */
+export function cardFor(choice: string | undefined, { cards, prepares }: ModelIndex): ModelCard | undefined {
+  const named = cards.find(
+    ({ folder, model, dtype }) => folder === choice || (model === (choice ?? LIVE_MODEL) && dtype === "q8"),
+  );
+  return named ?? (choice === undefined && !prepares ? cards[0] : undefined);
+}
+
+async function prepare(model: string, signal: AbortSignal, report: (progress: ByteProgress) => void) {
+  const url = new URL(`prepare?${new URLSearchParams({ model })}`, MODELS_URL);
+  const response = await fetch(url, { method: "POST", signal }).catch(() => undefined);
+  if (!response?.ok || !response.body) throw unreachable();
+  const cutShort = () =>
+    fault("The server stopped while it was preparing the model.", "Start it again, then retry.", "retry");
+  try {
+    for await (const { text } of linesOf(chunksOf(response.body))) {
+      const event: PrepareEvent = JSON.parse(text);
+      if ("card" in event) return event.card;
+      if ("error" in event) throw fault("The model could not be prepared.", `${event.error}.`, "retry", "models");
+      report(event.progress);
+    }
+  } catch (error) {
+    if (error instanceof Explained) throw error;
+  }
+  throw cutShort();
+}
+
+/** Where the chosen model is. The server prepares an offered one now, if it has not before. */
+export async function findModel(
+  choice: string | undefined,
+  signal: AbortSignal,
+  report: (progress: ByteProgress) => void,
+): Promise<ModelSource> {
+  const index = await modelIndex(signal);
+  const published = parseExport(choice);
+  if (published) return { published, hub: hubOf(index) };
+  const name = choice ?? LIVE_MODEL;
+  const card =
+    cardFor(choice, index) ?? (index.prepares && OFFERED_MODELS.has(name) && (await prepare(name, signal, report)));
+  if (card) return { card, path: MODELS_URL.pathname };
+  throw fault(
+    choice ? `This site has no model ${choice}.` : "This site serves no model.",
+    "Choose another, or one from the Hub. Recordings play without any.",
+    "models",
+  );
+}

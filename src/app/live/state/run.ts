@@ -1,0 +1,104 @@
+import { lastSampler, plainSampler, sameSampler } from "../../../trace/sampler.ts";
+import { textOf, type Vocabulary } from "../../../trace/text.ts";
+import {
+  defaultTraceId,
+  headSizeFor,
+  type Prompt,
+  type Provenance,
+  type Sampler,
+  type Step,
+  type Trace,
+} from "../../../trace/trace.ts";
+import { shortHash } from "../../../util/hash.ts";
+import { unusedName } from "../../../util/strings.ts";
+
+/** Lanes and their branches. More would not fit any screen. */
+export const MOST_TRACES = 12;
+/** A branch near the end of a run still gets this far. */
+const LEAST_BRANCH_TOKENS = 30;
+export const DEFAULT_LENGTH = 150;
+
+/** One prompt's traces in Live. It is replaced, never changed, but for its vocabulary, which only grows. */
+export interface Run {
+  /** Under which the browser keeps it. A study's recording has none. */
+  key?: string;
+  prompt: Prompt;
+  traces: Trace[];
+  vocabulary: Vocabulary;
+}
+
+/** What the prompt ids of Live's own runs start with. */
+export const LIVE_PREFIX = "live-";
+
+export const newKey = () => `${Date.now()}-${Math.random().toString(36).slice(2)}`;
+
+function unusedId(wanted: string, traces: Trace[]): string {
+  return unusedName(wanted, (id) => traces.some((trace) => trace.id === id));
+}
+
+/** A run with empty lanes. Its ids depend on all that it is made from, so that files of two runs import together. */
+export function newRun(text: string, samplers: Sampler[], provenance: Provenance, response?: string): Run {
+  const promptId = LIVE_PREFIX + shortHash(JSON.stringify([text, samplers, provenance, response]), 8);
+  const origin = response === undefined ? "sampled" : "supplied";
+  const traces: Trace[] = [];
+  for (const { temperature } of samplers) {
+    const id = unusedId(defaultTraceId(promptId, temperature), traces);
+    traces.push({ id, promptId, temperature, k: headSizeFor(temperature), origin, text: "", provenance, steps: [] });
+  }
+  return { key: newKey(), prompt: { id: promptId, text }, traces, vocabulary: new Map() };
+}
+
+export const limitOf = (trace: Trace) => trace.provenance.max_new_tokens ?? DEFAULT_LENGTH;
+
+export function canGrow(trace: Trace): boolean {
+  return trace.origin === "sampled" && (trace.end ?? "stopped") === "stopped" && trace.steps.length < limitOf(trace);
+}
+
+/** The name of a lane's random stream. It leaves out the run's id, so that a run with one setting changed draws alike. */
+export const streamOf = (trace: Trace) => trace.id.replace(trace.promptId, "");
+
+/** The trace with one more step, which records its settings if they are new. */
+export function grown(trace: Trace, step: Step, sampler: Sampler, isEnd: boolean): Trace {
+  const steps = [
+    ...trace.steps,
+    sameSampler(sampler, lastSampler(trace)) ? step : { ...step, sampler: plainSampler(sampler) },
+  ];
+  return { ...trace, steps, end: isEnd ? "eos" : steps.length >= limitOf(trace) ? "length" : undefined };
+}
+
+/** A trace that is not being written. Its text is spelt out only now. */
+export function closed(trace: Trace): Trace {
+  if (trace.end === "stopped") return trace;
+  const end = trace.end ?? "stopped";
+  const text = textOf({ steps: trace.steps, end });
+  return end === trace.end && text === trace.text ? trace : { ...trace, end, text };
+}
+
+/** The run with a new trace beside `parent`, which holds its tokens before `position`. */
+export function branched(run: Run, parent: Trace, position: number): { run: Run; branch: Trace } {
+  const before = parent.steps.slice(0, position);
+  const branch: Trace = {
+    ...parent,
+    id: unusedId(`${parent.id}~${position}`, run.traces),
+    origin: "sampled",
+    parent: { id: parent.id, position },
+    end: undefined,
+    provenance: {
+      ...parent.provenance,
+      max_new_tokens: Math.max(limitOf(parent), position + LEAST_BRANCH_TOKENS),
+    },
+    steps: parent.origin === "supplied" ? before.map((step) => ({ ...step, picked: true })) : before,
+  };
+  const traces = run.traces.flatMap((trace) => (trace.id === parent.id ? [trace, branch] : [trace]));
+  return { run: { ...run, traces }, branch };
+}
+
+export const lengthOf = (run: Run) => Math.max(...run.traces.map(({ steps }) => steps.length));
+
+/** The traces as they stood after `length` tokens. */
+export function rewound(traces: Trace[], length: number | undefined): Trace[] {
+  if (length === undefined) return traces;
+  return traces.map((trace) =>
+    trace.steps.length > length ? { ...trace, steps: trace.steps.slice(0, length), end: undefined } : trace,
+  );
+}

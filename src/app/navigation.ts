@@ -1,0 +1,99 @@
+import { create } from "zustand";
+import { parseView, type View, viewHash } from "./url.ts";
+
+export const useView = create<View>(() => parseView(location.hash));
+
+/** Browsers stop taking history changes at 100 in ten seconds, which a dragged slider would pass. */
+const MOST_WRITES = 60;
+const WINDOW_MS = 10_000;
+const CATCH_UP_MS = 400;
+
+let writes: number[] = [];
+let catchUp: ReturnType<typeof setTimeout> | undefined;
+let lastGesture: string | undefined;
+
+function write(method: "pushState" | "replaceState"): void {
+  clearTimeout(catchUp);
+  catchUp = undefined;
+  writes.push(performance.now());
+  history[method](null, "", viewHash(useView.getState()));
+}
+
+/**
+ * Changes the view and the URL. Changes in a row that name the same `gesture`, such as the steps of a drag, make one
+ * entry in the history.
+ */
+export function navigate(change: Partial<View>, gesture?: string): void {
+  const before = useView.getState();
+  if (viewHash({ ...before, ...change }) === viewHash(before)) return;
+  const continues = gesture !== undefined && gesture === lastGesture;
+  lastGesture = gesture;
+  if (!continues && catchUp) write("replaceState");
+  useView.setState(change);
+  writes = writes.filter((time) => time > performance.now() - WINDOW_MS);
+  if (!continues) write("pushState");
+  else if (writes.length < MOST_WRITES) write("replaceState");
+  else catchUp ??= setTimeout(() => write("replaceState"), CATCH_UP_MS);
+}
+
+/** Changes the view and the URL, with no new entry in the history. */
+export function correct(change: Partial<View>): void {
+  useView.setState(change);
+  write("replaceState");
+}
+
+/** Clears the selected token, for when the traces change. */
+export const NO_SELECTION = { trace: undefined, position: undefined, t: undefined };
+
+/** In Live, makes the inspector follow the newest token of a trace, or by default of the hottest. */
+export function followLane(trace: string | undefined): void {
+  if (pageOf(useView.getState().route) === "live") navigate({ ...NO_SELECTION, trace }, "follow");
+}
+
+/** Presenter mode is Live in another dress. */
+const pageOf = (route: string) => (route === "present" ? "live" : route);
+
+const left = new Map<string, View>();
+const remember = (view: View) => left.set(pageOf(view.route), { ...view, mark: undefined });
+remember(useView.getState());
+useView.subscribe(remember);
+
+/** A view of another study keeps how things are looked at, and drops all that named something in the last. */
+function inStudy(view: View, study: string): View {
+  if (view.study === study) return view;
+  const { route, alpha, scope, shade, show, model, device, lanes, step } = view;
+  return {
+    ...parseView(`#/${route}`),
+    study,
+    alpha,
+    shade,
+    show,
+    model,
+    device,
+    lanes,
+    step,
+    ...(route !== "figures" && { scope }),
+  };
+}
+
+/** A page's view as it was left. */
+export function viewOf(route: string): View {
+  return inStudy({ ...(left.get(pageOf(route)) ?? parseView(`#/${route}`)), route }, useView.getState().study);
+}
+
+/** A link to the start of a page, in the open study. */
+export function linkTo(route: string, change: Partial<View> = {}): string {
+  return viewHash({ ...parseView(`#/${route}`), study: useView.getState().study, ...change });
+}
+
+/** Live shows no study, so from there this also goes to Explore. */
+export function chooseStudy(study: string): void {
+  const view = useView.getState();
+  navigate(inStudy(pageOf(view.route) === "live" ? viewOf("explore") : view, study));
+}
+
+addEventListener("popstate", () => {
+  clearTimeout(catchUp);
+  catchUp = lastGesture = undefined;
+  useView.setState(parseView(location.hash), true);
+});

@@ -1,0 +1,56 @@
+import { memo, useMemo } from "react";
+import { metricAt } from "../../metrics/metrics.ts";
+import { type Lens, metricRows, runningLeak } from "../../metrics/reading.ts";
+import type { Trace } from "../../trace/trace.ts";
+import { plainPercent } from "../../util/format.ts";
+import { useHeat } from "../live/LaneHeat.tsx";
+import { followLane } from "../navigation.ts";
+import { kindOf } from "../reading/TraceColumn.tsx";
+import { TraceText } from "../reading/TraceText.tsx";
+
+const ignore = () => {};
+
+export const BigLane = memo(({ trace, lens, followed }: { trace: Trace; lens: Lens; followed: boolean }) => {
+  const metric = metricAt("leakage#", lens.alpha);
+  const values = useMemo(() => metricRows(trace, lens.scope).map((row) => row[metric.index]), [trace, lens, metric]);
+  const { leakage, outsideP, stray, outside } = useMemo(() => runningLeak(trace, lens), [trace, lens]);
+  const withinHead = useMemo(() => runningLeak(trace, { ...lens, scope: "head" }).leakage, [trace, lens]);
+  const { name } = useHeat(trace);
+  const follow = () => followLane(trace.id);
+  return (
+    <section
+      className="big-lane"
+      data-temperature={trace.temperature}
+      aria-current={followed || undefined}
+      aria-label={`Trace ${trace.id}`}
+    >
+      <header>
+        <h2>
+          <button type="button" onClick={follow}>
+            {name}
+          </button>
+        </h2>
+        <p>
+          <b className="leak">{plainPercent(leakage)}</b> leaks
+        </p>
+        <small>
+          <span>
+            {[kindOf(trace), `${outside} outside`, `p itself: ${plainPercent(outsideP)}`].filter(Boolean).join(" · ")}
+          </span>{" "}
+          <span>
+            {lens.scope === "full" && `${plainPercent(withinHead)} `}leaks in the top{" "}
+            {trace.steps[trace.steps.length - 1].head.length}
+          </span>
+        </small>
+      </header>
+      <TraceText
+        {...{ trace, metric, values }}
+        strays={stray}
+        selected={followed ? values.length - 1 : undefined}
+        following
+        onHover={ignore}
+        onSelect={follow}
+      />
+    </section>
+  );
+});

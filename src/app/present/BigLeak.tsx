@@ -1,0 +1,50 @@
+import { useMemo, useState } from "react";
+import { Leak } from "../../charts/Leak.tsx";
+import { rainReport } from "../../charts/Rain.tsx";
+import { glideFor } from "../../charts/use-glide.ts";
+import { type Lens, readPosition } from "../../metrics/reading.ts";
+import { candidatesOf } from "../../trace/candidates.ts";
+import { samplingsOf } from "../../trace/sampler.ts";
+import type { Vocabulary } from "../../trace/text.ts";
+import type { Trace } from "../../trace/trace.ts";
+import { plainPercent } from "../../util/format.ts";
+import { useRain } from "../inspector/use-rain.ts";
+
+interface BigLeakProps {
+  trace: Trace;
+  vocabulary: Vocabulary;
+  lens: Lens;
+  pace?: number;
+}
+
+/** The leak at a trace's newest token: over the whole vocabulary, and smaller, as the paper measures it. */
+export function BigLeak({ trace, vocabulary, lens, pace }: BigLeakProps) {
+  const position = trace.steps.length - 1;
+  const step = trace.steps[position];
+  const [reading, withinHead] = useMemo(() => {
+    const sampling = samplingsOf(trace)[position];
+    return [lens.scope, "head" as const].map((scope) => readPosition(step, sampling, { ...lens, scope }, trace.origin));
+  }, [trace, position, step, lens]);
+  const candidates = useMemo(() => candidatesOf(step, vocabulary), [step, vocabulary]);
+  const [hovered, onHover] = useState<number>();
+  const { rain } = useRain(step);
+  const head = `within the top ${step.head.length}`;
+  return (
+    <section className="big-leak" aria-label="The leak at the newest token">
+      <div className="numbers" aria-live={pace ? "off" : "polite"} aria-atomic>
+        <p>At this token, at T = {reading.temperature}</p>
+        <p>
+          <b className="leak">{plainPercent(reading.leakage)}</b> leaks{" "}
+          {lens.scope === "full" ? "over the whole vocabulary" : head}
+        </p>
+        {lens.scope === "full" && (
+          <p>
+            <b className="leak">{plainPercent(withinHead.leakage)}</b> {head}, as the paper counts
+          </p>
+        )}
+        {rain && <p>{rainReport(rain, reading)}</p>}
+      </div>
+      <Leak {...{ reading, candidates, rain, hovered, onHover }} glideMs={glideFor(pace)} />
+    </section>
+  );
+}

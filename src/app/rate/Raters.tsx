@@ -1,0 +1,69 @@
+import { groups } from "d3";
+import { useState } from "react";
+import type { Ranking } from "../../study/rankings.ts";
+import { plural } from "../../util/format.ts";
+import { Notice } from "../ui/Notice.tsx";
+import { HUMAN_PANEL, newRater, renameRater, useBallots } from "./ballots.ts";
+
+/** Who is rating, and the other raters whose ballots this browser holds. */
+export function Raters({ own, rankings }: { own: Ranking[]; rankings: Ranking[] }) {
+  const name = useBallots((state) => state.rater);
+  const [refused, setRefused] = useState<string>();
+  const others = groups(
+    own.filter((row) => row.panel !== HUMAN_PANEL || row.rater !== name),
+    (row) => `${row.rater} (${row.panel})`,
+  );
+
+  function rename(input: HTMLInputElement): void {
+    const wanted = input.value.trim() || name;
+    const ranked = (rater: string, rows: Ranking[]) =>
+      rows.some((row) => row.panel === HUMAN_PANEL && row.rater === rater);
+    const stored = useBallots.getState().rows;
+    const clashes = wanted !== name && ranked(name, stored) && ranked(wanted, [...stored, ...rankings]);
+    setRefused(clashes ? wanted : undefined);
+    if (clashes) input.value = name;
+    else renameRater(wanted);
+  }
+  function remove(label: string, gone: Ranking[]): void {
+    if (!confirm(`Remove the ballots of ${label} from this browser?`)) return;
+    useBallots.setState(({ rows }) => ({ rows: rows.filter((row) => !gone.includes(row)) }));
+  }
+
+  return (
+    <>
+      <label>
+        Your name{" "}
+        <input
+          key={name}
+          defaultValue={name}
+          maxLength={60}
+          onBlur={({ target }) => rename(target)}
+          onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
+        />
+      </label>
+      <button type="button" popoverTarget="raters">
+        Raters
+      </button>
+      <aside id="raters" className="card raters" popover="auto" aria-label="Raters">
+        <p>Changing your name keeps your ballots. For another person at this browser, start a new rater.</p>
+        <button type="button" popoverTarget="raters" onClick={newRater}>
+          New rater
+        </button>
+        {others.map(([label, rows]) => (
+          <p key={label}>
+            {label}: {plural(new Set(rows.map((row) => row.prompt_id)).size, "prompt")}.{" "}
+            {rows[0].panel === HUMAN_PANEL && (
+              <button type="button" className="link" onClick={() => useBallots.setState({ rater: rows[0].rater })}>
+                Go on as this rater
+              </button>
+            )}{" "}
+            <button type="button" className="link" onClick={() => remove(label, rows)}>
+              Remove
+            </button>
+          </p>
+        ))}
+      </aside>
+      {refused && <Notice inline title={`Another rater is called “${refused}” already, so your name stays.`} />}
+    </>
+  );
+}

@@ -1,0 +1,89 @@
+import { useEffect, useMemo, useState } from "react";
+import { create } from "zustand";
+import { createJSONStorage, persist } from "zustand/middleware";
+import type { TraceSummary } from "../../metrics/summary.ts";
+import { castOn, newRankings, type Ranking, studyRankings } from "../../study/rankings.ts";
+import type { Study } from "../../study/reader.ts";
+import { messageOf } from "../../util/errors.ts";
+
+const STORAGE_KEY = "thermoscope-ballots";
+
+export const HUMAN_PANEL = "human";
+
+/** Each rater starts with a name of their own, so that two people's exports can be put together. */
+const freshName = () => `rater-${Math.random().toString(36).slice(2, 6)}`;
+
+interface Ballots {
+  rater: string;
+  /** Oldest first, of every study that was rated at this address. Each row's hash ties it to its text. */
+  rows: Ranking[];
+}
+
+/** Set while the browser refuses to store ballots. */
+export const useStorageFault = create<{ fault?: string }>(() => ({}));
+
+const storage = {
+  getItem: (key: string) => localStorage.getItem(key),
+  removeItem: (key: string) => localStorage.removeItem(key),
+  setItem(key: string, value: string) {
+    try {
+      localStorage.setItem(key, value);
+      useStorageFault.setState({ fault: undefined });
+    } catch (error) {
+      useStorageFault.setState({ fault: messageOf(error) });
+    }
+  },
+};
+
+export const useBallots = create<Ballots>()(
+  persist((): Ballots => ({ rater: freshName(), rows: [] }), {
+    name: STORAGE_KEY,
+    version: 1,
+    storage: createJSONStorage(() => storage),
+  }),
+);
+
+export function newRater(): void {
+  useBallots.setState({ rater: freshName() });
+}
+
+/** The rater's ballots take the new name too, or one person would count as two who agree. */
+export function renameRater(name: string): void {
+  useBallots.setState(({ rater, rows }) => ({
+    rater: name,
+    rows: rows.map((row) => (row.panel === HUMAN_PANEL && row.rater === rater ? { ...row, rater: name } : row)),
+  }));
+}
+
+// Another tab's ballots are taken in, so that this one never writes over them.
+addEventListener("storage", ({ key }) => key === STORAGE_KEY && useBallots.persist.rehydrate());
+
+/** The ballots in this browser that were cast on these texts. */
+export function useOwnRankings(summaries: TraceSummary[] | undefined): Ranking[] {
+  const rows = useBallots((state) => state.rows);
+  return useMemo(() => castOn(rows, summaries), [rows, summaries]);
+}
+
+const stored = new WeakMap<Study, Promise<Ranking[]>>();
+
+/** The study's own ballots, and after them this browser's. Undefined until they are known. */
+export function useRankings(
+  study: Study,
+  summaries: TraceSummary[] | undefined,
+): { rankings?: Ranking[]; error?: string } {
+  const own = useOwnRankings(summaries);
+  const [loaded, setLoaded] = useState<{ study: Study; rows: Ranking[]; error?: string }>();
+  useEffect(() => {
+    if (!summaries || loaded?.study === study) return;
+    const rows = stored.get(study) ?? studyRankings(study, summaries);
+    stored.set(study, rows);
+    rows.then(
+      (found) => setLoaded({ study, rows: found }),
+      (error) => setLoaded({ study, rows: [], error: messageOf(error) }),
+    );
+  }, [study, summaries, loaded]);
+  return useMemo(() => {
+    if (loaded?.study !== study) return {};
+    return { rankings: [...loaded.rows, ...newRankings(loaded.rows, own)], error: loaded.error };
+  }, [study, loaded, own]);
+}

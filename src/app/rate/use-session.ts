@@ -1,0 +1,82 @@
+import { group } from "d3";
+import { useEffect, useMemo, useState } from "react";
+import { canBeRanked, type Packet, packetOf, unblind } from "../../judge/packet.ts";
+import type { TraceSummary } from "../../metrics/summary.ts";
+import type { Ranking } from "../../study/rankings.ts";
+import type { Study } from "../../study/reader.ts";
+import { messageOf } from "../../util/errors.ts";
+import { prefetchPrompt, tracesOf } from "../studies/study.ts";
+import { HUMAN_PANEL, useBallots } from "./ballots.ts";
+
+/** One person's way through the prompts. `own` is this browser's part of `rankings`. */
+export function useSession(study: Study, summaries: TraceSummary[], rankings: Ranking[], own: Ranking[]) {
+  const { temperatures } = study.manifest;
+  const name = useBallots((state) => state.rater);
+  const rater = useMemo(() => ({ panel: HUMAN_PANEL, rater: name, seed: 0 }), [name]);
+  const isMine = (row: Ranking) => row.panel === HUMAN_PANEL && row.rater === name;
+  const prompts = useMemo(() => {
+    const traces = group(
+      summaries.filter((summary) => summary.primary),
+      (summary) => summary.prompt_id,
+    );
+    return study.manifest.prompts.filter(({ id }) => canBeRanked(traces.get(id)?.length ?? 0, temperatures));
+  }, [study, summaries, temperatures]);
+  // A partial ballot that was imported is asked for again. One in the study's own file cannot be replaced from here.
+  const mine = group(rankings.filter(isMine), (row) => row.prompt_id);
+  const isOpen = ({ id }: { id: string }) => {
+    const rows = mine.get(id) ?? [];
+    return rows.length < temperatures.length && rows.every((row) => own.includes(row));
+  };
+
+  // The search for an open prompt starts here, and goes round.
+  const [from, setFrom] = useState(0);
+  /** Every ballot that was undone, so that its ranks are there when its prompt comes again. */
+  const [undone, setUndone] = useState<Ranking[]>([]);
+  const open = [...prompts.slice(from), ...prompts.slice(0, from)].filter(isOpen);
+  const [prompt, next] = open;
+
+  const [loaded, setLoaded] = useState<{ id: string; name: string; packet?: Packet; error?: string }>();
+  useEffect(() => {
+    if (!prompt) return;
+    let wanted = true;
+    const show = (result: { packet?: Packet; error?: string }) =>
+      wanted && setLoaded({ id: prompt.id, name: rater.rater, ...result });
+    tracesOf(study, prompt).then(
+      (traces) => show({ packet: packetOf(prompt, traces, temperatures, rater) }),
+      (error) => show({ error: messageOf(error) }),
+    );
+    if (next) prefetchPrompt(study, next);
+    return () => {
+      wanted = false;
+    };
+  }, [study, prompt, next, temperatures, rater]);
+  const { packet, error } = (loaded?.id === prompt?.id && loaded?.name === name && loaded) || {};
+
+  /** Puts `added` in place of this rater's ballot on a prompt, and returns the old one. */
+  function replace(promptId: string, added: Ranking[]): Ranking[] {
+    const old = own.filter((row) => isMine(row) && row.prompt_id === promptId);
+    useBallots.setState(({ rows }) => ({ rows: [...rows.filter((row) => !old.includes(row)), ...added] }));
+    return old;
+  }
+  const last = own.findLast(isMine);
+  function undo(promptId: string): void {
+    setUndone([...replace(promptId, []), ...undone]);
+    setFrom(
+      Math.max(
+        0,
+        prompts.findIndex(({ id }) => id === promptId),
+      ),
+    );
+  }
+
+  return {
+    total: prompts.length,
+    done: prompts.length - open.length,
+    packet,
+    error,
+    undone: undone.filter(isMine),
+    cast: (shown: Packet, ranks: Record<string, number>) => replace(shown.promptId, unblind(shown, ranks, rater)),
+    undo: last && (() => undo(last.prompt_id)),
+    skip: next && (() => setFrom(prompts.indexOf(prompt) + 1)),
+  };
+}

@@ -1,0 +1,30 @@
+import { useMemo } from "react";
+import { caveatsOf, shortfallOf } from "../../study/caveats.ts";
+import type { Failure } from "../../study/manifest.ts";
+import { defaultTraceId, type Trace } from "../../trace/trace.ts";
+
+const NONE: Failure[] = [];
+
+/** What the source of these traces left out or may have changed. */
+export function Caveats({ traces, failed = NONE }: { traces: Trace[]; failed?: Failure[] }) {
+  const notes = useMemo(
+    () => [
+      ...caveatsOf(
+        traces.map((trace) => trace.provenance),
+        shortfallOf(traces),
+      ),
+      ...failed
+        .filter(({ trace, temperature = 0 }) => trace === defaultTraceId(traces[0].promptId, temperature))
+        .map(({ temperature, cause }) => `The trace at T = ${temperature} failed: ${cause}.`),
+    ],
+    [traces, failed],
+  );
+  return (
+    notes.length > 0 && (
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls on a small screen
+      <p className="caveats" role="note" tabIndex={0}>
+        {notes.join(" ")}
+      </p>
+    )
+  );
+}

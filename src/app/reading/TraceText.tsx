@@ -1,0 +1,163 @@
+import { type CSSProperties, memo, type SyntheticEvent, useEffect, useLayoutEffect, useMemo, useRef } from "react";
+import { shadeScale } from "../../charts/shading.ts";
+import type { Metric } from "../../metrics/metrics.ts";
+import { truncationName } from "../../trace/sampler.ts";
+import { tokenTexts } from "../../trace/text.ts";
+import type { Sampler, Trace } from "../../trace/trace.ts";
+import { visible } from "../../util/format.ts";
+
+/**
+ * The sign that makes a token with no ink visible and selectable. The stylesheet draws it, so it is no part of the
+ * text that is copied or read aloud.
+ */
+function signFor(text: string, isEnd: boolean): string | undefined {
+  if (isEnd) return "end";
+  if (text === "") return "◌";
+  if (/[^\p{Z}\p{C}\p{Default_Ignorable_Code_Point}]/u.test(text)) return text.startsWith("\n") ? "↵" : undefined;
+  if (text.includes("\n")) return "↵";
+  return /^[ \t\r]/.test(text) ? visible(text[0]) : "◌";
+}
+
+/** For each position, the change of settings or the branching that it begins with. */
+function eventsOf(trace: Trace): (string | undefined)[] {
+  let before: Sampler = { temperature: trace.temperature };
+  return trace.steps.map(({ sampler = before, picked }, position) => {
+    const [cuts, cutsBefore] = [sampler, before].map(truncationName);
+    const events = [
+      position === trace.parent?.position && (picked ? "picked" : "drawn again"),
+      sampler.temperature !== before.temperature && `T = ${sampler.temperature}`,
+      cuts !== cutsBefore && (cuts || "no cut"),
+    ];
+    before = sampler;
+    return events.filter(Boolean).join(", ") || undefined;
+  });
+}
+
+interface TokenProps {
+  position: number;
+  text: string;
+  isEnd: boolean;
+  shade: number;
+  negative: boolean;
+  stray: boolean;
+  /** Shared with the trace that this one branches from. */
+  inherited: boolean;
+  /** What happened here besides a draw. */
+  event?: string;
+}
+
+const Token = memo(({ position, text, isEnd, shade, negative, stray, inherited, event }: TokenProps) => {
+  // A word's leading space may stay behind on the line before, so the underline and the frame leave it out.
+  const lead = /^ \S/.test(text) ? " " : "";
+  return (
+    <span
+      data-position={position}
+      className={`token${stray ? " stray" : ""}${negative ? " negative" : ""}${inherited ? " inherited" : ""}`}
+      data-event={event}
+      style={{ "--shade": shade.toFixed(3) } as CSSProperties}
+    >
+      {lead}
+      <span data-sign={signFor(text, isEnd)}>{text.slice(lead.length)}</span>
+    </span>
+  );
+});
+
+interface TraceTextProps {
+  trace: Trace;
+  metric: Metric;
+  values: number[];
+  strays: boolean[];
+  selected?: number;
+  following: boolean;
+  onHover: (position?: number) => void;
+  onSelect: (position: number) => void;
+}
+
+function positionOf({ target }: SyntheticEvent): number | undefined {
+  const position = (target as Element).closest<HTMLElement>(".token")?.dataset.position;
+  return position === undefined ? undefined : Number(position);
+}
+
+/** Scrolling now would lay the page out twice, so it waits for the frame. */
+function whenLaidOut(element: Element | null | undefined, scroll: (element: Element) => void) {
+  if (!element) return;
+  const frame = requestAnimationFrame(() => scroll(element));
+  return () => cancelAnimationFrame(frame);
+}
+
+/** A trace's text as it was written, each token shaded by the metric. */
+export const TraceText = memo(
+  ({ trace, metric, values, strays, selected, following, onHover, onSelect }: TraceTextProps) => {
+    const box = useRef<HTMLDivElement>(null);
+    const texts = useMemo(() => tokenTexts(trace), [trace]);
+    const events = useMemo(() => eventsOf(trace), [trace]);
+    const shades = useMemo(() => values.map(shadeScale(metric)), [values, metric]);
+    const length = texts.length;
+    const active = selected !== undefined;
+
+    const tokens = useMemo(
+      () =>
+        texts.map((text, position) => (
+          <Token
+            // biome-ignore lint/suspicious/noArrayIndexKey: a token's position is its identity
+            key={position}
+            position={position}
+            text={text}
+            isEnd={trace.end === "eos" && position === length - 1}
+            shade={shades[position]}
+            negative={values[position] < 0}
+            stray={strays[position]}
+            inherited={position < (trace.parent?.position ?? 0)}
+            event={events[position]}
+          />
+        )),
+      [trace, texts, length, shades, values, strays, events],
+    );
+
+    // The mark is set by hand, since React would go through every token to move it.
+    useLayoutEffect(() => {
+      const token = selected !== undefined && selected < length ? box.current?.children[selected] : undefined;
+      token?.setAttribute("aria-current", "true");
+      return () => token?.removeAttribute("aria-current");
+    }, [selected, length]);
+    useEffect(
+      () =>
+        whenLaidOut(following ? undefined : box.current?.children[selected ?? -1], (token) =>
+          token.scrollIntoView({ block: "nearest" }),
+        ),
+      [selected, following],
+    );
+    useEffect(
+      () =>
+        whenLaidOut(active ? box.current : undefined, (own) =>
+          own.scrollIntoView({ block: "nearest", inline: "center" }),
+        ),
+      [active],
+    );
+    useEffect(
+      () =>
+        whenLaidOut(following && length > 0 ? box.current : undefined, (own) =>
+          own.scrollTo({ top: own.scrollHeight }),
+        ),
+      [following, length],
+    );
+
+    return (
+      // biome-ignore lint/a11y: the arrow keys walk the tokens from anywhere
+      <div
+        className="text"
+        ref={box}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must take the focus
+        tabIndex={0}
+        onPointerOver={(event) => event.pointerType === "mouse" && onHover(positionOf(event))}
+        onPointerLeave={() => onHover()}
+        onClick={(event) => {
+          const position = positionOf(event);
+          if (position !== undefined) onSelect(position);
+        }}
+      >
+        {tokens}
+      </div>
+    );
+  },
+);

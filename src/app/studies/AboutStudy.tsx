@@ -1,0 +1,36 @@
+import { Fragment } from "react";
+import { studyCaveats } from "../../study/manifest.ts";
+import { plural } from "../../util/format.ts";
+import { useStudy } from "./study.ts";
+
+const MOST_SOURCES = 5;
+
+/** Where the numbers come from, as the study's manifest records it. */
+export function AboutStudy() {
+  const manifest = useStudy((state) => state.study?.manifest);
+  if (!manifest) return null;
+  const { provenance, prompts, temperatures, description } = manifest;
+  return (
+    <>
+      <h2>About this study</h2>
+      {description && <p>{description}</p>}
+      <p>
+        {plural(prompts.length, "prompt")} at T = {temperatures.join(", ")}. Every number shown is computed from the
+        recorded logits. {studyCaveats(manifest).join(" ")}
+      </p>
+      {provenance.slice(0, MOST_SOURCES).map((source) => (
+        <dl key={JSON.stringify(source)}>
+          {Object.entries(source).map(([key, value]) => (
+            <Fragment key={key}>
+              <dt>{key.replaceAll("_", " ")}</dt>
+              <dd>
+                {typeof value === "string" ? value : JSON.stringify(value, null, 1).replace(/^[{[]|[}\]]$|"/g, "")}
+              </dd>
+            </Fragment>
+          ))}
+        </dl>
+      ))}
+      {provenance.length > MOST_SOURCES && <p>And {plural(provenance.length - MOST_SOURCES, "more source")}.</p>}
+    </>
+  );
+}

@@ -1,0 +1,87 @@
+import { useState } from "react";
+import { plural } from "../../util/format.ts";
+import { type Answers, closeImport, importPicked, useImporting } from "./importing.ts";
+import { removeImported } from "./study-catalogue.ts";
+
+/** Imports the same files again, with more said about them. */
+function again(more: Answers): void {
+  const { picked = [], answers } = useImporting.getState();
+  importPicked(picked, { ...answers, ...more });
+}
+
+function Question({ file }: { file: string }) {
+  const several = useImporting(({ picked = [] }) => picked.length > 1 || picked[0]?.path !== file);
+  const [forAll, setForAll] = useState(false);
+  function answer(form: FormData): void {
+    const temperature = Number(form.get("temperature"));
+    const before = useImporting.getState().answers?.temperatures ?? [];
+    again(forAll ? { temperature } : { temperatures: new Map([...before, [file, temperature]]) });
+  }
+  return (
+    <form action={answer}>
+      <p>
+        <b dir="auto">{file}</b> does not say, and q cannot be worked out without it.
+      </p>
+      <p className="fields">
+        <label htmlFor="import-temperature">Sampled at T =</label>
+        {/* biome-ignore lint/a11y/noAutofocus: it is the dialog's one question */}
+        <input id="import-temperature" name="temperature" type="number" min={1e-6} step="any" required autoFocus />
+        <button type="submit" className="primary">
+          Import
+        </button>
+      </p>
+      {several && (
+        <label className="fields">
+          <input type="checkbox" checked={forAll} onChange={({ target }) => setForAll(target.checked)} /> So was every
+          other file that does not say
+        </label>
+      )}
+    </form>
+  );
+}
+
+function Progress() {
+  const progress = useImporting((state) => state.progress);
+  const counted = progress && "done" in progress ? progress : undefined;
+  return (
+    <output className="fields">
+      <progress aria-label="Progress" value={counted?.done} max={counted?.total} />
+      {counted && `Computing features: ${counted.done} of ${plural(counted.total, "prompt")}`}
+      {progress && "traces" in progress && `Read ${plural(progress.traces, "trace")}`}
+    </output>
+  );
+}
+
+const showModal = (dialog: HTMLDialogElement | null) => dialog?.showModal();
+
+export default function ImportDialog() {
+  const { working, asks, error, done, answers } = useImporting();
+  if (!working && !asks && !error && !done) return null;
+  const title = done?.title ?? (error ? "Nothing was imported" : asks ? "What was the temperature?" : "Importing…");
+  const doubtful = done?.study && done.notes.some((note) => /after temperature|before temperature/.test(note));
+  function reread(): void {
+    if (done?.study) removeImported(done.study).then(() => again({ values: done.tempered ? "raw" : "tempered" }));
+  }
+  return (
+    <dialog ref={showModal} className="card importing" aria-labelledby="import-title" onClose={closeImport}>
+      <h2 id="import-title">{title}</h2>
+      {working && <Progress />}
+      {asks && <Question key={asks} file={asks} />}
+      {error && <p role="alert">{error}</p>}
+      {done?.notes.map((note) => (
+        <p key={note}>{note}</p>
+      ))}
+      {done?.study && <p>It stays in this browser, in the Study menu.</p>}
+      <p className="fields">
+        <button type="button" className={done ? "primary" : undefined} onClick={closeImport}>
+          {working || asks ? "Cancel" : "Close"}
+        </button>
+        {done?.tempered !== undefined && (doubtful || answers?.values) && (
+          <button type="button" onClick={reread}>
+            Read the values as {done?.tempered ? "raw" : "tempered"}
+          </button>
+        )}
+      </p>
+    </dialog>
+  );
+}

@@ -1,0 +1,84 @@
+import { proxy } from "comlink";
+import { create } from "zustand";
+import type { Imported, ImportRequest, importHere, Picked } from "../../importers/browser-import.ts";
+import type { ImportProgress } from "../../importers/import-study.ts";
+import { listingOf, newImportedName, titleOf } from "../../study/listing.ts";
+import { studyCaveats } from "../../study/manifest.ts";
+import { messageOf } from "../../util/errors.ts";
+import { plural } from "../../util/format.ts";
+import { chooseStudy, useView } from "../navigation.ts";
+import { useBallots } from "../rate/ballots.ts";
+import { oneJob, SITE } from "../run-in-worker.ts";
+import { currentStudy, openStudy } from "./study.ts";
+import { keepImported } from "./study-catalogue.ts";
+
+export type Answers = Pick<ImportRequest, "temperature" | "temperatures" | "values">;
+
+interface Importing {
+  picked?: Picked[];
+  answers?: Answers;
+  working?: boolean;
+  progress?: ImportProgress;
+  /** The file whose temperature is asked for. */
+  asks?: string;
+  error?: string;
+  /** `study` is set where one was made, and `tempered` where it came from replies, whose values can be read the other way. */
+  done?: { title: string; notes: string[]; study?: string; tempered?: boolean };
+}
+
+export const useImporting = create<Importing>(() => ({}));
+
+let current = new AbortController();
+
+export function closeImport(): void {
+  current.abort();
+  useImporting.setState({}, true);
+}
+
+/** Imports in a worker, into this browser's storage. Nothing leaves the machine. */
+export async function importPicked(files: Picked[] | Promise<Picked[]>, answers: Answers = {}): Promise<void> {
+  current.abort();
+  current = new AbortController();
+  const { signal } = current;
+  const show = (state: Importing) => signal.aborted || useImporting.setState(state);
+  useImporting.setState({ working: true, answers }, true);
+  const name = newImportedName();
+  const open = { name: useView.getState().study, base: SITE, ballots: useBallots.getState().rows };
+  try {
+    const picked = await files;
+    let result = undefined as Imported | undefined;
+    await keepImported(name, async () => {
+      const worker = new Worker(new URL("../../../workers/import.worker.ts", import.meta.url), { type: "module" });
+      const report = proxy((progress: ImportProgress) => void show({ progress }));
+      result = await oneJob<typeof importHere, Imported>(worker, signal, (run) =>
+        run({ ...answers, picked, name, open }, report),
+      );
+      if (!("manifest" in result)) return undefined;
+      const listing = listingOf(name, result.manifest);
+      return { ...listing, title: `${picked[0].path.split("/")[0]}: ${listing.title}` };
+    });
+    if (result) show({ picked, working: false, ...(await outcomeOf(result, name)) });
+  } catch (error) {
+    show({ working: false, error: messageOf(error) });
+  }
+}
+
+async function outcomeOf(result: Imported, name: string): Promise<Importing> {
+  if ("lacksTemperature" in result) return { asks: result.lacksTemperature };
+  if ("rows" in result) {
+    const { rows, ballots } = result;
+    if (ballots) useBallots.setState((state) => ({ rows: [...state.rows, ...ballots] }));
+    else await openStudy();
+    const open = titleOf((await currentStudy()).manifest);
+    const notes = ballots ? ["They count in Figures, in this browser only. Raters, in Rate, removes them."] : [];
+    return { done: { title: `Added ${plural(rows, "row")} of rankings to the open study, ${open}`, notes } };
+  }
+  const { manifest, notes, hasReplies } = result;
+  chooseStudy(name);
+  const traces = manifest.prompts.reduce((sum, prompt) => sum + prompt.traces, 0);
+  const title = `Opened ${plural(traces, "trace")} of ${plural(manifest.prompts.length, "prompt")}`;
+  const tempered = hasReplies
+    ? manifest.provenance.some(({ doubts }) => `${doubts}`.includes("untempered"))
+    : undefined;
+  return { done: { title, notes: [...notes, ...studyCaveats(manifest)], study: name, tempered } };
+}

@@ -1,0 +1,71 @@
+import { type CSSProperties, useState } from "react";
+import { Bucket } from "../../charts/Bucket.tsx";
+import { CandidateBars } from "../../charts/CandidateBars.tsx";
+import { Leak } from "../../charts/Leak.tsx";
+import { toneOf } from "../../charts/shading.ts";
+import { METRIC, type Metric } from "../../metrics/metrics.ts";
+import { modelName } from "../../trace/model-name.ts";
+import { TraceColumn } from "../reading/TraceColumn.tsx";
+import type { Scene } from "./scene.ts";
+
+const ignore = () => {};
+
+function Context({ prompt, before, traces }: Scene) {
+  return (
+    <blockquote>
+      <small>
+        {modelName({ model: traces[0].provenance.model })} was asked: <bdi>{prompt.text ?? prompt.id}</bdi>
+      </small>
+      <bdi>{before}</bdi>
+      <mark>?</mark>
+    </blockquote>
+  );
+}
+
+export function Bars(scene: Scene) {
+  const [hovered, onHover] = useState<number>();
+  return (
+    <>
+      <Context {...scene} />
+      <CandidateBars {...scene} {...{ hovered, onHover }} />
+    </>
+  );
+}
+
+export function Bands(scene: Scene) {
+  const [hovered, onHover] = useState<number>();
+  return (
+    <>
+      <Context {...scene} />
+      <Leak {...scene} {...{ hovered, onHover }} />
+    </>
+  );
+}
+
+export function Spill(scene: Scene) {
+  return (
+    <>
+      <Context {...scene} />
+      <Bucket reading={scene.reading} />
+    </>
+  );
+}
+
+function Text({ nearest, lens, metric }: Scene & { metric: Metric }) {
+  return (
+    <div className="tour-text" style={{ "--tone": toneOf(metric) } as CSSProperties}>
+      <TraceColumn
+        key={nearest.id}
+        trace={nearest}
+        {...{ metric, lens }}
+        span={nearest.steps.length}
+        following={false}
+        onSelect={ignore}
+      />
+      <p>Colour: {metric.meaning.toLowerCase()} Underlined: drawn from outside the plausible set.</p>
+    </div>
+  );
+}
+
+export const Widths = (scene: Scene) => <Text {...scene} metric={METRIC.n90_p} />;
+export const Leaks = (scene: Scene) => <Text {...scene} metric={METRIC.leakage90} />;

@@ -1,0 +1,57 @@
+import { readdir, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { type Manifest, TRACES_FOLDER } from "../study/manifest.ts";
+import type { Study } from "../study/reader.ts";
+import { PARTIAL } from "../study/stores/node/folder.ts";
+import type { Prompt, Provenance } from "../trace/trace.ts";
+import { messageOf, quote } from "../util/errors.ts";
+
+/** Refuses to add traces to a study that was made in another way. */
+export function checkSameSettings(
+  manifest: Manifest,
+  provenance: Provenance,
+  temperatures: number[],
+  prompts: Prompt[],
+) {
+  const refuse = (difference: string) => {
+    throw new Error(`it was captured with other settings (${difference}); repeat them, or choose another --out`);
+  };
+  const wanted: Provenance = { ...provenance, temperatures };
+  for (const stored of manifest.provenance) {
+    const had: Provenance = { ...stored, temperatures: manifest.temperatures };
+    const key = Object.keys(wanted).find((name) => !isDeepStrictEqual(had[name], wanted[name]));
+    if (key) refuse(`${key} ${JSON.stringify(had[key]) ?? "unknown"}, not ${JSON.stringify(wanted[key])}`);
+  }
+  const stored = new Map(manifest.prompts.map((prompt) => [prompt.id, prompt]));
+  for (const prompt of prompts) {
+    const had = stored.get(prompt.id) ?? prompt;
+    const field = (["text", "family"] as const).find((name) => had[name] !== prompt[name]);
+    if (field) refuse(`prompt ${quote(prompt.id)} had another ${field}`);
+  }
+}
+
+/** The traces that a study has. A damaged prompt that this run will capture again anyway is dropped from the manifest. */
+export async function keptTraces(study: Study, planned: Prompt[]): Promise<{ manifest: Manifest; ids: Set<string> }> {
+  const ids = new Set<string>();
+  const prompts: Manifest["prompts"] = [];
+  for (const prompt of study.manifest.prompts) {
+    try {
+      for (const { id } of await study.traces(prompt)) ids.add(id);
+      prompts.push(prompt);
+    } catch (error) {
+      if (!planned.some(({ id }) => id === prompt.id)) throw error;
+      console.error(`${messageOf(error)}; prompt ${quote(prompt.id)} will be captured again.`);
+    }
+  }
+  return { manifest: { ...study.manifest, prompts }, ids };
+}
+
+/** Removes the trace files that a killed capture wrote but never listed. */
+export async function removeLeftovers(folder: string, manifest: Manifest): Promise<void> {
+  const listed = new Set(manifest.prompts.map(({ hash }) => `${hash}.parquet`));
+  for (const name of await readdir(join(folder, TRACES_FOLDER)).catch(() => [])) {
+    const ours = /^[0-9a-f]{16}\.parquet$/.test(name.replace(PARTIAL, ""));
+    if (ours && !listed.has(name)) await rm(join(folder, TRACES_FOLDER, name));
+  }
+}

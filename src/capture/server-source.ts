@@ -1,0 +1,102 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { PLAIN_SAMPLING } from "../models/card.ts";
+import { tokenizerFiles } from "../models/node/tokenizer-files.ts";
+import { traceOf } from "../models/runtime/decode.ts";
+import { Tokenizer } from "../models/runtime/tokenizer.ts";
+import { withoutPath } from "../trace/model-name.ts";
+import { headSizeFor } from "../trace/trace.ts";
+import { at, located } from "../util/errors.ts";
+import { shortHash } from "../util/hash.ts";
+import { keyFrom } from "../util/node/api-key.ts";
+import { connect, RequestFailed } from "./servers/client.ts";
+import { findServer } from "./servers/find-server.ts";
+import { probe } from "./servers/probe.ts";
+import { drawTrace } from "./servers/traces.ts";
+import type { CaptureJob, CaptureOptions, Source, Turn } from "./source.ts";
+
+/** After this many failures in a row, the fault lies with the server and not with a trace. */
+const PATIENCE = 20;
+/** With no reply for this long the bar is drawn again, so that its speed shows a server that has stalled. */
+const QUIET_MS = 5000;
+
+export async function remoteSource(url: string, options: CaptureOptions): Promise<Source> {
+  const { model, seed, maxNewTokens, retries } = options;
+  const atServer = (error: unknown) => Promise.reject(located(url, error));
+  const key = keyFrom(options.keyEnv);
+  const ask = at("--server", () => connect({ url, key, retries }));
+  const files = await tokenizerFiles(model);
+  const tokenizer = at(model, () => Tokenizer.fromJson(files.tokenizer, files.config));
+  const server = await findServer(ask, model, (id) => tokenizer.bytesOf(id)).catch(atServer);
+  // Only the server knows what it runs. It tells neither its precision nor its hardware, so those are not recorded.
+  const provenance = {
+    model: withoutPath(server.model),
+    service: server.name,
+    ...server.facts,
+    // Stands for the chat template, so that a capture is not resumed with another.
+    prompt_format: shortHash(`${tokenizer.encodePrompt("Hello")}`, 8),
+    seed,
+    max_new_tokens: maxNewTokens,
+    sampling: PLAIN_SAMPLING,
+  };
+
+  /** Gives each trace as soon as it is there, so that a slow one holds up neither the server nor the saving. */
+  async function* turns(jobs: CaptureJob[]): AsyncGenerator<Turn> {
+    const waiting = jobs.toReversed();
+    const running = new Set<Promise<void>>();
+    let turn: Required<Turn> = { tokens: 0, inFlight: 0, ended: [], failed: [] };
+    let [inARow, fatal]: [number, unknown] = [0, undefined];
+    async function run(job: CaptureJob): Promise<void> {
+      try {
+        const { steps, missing, end } = await drawTrace(server, tokenizer, job);
+        turn.ended.push({
+          prompt: job.prompt,
+          trace: { ...traceOf(job, job.prompt.id, steps, provenance, end), missing },
+        });
+        turn.tokens += steps.length;
+        inARow = 0;
+      } catch (error) {
+        if (!(error instanceof RequestFailed)) throw error;
+        turn.failed.push({ trace: job.id, temperature: job.temperature, cause: error.message });
+        if (++inARow >= PATIENCE) throw new Error(`${PATIENCE} traces in a row failed, the last with ${error.message}`);
+      }
+    }
+    function fill(): void {
+      while (!fatal && running.size < (options.concurrency ?? server.concurrency)) {
+        const job = waiting.pop();
+        if (!job) return;
+        const task: Promise<void> = run(job)
+          .catch((error) => {
+            fatal ??= error;
+          })
+          .finally(() => running.delete(task));
+        running.add(task);
+      }
+    }
+    const hasNews = () => turn.ended.length + turn.failed.length > 0;
+    try {
+      for (fill(); running.size > 0 || hasNews(); ) {
+        if (!hasNews()) await Promise.race([...running, sleep(QUIET_MS, undefined, { ref: false })]);
+        fill();
+        const news = turn;
+        turn = { tokens: 0, inFlight: 0, ended: [], failed: [] };
+        yield news;
+      }
+    } finally {
+      waiting.length = 0;
+    }
+    if (fatal) throw new Error(`${located(url, fatal).message}; what was captured is kept, so run this again`);
+  }
+
+  async function start(jobs: CaptureJob[]) {
+    const [least, most] = server.temperatures ?? [0, Number.POSITIVE_INFINITY];
+    if (jobs.some(({ temperature }) => temperature < least || temperature > most)) {
+      throw new Error(`--temperatures: ${server.name} takes only those from ${least} to ${most}`);
+    }
+    console.error(`Checking ${server.name}…`);
+    const contexts = [...new Set(jobs.map((job) => job.context))];
+    await probe(server, tokenizer, contexts, headSizeFor(Math.max(...options.temperatures))).catch(atServer);
+    return turns(jobs);
+  }
+
+  return { tokenizer, contextLength: server.contextLength ?? Number.POSITIVE_INFINITY, provenance, start };
+}

@@ -1,0 +1,44 @@
+import type { Reply } from "../../importers/services/reply.ts";
+import { MadeUpIds, stepsOf } from "../../importers/services/steps.ts";
+import { readTraceJson } from "../../importers/trace-jsonl/read.ts";
+import { randomStream } from "../../math/random.ts";
+import { headSizeFor, type Trace } from "../../trace/trace.ts";
+import { messageOf } from "../../util/errors.ts";
+import { RequestFailed } from "./client.ts";
+import type { Request, Server } from "./server.ts";
+
+/** The model's tokenizer. Servers' own spellings lose parts of characters. */
+export interface Speller {
+  size: number;
+  encodeText(text: string): number[];
+  bytesOf(id: number): Uint8Array;
+}
+
+/** A reply as steps, read as an import would read it. One that falls short in any way is refused. */
+export function stepsFrom(reply: Reply, request: Request, speller: Speller): Pick<Trace, "steps" | "missing" | "end"> {
+  const { temperature, k, maxNewTokens } = request;
+  const bytesOf = (id: number) => speller.bytesOf(id);
+  try {
+    if (reply.positions.some(({ drawn }) => drawn.id === undefined)) throw new Error("its tokens have no ids");
+    const { steps, missing } = stepsOf({ ...reply, text: undefined }, true, new MadeUpIds(), bytesOf);
+    const end = reply.finish === "stop" || reply.finish === "eos" ? "eos" : "length";
+    if (missing.positions) throw new Error("a token has no log-probability");
+    if (end === "length" && steps.length !== maxNewTokens) throw new Error(`it ended early, for "${reply.finish}"`);
+    if (steps.some(({ ids }) => (ids?.length ?? 0) < Math.min(k, speller.size))) throw new Error("too few candidates");
+    return readTraceJson({ prompt_id: "-", temperature, k, end, steps }, { vocabulary: new Map(), bytesOf }).trace;
+  } catch (error) {
+    throw new RequestFailed(`a faulty reply: ${messageOf(error)}`);
+  }
+}
+
+interface Job extends Omit<Request, "k"> {
+  id: string;
+}
+
+/** Has the server write one trace. Its seed depends on the study's seed and its own id alone. */
+export async function drawTrace(server: Server, speller: Speller, job: Job) {
+  // Under 2³¹, since servers take −1, in 32 bits or 64, to mean no seed.
+  const seed = Math.floor(randomStream(job.seed, job.id)() * 2 ** 31);
+  const request = { ...job, k: headSizeFor(job.temperature), seed };
+  return stepsFrom(await server.complete(request), request, speller);
+}

@@ -1,0 +1,46 @@
+import { objectOf } from "../../importers/services/reply.ts";
+import { type Ask, replyIn } from "./client.ts";
+import type { ServedModel, Server } from "./server.ts";
+
+/** vLLM takes whatever is not sent from the model's generation_config.json. Versions ignore the fields that they lack. */
+const PLAIN = {
+  top_k: -1,
+  top_p: 1,
+  min_p: 0,
+  repetition_penalty: 1,
+  frequency_penalty: 0,
+  presence_penalty: 0,
+  watermarking: false,
+};
+
+/** Through the legacy endpoint, which keeps rank K beside the drawn token, in a third of the bytes that chat takes. */
+export function vllm(ask: Ask, { id: model, root, max_model_len }: ServedModel): Server {
+  return {
+    name: "vLLM",
+    model: root ?? model,
+    contextLength: max_model_len ?? undefined,
+    // It refuses a higher one, and would silently raise a lower one.
+    temperatures: [0.01, 2],
+    concurrency: 64,
+    remedies: {
+      candidates: "start vLLM with --max-logprobs 200",
+      raw: "start vLLM 0.10.2 or later with --logprobs-mode raw_logprobs",
+      tail: "start vLLM with --generation-config vllm, and with no logits processor or proxy that truncates",
+    },
+    tokenize: async (prompt) => objectOf(await ask("/tokenize", { model, prompt, add_special_tokens: false })).tokens,
+    async complete({ context, temperature, k, maxNewTokens, seed }) {
+      const body = await ask("/v1/completions", {
+        ...PLAIN,
+        model,
+        prompt: context,
+        add_special_tokens: false,
+        temperature,
+        seed,
+        max_tokens: maxNewTokens,
+        logprobs: k,
+        return_tokens_as_token_ids: true,
+      });
+      return replyIn(body);
+    },
+  };
+}

@@ -1,0 +1,45 @@
+import { NONE } from "../figures/names.ts";
+import type { Cell, Chart, FigureSpec, Point, Table } from "../figures/spec.ts";
+import { isKnown } from "../math/aggregates.ts";
+
+/** The study's own columns: the first to the left, the rest to the right. */
+export function tableText(title: string, { columns, rows }: Pick<Table, "columns" | "rows">): string {
+  const own = [...columns.keys()].filter((i) => !columns[i].reported);
+  const lines = [
+    own.map((i) => columns[i].label),
+    ...rows
+      .filter((cells) => own.some((i) => cells[i].value !== undefined && cells[i].value !== null))
+      .map((cells) => own.map((i) => [cells[i].text, cells[i].aside ?? []].flat().join(" "))),
+  ];
+  const widths = own.map((_, i) => Math.max(...lines.map((line) => line[i].length)));
+  const pad = (cell: string, i: number) => (i ? cell.padStart(widths[i]) : cell.padEnd(widths[i]));
+  return [title, ...lines.map((line) => line.map(pad).join("  "))].join("\n");
+}
+
+function cellOf({ value = Number.NaN, interval }: Partial<Point>, format: (value: number) => string): Cell {
+  if (!isKnown(value)) return { text: NONE };
+  return { text: format(value), value, aside: interval ? `[${interval.map(format).join(", ")}]` : undefined };
+}
+
+function tablesOf(chart: Chart): string[] {
+  if (chart.kind === "table") return [tableText("", chart).trimStart()];
+  if (chart.kind === "bars") {
+    return chart.groups.map(({ title, rows }) =>
+      tableText(title, {
+        columns: [{ label: "" }, { label: chart.axis }],
+        rows: rows.map((row) => [{ text: row.label }, cellOf(row, chart.format)]),
+      }),
+    );
+  }
+  return chart.panels.map(({ title, x, lines, format }) =>
+    tableText(title, {
+      columns: [{ label: chart.axis }, ...lines.map(({ label }) => ({ label }))],
+      rows: x.map((text, i) => [{ text }, ...lines.map(({ points }) => cellOf(points[i], format))]),
+    }),
+  );
+}
+
+/** A figure for a terminal. */
+export function figureText({ title, caption, chart, notes = [], lacks = [] }: FigureSpec): string {
+  return [`${title}\n${caption}`, ...(chart ? tablesOf(chart) : []), [...notes, ...lacks].join("\n")].join("\n\n");
+}

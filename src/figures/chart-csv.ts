@@ -1,0 +1,55 @@
+import { writeCsv } from "../util/csv.ts";
+import type { Bars, Chart, Lines, Point, Table } from "./spec.ts";
+
+type Row = Record<string, string | number | undefined>;
+
+const OURS = "this study";
+const THEIRS = "reported by the paper";
+
+function own({ value = Number.NaN, interval, n }: Partial<Point>, where: Row): Row[] {
+  return Number.isNaN(value) ? [] : [{ ...where, source: OURS, value, low: interval?.[0], high: interval?.[1], n }];
+}
+const theirs = (value: number | undefined, where: Row): Row[] =>
+  value === undefined ? [] : [{ ...where, source: THEIRS, value }];
+const either = (value: number, reported: boolean | undefined, where: Row) =>
+  reported ? theirs(value, where) : own({ value }, where);
+
+function barRows({ groups }: Bars): Row[] {
+  return groups.flatMap(({ title: group, rows, rules = [], gaps = [] }) => [
+    ...rows.flatMap((row) => [
+      ...own(row, { group, series: row.label }),
+      ...theirs(row.reported, { group, series: row.label }),
+    ]),
+    ...rules.flatMap(({ value, series = "mean", reported }) => either(value, reported, { group, series })),
+    ...gaps.flatMap(({ from, to, label, reported }) => either(to - from, reported, { group, series: label })),
+  ]);
+}
+
+function lineRows({ panels }: Lines): Row[] {
+  return panels.flatMap(({ title: group, x, lines, reported = [] }) => [
+    ...lines.flatMap(({ label, points }) =>
+      points.flatMap((point, i) => own(point, { group, series: label, at: x[i] })),
+    ),
+    ...reported.flatMap((value, i) => theirs(value, { group, at: x[i] })),
+  ]);
+}
+
+function tableRows({ columns, rows }: Table): Row[] {
+  return rows.flatMap(([name, ...cells]) =>
+    cells.flatMap(({ value, interval }, i) => {
+      const { group, label, reported } = columns[i + 1];
+      const where = { group, series: name.text, at: label };
+      return reported ? theirs(value ?? undefined, where) : own({ value: value ?? undefined, interval }, where);
+    }),
+  );
+}
+
+/** Every number of a chart, unrounded, one a row, each with its source; then the figure's notes. */
+export function chartCsv(chart: Chart, provenance: string, remarks: string[] = []): string {
+  const rows = chart.kind === "bars" ? barRows(chart) : chart.kind === "lines" ? lineRows(chart) : tableRows(chart);
+  const data = rows.map((row) => ({ ...row, provenance: row.source === OURS ? provenance : "arXiv 2606.01451" }));
+  return writeCsv(
+    ["group", "series", "at", "source", "value", "low", "high", "n", "provenance", "note"],
+    [...data, ...remarks.map((note) => ({ note }))],
+  );
+}

@@ -1,0 +1,77 @@
+import { gzipSync } from "fflate";
+import { isImported } from "../study/listing.ts";
+import type { Manifest } from "../study/manifest.ts";
+import { castOn, type Ranking, studyRankings } from "../study/rankings.ts";
+import { Study } from "../study/reader.ts";
+import { browserFiles, sourceOf } from "../study/stores/browser.ts";
+import type { StudyStore } from "../study/writer.ts";
+import { addedRankings } from "./ballots.ts";
+import { sortFiles } from "./classify.ts";
+import {
+  FileLacksTemperature,
+  type ImportOptions,
+  importNotes,
+  importRankings,
+  importStudy,
+  onlyRankings,
+} from "./import-study.ts";
+import { blobFile } from "./input.ts";
+
+export interface Picked {
+  file: Blob;
+  /** With its folders, if it came with one. */
+  path: string;
+}
+
+export interface ImportRequest extends Pick<ImportOptions, "temperature" | "temperatures" | "values"> {
+  picked: Picked[];
+  /** The name for a new study. */
+  name: string;
+  /** For rankings that come alone: the study on screen, its site, and the ballots that this browser holds. */
+  open: { name: string; base: string; ballots: Ranking[] };
+}
+
+export type Imported =
+  | { manifest: Manifest; notes: string[]; hasReplies: boolean }
+  /** A site's study cannot be written to, so its new `ballots` are handed back. */
+  | { rows: number; ballots?: Ranking[] }
+  | { lacksTemperature: string };
+
+const PROGRESS_INTERVAL_MS = 100;
+
+const storeOf = (name: string): StudyStore => ({
+  ...browserFiles(name),
+  gzip: (bytes) => gzipSync(bytes, { level: 3, mtime: 0 }),
+});
+
+/** The import worker's one job. */
+export async function importHere(
+  { picked, name, open, ...options }: ImportRequest,
+  tell: NonNullable<ImportOptions["report"]>,
+): Promise<Imported> {
+  const sorted = await sortFiles(picked.map(({ file, path }) => blobFile(file, path, path.includes("/"))));
+  if (onlyRankings(sorted)) {
+    const study = await Study.open(sourceOf(open.name, open.base));
+    if (isImported(open.name)) return { rows: await importRankings(sorted.rankings, study, storeOf(open.name)) };
+    const summaries = await study.summaries();
+    const ballots = await addedRankings(sorted.rankings, summaries, [
+      ...(await studyRankings(study, summaries)),
+      ...castOn(open.ballots, summaries),
+    ]);
+    return { rows: ballots.length, ballots };
+  }
+  let told = 0;
+  const report: typeof tell = (progress) => {
+    if (performance.now() - told < PROGRESS_INTERVAL_MS) return;
+    told = performance.now();
+    tell(progress);
+  };
+  try {
+    const { manifest } = await importStudy(sorted, storeOf(name), { ...options, report });
+    const hasReplies = sorted.records.some(({ start }) => !/"(steps|provenance)"\s*:/.test(start));
+    return { manifest, notes: importNotes(sorted, manifest), hasReplies };
+  } catch (error) {
+    if (error instanceof FileLacksTemperature) return { lacksTemperature: error.file };
+    throw error;
+  }
+}

@@ -1,0 +1,112 @@
+// Tells files apart by what they hold.
+
+import { FORMAT, MANIFEST_FILE, RANKINGS_FILE } from "../study/manifest.ts";
+import type { StudySource } from "../study/reader.ts";
+import { located } from "../util/errors.ts";
+import { plural } from "../util/format.ts";
+import { decodeText } from "../util/lines.ts";
+import { bytesOf, gunzipped, type InputFile } from "./input.ts";
+
+/** Enough to get past the longest prompt to a record's telling keys. */
+const START_BYTES = 1 << 18;
+/** Far above the file of any prompt or the manifest of any study. */
+const MOST_WHOLE_BYTES = 500e6;
+
+type Kind = "tokenizer" | "requests" | "records" | "rankings";
+export type SortedFile = InputFile & { start: string };
+
+export interface Sorted extends Record<Exclude<Kind, "rankings">, SortedFile[]> {
+  rankings: InputFile[];
+  studies: StudySource[];
+  /** Files that came with a folder or a zip, and are of no kind. */
+  skipped: string[];
+}
+
+const key = (names: string) => new RegExp(`"(${names})"\\s*:`);
+const RECORD_KEYS = key("steps|prompt_id|\\w*logprobs|completion_probabilities|choices|custom_id|meta_info|done");
+const isLitter = ({ found, name }: InputFile) => found && /(^|\/)(__MACOSX\/|\.[^/]*$|Thumbs\.db$)/.test(name);
+
+function kindOf(start: string, found: boolean | undefined): Kind | undefined {
+  if (!/^\s*(\{|\[\s*([[\]{]|$))/.test(start))
+    return /prompt[ _-]id/i.test(start) && /rank|rater/i.test(start) ? "rankings" : undefined;
+  if (/"added_tokens"\s*:\s*\[/.test(start) || key("pre_tokenizer").test(start)) return "tokenizer";
+  if (["custom_id", "method", "body"].every((name) => key(name).test(start)) && !key("response").test(start))
+    return "requests";
+  return !found || RECORD_KEYS.test(start) ? "records" : undefined;
+}
+
+function whyNot(start: string): string {
+  if (!start.trim()) return "the file is empty";
+  if (/^\s*(data|event):/.test(start)) return "this is a stream of events; save the reply with streaming off";
+  return "this is not a study, trace JSONL, a saved reply, a tokenizer.json, or a rankings CSV with the columns prompt_id, panel, rater, temperature and rank";
+}
+
+export async function wholeFile(file: InputFile): Promise<Uint8Array> {
+  const bytes = file.size > MOST_WHOLE_BYTES ? undefined : await bytesOf(file, MOST_WHOLE_BYTES + 1);
+  if (!bytes || bytes.length > MOST_WHOLE_BYTES) throw new Error("the file is larger than the limit of 500 MB");
+  return bytes;
+}
+
+function studyAt(folder: string, files: InputFile[]): StudySource {
+  const byPath = new Map(files.map((file) => [file.name.slice(folder.length), file]));
+  return {
+    name: folder.replace(/\/$/, "") || ".",
+    async read(path) {
+      const file = byPath.get(path);
+      return file && wholeFile(file);
+    },
+  };
+}
+
+async function sortInto(sorted: Sorted, files: InputFile[]): Promise<void> {
+  let rest = files.filter((file) => !isLitter(file));
+  for (const { name } of rest.filter((file) => `/${file.name}`.endsWith(`/${MANIFEST_FILE}`))) {
+    const folder = name.slice(0, -MANIFEST_FILE.length);
+    const manifest = rest.find((file) => file.name === name);
+    if (!manifest || !new TextDecoder().decode(await bytesOf(manifest, START_BYTES)).includes(FORMAT)) continue;
+    const isOwn = ({ name }: InputFile) =>
+      name.startsWith(folder) &&
+      (name.endsWith(".parquet") || [MANIFEST_FILE, RANKINGS_FILE].includes(name.slice(folder.length)));
+    sorted.studies.push(studyAt(folder, rest.filter(isOwn)));
+    rest = rest.filter((file) => !isOwn(file));
+  }
+  for (const file of rest) {
+    const inner = await sortFile(sorted, file).catch((error) => Promise.reject(located(file.name, error)));
+    if (inner) await sortInto(sorted, inner);
+  }
+}
+
+/** Gives back the files of a zip, which are still to be sorted. */
+async function sortFile(sorted: Sorted, file: InputFile, unpacked = false): Promise<InputFile[] | undefined> {
+  const bytes = (await bytesOf(file, START_BYTES)).subarray(0, START_BYTES);
+  const startsWith = (...magic: number[]) => magic.every((byte, i) => bytes[i] === byte);
+  if (startsWith(0x1f, 0x8b) && !unpacked) return sortFile(sorted, gunzipped(file), true);
+  if (startsWith(0x50, 0x4b, 3, 4)) {
+    // A spreadsheet, a checkpoint of PyTorch and NumPy's archive are zips too.
+    if (!/\.(xlsx|ods|docx|pth?|npz)$/i.test(file.name)) return (await import("./zip.ts")).unzipped(file);
+    if (!file.found) throw new Error("this format is not read; save rankings as CSV, and logits as trace JSONL");
+  }
+  if (new TextDecoder().decode(bytes.subarray(257, 262)) === "ustar" && bytes.includes(0)) {
+    throw new Error("this is a tar archive; unpack it, or give a zip");
+  }
+  const start = new TextDecoder().decode(bytes);
+  const kind = kindOf(start, file.found);
+  // Skipping UTF-16 text would lose what may well be traces or ballots.
+  const isWide = startsWith(0xff, 0xfe) || startsWith(0xfe, 0xff);
+  if (isWide || (!kind && !file.found && !bytes.includes(0))) decodeText(bytes, undefined, true);
+  if (kind) sorted[kind].push({ ...file, start: start.slice(0, 1000) });
+  else if (file.found) sorted.skipped.push(file.name);
+  else throw new Error(whyNot(start));
+}
+
+export async function sortFiles(files: InputFile[]): Promise<Sorted> {
+  const sorted: Sorted = { studies: [], tokenizer: [], requests: [], records: [], rankings: [], skipped: [] };
+  await sortInto(sorted, files);
+  return sorted;
+}
+
+export function skippedNote({ skipped }: Sorted): string[] {
+  if (skipped.length === 0) return [];
+  const names = `${skipped.slice(0, 3).join(", ")}${skipped.length > 3 ? ", …" : ""}`;
+  return [`Passed over ${plural(skipped.length, "file")} of no known kind: ${names}`];
+}

@@ -1,0 +1,33 @@
+import { tokenName } from "../../trace/text.ts";
+import { utf8 } from "../../util/strings.ts";
+
+const NOTHING = new Uint8Array(0);
+
+/**
+ * Several services give part of a character as U+FFFD, or as nothing. What such a run of tokens spells is then taken
+ * from the whole text, between the sound tokens around it, and goes to the run's last. Tokens that do not fit the text
+ * are left as they are.
+ */
+export function mendSplitCharacters(tokens: Uint8Array[], text: string): Uint8Array[] {
+  const names = tokens.map(tokenName);
+  const isLost = (i: number) => names[i] === "" || names[i].includes("\uFFFD");
+  const mended = [...tokens];
+  let place = 0;
+  for (let start = 0; start < names.length; ) {
+    let [sound, end] = [start, start];
+    while (sound < names.length && isLost(sound)) sound++;
+    for (end = sound; end < names.length && !isLost(end); ) end++;
+    const anchor = names.slice(sound, end).join("");
+    // A lost run holds a character past ASCII, so the anchor cannot stand before that one has ended.
+    const wide = /[^\0-\x7f]/gu;
+    wide.lastIndex = place;
+    const holdsPart = names.slice(start, sound).some(Boolean) || !text.startsWith(anchor, place);
+    const earliest = sound > start && holdsPart && wide.exec(text) ? wide.lastIndex : place;
+    const found = end === names.length ? text.length - anchor.length : text.indexOf(anchor, earliest);
+    if (found < earliest || !text.startsWith(anchor, found) || (sound === start && found > place)) return tokens;
+    mended.fill(NOTHING, start, sound);
+    if (sound > start) mended[sound - 1] = utf8(text.slice(place, found));
+    [place, start] = [found + anchor.length, end];
+  }
+  return mended;
+}

@@ -1,0 +1,146 @@
+import { Distribution } from "../../math/distribution.ts";
+import type { Doubt } from "../../study/caveats.ts";
+import type { Failure } from "../../study/manifest.ts";
+import { withoutPath } from "../../trace/model-name.ts";
+import { keptAt, truncates } from "../../trace/sampler.ts";
+import { defaultTraceId, placeOf, type Trace } from "../../trace/trace.ts";
+import { quote } from "../../util/errors.ts";
+import { shortHash } from "../../util/hash.ts";
+import { unusedName } from "../../util/strings.ts";
+import { type ReadOptions, readTraceJson } from "../trace-jsonl/read.ts";
+import { isObject, type Json, numberOf, objectOf, type Reply, textOf } from "./reply.ts";
+import { promptOf, samplingOf, settingsOf, temperatureOf } from "./settings.ts";
+import { ollamaReply, repliesOf } from "./shapes.ts";
+import { MadeUpIds, stepsOf } from "./steps.ts";
+
+/** A record is a bare reply, or holds one beside its request. Batch output holds it one level further down. */
+function bodyOf(record: Json): Json {
+  const inner = [record.response, record.reply].find(isObject) ?? record;
+  return isObject(inner.body) ? inner.body : inner;
+}
+
+function errorOf(record: Json, body: Json): string | undefined {
+  const error = record.error ?? body.error ?? (body.object === "error" ? body : undefined);
+  const status = Number(objectOf(record.response).status_code ?? 200);
+  if (!error && status === 200 && record.response !== null) return undefined;
+  return (textOf(objectOf(error).message ?? error) ?? "the request failed").slice(0, 200);
+}
+
+/** A cut that is worked out from a short head may seem to drop the very token that was drawn. */
+function keepDrawn({ steps }: Trace): void {
+  const [{ sampler }] = steps;
+  const scratch = new Distribution();
+  for (const step of steps) {
+    if (sampler && keptAt(step, sampler, scratch) < placeOf(step, "head")) step.kept = placeOf(step, "head");
+  }
+}
+
+/** Reads saved replies as traces. It remembers what ties records together: a batch's requests, and a stream's pieces. */
+export class ReplyReader {
+  private readonly requests = new Map<unknown, unknown>();
+  private readonly madeUp = new MadeUpIds();
+  private readonly answered = new Set<unknown>();
+  private readonly seen = new Set<string>();
+  private pieces: Json[] = [];
+  private unnamed = 0;
+
+  constructor(private readonly isTaken: (traceId: string) => boolean) {}
+
+  /** A line of a batch's input file. */
+  addRequest(record: unknown): void {
+    const { custom_id: id, body } = objectOf(record);
+    if (typeof id !== "string" || !isObject(body)) throw new Error(`a batch's request needs "custom_id" and "body"`);
+    if (this.requests.has(id)) throw new Error(`duplicate custom_id ${quote(id)}`);
+    this.requests.set(id, body);
+  }
+
+  /** A batch's failures go to a file of their own, so without that they show only as requests with no reply. */
+  unanswered(): Failure[] {
+    return [...this.requests]
+      .filter(([id]) => !this.answered.has(id))
+      .map(([id, body]) => ({
+        trace: `${id}`,
+        temperature: numberOf(temperatureOf(settingsOf(body))),
+        cause: "the request has no reply among the files",
+      }));
+  }
+
+  /** Some servers' ids are short enough to repeat, so the text counts too. */
+  private checkNew({ id, created }: Json, replies: Reply[]): void {
+    if (typeof id !== "string" || created === undefined) return;
+    const key = shortHash(JSON.stringify([id, created, replies.map(({ text }) => text)]));
+    if (this.seen.has(key)) throw new Error(`duplicate reply ${quote(id)}`);
+    this.seen.add(key);
+  }
+
+  checkEnded(): void {
+    if (this.pieces.length > 0) throw new Error("the last reply is cut short: none of its pieces is done");
+  }
+
+  /** Each trace must be taken in before the next is asked for, so that ids stay apart. */
+  *read(given: unknown, options: ReadOptions): Generator<ReturnType<typeof readTraceJson> | Failure> {
+    const record = objectOf(given);
+    const body = bodyOf(record);
+    this.answered.add(record.custom_id);
+    const cause = errorOf(record, body);
+    if (cause !== undefined) {
+      this.pieces = [];
+      return yield { trace: textOf(record.custom_id), cause };
+    }
+    const isOllama = typeof body.done === "boolean";
+    if (isOllama) this.pieces.push(body);
+    if (isOllama && !body.done) return;
+    if (!isOllama) this.checkEnded();
+    const replies = isOllama ? [ollamaReply(this.pieces.splice(0))] : repliesOf(body);
+
+    const asked = record.request ?? this.requests.get(record.custom_id);
+    const request = settingsOf(objectOf(asked).body ?? asked);
+    // In SGLang's request, `text` is the prompt.
+    const settings = { prompt: request.text, ...request, ...settingsOf(body), ...settingsOf(record) };
+    const temperature = temperatureOf(settings) ?? options.temperature;
+    const failure = (cause: string) => ({ trace: textOf(record.custom_id), temperature: numberOf(temperature), cause });
+    this.checkNew(body, replies);
+    if (replies.length === 0) yield failure("the reply is empty");
+    const said: Json = typeof record.prompt === "string" ? { prompt: record.prompt } : settings;
+    // A legacy request may hold a list of prompts, whose choices come in its order.
+    const several =
+      Array.isArray(said.prompt) && said.prompt.length > 1 && typeof said.prompt[0] !== "number"
+        ? said.prompt
+        : undefined;
+    if (several && replies.length % several.length) throw new Error("its choices do not divide among its prompts");
+    const ownId = record.prompt_id ?? promptOf(said)?.id ?? record.custom_id ?? `reply-${++this.unnamed}`;
+    for (const [i, reply] of replies.entries()) {
+      const nth = several && Math.floor(((reply.index ?? i) * several.length) / replies.length);
+      const prompt = promptOf(nth === undefined ? said : { prompt: several?.[nth] });
+      const prompt_id = nth === undefined ? ownId : record.prompt_id ? `${ownId}-${nth + 1}` : prompt?.id;
+      if (reply.positions.length === 0 && (!reply.text || reply.finish === "content_filter")) {
+        yield failure(`the reply is empty or a refusal${reply.finish ? `, and ended with ${reply.finish}` : ""}`);
+        continue;
+      }
+      const id = unusedName(defaultTraceId(`${prompt_id}`.trim(), Number(temperature)), this.isTaken);
+      const header = { id, prompt_id, prompt: prompt?.text, family: record.family, temperature };
+      yield this.traceOf(reply, header, samplingOf(settings, reply.service, Boolean(asked || body.top_p)), options);
+    }
+  }
+
+  private traceOf(reply: Reply, header: Json, sampling: ReturnType<typeof samplingOf>, options: ReadOptions) {
+    const { service, text } = reply;
+    const tempered = options.values ? options.values === "tempered" : reply.tempered;
+    const { k, steps, missing, end } = stepsOf(reply, !tempered, this.madeUp, options.bytesOf);
+    // Masked values have been through the truncation already.
+    const masked = reply.doubts?.includes("masked");
+    const cuts = truncates(sampling.truncation) && !masked && steps.length > 0;
+    if (cuts) steps[0].sampler = { ...sampling.truncation, temperature: Number(header.temperature) };
+    const doubts: Doubt[] = [
+      ...(tempered === undefined ? ["unverified" as const] : []),
+      ...(reply.doubts ?? []),
+      ...sampling.doubts.filter((doubt) => cuts || doubt !== "truncated"),
+    ];
+    const model = reply.model && withoutPath(reply.model);
+    const provenance = { ...(model && { model }), service, ...(doubts.length > 0 && { doubts: [...new Set(doubts)] }) };
+    const json = { ...header, k, end, text, missing, provenance, values: tempered ? "tempered" : "raw", steps };
+    const read = readTraceJson(json, options);
+    keepDrawn(read.trace);
+    return read;
+  }
+}

@@ -1,0 +1,77 @@
+// What was asked for, from a request or from a reply that repeats it.
+import type { Doubt } from "../../study/caveats.ts";
+import { MAX_PROMPT_CHARACTERS } from "../../trace/limits.ts";
+import { truncates } from "../../trace/sampler.ts";
+import type { Truncation } from "../../trace/trace.ts";
+import { shortHash } from "../../util/hash.ts";
+import { isObject, type Json, listOf, numberOf, objectOf, type Service, textOf } from "./reply.ts";
+
+/** Settings that change the draw in a way that q cannot follow, with the value that switches each off. */
+const NEUTRAL = {
+  frequency_penalty: 0,
+  presence_penalty: 0,
+  repetition_penalty: 1,
+  repeat_penalty: 1,
+  typical_p: 1,
+  mirostat: 0,
+  dry_multiplier: 0,
+  xtc_probability: 0,
+  dynatemp_range: 0,
+};
+
+/** llama.cpp repeats 0.8 as the float32 0.800000011920929. */
+const tidy = (value: unknown) => (typeof value === "number" ? Number(value.toPrecision(6)) : undefined);
+
+/** A request's fields on one level: Ollama, SGLang and llama.cpp each keep theirs under a key of their own. */
+export function settingsOf(json: unknown): Json {
+  const { options, sampling_params, generation_settings, extra_body, ...rest } = objectOf(json);
+  return Object.assign(rest, ...[options, sampling_params, generation_settings, extra_body].map(objectOf));
+}
+
+export function temperatureOf({ temperature }: Json): unknown {
+  return tidy(temperature) ?? temperature;
+}
+
+/** The user's last turn, with an id that is the same for every request that said the same. */
+export function promptOf({ messages, input, prompt }: Json): { id: string; text?: string } | undefined {
+  const said = messages ?? input ?? prompt;
+  if (!said) return undefined;
+  const turn = Array.isArray(said) ? objectOf(said.findLast((item) => objectOf(item).role === "user")).content : said;
+  const text = Array.isArray(turn) ? turn.map((part) => textOf(objectOf(part).text) ?? "").join("") : textOf(turn);
+  // Only who said what counts, and not how a message's fields were ordered or what else it held.
+  const turns = Array.isArray(said)
+    ? said.map((item) => (isObject(item) && item.content ? [item.role, item.content] : item))
+    : said;
+  const fits = text?.trim() && text.length <= MAX_PROMPT_CHARACTERS;
+  return { id: `prompt-${shortHash(JSON.stringify(turns), 8)}`, text: fits ? text : undefined };
+}
+
+/** `requested` says that the whole request is known, and not just a temperature that was noted beside the reply. */
+export function samplingOf(settings: Json, service: Service, requested: boolean) {
+  // llama.cpp applies only the samplers that it lists, by default with temperature last.
+  const chain = settings.samplers ? listOf(settings.samplers, "samplers") : undefined;
+  const [top_k, top_p, min_p] = ["top_k", "top_p", "min_p"].map((name) =>
+    chain && !chain.includes(name) ? undefined : tidy(settings[name]),
+  );
+  const heatsLast = chain ? chain.at(-1) === "temperature" : service === "llama.cpp";
+  const truncation: Truncation = {
+    top_k: Math.max(0, top_k ?? 0),
+    top_p,
+    min_p,
+    order: heatsLast ? "before" : "after",
+  };
+  // Every server but OpenAI's own has defaults that truncate, or takes them from the model.
+  const needed =
+    service === "OpenAI-compatible" ? [] : service === "llama.cpp" ? [top_k, top_p, min_p] : [top_k, top_p];
+  const stated = chain || (requested && needed.every((value) => value !== undefined));
+  const penalised =
+    Object.entries(NEUTRAL).some(([name, off]) => (numberOf(settings[name]) ?? off) !== off) ||
+    (numberOf(settings.top_n_sigma) ?? 0) > 0 ||
+    Object.keys(settings.logit_bias ?? {}).length > 0;
+  const doubts: (Doubt | false)[] = [
+    !stated && "unstated",
+    truncates(truncation) && "truncated",
+    penalised && "penalised",
+  ];
+  return { truncation, doubts: doubts.filter((doubt) => doubt !== false) };
+}

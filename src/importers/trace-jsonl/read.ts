@@ -1,0 +1,73 @@
+import { Distribution } from "../../math/distribution.ts";
+import { checkPromptText, checkTemperature } from "../../trace/limits.ts";
+import { withoutPath } from "../../trace/model-name.ts";
+import { keptAt, samplingsOf, truncates } from "../../trace/sampler.ts";
+import { textOf } from "../../trace/text.ts";
+import { defaultTraceId, headSizeFor, type Prompt, type Trace } from "../../trace/trace.ts";
+import { at } from "../../util/errors.ts";
+import { validate } from "../../util/validate.ts";
+import { stepSchema, type TraceJson, traceSchema } from "./schema.ts";
+import { readStep, type StepContext } from "./step.ts";
+
+export interface ReadOptions extends Pick<StepContext, "vocabulary" | "bytesOf"> {
+  /** These two serve a trace that does not state them. */
+  temperature?: number;
+  values?: NonNullable<TraceJson["values"]>;
+}
+
+export class NoTemperature extends Error {
+  constructor() {
+    super(`"temperature": missing; state it, or give --temperature`);
+  }
+}
+
+/** One record of trace JSONL. */
+export function readTraceJson(record: unknown, options: ReadOptions): { prompt: Prompt; trace: Trace } {
+  const json = validate(traceSchema, record);
+  const temperature = json.temperature ?? options.temperature;
+  if (temperature === undefined) throw new NoTemperature();
+  checkTemperature(temperature);
+  if (json.steps.length === 0) throw new Error(`"steps" is empty`);
+
+  const fullVocabulary = json.full_vocabulary ?? false;
+  const k = json.k ?? (fullVocabulary ? headSizeFor(temperature) : undefined);
+  const tempered = (json.values ?? options.values) === "tempered";
+  const { vocabulary, bytesOf } = options;
+  const context = { vocabulary, bytesOf, k, fullVocabulary, scale: tempered ? temperature : 1, unknowns: 0 };
+  const steps = json.steps.map((given, i) =>
+    at(`step ${i}`, () => {
+      const step = validate(stepSchema, given);
+      if (tempered && step.sampler) context.scale = step.sampler.temperature;
+      return readStep(step, context);
+    }),
+  );
+  // Only the tail tells where a cut falls, and a reader of the head alone does without the tail.
+  const scratch = new Distribution();
+  for (const [i, sampling] of samplingsOf({ temperature, steps }).entries()) {
+    if (truncates(sampling) && steps[i].tail) steps[i].kept = keptAt(steps[i], sampling, scratch);
+  }
+  const missing = {
+    values: (json.missing?.values ?? 0) + context.unknowns || undefined,
+    positions: json.missing?.positions || undefined,
+  };
+  const provenance: Trace["provenance"] = { ...(json.model && { model: withoutPath(json.model) }), ...json.provenance };
+  if (tempered) provenance.doubts = [provenance.doubts ?? [], "untempered"].flat();
+  const end = json.end ?? undefined;
+  const text = typeof json.prompt === "string" ? checkPromptText(json.prompt) : undefined;
+  return {
+    prompt: { id: json.prompt_id, text, family: json.family || undefined },
+    trace: {
+      id: json.id ?? defaultTraceId(json.prompt_id, temperature),
+      promptId: json.prompt_id,
+      temperature,
+      k,
+      origin: json.origin ?? "sampled",
+      parent: json.parent ?? undefined,
+      end,
+      text: json.text ?? textOf({ steps, end }),
+      provenance,
+      ...((missing.values || missing.positions) && { missing }),
+      steps,
+    },
+  };
+}

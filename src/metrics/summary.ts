@@ -1,0 +1,120 @@
+import type { Scope } from "../math/distribution.ts";
+import { isAppend } from "../math/logits.ts";
+import { cutHeads, isWhole, largestHead, type Trace } from "../trace/trace.ts";
+import { shortHash } from "../util/hash.ts";
+import { AUDIT, auditOf } from "./audit.ts";
+import { FEATURE_IDS, featuresOf } from "./features.ts";
+import { COMMON_K, HEADLINE_FEATURES } from "./paper-features.ts";
+import { SEQUENCE_IDS } from "./sequence.ts";
+
+/** One way to compute a study's features: a scope, and for the head, perhaps one K that every head is cut to. */
+export interface Variant {
+  scope: Scope;
+  k?: number;
+}
+
+/** The K in force. The whole vocabulary has no head to cut. */
+export function cutOf({ scope, k }: Variant): number | undefined {
+  return scope === "head" ? k : undefined;
+}
+
+export function variantName(variant: Variant): string {
+  const k = cutOf(variant);
+  return k ? `head-k${k}` : variant.scope;
+}
+
+export function parseVariant(name: string): Variant {
+  return { scope: name === "full" ? "full" : "head", k: Number(name.split("-k")[1]) || undefined };
+}
+
+/** Those that a study stores: the two scopes whole, and the overview with the paper's heads made equal. */
+export const STORED_VARIANTS: Variant[] = [{ scope: "head" }, { scope: "full" }, { scope: "head", k: COMMON_K }];
+
+/** What the analysis needs of a trace, in one variant. The names are those of the stored columns. */
+export interface TraceSummary {
+  prompt_id: string;
+  trace_id: string;
+  temperature: number;
+  /** Whether this is the trace that stands for its prompt and temperature in tables and rankings. */
+  primary: boolean;
+  k: number | null;
+  positions: number;
+  appends: number | null;
+  /** A short hash of the text, which ties a ballot to what was read. */
+  response: string;
+  /** Features and audit values; NaN where undefined. */
+  values: Float64Array;
+  /** Their places by id. A study's summaries share this. */
+  columns: Columns;
+}
+
+export type Columns = ReadonlyMap<string, number>;
+
+export function summaryValue({ values, columns }: TraceSummary, id: string): number {
+  return values[columns.get(id) ?? -1] ?? Number.NaN;
+}
+
+const knownColumns = new Map<string, Columns>();
+
+export function columnsOf(ids: string[]): Columns {
+  const key = ids.join();
+  const columns = knownColumns.get(key) ?? new Map(ids.map((id, i) => [id, i]));
+  knownColumns.set(key, columns);
+  return columns;
+}
+
+const FEATURE_COLUMNS = columnsOf(FEATURE_IDS);
+
+export function responseHash(text: string): string {
+  return shortHash(text, 12);
+}
+
+/** Of one prompt's traces, the first at each temperature that was sampled at it throughout. */
+export function primaryTraces(traces: Trace[]): Trace[] {
+  const whole = traces.filter(isWhole);
+  return whole.filter((trace) => whole.find((other) => other.temperature === trace.temperature) === trace);
+}
+
+/** Summarises the traces of one prompt. With the study's `temperatures`, the audit values are computed too. */
+export function summarize(traces: Trace[], variant: Variant, temperatures?: number[]): TraceSummary[] {
+  return summarizeEach(traces, [variant], temperatures)[0];
+}
+
+/** The same in several variants. A trace that a variant's cut leaves whole shares its summary with the uncut one. */
+export function summarizeEach(traces: Trace[], variants: Variant[], temperatures?: number[]): TraceSummary[][] {
+  const primary = primaryTraces(traces);
+  const known = { head: new Map<Trace, TraceSummary>(), full: new Map<Trace, TraceSummary>() };
+  function summaryOf(trace: Trace, recorded: Trace, scope: Scope): TraceSummary {
+    const features = featuresOf(trace, scope);
+    const audit = temperatures && auditOf(trace, recorded, scope, temperatures);
+    return {
+      prompt_id: trace.promptId,
+      trace_id: trace.id,
+      temperature: trace.temperature,
+      primary: primary.includes(recorded),
+      k: trace.k === undefined ? null : largestHead(trace),
+      positions: trace.steps.length,
+      appends: trace.k === undefined ? null : trace.steps.filter(isAppend).length,
+      response: responseHash(trace.text),
+      values: audit ? Float64Array.of(...features, ...Object.values(audit)) : features,
+      columns: audit ? columnsOf([...FEATURE_IDS, ...Object.keys(audit)]) : FEATURE_COLUMNS,
+    };
+  }
+  return variants.map((variant) =>
+    traces.map((recorded) => {
+      const trace = cutHeads(recorded, cutOf(variant));
+      const summary = known[variant.scope].get(trace) ?? summaryOf(trace, recorded, variant.scope);
+      known[variant.scope].set(trace, summary);
+      return summary;
+    }),
+  );
+}
+
+export const OVERVIEW_FEATURES = [...HEADLINE_FEATURES, ...SEQUENCE_IDS, AUDIT.width];
+const NOT_IN_OVERVIEW = new Set(FEATURE_IDS.filter((id) => !OVERVIEW_FEATURES.includes(id)));
+
+/** A summary with only the features that Figures opens on, and the audit. */
+export function overviewOf(summary: TraceSummary): TraceSummary {
+  const ids = [...summary.columns.keys()].filter((id) => !NOT_IN_OVERVIEW.has(id));
+  return { ...summary, values: Float64Array.from(ids, (id) => summaryValue(summary, id)), columns: columnsOf(ids) };
+}

@@ -1,0 +1,109 @@
+import * as z from "zod/mini";
+import type { Provenance } from "../trace/trace.ts";
+import type { ByteProgress } from "../util/progress.ts";
+
+export const DTYPES = ["q8", "q4", "fp32"] as const;
+export type Dtype = (typeof DTYPES)[number];
+
+/** The name of the card in a prepared model's folder. */
+export const CARD_FILE = "thermoscope.json";
+
+/** Live's default. */
+export const LIVE_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
+
+/** The models that the app's server prepares when a page asks, with their parameters. */
+export const OFFERED_MODELS = new Map([
+  [LIVE_MODEL, 134_515_008],
+  ["HuggingFaceTB/SmolLM2-360M-Instruct", 361_821_120],
+  ["HuggingFaceTB/SmolLM2-1.7B-Instruct", 1_711_376_384],
+]);
+
+/** Expanding more than this to floats runs out of wasm's 4 GB. */
+export const MOST_EXPANDED_PARAMETERS = 200e6;
+
+export const EXPORT_DTYPES = ["q4", "q4f16", "fp32"] as const;
+
+/** A transformers.js export on the Hub. */
+export interface HubExport {
+  repo: string;
+  dtype: (typeof EXPORT_DTYPES)[number];
+}
+
+export const HUB_ID = /^\w[\w.-]*\/\w[\w.-]*$/;
+
+/**
+ * The graphs of a prepared model, which all read the same weight files.
+ * - `model`: the usual decoder, which returns its whole cache. For WebGPU, where that stays on the device.
+ * - `paged`: reads the cache in place and returns only the new keys and values. For a CPU.
+ * - `expanded`: `paged`, with the weights turned into floats at load. For wasm, which has no fast 8-bit product.
+ */
+export const GRAPHS = ["model", "paged", "expanded"] as const;
+export type GraphName = (typeof GRAPHS)[number];
+
+const count = z.int().check(z.positive());
+
+/** What the engine and the page need to know of a prepared model. */
+export const modelCardSchema = z.object({
+  /** Its folder in the cache. The name holds a hash of the contents, so a browser may keep its files for good. */
+  folder: z.string(),
+  /** The Hub id, or the name of the folder that it was made from. */
+  model: z.string(),
+  /** A hash of where it came from, its precision and the converter's version. */
+  recipe: z.string(),
+  dtype: z.enum(DTYPES),
+  converter: z.int(),
+  /** SHA-256 of the safetensors files, end to end in the order of their names. */
+  weights_sha256: z.string(),
+  parameters: count,
+  layers: count,
+  heads: count,
+  key_heads: count,
+  head_size: count,
+  vocabulary_size: count,
+  context_length: count,
+  stop_ids: z.array(z.int()),
+  /** The size of every file, by its path in the folder. */
+  files: z.record(z.string(), z.int()),
+});
+export type ModelCard = z.infer<typeof modelCardSchema>;
+
+export function weightFiles(card: ModelCard): string[] {
+  return Object.keys(card.files).filter((path) => path.endsWith(".bin"));
+}
+
+export function weightBytes(card: ModelCard): number {
+  return weightFiles(card).reduce((sum, path) => sum + card.files[path], 0);
+}
+
+/** A line of the server's answer when the page asks it to prepare a model. */
+export type PrepareEvent = { progress: ByteProgress } | { card: ModelCard } | { error: string };
+
+/** A site's `models/index.json`. */
+export interface ModelIndex {
+  cards: ModelCard[];
+  /** Whether a server is there to prepare the offered models. A static site has none. */
+  prepares: boolean;
+  /** A mirror to take published exports from. */
+  hub?: string;
+}
+
+/** What tells one model from another in a trace's provenance. */
+export function identityOf(model: ModelCard | HubExport): Provenance {
+  if ("repo" in model) return { model: model.repo, dtype: model.dtype };
+  const { weights_sha256, dtype, converter } = model;
+  return { model: model.model, weights_sha256, dtype, converter };
+}
+
+/** Saying that nothing was truncated or penalised lets a study be told from one that was. */
+export const PLAIN_SAMPLING = { top_k: 0, top_p: 1, min_p: 0, repetition_penalty: 1 };
+
+export function provenanceOf(card: ModelCard, device: string, seed: number, maxNewTokens: number): Provenance {
+  const { vocabulary_size } = card;
+  return { ...identityOf(card), device, vocabulary_size, seed, max_new_tokens: maxNewTokens, sampling: PLAIN_SAMPLING };
+}
+
+/** The browser's cache of model files, by URL. */
+export const MODEL_CACHE = "transformers-cache";
+
+/** A model as a browser loads it: a prepared one from under a path of this site, or an export from a Hub. */
+export type ModelSource = { card: ModelCard; path: string } | { published: HubExport; hub: string };

@@ -1,0 +1,79 @@
+import { createHash } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { mkdir, readdir, stat, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { ByteProgress } from "../../util/progress.ts";
+import { type Dtype, GRAPHS, type ModelCard } from "../card.ts";
+import { readConfig, readTokenizer, shardsOf } from "./checkpoint.ts";
+import { llamaGraph } from "./llama.ts";
+import { listTensors } from "./safetensors.ts";
+import { MAX_FILE_BYTES, WeightFiles } from "./weight-files.ts";
+import { convertWeights } from "./weights.ts";
+
+/** Raise this when the graphs or the quantization change, so that cached models are made again. */
+export const CONVERTER_VERSION = 1;
+
+async function sha256(paths: string[]): Promise<string> {
+  const hash = createHash("sha256");
+  for (const path of paths) {
+    for await (const chunk of createReadStream(path, { highWaterMark: 1 << 22 })) hash.update(chunk);
+  }
+  return hash.digest("hex");
+}
+
+/** Turns the checkpoint in `source` into a folder that transformers.js loads, and describes it. */
+export async function convertCheckpoint(
+  source: string,
+  target: string,
+  dtype: Dtype,
+  report: (progress: ByteProgress) => void,
+  maxFileBytes = MAX_FILE_BYTES,
+): Promise<Omit<ModelCard, "folder" | "model" | "recipe">> {
+  const { json, shape, stopIds } = readConfig(source);
+  const { tokenizer, config } = readTokenizer(source);
+  const shards = shardsOf(source).map((name) => join(source, name));
+  const tensors = (await Promise.all(shards.map(listTensors))).flat();
+
+  const onnx = join(target, "onnx");
+  await mkdir(onnx, { recursive: true });
+  const total = tensors.reduce((sum, tensor) => sum + tensor.bytes, 0);
+  let done = 0;
+  const [weights, hash] = await Promise.all([
+    convertWeights(shape, tensors, dtype, new WeightFiles(onnx, maxFileBytes), (bytes) => {
+      done += bytes;
+      report({ stage: "convert", done, total });
+    }),
+    sha256(shards),
+  ]);
+  for (const kind of GRAPHS) await writeFile(join(onnx, `${kind}.onnx`), llamaGraph(kind, shape, weights));
+
+  const documents = {
+    // That key describes the repository's own ONNX files, which these are not.
+    "config.json": { ...json, "transformers.js_config": undefined },
+    "generation_config.json": { eos_token_id: stopIds },
+    "tokenizer.json": tokenizer,
+    "tokenizer_config.json": config,
+  };
+  for (const [name, document] of Object.entries(documents))
+    await writeFile(join(target, name), JSON.stringify(document));
+
+  const files: Record<string, number> = {};
+  for (const path of [...Object.keys(documents), ...(await readdir(onnx)).map((name) => `onnx/${name}`)]) {
+    files[path] = (await stat(join(target, path))).size;
+  }
+  report({ stage: "convert", done: total, total });
+  return {
+    dtype,
+    converter: CONVERTER_VERSION,
+    weights_sha256: hash,
+    parameters: tensors.reduce((sum, tensor) => sum + tensor.shape.reduce((a, b) => a * b, 1), 0),
+    layers: shape.layers,
+    heads: shape.heads,
+    key_heads: shape.keyHeads,
+    head_size: shape.headSize,
+    vocabulary_size: shape.vocabulary,
+    context_length: shape.context,
+    stop_ids: stopIds,
+    files,
+  };
+}

@@ -1,0 +1,46 @@
+import type { GraphName } from "../card.ts";
+import { pagedAttention, usualAttention } from "./attention.ts";
+import type { LlamaShape } from "./config.ts";
+import { Graph } from "./graph.ts";
+import { embed, linear } from "./linear.ts";
+import type { StoredTensor } from "./weight-files.ts";
+import type { LlamaWeights, Matrix } from "./weights.ts";
+
+/** A Llama decoder as an ONNX file, whose weights lie in the files beside it. */
+export function llamaGraph(kind: GraphName, shape: LlamaShape, weights: LlamaWeights): Uint8Array {
+  const graph = new Graph();
+  const epsilon = { float: shape.epsilon };
+  const ids = graph.input("input_ids", "int64", ["batch_size", "sequence_length"]);
+  const attention = kind === "model" ? usualAttention : pagedAttention;
+  const attend = attention(graph, shape, graph.weight(weights.cos), graph.weight(weights.sin));
+  const times = (x: string, matrix: Matrix) => linear(graph, kind, x, matrix);
+
+  let residual = embed(graph, ids, weights.embedding);
+  /** Adds `update` to the residual stream, and returns the stream normalised. */
+  function addAndNormalize(update: string, gain: StoredTensor): string {
+    const outputs = graph.ops("ms.SkipSimplifiedLayerNormalization", [residual, update, graph.weight(gain)], 4, {
+      epsilon,
+    });
+    // The mean and deviation are for training; an empty name leaves an output out.
+    outputs.fill("", 1, 3);
+    residual = outputs[3];
+    return outputs[0];
+  }
+
+  const firstGain = graph.weight(weights.layers[0].attentionNorm);
+  let x = graph.op("SimplifiedLayerNormalization", [residual, firstGain], { epsilon, axis: -1 });
+  weights.layers.forEach((layer, i) => {
+    x = addAndNormalize(times(attend(times(x, layer.qkv), i), layer.output), layer.mlpNorm);
+    // QuickGelu is x·sigmoid(αx), so α = 1 makes it SiLU.
+    const gate = graph.op("ms.QuickGelu", [times(x, layer.gate)], { alpha: { float: 1 } });
+    const update = times(graph.op("Mul", [gate, times(x, layer.up)]), layer.down);
+    x = addAndNormalize(update, weights.layers[i + 1]?.attentionNorm ?? weights.finalNorm);
+  });
+
+  // As in transformers: the last so many positions, or all of them for 0.
+  const keep = graph.input("num_logits_to_keep", "int64", []);
+  const start = graph.op("Sub", [graph.int64([0]), keep]);
+  const kept = graph.op("Slice", [x, start, graph.int64([shape.context]), graph.int64([1])]);
+  graph.output("logits", times(kept, weights.head), ["batch_size", "kept_length", shape.vocabulary]);
+  return graph.serialize();
+}

@@ -1,0 +1,132 @@
+import type { Dtype } from "../card.ts";
+import type { LlamaShape } from "./config.ts";
+import { blockSizeFor, quantize } from "./quantize.ts";
+import { ropeTable } from "./rope.ts";
+import { readValues, type TensorEntry } from "./safetensors.ts";
+import type { StoredTensor, WeightFiles } from "./weight-files.ts";
+
+type Bits = 4 | 8 | 32;
+
+/** Some rows of a weight matrix. A matrix too large for one file is stored as several. */
+export interface Piece {
+  rows: number;
+  columns: number;
+  values: StoredTensor;
+  quantized?: { bits: 4 | 8; block: number; scales: StoredTensor };
+}
+export type Matrix = Piece[];
+
+export interface LayerWeights {
+  attentionNorm: StoredTensor;
+  qkv: Matrix;
+  output: Matrix;
+  mlpNorm: StoredTensor;
+  gate: Matrix;
+  up: Matrix;
+  down: Matrix;
+}
+
+export interface LlamaWeights {
+  embedding: Matrix;
+  layers: LayerWeights[];
+  finalNorm: StoredTensor;
+  head: Matrix;
+  cos: StoredTensor;
+  sin: StoredTensor;
+}
+
+/** Rows `start` to `end` of some matrices that stand one above the other. */
+async function readRows(stack: TensorEntry[], start: number, end: number): Promise<Float32Array> {
+  const columns = stack[0].shape[1];
+  const values = new Float32Array((end - start) * columns);
+  let first = 0;
+  for (const tensor of stack) {
+    const from = Math.max(start, first);
+    const to = Math.min(end, first + tensor.shape[0]);
+    if (from < to) {
+      values.set(await readValues(tensor, (from - first) * columns, (to - from) * columns), (from - start) * columns);
+    }
+    first += tensor.shape[0];
+  }
+  return values;
+}
+
+async function storePiece(files: WeightFiles, values: Float32Array, columns: number, bits: Bits): Promise<Piece> {
+  const rows = values.length / columns;
+  if (bits === 32) return { rows, columns, values: await files.add(values, [rows, columns]) };
+  const block = blockSizeFor(columns);
+  const { codes, scales } = quantize(values, bits, block);
+  return {
+    rows,
+    columns,
+    values: await files.add(codes, [rows, columns / block, (block * bits) / 8]),
+    quantized: { bits, block, scales: await files.add(scales, [rows, columns / block]) },
+  };
+}
+
+/** Quantizes a checkpoint into `files`, and reports how many of its bytes each step used up. */
+export async function convertWeights(
+  shape: LlamaShape,
+  tensors: TensorEntry[],
+  dtype: Dtype,
+  files: WeightFiles,
+  advance: (bytes: number) => void,
+): Promise<LlamaWeights> {
+  const { hidden, intermediate, vocabulary, headSize } = shape;
+  const byName = new Map(tensors.map((tensor) => [tensor.name, tensor]));
+  const layerBits = ({ q4: 4, q8: 8, fp32: 32 } as const)[dtype];
+  // Errors in the head land in the logits undamped, and the embedding is often the same matrix.
+  const headBits = dtype === "fp32" ? 32 : 8;
+
+  function find(name: string, ...dims: number[]): TensorEntry {
+    const tensor = byName.get(`${name}.weight`);
+    if (!tensor) throw new Error(`the weights lack ${name}.weight`);
+    if (`${tensor.shape}` !== `${dims}`) {
+      throw new Error(`${tensor.name} has the shape [${tensor.shape}], but config.json implies [${dims}]`);
+    }
+    return tensor;
+  }
+
+  async function norm(name: string): Promise<StoredTensor> {
+    return files.add(await readValues(find(name, hidden), 0, hidden), [hidden]);
+  }
+
+  async function matrix(bits: Bits, ...stack: TensorEntry[]): Promise<Matrix> {
+    const columns = stack[0].shape[1];
+    const rows = stack.reduce((sum, tensor) => sum + tensor.shape[0], 0);
+    const mostRows = Math.floor(files.maxBytes / ((columns * bits) / 8));
+    const step = Math.ceil(rows / Math.ceil(rows / mostRows));
+    const pieces: Matrix = [];
+    for (let start = 0; start < rows; start += step) {
+      pieces.push(await storePiece(files, await readRows(stack, start, Math.min(rows, start + step)), columns, bits));
+    }
+    for (const tensor of stack) advance(tensor.bytes);
+    return pieces;
+  }
+
+  const rotary = [shape.context, headSize / 2];
+  const cos = await files.add(ropeTable(shape, Math.cos), rotary);
+  const sin = await files.add(ropeTable(shape, Math.sin), rotary);
+  const embedding = await matrix(headBits, find("model.embed_tokens", vocabulary, hidden));
+  const layers: LayerWeights[] = [];
+  for (let i = 0; i < shape.layers; i++) {
+    const layer = `model.layers.${i}`;
+    const projection = (name: string, heads: number) => find(`${layer}.self_attn.${name}`, heads * headSize, hidden);
+    const [q, k, v] = [
+      projection("q_proj", shape.heads),
+      projection("k_proj", shape.keyHeads),
+      projection("v_proj", shape.keyHeads),
+    ];
+    layers.push({
+      attentionNorm: await norm(`${layer}.input_layernorm`),
+      qkv: await matrix(layerBits, q, k, v),
+      output: await matrix(layerBits, find(`${layer}.self_attn.o_proj`, hidden, shape.heads * headSize)),
+      mlpNorm: await norm(`${layer}.post_attention_layernorm`),
+      gate: await matrix(layerBits, find(`${layer}.mlp.gate_proj`, intermediate, hidden)),
+      up: await matrix(layerBits, find(`${layer}.mlp.up_proj`, intermediate, hidden)),
+      down: await matrix(layerBits, find(`${layer}.mlp.down_proj`, hidden, intermediate)),
+    });
+  }
+  const head = shape.tied ? embedding : await matrix(headBits, find("lm_head", vocabulary, hidden));
+  return { embedding, layers, finalNorm: await norm("model.norm"), head, cos, sin };
+}

@@ -1,0 +1,100 @@
+import { AutoModelForCausalLM, AutoTokenizer, type DeviceType, env, LogLevel } from "@huggingface/transformers";
+import { checkPromptText } from "../../trace/limits.ts";
+import { type GraphName, type HubExport, MOST_EXPANDED_PARAMETERS, type ModelCard, weightFiles } from "../card.ts";
+import type { Decoder } from "./decode.ts";
+import { UsualModel } from "./dense-cache-model.ts";
+import type { Forward } from "./language-model.ts";
+import { PagedModel } from "./paged-model.ts";
+import { Tokenizer } from "./tokenizer.ts";
+
+export type Device = Extract<DeviceType, "cpu" | "cuda" | "webgpu" | "wasm">;
+
+// Failures reach the caller as errors. The library would also print every input tensor.
+env.logLevel = LogLevel.NONE;
+
+export interface Engine extends Decoder {
+  contextLength: number;
+  tokenizer: Tokenizer;
+  dispose(): Promise<unknown>;
+}
+
+export interface EngineOptions {
+  /** Overrides the fastest graph for the device. */
+  graph?: GraphName;
+  /** One that is loaded already. */
+  tokenizer?: Tokenizer;
+  /** Without it, the runtime chooses. */
+  threads?: number;
+  /** Cache pages to set aside at the start. */
+  reservedPages?: number;
+}
+
+export function graphFor(device: Device, card: ModelCard): GraphName {
+  if (device === "webgpu" || device === "cuda") return "model";
+  return device === "wasm" && card.parameters <= MOST_EXPANDED_PARAMETERS ? "expanded" : "paged";
+}
+
+export async function loadTokenizer(location: string): Promise<Tokenizer> {
+  return new Tokenizer(await AutoTokenizer.from_pretrained(location, { local_files_only: true }));
+}
+
+/** Loads a prepared model: from its folder in Node, and in a browser from under `env.localModelPath`. */
+export async function loadEngine(
+  location: string,
+  card: ModelCard,
+  device: Device,
+  { graph = graphFor(device, card), tokenizer: loaded, threads, reservedPages }: EngineOptions = {},
+): Promise<Engine> {
+  const inNode = env.useFS;
+  const [tokenizer, network] = await Promise.all([
+    loaded ?? loadTokenizer(location),
+    AutoModelForCausalLM.from_pretrained(location, {
+      local_files_only: true,
+      device,
+      model_file_name: graph,
+      // This only picks the file's suffix, which is none. The precision is in the graph.
+      dtype: "fp32",
+      session_options: {
+        intraOpNumThreads: threads ?? 0,
+        // Lets the runtime fold DequantizeLinear, which it would otherwise keep for fusing.
+        ...(graph === "expanded" && { extra: { session: { disable_quant_qdq: "1" } } }),
+        // In Node the runtime reads the weights beside the graph itself.
+        externalData: inNode ? undefined : weightFiles(card).map((data) => ({ path: data.replace("onnx/", ""), data })),
+      },
+    }),
+  ]);
+  const forward: Forward = (inputs) => network.forward(inputs);
+  return {
+    contextLength: card.context_length,
+    tokenizer,
+    model: graph === "model" ? new UsualModel(forward) : new PagedModel(forward, card, reservedPages),
+    bytesOf: (id) => tokenizer.bytesOf(id),
+    stopIds: [...card.stop_ids, tokenizer.endId ?? []].flat(),
+    dispose: () => network.dispose(),
+  };
+}
+
+/** Loads a transformers.js export as it was published, from `env.remoteHost`. */
+export async function loadExport({ repo, dtype }: HubExport, device: Device): Promise<Engine> {
+  const tokenizer = new Tokenizer(await AutoTokenizer.from_pretrained(repo));
+  const network = await AutoModelForCausalLM.from_pretrained(repo, { device, dtype });
+  return {
+    contextLength: network.config.max_position_embeddings ?? Number.POSITIVE_INFINITY,
+    tokenizer,
+    model: new UsualModel((inputs) => network.forward(inputs)),
+    bytesOf: (id) => tokenizer.bytesOf(id),
+    stopIds: [network.generation_config?.eos_token_id ?? [], tokenizer.endId ?? []].flat(),
+    dispose: () => network.dispose(),
+  };
+}
+
+/** A prompt's tokens, if the model has room for them and the reply. */
+export function contextFor(tokenizer: Tokenizer, limit: number, prompt: string, maxNewTokens: number): number[] {
+  const context = tokenizer.encodePrompt(checkPromptText(prompt));
+  if (context.length + maxNewTokens > limit) {
+    throw new Error(
+      `the prompt takes ${context.length} tokens; with ${maxNewTokens} new ones that is past the model's limit of ${limit}`,
+    );
+  }
+  return context;
+}

@@ -1,0 +1,80 @@
+import { env } from "@huggingface/transformers";
+import gpuLoader from "onnxruntime-web/ort-wasm-simd-threaded.asyncify.mjs?url";
+import gpuBinary from "onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm?url";
+import cpuLoader from "onnxruntime-web/ort-wasm-simd-threaded.mjs?url";
+import cpuBinary from "onnxruntime-web/ort-wasm-simd-threaded.wasm?url";
+import type { ByteProgress } from "../../util/progress.ts";
+import { GRAPHS, type ModelSource } from "../card.ts";
+import { graphFor, loadEngine, loadExport } from "./engine.ts";
+import { LiveModel } from "./live-model.ts";
+import { ModelFiles } from "./model-files.ts";
+
+/** More threads than this only wait for memory. */
+const MOST_THREADS = 4;
+
+export type LiveDevice = "webgpu" | "wasm";
+
+function neededFiles(source: ModelSource, device: LiveDevice): Map<string, number> {
+  if (!("card" in source)) return new Map();
+  const { card, path } = source;
+  const otherGraphs = GRAPHS.filter((graph) => graph !== graphFor(device, card)).map((graph) => `onnx/${graph}.onnx`);
+  const files = Object.entries(card.files).filter(([file]) => !otherGraphs.includes(file));
+  return new Map(files.map(([file, size]) => [new URL(`${path}${card.folder}/${file}`, import.meta.url).href, size]));
+}
+
+/** The engine in a browser's worker. After any failure of the runtime the worker is unusable, and must be replaced. */
+export class LiveSession {
+  private loaded?: LiveModel;
+
+  async load(source: ModelSource, device: LiveDevice, report: (progress: ByteProgress) => void) {
+    // Threads need shared memory, which only a cross-origin isolated page has.
+    const threads =
+      crossOriginIsolated && device === "wasm" ? Math.min(MOST_THREADS, navigator.hardwareConcurrency) : 1;
+    Object.assign(env.backends.onnx.wasm ?? {}, {
+      numThreads: threads,
+      wasmPaths: device === "webgpu" ? { mjs: gpuLoader, wasm: gpuBinary } : { mjs: cpuLoader, wasm: cpuBinary },
+    });
+    const files = new ModelFiles(neededFiles(source, device), report);
+    const prepared = "card" in source;
+    Object.assign(env, {
+      fetch: files.fetch,
+      useBrowserCache: false,
+      useWasmCache: false,
+      allowLocalModels: prepared,
+      allowRemoteModels: !prepared,
+      ...(prepared ? { localModelPath: source.path } : { remoteHost: source.hub }),
+    });
+
+    const loading = prepared
+      ? loadEngine(source.card.folder, source.card, device)
+      : loadExport(source.published, device);
+    const engine = await loading.catch((error) => Promise.reject(files.fault ?? error));
+    if (files.fault) throw files.fault;
+    this.loaded = new LiveModel(engine);
+    return { threads, unkept: files.unkept };
+  }
+
+  /** Resolves, with the reason, if the GPU is ever lost. A call that is in flight then may never return. */
+  async lost(): Promise<string> {
+    const device = (await env.backends.onnx.webgpu?.device) as GPUDevice | undefined;
+    return (await (device?.lost ?? new Promise<never>(() => {}))).message;
+  }
+
+  /** Takes a lock for as long as the worker lives. A worker that is killed sends no event, but its lock comes free. */
+  hold(lock: string): Promise<void> {
+    return new Promise((held) => navigator.locks.request(lock, () => new Promise(() => held())));
+  }
+
+  next(...request: Parameters<LiveModel["next"]>) {
+    return this.model.next(...request);
+  }
+
+  score(...request: Parameters<LiveModel["score"]>) {
+    return this.model.score(...request);
+  }
+
+  private get model(): LiveModel {
+    if (!this.loaded) throw new Error("no model is loaded");
+    return this.loaded;
+  }
+}

@@ -1,6 +1,0 @@
-import { parentPort, workerData } from "node:worker_threads";
-import { Study } from "../study/reader.ts";
-import { folderStore } from "./study-folder.ts";
-
-const { folder, manifest, variant, audit } = workerData;
-parentPort?.postMessage(await new Study(folderStore(folder), manifest).computeSummaries(variant, { audit }));

@@ -1,0 +1,63 @@
+// What a source left out or may have changed, in the sentences that stand beside its numbers.
+
+import { hasTail } from "../metrics/kernel.ts";
+import { headSizeFor, largestHead, type Missing, type Provenance, type Trace } from "../trace/trace.ts";
+import { count, plural } from "../util/format.ts";
+
+/** The words that a provenance may list as `doubts`. */
+const DOUBTS = {
+  unverified:
+    "The source does not say whether its values come before temperature. If they come after, p and q are wrong.",
+  untempered: "The source’s values were taken to come after temperature, and were multiplied by T to get p.",
+  masked: "The source gave only the tokens that its truncation left, so p is over those alone.",
+  merged: "The source lists candidates by their text, so those that are spelt alike are merged or lost.",
+  unstated: "The source does not say whether its draws were truncated. q is shown as if they were not.",
+  truncated: "The draws were truncated, and the cut is worked out from the recorded candidates alone.",
+  penalised: "The draws had a penalty, a bias or another sampler that q does not show.",
+};
+export type Doubt = keyof typeof DOUBTS;
+
+export interface Shortfall extends Missing {
+  /** The smallest head among those that are under the paper's K and have no tail. */
+  k?: number;
+}
+
+/** Undefined where nothing falls short. */
+export function together(parts: (Shortfall | undefined)[]): Shortfall | undefined {
+  let total: Shortfall | undefined;
+  for (const part of parts.filter((part) => part?.k || part?.values || part?.positions)) {
+    const added = (key: keyof Missing) => (total?.[key] ?? 0) + (part?.[key] ?? 0) || undefined;
+    const k = part?.k && total?.k ? Math.min(part.k, total.k) : (part?.k ?? total?.k);
+    total = { k, values: added("values"), positions: added("positions") };
+  }
+  return total;
+}
+
+export function shortfallOf(traces: Trace[]): Shortfall | undefined {
+  return together(
+    traces.map((trace) => {
+      const k = largestHead(trace);
+      return { ...trace.missing, k: k < headSizeFor(trace.temperature) && !hasTail(trace) ? k : undefined };
+    }),
+  );
+}
+
+export function caveatsOf(provenance: Provenance[], { k, values, positions }: Shortfall = {}): string[] {
+  const listed = new Set(provenance.flatMap((source) => source.doubts));
+  const notes = [
+    k &&
+      `The source gave as few as ${plural(k, "candidate")}, where the paper keeps ${headSizeFor(1)} or ${headSizeFor(2)}. No width can pass ${count(k + 1)} there, and appends and leakage differ from the paper’s.`,
+    values && `Left out: ${plural(values, "value")} that the source hid or masked.`,
+    positions && `Left out: ${plural(positions, "position")} for which the source gave no candidates.`,
+    ...Object.entries(DOUBTS).map(([doubt, sentence]) => listed.has(doubt) && sentence),
+  ];
+  return notes.filter((note) => typeof note === "string");
+}
+
+export function failureNote(failed: { temperature?: number; cause: string }[]): string {
+  const temperatures = [...new Set(failed.flatMap(({ temperature }) => temperature ?? []))].sort((a, b) => a - b);
+  const counts = temperatures.map(
+    (t) => `${count(failed.filter(({ temperature }) => temperature === t).length)} at T = ${t}`,
+  );
+  return `${plural(failed.length, "trace")} failed${counts.length ? ` (${counts.join(", ")})` : ""}, so those that remain may be a biased sample. The first cause: ${JSON.stringify(failed[0].cause)}.`;
+}

@@ -1,0 +1,24 @@
+import type { StudySource } from "../reader.ts";
+
+/** A file that has a hash is cached under it. The manifest, which holds the hashes, is always checked. */
+export const fileUrl = (url: string, path: string, hash?: string) => `${url}/${path}${hash ? `?${hash}` : ""}`;
+
+/** A study on any static host. */
+export function httpSource(url: string): StudySource {
+  return {
+    name: url,
+    url,
+    async read(path, hash) {
+      const response = await fetch(fileUrl(url, path, hash), {
+        cache: hash ? "default" : "no-cache",
+      }).catch(() => {
+        throw new Error("the server could not be reached");
+      });
+      // Hosts of single-page apps answer with their page where a file is missing.
+      if (response.status === 404 || (response.ok && response.headers.get("content-type")?.includes("text/html")))
+        return undefined;
+      if (!response.ok) throw new Error(`the server answered HTTP ${response.status}`);
+      return new Uint8Array(await response.arrayBuffer());
+    },
+  };
+}

@@ -1,0 +1,33 @@
+import { sameBytes, utf8 } from "../util/strings.ts";
+import type { Trace } from "./trace.ts";
+
+/** Token names by id. */
+export type Vocabulary = Map<number, string>;
+
+// A byte-order mark that a model draws is a token like any other, so the decoders keep it.
+const decoder = () => new TextDecoder("utf-8", { ignoreBOM: true });
+const shared = decoder();
+
+/** A token's name: its text, or where it holds part of a character, its bytes as in `<0xE2><0x80>`. */
+export function tokenName(bytes: Uint8Array): string {
+  const text = shared.decode(bytes);
+  if (!text.includes("\uFFFD") || sameBytes(utf8(text), bytes)) return text;
+  const spell = (byte: number) => (byte < 0x80 ? String.fromCharCode(byte) : `<0x${byte.toString(16).toUpperCase()}>`);
+  return Array.from(bytes, spell).join("");
+}
+
+/**
+ * What each token adds to the text. A character that is split over tokens goes to the one that completes it, and the
+ * end token adds nothing.
+ */
+export function tokenTexts({ steps, end }: Pick<Trace, "steps" | "end">): string[] {
+  const stream = decoder();
+  const written = end === "eos" ? steps.length - 1 : steps.length;
+  // While a trace is still being written, its last character may yet be completed.
+  const open = (i: number) => i < written - 1 || end === undefined;
+  return steps.map((step, i) => (i < written ? stream.decode(step.bytes, { stream: open(i) }) : ""));
+}
+
+export function textOf(trace: Pick<Trace, "steps" | "end">): string {
+  return tokenTexts(trace).join("");
+}
