@@ -11,10 +11,10 @@ import { PLAIN } from "../src/capture/servers/llama-cpp.ts";
 import { LIVE_MODEL } from "../src/models/card.ts";
 import { prepareModel } from "../src/models/node/prepare.ts";
 import { loadTokenizer } from "../src/models/runtime/engine.ts";
-import { openStudy } from "../src/study/stores/node/folder.ts";
+import { openStudyFolder } from "../src/study/stores/node/folder.ts";
 import { headSizeFor, PAPER_TEMPERATURES } from "../src/trace/trace.ts";
 import { freePort } from "../test/support/ports.ts";
-import { checkpointOf, ggufOf, LLAMA_SERVER, pythonFor } from "./peers.ts";
+import { convertToGguf, fetchCheckpoint, LLAMA_SERVER, pythonFor } from "./peers.ts";
 import {
   type BenchOptions,
   inScratch,
@@ -78,10 +78,10 @@ async function compare(model: string, limit: number, options: BenchOptions): Pro
       "--out",
       out,
     );
-    const tokens = sum(await (await openStudy(out)).summaries(), ({ positions }) => positions);
+    const tokens = sum(await (await openStudyFolder(out)).summaries(), ({ positions }) => positions);
     return rate("Thermoscope", { tokens, seconds }, `, peak ${gigabytes.toFixed(1)} GB`);
   });
-  const checkpoint = await checkpointOf(model);
+  const checkpoint = await fetchCheckpoint(model);
   const { seconds, stdout } = timed(
     pythonFor(options),
     "bench/pytorch_generate.py",
@@ -98,7 +98,7 @@ async function compare(model: string, limit: number, options: BenchOptions): Pro
   // A request may take five minutes, and 1.7B would need more.
   const llama = rate(
     "llama-server",
-    await llamaServer(await ggufOf(checkpoint), contexts, model === LIVE_MODEL ? 300 : 50),
+    await llamaServer(await convertToGguf(checkpoint), contexts, model === LIVE_MODEL ? 300 : 50),
   );
   console.log(`Thermoscope is ${times(own / Math.max(pytorch, llama))} the faster of them.`);
 }

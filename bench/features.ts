@@ -6,13 +6,13 @@ import { summarize } from "../src/metrics/summary.ts";
 import { BUNDLED_STUDY } from "../src/site/site-studies.ts";
 import { RANKINGS_FILE } from "../src/study/manifest.ts";
 import { studyRankings } from "../src/study/rankings.ts";
-import { openStudy } from "../src/study/stores/node/folder.ts";
+import { openStudyFolder } from "../src/study/stores/node/folder.ts";
 import type { Trace } from "../src/trace/trace.ts";
 import { pythonFor } from "./peers.ts";
 import { type BenchOptions, inScratch, thermoscope, timed, times } from "./support.ts";
 
 async function inMemory() {
-  const study = await openStudy(BUNDLED_STUDY);
+  const study = await openStudyFolder(BUNDLED_STUDY);
   const { prompts, temperatures } = study.manifest;
   const rankings = await studyRankings(study, await study.summaries());
   const traces: Trace[][] = [];

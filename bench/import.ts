@@ -3,7 +3,7 @@ import { appendFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { GRID } from "../src/math/logits.ts";
 import { BUNDLED_STUDY } from "../src/site/site-studies.ts";
-import { openStudy } from "../src/study/stores/node/folder.ts";
+import { openStudyFolder } from "../src/study/stores/node/folder.ts";
 import { count } from "../src/util/format.ts";
 import { startApp, watchLongTasks } from "./browser.ts";
 import { type BenchOptions, inScratch, thermoscope } from "./support.ts";
@@ -12,7 +12,7 @@ const PAPER_LOGITS = 59e6;
 
 /** The bundled traces over and over, as a dump has them: named, unrounded, and with no tail. Gives the logits written. */
 async function writeDump(path: string, wanted: number): Promise<number> {
-  const study = await openStudy(BUNDLED_STUDY);
+  const study = await openStudyFolder(BUNDLED_STUDY);
   const vocabulary = await study.vocabulary();
   const spare = [...vocabulary.keys()];
   const lines: { id: string; rest: string[]; logits: number }[] = [];

@@ -23,7 +23,7 @@ async function madeOnce(path: string, make: (partial: string) => unknown): Promi
   return path;
 }
 
-export function checkpointOf(model: string): Promise<string> {
+export function fetchCheckpoint(model: string): Promise<string> {
   return madeOnce(join(TEST_CACHE, basename(model)), (partial) => {
     mkdirSync(partial, { recursive: true });
     return downloadCheckpoint(model, partial, () => {});
@@ -31,7 +31,7 @@ export function checkpointOf(model: string): Promise<string> {
 }
 
 /** The checkpoint at Q8_0. */
-export function ggufOf(checkpoint: string): Promise<string> {
+export function convertToGguf(checkpoint: string): Promise<string> {
   timed(".ci/llama-cpp");
   return madeOnce(`${checkpoint}.gguf`, (partial) =>
     timed(join(LLAMA_CPP, "python", "bin", "python"), "test/reference/to_gguf.py", checkpoint, partial),

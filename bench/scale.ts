@@ -5,7 +5,7 @@ import { FEATURES_VERSION } from "../src/metrics/features.ts";
 import { BUNDLED_STUDY } from "../src/site/site-studies.ts";
 import { RANKINGS_FILE } from "../src/study/manifest.ts";
 import { rankingsCsv, studyRankings } from "../src/study/rankings.ts";
-import { createFolder, openStudy } from "../src/study/stores/node/folder.ts";
+import { createFolder, openStudyFolder } from "../src/study/stores/node/folder.ts";
 import { StudyWriter } from "../src/study/writer.ts";
 import { utf8 } from "../src/util/strings.ts";
 import { TEST_CACHE } from "../test/support/paths.ts";
@@ -16,7 +16,7 @@ import { thermoscope } from "./support.ts";
 const SUFFIXES = ["", ..."bcdefghij"];
 
 async function repeatStudy(out: string): Promise<void> {
-  const study = await openStudy(BUNDLED_STUDY);
+  const study = await openStudyFolder(BUNDLED_STUDY);
   const rankings = await studyRankings(study, await study.summaries());
   await createFolder(out, async (store) => {
     const writer = new StudyWriter(store, { ...study.manifest, prompts: [] });

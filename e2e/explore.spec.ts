@@ -2,15 +2,15 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { BUNDLED_STUDY } from "../src/site/site-studies.ts";
-import { openStudy } from "../src/study/stores/node/folder.ts";
-import { candidatesOf } from "../src/trace/candidates.ts";
+import { openStudyFolder } from "../src/study/stores/node/folder.ts";
+import { listCandidates } from "../src/trace/candidates.ts";
 import { percent } from "../src/util/format.ts";
 import { run, serve } from "../test/support/cli.ts";
 import { exactLeakage } from "../test/support/numbers.ts";
 import { scratch } from "../test/support/paths.ts";
 import { expectAccessible, inspector, selected, sentence, test, tokens } from "./support.ts";
 
-const study = await openStudy(BUNDLED_STUDY);
+const study = await openStudyFolder(BUNDLED_STUDY);
 const { prompts, opening_prompt } = study.manifest;
 const opening = prompts.find(({ id }) => id === opening_prompt);
 const traces = await study.traces(prompts[1]);
@@ -47,7 +47,7 @@ test("opens on a real prompt with a draw from outside the plausible set, and fet
 
 test("the slider, α and the scope give the leakage of the recorded logits", async ({ page }) => {
   const step = traces[2].steps[3];
-  const head = candidatesOf(step, new Map()).map(({ depth }) => -depth / 64);
+  const head = listCandidates(step, new Map()).map(({ depth }) => -depth / 64);
   const tail = [...step.tail.depths].flatMap((depth, i) => new Array(step.tail.counts[i]).fill(depth));
   const full = [...step.head, ...tail].map((depth) => -depth / 64);
   const leak = sentence(page).locator(".leak");

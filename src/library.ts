@@ -4,14 +4,14 @@ import { analyzeStudy, buildReport } from "./analysis/report.ts";
 import { SCOPES, type Scope } from "./math/distribution.ts";
 import { Histogram } from "./math/histogram.ts";
 import { GRID } from "./math/logits.ts";
-import { FEATURE_IDS, featuresOf } from "./metrics/features.ts";
+import { computeFeatures, FEATURE_IDS } from "./metrics/features.ts";
 import { Kernel, measureTrace } from "./metrics/kernel.ts";
 import { METRICS } from "./metrics/metrics.ts";
 import { studyCaveats } from "./study/manifest.ts";
 import { Study } from "./study/reader.ts";
 import { httpSource } from "./study/stores/http.ts";
 import { folderStore } from "./study/stores/node/folder.ts";
-import { candidatesOf } from "./trace/candidates.ts";
+import { listCandidates } from "./trace/candidates.ts";
 import { checkTemperature } from "./trace/limits.ts";
 import type { Vocabulary } from "./trace/text.ts";
 import { headSizeFor } from "./trace/trace.ts";
@@ -20,7 +20,7 @@ import { quote } from "./util/errors.ts";
 const byMetric = <T>(values: ArrayLike<T>) => Object.fromEntries(METRICS.map(({ id, index }) => [id, values[index]]));
 
 /** A script has no types to stop a misspelt scope. */
-function scopeOf({ scope = "head" }: Api.Options = {}): Scope {
+function readScope({ scope = "head" }: Api.Options = {}): Scope {
   if (!SCOPES.includes(scope)) throw new Error(`the scope is ${quote(`${scope}`)}; it must be "head" or "full"`);
   return scope;
 }
@@ -43,7 +43,7 @@ async function openStudy(location: string): Promise<Api.Study> {
     },
     async candidates(step) {
       vocabulary ??= await study.vocabulary();
-      return candidatesOf(step, vocabulary).map(({ id, name, depth, drawn }) => ({
+      return listCandidates(step, vocabulary).map(({ id, name, depth, drawn }) => ({
         id,
         name,
         logit: 0 - depth / GRID,
@@ -51,7 +51,7 @@ async function openStudy(location: string): Promise<Api.Study> {
       }));
     },
     async report(options) {
-      const { analysis, summaries } = await analyzeStudy(study, { ...options, scope: scopeOf(options) });
+      const { analysis, summaries } = await analyzeStudy(study, { ...options, scope: readScope(options) });
       return buildReport(analysis, summaries);
     },
   };
@@ -65,10 +65,10 @@ export const library: typeof Api = {
     return { id, bytes: new Uint8Array(0), ...new Histogram().fill(Float64Array.from(logits)).record(id, k) };
   },
   measureStep: (step, temperature, options) =>
-    byMetric(new Kernel().measure(step, { temperature: checkTemperature(temperature) }, scopeOf(options)).values),
-  measureTrace: (trace, options) => byMetric(measureTrace(trace, scopeOf(options))),
+    byMetric(new Kernel().measure(step, { temperature: checkTemperature(temperature) }, readScope(options)).values),
+  measureTrace: (trace, options) => byMetric(measureTrace(trace, readScope(options))),
   features(trace, options) {
-    const values = featuresOf(trace, scopeOf(options));
+    const values = computeFeatures(trace, readScope(options));
     return Object.fromEntries(FEATURE_IDS.map((id, i) => [id, values[i]]));
   },
   metrics: METRICS.map(({ id, label, formula, meaning }) => ({ id, label, formula, meaning })),

@@ -6,11 +6,11 @@ import { TABLE_2_FEATURES } from "../src/metrics/paper-features.ts";
 import { summarize } from "../src/metrics/summary.ts";
 import { BUNDLED_STUDY, siteStudies, studyIndex } from "../src/site/site-studies.ts";
 import { studyRankings } from "../src/study/rankings.ts";
-import { openStudy } from "../src/study/stores/node/folder.ts";
+import { openStudyFolder } from "../src/study/stores/node/folder.ts";
 import { parseLines, run } from "./support/cli.ts";
 import { ROOT } from "./support/paths.ts";
 
-const study = await openStudy(BUNDLED_STUDY);
+const study = await openStudyFolder(BUNDLED_STUDY);
 const { prompts, temperatures } = study.manifest;
 const bytesIn = (folder: string) =>
   readdirSync(folder, { recursive: true, encoding: "utf8" }).reduce(
@@ -64,7 +64,7 @@ test("the sweeps are whole and current, in 20 MB, and docs/results.md gives thei
   const folders = [...siteStudies([]).values()].slice(1);
   expect(folders.reduce((sum, folder) => sum + bytesIn(folder), 0)).toBeLessThan(20e6);
   for (const folder of folders) {
-    const sweep = await openStudy(folder);
+    const sweep = await openStudyFolder(folder);
     expect(sweep.manifest.temperatures).toEqual([0.2, 0.4, 0.6, 0.8, 1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.8]);
     expect(sweep.manifest.prompts).toMatchObject(prompts.slice(0, 24).map(({ id }) => ({ id, traces: 11 })));
     expect(await sweep.stored("overview-full")).toHaveLength(24 * 11);

@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, test, vi } from "vitest";
 import { prepareModel } from "../src/models/node/prepare.ts";
 import { decode } from "../src/models/runtime/decode.ts";
 import { loadEngine } from "../src/models/runtime/engine.ts";
-import { Lanes } from "../src/models/runtime/sequence-cache.ts";
+import { SequenceCache } from "../src/models/runtime/sequence-cache.ts";
 import { Tokenizer } from "../src/models/runtime/tokenizer.ts";
 import { largestGap } from "./support/numbers.ts";
 import { scratch } from "./support/paths.ts";
@@ -24,7 +24,7 @@ describe.each(["paged", "model"])("the %s back end", (graph) => {
       minLength: 1,
       maxLength: 4,
     });
-    const lanes = new Lanes(model);
+    const lanes = new SequenceCache(model);
     await fc.assert(
       fc.asyncProperty(fc.array(turn, { maxLength: 8 }), async (turns) => {
         let sequences = [Array.from({ length: 40 }, (_, i) => i)];
@@ -117,7 +117,7 @@ describe("the loop", () => {
     return {
       held,
       model: { open, fork: open, feed, free: (row) => held.delete(row) },
-      bytesOf: () => new Uint8Array(1),
+      spellToken: () => new Uint8Array(1),
       stopIds: [2],
     };
   }

@@ -5,7 +5,7 @@ import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
 import { Analysis } from "../src/analysis/analysis.ts";
 import { chartCsv } from "../src/figures/chart-csv.ts";
-import { promptsBehind } from "../src/figures/drilldown.ts";
+import { drilldownRows } from "../src/figures/drilldown.ts";
 import { closeUp, figure3, figure4, table1 } from "../src/figures/feature-figures.ts";
 import { commonK, leakSize, retempering } from "../src/figures/logit-checks.ts";
 import { allPanels } from "../src/figures/parts.ts";
@@ -15,15 +15,15 @@ import { ceiling, ties } from "../src/figures/ranking-checks.ts";
 import { mean } from "../src/math/aggregates.ts";
 import { gapInterval } from "../src/math/bootstrap.ts";
 import { correlate } from "../src/math/statistics.ts";
-import { AUDIT, auditOf } from "../src/metrics/audit.ts";
+import { AUDIT, computeAudit } from "../src/metrics/audit.ts";
 import { STORED_VARIANTS, summaryValue, variantName } from "../src/metrics/summary.ts";
 import { readRankings } from "../src/study/rankings.ts";
-import { openStudy } from "../src/study/stores/node/folder.ts";
+import { openStudyFolder } from "../src/study/stores/node/folder.ts";
 import { cutHeads } from "../src/trace/trace.ts";
 import { FIXTURE_STUDY, ROOT } from "./support/paths.ts";
 
 const T = [0.3, 0.8, 1.5];
-const study = await openStudy(FIXTURE_STUDY);
+const study = await openStudyFolder(FIXTURE_STUDY);
 const prompts = study.manifest.prompts.map(({ id }) => id);
 const summaries = new Map();
 for (const variant of STORED_VARIANTS)
@@ -107,15 +107,15 @@ describe("the audit", () => {
   const trace = { temperature: 2, k: 9, steps: [step, { ...step, rank: 10 }] };
 
   test("a width is censored where the head, with its append, holds less than α", () => {
-    const audit = auditOf(trace, trace, "head", [2]);
+    const audit = computeAudit(trace, trace, "head", [2]);
     expect([90, 95].map((alpha) => audit[AUDIT.censored(alpha, "q")])).toEqual([0, 0.5]);
     expect([audit[AUDIT.pastHead], audit[AUDIT.appended]]).toEqual([expect.closeTo(0.05, 6), 0.5]);
-    expect(auditOf(cutHeads(trace, 4), trace, "head", [2])[AUDIT.pastHead]).toBeCloseTo(0.55, 6);
+    expect(computeAudit(cutHeads(trace, 4), trace, "head", [2])[AUDIT.pastHead]).toBeCloseTo(0.55, 6);
   });
 
   test("without a tail, only a stated head mass tells, and only of p", () => {
     const bare = { ...trace, steps: [{ ...step, tail: undefined, headMass: 0.93 }] };
-    const audit = auditOf(bare, bare, "head", [2]);
+    const audit = computeAudit(bare, bare, "head", [2]);
     expect([90, 95].map((alpha) => audit[AUDIT.censored(alpha, "p")])).toEqual([0, 1]);
     expect(audit[AUDIT.censored(90, "q")]).toBeNaN();
   });
@@ -125,8 +125,8 @@ describe("the audit", () => {
       expect(summaryValue(summary, AUDIT.leakage)).toBeCloseTo(1 - summaryValue(summary, "post_cum_on_pre90__mean"), 6);
     const [cool] = await study.traces(study.manifest.prompts[0]);
     const heated = { ...cool, temperature: 1.5 };
-    expect(auditOf(cool, cool, "full", T)[AUDIT.retempered(1.5)]).toBe(
-      auditOf(heated, heated, "full", T)[AUDIT.leakage],
+    expect(computeAudit(cool, cool, "full", T)[AUDIT.retempered(1.5)]).toBe(
+      computeAudit(heated, heated, "full", T)[AUDIT.leakage],
     );
     // At the first position every temperature has read the same text.
     const [a, b, c] = contextOf({ variant: "full" }).analysis.rows({ value: AUDIT.widthFrom(1) })[0];
@@ -186,16 +186,16 @@ describe("figures", () => {
   test("the prompts behind a mark average to it, and the worst disagreement comes first", () => {
     const context = contextOf({ rankings: ballots("llm", "a", (p) => (p === 4 ? [3, 2, 1] : [1, 2, 3])) });
     for (const row of figure4(context).chart.groups[0].rows) {
-      expect(Math.abs(mean(promptsBehind(context.analysis, row.mark).map(({ rho }) => rho)))).toBeCloseTo(
+      expect(Math.abs(mean(drilldownRows(context.analysis, row.mark).map(({ rho }) => rho)))).toBeCloseTo(
         row.value,
         12,
       );
     }
     for (const value of ["predictive_entropy", "top1_margin"]) {
-      expect(promptsBehind(context.analysis, { of: { value }, against: { panel: "llm" } })[0].prompt).toBe(prompts[4]);
+      expect(drilldownRows(context.analysis, { of: { value }, against: { panel: "llm" } })[0].prompt).toBe(prompts[4]);
     }
     for (const { value, mark } of figure3(context).chart.panels.map((panel) => panel.lines[0].points[1])) {
-      expect(mean(promptsBehind(context.analysis, mark).map(({ values }) => values[1]))).toBeCloseTo(value, 9);
+      expect(mean(drilldownRows(context.analysis, mark).map(({ values }) => values[1]))).toBeCloseTo(value, 9);
     }
   });
 

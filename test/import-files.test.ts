@@ -7,7 +7,7 @@ import { describe, expect, test } from "vitest";
 import { summaryValue } from "../src/metrics/summary.ts";
 import { studyRankings } from "../src/study/rankings.ts";
 import { Study } from "../src/study/reader.ts";
-import { openStudy } from "../src/study/stores/node/folder.ts";
+import { openStudyFolder } from "../src/study/stores/node/folder.ts";
 import { shortHash } from "../src/util/hash.ts";
 import { utf8 } from "../src/util/strings.ts";
 import { cli, contentsOf, parseLines, run } from "./support/cli.ts";
@@ -15,7 +15,7 @@ import { exported, imported, memoryStore } from "./support/imports.ts";
 import { FIXTURE_STUDY, scratch } from "./support/paths.ts";
 import { SHAPES } from "./support/replies.ts";
 
-const fixture = await openStudy(FIXTURE_STUDY);
+const fixture = await openStudyFolder(FIXTURE_STUDY);
 const JSONL = await exported(fixture);
 const FILES = Object.fromEntries(
   Object.keys(contentsOf(FIXTURE_STUDY)).map((path) => [path, new Uint8Array(readFileSync(join(FIXTURE_STUDY, path)))]),
@@ -86,7 +86,7 @@ test("rankings are added to an existing study, whole or not at all", async () =>
   const saved = `\uFEFFMy ratings\r\n\r\n${CSV.replace("prompt_id", "Prompt ID").replaceAll(",", ";").replace("0.8", "0,80").replaceAll("\n", "\r\n")}`;
   writeFileSync(join(folder, "good.csv"), saved);
   for (const _ of [1, 2]) await run(["import", join(folder, "good.csv"), "--out", out]);
-  expect(await ranksIn(await openStudy(out))).toEqual([1, 2, 3]);
+  expect(await ranksIn(await openStudyFolder(out))).toEqual([1, 2, 3]);
   expect({ ...contentsOf(out), "rankings.csv": 0 }).toEqual({ ...before, "rankings.csv": 0 });
 });
 

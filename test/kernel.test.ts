@@ -3,10 +3,10 @@ import { describe, expect, test } from "vitest";
 import { Histogram } from "../src/math/histogram.ts";
 import { jensenShannonShare } from "../src/math/jensen-shannon.ts";
 import { selectPlaces } from "../src/math/quickselect.ts";
-import { FEATURE_IDS, featuresOf } from "../src/metrics/features.ts";
+import { computeFeatures, FEATURE_IDS } from "../src/metrics/features.ts";
 import { Kernel } from "../src/metrics/kernel.ts";
 import { METRIC, METRICS } from "../src/metrics/metrics.ts";
-import { strays } from "../src/metrics/reading.ts";
+import { markOutsideDraws } from "../src/metrics/reading.ts";
 import { cutHeads } from "../src/trace/trace.ts";
 import { exactLeakage } from "./support/numbers.ts";
 
@@ -20,7 +20,7 @@ const stepOf = (depths: number[], more = {}) => ({
   ...more,
 });
 const traceOf = (steps, more = {}) => ({ temperature: 1.5, text: "a", steps, ...more });
-const feature = (trace, id: string) => featuresOf(trace, "head")[FEATURE_IDS.indexOf(id)];
+const feature = (trace, id: string) => computeFeatures(trace, "head")[FEATURE_IDS.indexOf(id)];
 const measure = (step, temperature: number, scope) => {
   const { values } = new Kernel().measure(step, { temperature }, scope);
   return Object.fromEntries(METRICS.map(({ id, index }) => [id, values[index]]));
@@ -115,7 +115,7 @@ describe("one trace", () => {
 
   test("a draw is marked when its rank is past the plausible set", () => {
     const steps = [2, 3].map((rank) => stepOf([0, 0, 640], { rank, depth: [0, 0, 640][rank - 1] }));
-    expect(strays(traceOf(steps), { scope: "head", alpha: 90 })).toEqual([false, true]);
+    expect(markOutsideDraws(traceOf(steps), { scope: "head", alpha: 90 })).toEqual([false, true]);
   });
 });
 

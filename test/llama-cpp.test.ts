@@ -9,7 +9,7 @@ import { GRID } from "../src/math/logits.ts";
 import { prepareModel } from "../src/models/node/prepare.ts";
 import { loadEngine } from "../src/models/runtime/engine.ts";
 import { studyCaveats } from "../src/study/manifest.ts";
-import { openStudy } from "../src/study/stores/node/folder.ts";
+import { openStudyFolder } from "../src/study/stores/node/folder.ts";
 import { run } from "./support/cli.ts";
 import { imported } from "./support/imports.ts";
 import { CHECKPOINT, scratch, TEST_CACHE } from "./support/paths.ts";
@@ -56,7 +56,7 @@ describe.skipIf(!existsSync(GGUF))("a real llama.cpp", () => {
       "--out",
       out,
     ]);
-    const study = await openStudy(out);
+    const study = await openStudyFolder(out);
     const { path, card } = await prepareModel(CHECKPOINT);
     const { model, tokenizer } = await loadEngine(path, card, "cpu");
     const gaps = [];

@@ -4,16 +4,16 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Analysis } from "../src/analysis/analysis.ts";
 import { coherentPair } from "../src/figures/coherent-pair.ts";
-import { promptsBehind } from "../src/figures/drilldown.ts";
+import { drilldownRows } from "../src/figures/drilldown.ts";
 import { cliff, feedback } from "../src/figures/sweep.ts";
 import { crossing, crossingInterval } from "../src/math/bootstrap.ts";
 import { divergence } from "../src/math/divergence.ts";
 import { Histogram } from "../src/math/histogram.ts";
-import { AUDIT, auditOf } from "../src/metrics/audit.ts";
-import { FEATURE_IDS, featuresOf } from "../src/metrics/features.ts";
+import { AUDIT, computeAudit } from "../src/metrics/audit.ts";
+import { computeFeatures, FEATURE_IDS } from "../src/metrics/features.ts";
 import { SEQUENCE_METRICS } from "../src/metrics/sequence.ts";
-import { columnsOf } from "../src/metrics/summary.ts";
-import { openStudy } from "../src/study/stores/node/folder.ts";
+import { indexColumns } from "../src/metrics/summary.ts";
+import { openStudyFolder } from "../src/study/stores/node/folder.ts";
 import { cli, run } from "./support/cli.ts";
 import { FIXTURE_STUDY, scratch } from "./support/paths.ts";
 import { writeTinyLlama } from "./support/tiny-llama.ts";
@@ -50,7 +50,7 @@ describe("features of the sequence", () => {
 
   test("they are of p, in order, whatever the temperature", () => {
     const steps = [0, 1, 0, 1].map((id) => stepOf([2, 0], id));
-    const values = featuresOf({ ...traceOf(steps), temperature: 0.3 }, "head");
+    const values = computeFeatures({ ...traceOf(steps), temperature: 0.3 }, "head");
     const of = (id: string) => values[FEATURE_IDS.indexOf(id)];
     expect(of("surprisal_variance")).toBeCloseTo(1, 12);
     expect(of("surprisal_autocorrelation")).toBeCloseTo(-0.75, 12);
@@ -61,7 +61,7 @@ describe("features of the sequence", () => {
 test("draws past rank 100 are counted, and foreseen at other temperatures", () => {
   const logits = Array.from({ length: 400 }, (_, i) => (i < 100 ? 2 : 0));
   const trace = traceOf([99, 100, 0, 0].map((id) => stepOf(logits, id)));
-  const audit = auditOf(trace, trace, "full", [1, 2]);
+  const audit = computeAudit(trace, trace, "full", [1, 2]);
   expect(audit[AUDIT.deep]).toBe(0.25);
   expect(audit[AUDIT.deepIf(2)]).toBeCloseTo(3 / (3 + Math.E), 6);
 });
@@ -83,7 +83,7 @@ function madeUp(
         temperature,
         primary: true,
         values: Object.values(values),
-        columns: columnsOf(Object.keys(values)),
+        columns: indexColumns(Object.keys(values)),
       };
     }),
   );
@@ -165,7 +165,7 @@ describe("0.3 against 0.8", () => {
       "lower n90_p__p10": 0.5,
     });
     expect(spec.notes.join()).toMatch(/60 held-out prompts.*Ahead of the control.*: length, by 0.500 \[[^\]]*\]\. /);
-    const behind = promptsBehind(context.analysis, spec.chart.groups[0].rows[0].mark).map(({ prompt }) => prompt);
+    const behind = drilldownRows(context.analysis, spec.chart.groups[0].rows[0].mark).map(({ prompt }) => prompt);
     expect([behind.length, behind[0], behind.at(-1)]).toEqual([60, "p31", "p88"]);
   });
 
@@ -194,7 +194,7 @@ describe("quantization", () => {
       env,
     );
     const printed = await run(["precision", out, "--model", model], env);
-    const study = await openStudy(out);
+    const study = await openStudyFolder(out);
     const { weights, temperatures, positions } = study.manifest.precision;
     expect(weights.q8).toBeGreaterThan(0);
     expect(weights.q4).toBeGreaterThan(20 * weights.q8);

@@ -2,13 +2,13 @@ import { quantile } from "d3";
 import { beforeAll, expect, test } from "vitest";
 import { mean } from "../src/math/aggregates.ts";
 import { Histogram } from "../src/math/histogram.ts";
-import { depthOf } from "../src/math/logits.ts";
+import { toDepth } from "../src/math/logits.ts";
 import { Kernel } from "../src/metrics/kernel.ts";
 import { ALPHAS, metricAt } from "../src/metrics/metrics.ts";
 import { prepareModel } from "../src/models/node/prepare.ts";
 import { decode } from "../src/models/runtime/decode.ts";
 import { loadEngine } from "../src/models/runtime/engine.ts";
-import { textOf } from "../src/trace/text.ts";
+import { spellText } from "../src/trace/text.ts";
 import { headSizeFor } from "../src/trace/trace.ts";
 import { cases } from "./reference/pytorch-logprobs.json";
 import { exactLeakage, largestGap, logSoftmax } from "./support/numbers.ts";
@@ -106,7 +106,7 @@ test("leakage from the buckets is within 0.005 of the exact vocabulary's", () =>
   const errors = { buckets: [], withRounding: [] };
   for (const logits of exact.filter((_, i) => i % 3 === 0)) {
     const raw = logits.slice().sort().reverse();
-    const onGrid = raw.map((z) => -depthOf(z, raw[0]) / 64);
+    const onGrid = raw.map((z) => -toDepth(z, raw[0]) / 64);
     for (const temperature of [0.8, 1.5, 3]) {
       kernel.measure(histogram.fill(logits).record(0, headSizeFor(temperature)), { temperature }, "full");
       for (const alpha of ALPHAS) {
@@ -138,6 +138,6 @@ test("the real model answers when cool, and reaches the deep tail when hot", asy
     steps: [],
   }));
   for await (const turn of decode(engine, jobs, 2)) for (const { job, step } of turn) job.steps.push(step);
-  expect(textOf(jobs[0])).toContain("Paris");
+  expect(spellText(jobs[0])).toContain("Paris");
   expect(Math.max(...jobs[1].steps.map((step) => step.rank))).toBeGreaterThan(10_000);
 });

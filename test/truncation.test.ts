@@ -7,14 +7,14 @@ import { metricValue } from "../src/metrics/format-metric.ts";
 import { METRIC } from "../src/metrics/metrics.ts";
 import { readPosition } from "../src/metrics/reading.ts";
 import { stepFrom } from "../src/models/runtime/draw.ts";
-import { retempered } from "../src/trace/sampler.ts";
+import { atTemperature } from "../src/trace/sampler.ts";
 import { utf8 } from "../src/util/strings.ts";
 import { logSoftmax } from "./support/numbers.ts";
 
-const bytesOf = (id: number) => utf8(`t${id}`);
+const spellToken = (id: number) => utf8(`t${id}`);
 const read = (logits, sampler, next = 0, temperature = sampler.temperature) => {
-  const step = stepFrom(logits, sampler, next, bytesOf);
-  return readPosition(step, retempered({ ...sampler, kept: step.kept }, temperature), { scope: "full", alpha: 90 });
+  const step = stepFrom(logits, sampler, next, spellToken);
+  return readPosition(step, atTemperature({ ...sampler, kept: step.kept }, temperature), { scope: "full", alpha: 90 });
 };
 
 /** p is 0.64, 0.16, 0.16, 0.04, so the plausible set is the first three. At T = 2, q is 4/9, 2/9, 2/9, 1/9. */
@@ -79,7 +79,7 @@ test("cuts in the tail match their plain definition, and leakage is the share of
     const { step, leakage, width } = read(zipf, sampler);
     expect(Math.abs(step.kept - kept)).toBeLessThanOrEqual(1 + kept / 100);
     const random = randomStream(3, "draws");
-    const ranks = Array.from({ length: 1500 }, () => stepFrom(zipf, sampler, random, bytesOf).rank);
+    const ranks = Array.from({ length: 1500 }, () => stepFrom(zipf, sampler, random, spellToken).rank);
     expect(Math.max(...ranks)).toBeLessThanOrEqual(step.kept);
     expect(Math.abs(ranks.filter((rank) => rank > width).length / ranks.length - leakage)).toBeLessThan(0.045);
   };
@@ -89,8 +89,8 @@ test("cuts in the tail match their plain definition, and leakage is the share of
 test("settings, cuts, picks and a K that changes along a trace survive trace JSONL", () => {
   const hot = { temperature: 1.5, top_p: 0.99, order: "after" };
   const steps = [
-    { ...stepFrom(zipf, { temperature: 0.8 }, 100, bytesOf), picked: true },
-    { ...stepFrom(zipf, hot, 200, bytesOf), sampler: hot },
+    { ...stepFrom(zipf, { temperature: 0.8 }, 100, spellToken), picked: true },
+    { ...stepFrom(zipf, hot, 200, spellToken), sampler: hot },
   ];
   const trace = {
     id: "a",

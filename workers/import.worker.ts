@@ -1,4 +1,4 @@
 import { expose } from "comlink";
-import { importHere } from "../src/importers/browser-import.ts";
+import { importInBrowser } from "../src/importers/browser-import.ts";
 
-expose(importHere);
+expose(importInBrowser);

@@ -1,7 +1,7 @@
 import { group, median, quantile } from "d3-array";
 import * as z from "zod/mini";
 import { isKnown, mean } from "../math/aggregates.ts";
-import { type Estimate, meanOf } from "../math/bootstrap.ts";
+import { bootstrapMean, type Estimate } from "../math/bootstrap.ts";
 import { correlate, forRanking, fractionalRanks, pairScore, type Rows } from "../math/statistics.ts";
 import { FEATURE_IDS } from "../metrics/features.ts";
 import { summaryValue, type TraceSummary } from "../metrics/summary.ts";
@@ -129,7 +129,7 @@ export class Analysis {
 
   /** Their mean, with its interval. */
   mean(series: Series, t: number): Estimate {
-    return this.once(["mean", series, t], () => meanOf(this.column(series, t)));
+    return this.once(["mean", series, t], () => bootstrapMean(this.column(series, t)));
   }
 
   /** The mean over positions, not over traces, of a value that is itself a mean over its trace. */

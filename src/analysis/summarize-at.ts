@@ -1,7 +1,7 @@
 import type { Variant } from "../metrics/summary.ts";
 import type { Manifest } from "../study/manifest.ts";
 import { Study } from "../study/reader.ts";
-import { sourceOf } from "../study/stores/browser.ts";
+import { namedStudySource } from "../study/stores/browser.ts";
 
 /** Computes everything that Figures needs from a study's logits. This is the analysis worker's one job. */
 export function summarizeAt(
@@ -11,5 +11,5 @@ export function summarizeAt(
   variant: Variant,
   report: (prompts: number) => void,
 ) {
-  return new Study(sourceOf(name, base), manifest).computeSummaries(variant, { audit: true, report });
+  return new Study(namedStudySource(name, base), manifest).computeSummaries(variant, { audit: true, report });
 }

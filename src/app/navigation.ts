@@ -37,7 +37,7 @@ export function navigate(change: Partial<View>, gesture?: string): void {
 }
 
 /** Changes the view and the URL, with no new entry in the history. */
-export function correct(change: Partial<View>): void {
+export function replaceView(change: Partial<View>): void {
   useView.setState(change);
   write("replaceState");
 }
@@ -47,14 +47,14 @@ export const NO_SELECTION = { trace: undefined, position: undefined, t: undefine
 
 /** In Live, makes the inspector follow the newest token of a trace, or by default of the hottest. */
 export function followLane(trace: string | undefined): void {
-  if (pageOf(useView.getState().route) === "live") navigate({ ...NO_SELECTION, trace }, "follow");
+  if (routePage(useView.getState().route) === "live") navigate({ ...NO_SELECTION, trace }, "follow");
 }
 
 /** Presenter mode is Live in another dress. */
-const pageOf = (route: string) => (route === "present" ? "live" : route);
+const routePage = (route: string) => (route === "present" ? "live" : route);
 
 const left = new Map<string, View>();
-const remember = (view: View) => left.set(pageOf(view.route), { ...view, mark: undefined });
+const remember = (view: View) => left.set(routePage(view.route), { ...view, mark: undefined });
 remember(useView.getState());
 useView.subscribe(remember);
 
@@ -77,8 +77,8 @@ function inStudy(view: View, study: string): View {
 }
 
 /** A page's view as it was left. */
-export function viewOf(route: string): View {
-  return inStudy({ ...(left.get(pageOf(route)) ?? parseView(`#/${route}`)), route }, useView.getState().study);
+export function pageView(route: string): View {
+  return inStudy({ ...(left.get(routePage(route)) ?? parseView(`#/${route}`)), route }, useView.getState().study);
 }
 
 /** A link to the start of a page, in the open study. */
@@ -89,7 +89,7 @@ export function linkTo(route: string, change: Partial<View> = {}): string {
 /** Live shows no study, so from there this also goes to Explore. */
 export function chooseStudy(study: string): void {
   const view = useView.getState();
-  navigate(inStudy(pageOf(view.route) === "live" ? viewOf("explore") : view, study));
+  navigate(inStudy(routePage(view.route) === "live" ? pageView("explore") : view, study));
 }
 
 addEventListener("popstate", () => {

@@ -1,7 +1,7 @@
 import { type Remote, wrap } from "comlink";
 
 /** Gives a worker one job, and ends it when that is done or no longer wanted. */
-export function oneJob<Exposed, Result>(
+export function runInWorker<Exposed, Result>(
   worker: Worker,
   signal: AbortSignal,
   job: (remote: Remote<Exposed>) => Promise<Result>,

@@ -71,8 +71,8 @@ const defaultsFor = (route: string): View => (route === "figures" ? { ...DEFAULT
 const spell = (value: unknown, key: string) => (key === "shade" ? `${value}`.replace("#", "") : `${value}`);
 
 export const onSlider = (temperature: number) => temperature >= SLIDER.min && temperature <= SLIDER.max;
-export const lanesOf = ({ lanes }: Pick<View, "lanes">) => lanes.split(",").map(Number);
-const isLanes = (lanes = "") => lanesOf({ lanes }).length <= MOST_LANES && lanesOf({ lanes }).every(onSlider);
+export const parseLanes = ({ lanes }: Pick<View, "lanes">) => lanes.split(",").map(Number);
+const isLanes = (lanes = "") => parseLanes({ lanes }).length <= MOST_LANES && parseLanes({ lanes }).every(onSlider);
 
 /** A value that makes no sense falls back on the default. */
 export function parseView(hash: string): View {
@@ -105,7 +105,7 @@ export function parseView(hash: string): View {
     family: text("family") ?? "",
     model: text("model"),
     device: oneOf("device", DEVICE_CHOICES),
-    lanes: isLanes(text("lanes")) ? `${lanesOf({ lanes: text("lanes") ?? "" })}` : DEFAULTS.lanes,
+    lanes: isLanes(text("lanes")) ? `${parseLanes({ lanes: text("lanes") ?? "" })}` : DEFAULTS.lanes,
     temperatures: text("temperatures"),
     step: number("step", (value) => Number.isInteger(value) && value > 0),
     k: number("k", (value) => Number.isInteger(value) && value > 0),

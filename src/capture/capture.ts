@@ -4,11 +4,11 @@ import { readPrompts } from "../importers/prompts.ts";
 import { contextFor } from "../models/runtime/engine.ts";
 import { failureNote } from "../study/caveats.ts";
 import { type Failure, MANIFEST_FILE } from "../study/manifest.ts";
-import { createFolder, folderStore, isVacant, openStudy, withLock } from "../study/stores/node/folder.ts";
+import { createFolder, folderStore, isVacant, openStudyFolder, withStudyLock } from "../study/stores/node/folder.ts";
 import { StudyWriter } from "../study/writer.ts";
 import { checkTemperature } from "../trace/limits.ts";
 import { defaultTraceId } from "../trace/trace.ts";
-import { at } from "../util/errors.ts";
+import { withErrorContext } from "../util/errors.ts";
 import { duration } from "../util/node/progress-bar.ts";
 import { readTextFile } from "../util/node/read-text-file.ts";
 import { CaptureProgress } from "./progress.ts";
@@ -53,7 +53,7 @@ async function record(turns: AsyncIterable<Turn>, writer: StudyWriter, before: F
 
 export async function capture(options: CaptureOptions): Promise<void> {
   const { out, maxNewTokens, seed } = options;
-  const temperatures = at("--temperatures", () => checkTemperatures(options.temperatures));
+  const temperatures = withErrorContext("--temperatures", () => checkTemperatures(options.temperatures));
   const listed = await readTextFile(options.prompts, (text) => readPrompts(options.prompts, text));
   const prompts = listed.slice(0, options.limit);
   // A folder that holds something else is refused before a model is downloaded.
@@ -64,14 +64,16 @@ export async function capture(options: CaptureOptions): Promise<void> {
   const { tokenizer, provenance } = source;
   const planned = prompts.flatMap((prompt) => {
     const place = `${options.prompts}: line ${prompt.line}`;
-    const context = at(place, () => contextFor(tokenizer, source.contextLength, prompt.text, maxNewTokens));
+    const context = withErrorContext(place, () =>
+      contextFor(tokenizer, source.contextLength, prompt.text, maxNewTokens),
+    );
     const shared = { prompt, context, maxNewTokens, seed };
     return temperatures.map((t): CaptureJob => ({ ...shared, id: defaultTraceId(prompt.id, t), temperature: t }));
   });
 
-  await withLock(out, async () => {
-    const existing = isVacant(out) ? undefined : await openStudy(out);
-    if (existing) at(out, () => checkSameSettings(existing.manifest, provenance, temperatures, prompts));
+  await withStudyLock(out, async () => {
+    const existing = isVacant(out) ? undefined : await openStudyFolder(out);
+    if (existing) withErrorContext(out, () => checkSameSettings(existing.manifest, provenance, temperatures, prompts));
     const kept = existing && (await keptTraces(existing, prompts));
     const jobs = planned.filter((job) => !kept?.ids.has(job.id));
     if (jobs.length === 0) console.error(`All ${planned.length} traces are there already.`);

@@ -1,11 +1,11 @@
 import { availableParallelism } from "node:os";
-import { provenanceOf } from "../models/card.ts";
+import { captureProvenance } from "../models/card.ts";
 import { prepareModel } from "../models/node/prepare.ts";
-import { decode, traceOf } from "../models/runtime/decode.ts";
+import { buildTrace, decode } from "../models/runtime/decode.ts";
 import { type Engine, loadEngine, loadTokenizer } from "../models/runtime/engine.ts";
 import { PAGE_SIZE } from "../models/runtime/page-pool.ts";
 import type { Step } from "../trace/trace.ts";
-import { located } from "../util/errors.ts";
+import { addErrorContext } from "../util/errors.ts";
 import { withByteProgress } from "../util/node/progress-bar.ts";
 import { batchSizeFor } from "./batch-size.ts";
 import type { CaptureJob, CaptureOptions, Source, Turn } from "./source.ts";
@@ -14,7 +14,7 @@ export async function localSource(options: CaptureOptions): Promise<Source> {
   const { model, device, seed, maxNewTokens } = options;
   const { path, card } = await withByteProgress((report) => prepareModel(model, options.dtype, report));
   const tokenizer = await loadTokenizer(path);
-  const provenance = provenanceOf(card, device, seed, maxNewTokens);
+  const provenance = captureProvenance(card, device, seed, maxNewTokens);
 
   async function* turns(engine: Engine, jobs: CaptureJob[], batchSize: number): AsyncGenerator<Turn> {
     const writing = jobs.map((job) => ({ ...job, steps: [] as Step[] }));
@@ -22,7 +22,7 @@ export async function localSource(options: CaptureOptions): Promise<Source> {
       const ended = turn.flatMap(({ job, step, end }) => {
         const { prompt, steps } = job;
         steps.push(step);
-        return end ? [{ prompt, trace: traceOf(job, prompt.id, steps.splice(0), provenance, end) }] : [];
+        return end ? [{ prompt, trace: buildTrace(job, prompt.id, steps.splice(0), provenance, end) }] : [];
       });
       yield { tokens: turn.length, inFlight: turn.length - ended.length, ended };
     }
@@ -34,7 +34,7 @@ export async function localSource(options: CaptureOptions): Promise<Source> {
     const reservedPages = (batchSize + 1) * Math.ceil(longest / PAGE_SIZE);
     const settings = { tokenizer, reservedPages, threads: availableParallelism() };
     const engine = await loadEngine(path, card, device, settings).catch((error) => {
-      throw located(`${model} could not be loaded on ${device}`, error);
+      throw addErrorContext(`${model} could not be loaded on ${device}`, error);
     });
     return turns(engine, jobs, batchSize);
   }

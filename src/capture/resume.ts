@@ -5,7 +5,7 @@ import { type Manifest, TRACES_FOLDER } from "../study/manifest.ts";
 import type { Study } from "../study/reader.ts";
 import { PARTIAL } from "../study/stores/node/folder.ts";
 import type { Prompt, Provenance } from "../trace/trace.ts";
-import { messageOf, quote } from "../util/errors.ts";
+import { errorMessage, quote } from "../util/errors.ts";
 
 /** Refuses to add traces to a study that was made in another way. */
 export function checkSameSettings(
@@ -41,7 +41,7 @@ export async function keptTraces(study: Study, planned: Prompt[]): Promise<{ man
       prompts.push(prompt);
     } catch (error) {
       if (!planned.some(({ id }) => id === prompt.id)) throw error;
-      console.error(`${messageOf(error)}; prompt ${quote(prompt.id)} will be captured again.`);
+      console.error(`${errorMessage(error)}; prompt ${quote(prompt.id)} will be captured again.`);
     }
   }
   return { manifest: { ...study.manifest, prompts }, ids };

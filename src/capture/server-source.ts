@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { PLAIN_SAMPLING } from "../models/card.ts";
 import { tokenizerFiles } from "../models/node/tokenizer-files.ts";
-import { traceOf } from "../models/runtime/decode.ts";
+import { buildTrace } from "../models/runtime/decode.ts";
 import { Tokenizer } from "../models/runtime/tokenizer.ts";
 import { withoutPath } from "../trace/model-name.ts";
 import { headSizeFor } from "../trace/trace.ts";
-import { at, located } from "../util/errors.ts";
+import { addErrorContext, withErrorContext } from "../util/errors.ts";
 import { shortHash } from "../util/hash.ts";
 import { keyFrom } from "../util/node/api-key.ts";
 import { connect, RequestFailed } from "./servers/client.ts";
@@ -21,12 +21,12 @@ const QUIET_MS = 5000;
 
 export async function remoteSource(url: string, options: CaptureOptions): Promise<Source> {
   const { model, seed, maxNewTokens, retries } = options;
-  const atServer = (error: unknown) => Promise.reject(located(url, error));
+  const atServer = (error: unknown) => Promise.reject(addErrorContext(url, error));
   const key = keyFrom(options.keyEnv);
-  const ask = at("--server", () => connect({ url, key, retries }));
+  const ask = withErrorContext("--server", () => connect({ url, key, retries }));
   const files = await tokenizerFiles(model);
-  const tokenizer = at(model, () => Tokenizer.fromJson(files.tokenizer, files.config));
-  const server = await findServer(ask, model, (id) => tokenizer.bytesOf(id)).catch(atServer);
+  const tokenizer = withErrorContext(model, () => Tokenizer.fromJson(files.tokenizer, files.config));
+  const server = await findServer(ask, model, (id) => tokenizer.spellToken(id)).catch(atServer);
   // Only the server knows what it runs. It tells neither its precision nor its hardware, so those are not recorded.
   const provenance = {
     model: withoutPath(server.model),
@@ -50,7 +50,7 @@ export async function remoteSource(url: string, options: CaptureOptions): Promis
         const { steps, missing, end } = await drawTrace(server, tokenizer, job);
         turn.ended.push({
           prompt: job.prompt,
-          trace: { ...traceOf(job, job.prompt.id, steps, provenance, end), missing },
+          trace: { ...buildTrace(job, job.prompt.id, steps, provenance, end), missing },
         });
         turn.tokens += steps.length;
         inARow = 0;
@@ -84,7 +84,7 @@ export async function remoteSource(url: string, options: CaptureOptions): Promis
     } finally {
       waiting.length = 0;
     }
-    if (fatal) throw new Error(`${located(url, fatal).message}; what was captured is kept, so run this again`);
+    if (fatal) throw new Error(`${addErrorContext(url, fatal).message}; what was captured is kept, so run this again`);
   }
 
   async function start(jobs: CaptureJob[]) {

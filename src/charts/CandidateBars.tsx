@@ -34,7 +34,7 @@ const LABEL_PX = 98;
 const NUMBER_PX = 66;
 
 /** At most `limit` rows that add up to 1: the top tokens, the drawn one wherever it ranks, and the remainder. */
-function rowsOf({ kernel: { p, q }, place, tokens }: Reading, candidates: Candidate[], limit: number): BarRow[] {
+function buildRows({ kernel: { p, q }, place, tokens }: Reading, candidates: Candidate[], limit: number): BarRow[] {
   const toRow = (candidate: Candidate, at: number): BarRow => ({
     place: candidate.drawn ? place : at + 1,
     id: candidate.id,
@@ -65,7 +65,7 @@ export function CandidateBars({ reading, candidates, hovered, onHover, onPick }:
   const { rank } = reading.step;
   const { verb } = reading;
   const drawnNote = rank === null ? verb : `${verb} · rank ${count(rank)}`;
-  const description = rowsOf(reading, candidates, DESCRIBED_ROWS)
+  const description = buildRows(reading, candidates, DESCRIBED_ROWS)
     .map(
       (row) =>
         `${row.label}${row.drawn ? ` (${drawnNote})` : ""}: p ${tokenPercent(row.p)}, q ${drawChance(row.q, reading.kernel.q.kept)}.`,
@@ -74,7 +74,7 @@ export function CandidateBars({ reading, candidates, hovered, onHover, onPick }:
 
   function draw({ width, height }: Size) {
     const limit = Math.max(4, Math.min(MOST_ROWS, Math.floor((height - HEADER) / ROW_PX)));
-    const rows = rowsOf(reading, candidates, limit);
+    const rows = buildRows(reading, candidates, limit);
     const step = Math.min(ROW_PX + 6, (height - HEADER) / limit);
     const room = width - LABEL_PX - 2 * NUMBER_PX;
     const length = scaleLinear([0, 1], [1, room]);

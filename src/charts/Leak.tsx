@@ -5,7 +5,7 @@ import { truncationName } from "../trace/sampler.ts";
 import { count, percent, percentWithout, plural, tokenPercent } from "../util/format.ts";
 import { Figure } from "./Figure.tsx";
 import { textWidth } from "./labels.ts";
-import { type Band, bandsOf, type Cut, cutAt } from "./leak-bands.ts";
+import { type Band, buildBands, type Cut, cutAt } from "./leak-bands.ts";
 import { Rain, type Rainfall, rainReport } from "./Rain.tsx";
 import { useGlide } from "./use-glide.ts";
 import type { Size } from "./use-size.ts";
@@ -71,7 +71,7 @@ export function Leak({ reading, candidates, glideMs, rain, hovered, onHover }: L
     const [before, now] = [of(from), of(reading)];
     return [before[0] + (now[0] - before[0]) * progress, before[1] + (now[1] - before[1]) * progress];
   };
-  const bands = bandsOf(reading, candidates).map((band) => ({
+  const bands = buildBands(reading, candidates).map((band) => ({
     ...band,
     left: glide((r) => cutAt(r, band.after)),
     right: glide((r) => cutAt(r, band.last)),

@@ -12,7 +12,7 @@ const LEGEND_ROW = 17;
 const UNDER = 58;
 
 /** Where each line's key goes, wrapping at the panel's width. */
-function legendOf({ lines }: LinePanel, width: number) {
+function layOutLegend({ lines }: LinePanel, width: number) {
   let [x, row] = [0, 0];
   return lines
     .filter(({ label }) => label)
@@ -81,7 +81,7 @@ function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
       <text className="strong" y={13}>
         {clip(title, width + GAP / 2)}
       </text>
-      {legendOf(panel, width).map((key) => (
+      {layOutLegend(panel, width).map((key) => (
         <g key={key.text} className={`tone-${key.tone}`} transform={`translate(${key.x} ${31 + key.row * LEGEND_ROW})`}>
           <circle className="point" cx={4} cy={-4} r={4} />
           <text x={12}>{key.text}</text>
@@ -187,7 +187,7 @@ export function LineChart({ chart, width, title, onPick }: ChartProps<Lines>) {
   const small = chart.columns > 3;
   const columns = Math.max(1, Math.min(chart.columns, Math.floor((width + GAP) / ((small ? 150 : 270) + GAP))));
   const panelWidth = (width - GAP * (columns - 1)) / columns;
-  const legendRows = Math.max(...panels.map((panel) => (legendOf(panel, panelWidth).at(-1)?.row ?? -1) + 1));
+  const legendRows = Math.max(...panels.map((panel) => (layOutLegend(panel, panelWidth).at(-1)?.row ?? -1) + 1));
   const top = 44 + legendRows * LEGEND_ROW;
   const bottom = top + (small ? 100 : 170);
   const rowHeight = bottom + UNDER + 8;

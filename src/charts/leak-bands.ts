@@ -23,7 +23,7 @@ export function cutAt({ kernel }: Reading, rank: number): Cut {
 }
 
 /** Bands that cover every token in scope once, with edges where the plausible set, the head and a truncation end. */
-export function bandsOf({ step, tokens, width, kernel }: Reading, candidates: Candidate[]): Band[] {
+export function buildBands({ step, tokens, width, kernel }: Reading, candidates: Candidate[]): Band[] {
   const head = step.head.length;
   const edges = new Set([
     ...range(Math.min(SINGLE_TOKENS, head) + 1),

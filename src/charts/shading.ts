@@ -8,7 +8,7 @@ export function shadeScale({ unit, full }: Metric): (value: number) => number {
 }
 
 /** The colour that a metric is drawn in: that of p, of q or of the leak where it describes one of them alone. */
-export function toneOf({ family }: Metric): string {
+export function metricTone({ family }: Metric): string {
   if (family === "leakage#") return "var(--leak)";
   if (family.endsWith("_p") || family === "outside_p#") return "var(--p)";
   return family.endsWith("_q") ? "var(--q)" : "var(--gap)";

@@ -7,14 +7,14 @@ import { type PreparedModel, prepareModel } from "../models/node/prepare.ts";
 import { builtApp } from "../site/app-build.ts";
 import { siteStudies, studyIndex } from "../site/site-studies.ts";
 import { INDEX_FILE } from "../study/listing.ts";
-import { createFolder, folderStore, withLock } from "../study/stores/node/folder.ts";
+import { createFolder, folderStore, withStudyLock } from "../study/stores/node/folder.ts";
 import { withByteProgress } from "../util/node/progress-bar.ts";
 import { utf8 } from "../util/strings.ts";
 
 export async function build(folders: string[], { out, model: names = [] }: { out: string; model?: string[] }) {
   const studies = siteStudies(folders);
   const index = await studyIndex(studies);
-  await withLock(out, () =>
+  await withStudyLock(out, () =>
     createFolder(out, async (site) => {
       const copy = async (from: string, to: string) => site.write(to, await readFile(from));
       for (const [name, folder] of studies) {

@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import { traceLine } from "../importers/trace-jsonl/write.ts";
 import { failureNote } from "../study/caveats.ts";
-import { openStudy } from "../study/stores/node/folder.ts";
+import { openStudyFolder } from "../study/stores/node/folder.ts";
 
 export async function exportStudy(folder: string): Promise<void> {
-  const study = await openStudy(folder);
+  const study = await openStudyFolder(folder);
   const { failed } = study.manifest;
   if (failed) console.error(`${failureNote(failed)} The export does not record this.`);
   const vocabulary = await study.vocabulary();

@@ -16,30 +16,30 @@ export function tableText(title: string, { columns, rows }: Pick<Table, "columns
   return [title, ...lines.map((line) => line.map(pad).join("  "))].join("\n");
 }
 
-function cellOf({ value = Number.NaN, interval }: Partial<Point>, format: (value: number) => string): Cell {
+function pointCell({ value = Number.NaN, interval }: Partial<Point>, format: (value: number) => string): Cell {
   if (!isKnown(value)) return { text: NONE };
   return { text: format(value), value, aside: interval ? `[${interval.map(format).join(", ")}]` : undefined };
 }
 
-function tablesOf(chart: Chart): string[] {
+function chartTables(chart: Chart): string[] {
   if (chart.kind === "table") return [tableText("", chart).trimStart()];
   if (chart.kind === "bars") {
     return chart.groups.map(({ title, rows }) =>
       tableText(title, {
         columns: [{ label: "" }, { label: chart.axis }],
-        rows: rows.map((row) => [{ text: row.label }, cellOf(row, chart.format)]),
+        rows: rows.map((row) => [{ text: row.label }, pointCell(row, chart.format)]),
       }),
     );
   }
   return chart.panels.map(({ title, x, lines, format }) =>
     tableText(title, {
       columns: [{ label: chart.axis }, ...lines.map(({ label }) => ({ label }))],
-      rows: x.map((text, i) => [{ text }, ...lines.map(({ points }) => cellOf(points[i], format))]),
+      rows: x.map((text, i) => [{ text }, ...lines.map(({ points }) => pointCell(points[i], format))]),
     }),
   );
 }
 
 /** A figure for a terminal. */
 export function figureText({ title, caption, chart, notes = [], lacks = [] }: FigureSpec): string {
-  return [`${title}\n${caption}`, ...(chart ? tablesOf(chart) : []), [...notes, ...lacks].join("\n")].join("\n\n");
+  return [`${title}\n${caption}`, ...(chart ? chartTables(chart) : []), [...notes, ...lacks].join("\n")].join("\n\n");
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { sortFiles } from "../importers/classify.ts";
+import { classifyFiles } from "../importers/classify.ts";
 import {
   type ImportOptions,
   importNotes,
@@ -11,10 +11,10 @@ import {
 import { withInputFiles } from "../importers/node/input-files.ts";
 import { tokenizerFiles } from "../models/node/tokenizer-files.ts";
 import { MANIFEST_FILE, RANKINGS_FILE, studyCaveats } from "../study/manifest.ts";
-import { createFolder, folderStore, openStudy, withLock } from "../study/stores/node/folder.ts";
+import { createFolder, folderStore, openStudyFolder, withStudyLock } from "../study/stores/node/folder.ts";
 import { checkTemperature } from "../trace/limits.ts";
 import type { TokenizerJson } from "../trace/token-bytes.ts";
-import { at } from "../util/errors.ts";
+import { withErrorContext } from "../util/errors.ts";
 import { plural } from "../util/format.ts";
 import { progressBar } from "../util/node/progress-bar.ts";
 
@@ -42,18 +42,18 @@ async function withProgress<T>(work: (report: ImportOptions["report"]) => Promis
 }
 
 export async function importFiles(paths: string[], { out, rankings, temperature, values, tokenizer: name }: Options) {
-  if (temperature !== undefined) at("--temperature", () => checkTemperature(temperature));
+  if (temperature !== undefined) withErrorContext("--temperature", () => checkTemperature(temperature));
   await withInputFiles([...paths, rankings ?? []].flat(), async (files) => {
     // Whatever it holds, this one is read as rankings, and so gets their error messages.
     const ballots = rankings && !files.at(-1)?.found ? files.splice(-1) : [];
-    const sorted = await sortFiles(files);
+    const sorted = await classifyFiles(files);
     sorted.rankings.push(...ballots);
     if (onlyRankings(sorted) && existsSync(join(out, MANIFEST_FILE))) {
-      const add = async () => importRankings(sorted.rankings, await openStudy(out), folderStore(out));
-      return console.error(`Added ${plural(await withLock(out, add), "row")} to ${RANKINGS_FILE}.`);
+      const add = async () => importRankings(sorted.rankings, await openStudyFolder(out), folderStore(out));
+      return console.error(`Added ${plural(await withStudyLock(out, add), "row")} to ${RANKINGS_FILE}.`);
     }
     const tokenizer = name ? ((await tokenizerFiles(name)).tokenizer as unknown as TokenizerJson) : undefined;
-    const { manifest } = await withLock(out, () =>
+    const { manifest } = await withStudyLock(out, () =>
       createFolder(out, (store) =>
         withProgress((report) => importStudy(sorted, store, { temperature, values, tokenizer, report })),
       ),

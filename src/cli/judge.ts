@@ -1,11 +1,11 @@
 import { rollups } from "d3-array";
 import pMap from "p-map";
-import { type Packet, packetOf, type Rater, unblind } from "../judge/packet.ts";
+import { buildPacket, type Packet, type Rater, unblind } from "../judge/packet.ts";
 import { packetFiles, readBallots } from "../judge/packet-files.ts";
 import { RANKINGS_FILE } from "../study/manifest.ts";
 import { newRankings, type Ranking, rankingsCsv, readRankings, studyRankings } from "../study/rankings.ts";
 import type { Study } from "../study/reader.ts";
-import { createFolder, folderStore, openStudy, withLock } from "../study/stores/node/folder.ts";
+import { createFolder, folderStore, openStudyFolder, withStudyLock } from "../study/stores/node/folder.ts";
 import { plural } from "../util/format.ts";
 import { keyFrom } from "../util/node/api-key.ts";
 import { progressBar } from "../util/node/progress-bar.ts";
@@ -32,13 +32,13 @@ const PATIENCE = 10;
 
 type Save = (added: Ranking[]) => Promise<void>;
 
-async function packetsOf(study: Study, rater: Rater, limit?: number): Promise<Packet[]> {
+async function buildPackets(study: Study, rater: Rater, limit?: number): Promise<Packet[]> {
   const { prompts, temperatures } = study.manifest;
   const packets: Packet[] = [];
   for (const prompt of prompts.slice(0, limit)) {
     // Only the texts are needed, and a whole study's logits would fill the memory.
     const traces = (await study.traces(prompt)).map((trace) => ({ ...trace, steps: [] }));
-    const packet = packetOf(prompt, traces, temperatures, rater);
+    const packet = buildPacket(prompt, traces, temperatures, rater);
     if (packet) packets.push(packet);
   }
   if (packets.length === 0)
@@ -79,9 +79,9 @@ async function askModel(packets: Packet[], rater: Rater, model: string, options:
 export async function judge(folder: string, options: JudgeOptions): Promise<void> {
   const { model, panel, seed, writePackets, readBallots: ballotFiles } = options;
   const rater = { panel, seed, rater: options.rater ?? model ?? "" };
-  await openStudy(folder);
-  await withLock(folder, async () => {
-    const study = await openStudy(folder);
+  await openStudyFolder(folder);
+  await withStudyLock(folder, async () => {
+    const study = await openStudyFolder(folder);
     const summaries = await study.summaries();
     let rankings = await studyRankings(study, summaries);
     let writing = Promise.resolve();
@@ -93,7 +93,7 @@ export async function judge(folder: string, options: JudgeOptions): Promise<void
 
     if (ballotFiles) {
       const isCsv = (path: string) => /\.[ct]sv$/i.test(path);
-      const packets = ballotFiles.every(isCsv) ? [] : await packetsOf(study, rater);
+      const packets = ballotFiles.every(isCsv) ? [] : await buildPackets(study, rater);
       let merged = rankings;
       for (const path of ballotFiles) {
         const rows = await readTextFile(path, (text) =>
@@ -108,7 +108,7 @@ export async function judge(folder: string, options: JudgeOptions): Promise<void
 
     const own = rankings.filter((row) => row.panel === panel && row.rater === rater.rater);
     const ranked = new Set(own.map((row) => row.prompt_id));
-    const packets = (await packetsOf(study, rater, options.limit)).filter(({ promptId }) => !ranked.has(promptId));
+    const packets = (await buildPackets(study, rater, options.limit)).filter(({ promptId }) => !ranked.has(promptId));
     if (packets.length === 0) return console.log(`${rater.rater} has ranked every prompt.`);
     if (model) return askModel(packets, rater, model, options, save);
     if (!writePackets) return;

@@ -2,7 +2,7 @@ import { Argument, Command, CommanderError, Option } from "commander";
 import { SCOPES } from "../math/distribution.ts";
 import { DTYPES } from "../models/card.ts";
 import { PAPER_TEMPERATURES } from "../trace/trace.ts";
-import { messageOf } from "../util/errors.ts";
+import { errorMessage } from "../util/errors.ts";
 import { decimal, decimals, name, wholeNumber } from "./arguments.ts";
 
 const program = new Command("thermoscope")
@@ -151,7 +151,7 @@ program
 
 // A reader such as `head` may close the pipe early, which is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") console.error(`thermoscope: standard output: ${messageOf(error)}`);
+  if (error.code !== "EPIPE") console.error(`thermoscope: standard output: ${errorMessage(error)}`);
   process.exit(error.code === "EPIPE" ? 0 : 1);
 });
 
@@ -159,6 +159,6 @@ try {
   await program.parseAsync();
 } catch (error) {
   // Commander has already printed its own message.
-  if (!(error instanceof CommanderError)) console.error(`thermoscope: ${messageOf(error)}`);
+  if (!(error instanceof CommanderError)) console.error(`thermoscope: ${errorMessage(error)}`);
   process.exitCode = error instanceof CommanderError ? error.exitCode && 2 : 1;
 }

@@ -7,14 +7,14 @@ import type { Dtype, GraphName } from "../models/card.ts";
 import { prepareModel } from "../models/node/prepare.ts";
 import { loadEngine } from "../models/runtime/engine.ts";
 import type { Precision } from "../study/manifest.ts";
-import { folderStore, openStudy, withLock } from "../study/stores/node/folder.ts";
+import { folderStore, openStudyFolder, withStudyLock } from "../study/stores/node/folder.ts";
 import { StudyWriter } from "../study/writer.ts";
 import { isWhole, PAPER_TEMPERATURES } from "../trace/trace.ts";
 import { withByteProgress } from "../util/node/progress-bar.ts";
 import { figureText } from "./figure-text.ts";
 
 export async function precision(folder: string, { model: given, limit }: { model?: string; limit: number }) {
-  const study = await openStudy(folder);
+  const study = await openStudyFolder(folder);
   const { provenance, prompts, temperatures } = study.manifest;
   const [{ model = given, weights_sha256: weights }, second] = provenance;
   if (!model || !weights || second)
@@ -61,8 +61,8 @@ export async function precision(folder: string, { model: given, limit }: { model
     },
     temperatures: Object.fromEntries(PAPER_TEMPERATURES.map((t) => [t, from(exact, t)])),
   };
-  const manifest = await withLock(folder, async () => {
-    const { manifest } = await openStudy(folder);
+  const manifest = await withStudyLock(folder, async () => {
+    const { manifest } = await openStudyFolder(folder);
     return new StudyWriter(folderStore(folder), { ...manifest, precision: measured }).commit();
   });
   console.log(figureText(precisionTable([{ name: folder, manifest }])));

@@ -1,6 +1,6 @@
 import type { Analysis, Series } from "../analysis/analysis.ts";
 import { isKnown } from "../math/aggregates.ts";
-import { meanOf } from "../math/bootstrap.ts";
+import { bootstrapMean } from "../math/bootstrap.ts";
 import { TABLE_2_FEATURES } from "../metrics/paper-features.ts";
 import { SEQUENCE_IDS } from "../metrics/sequence.ts";
 import { plural } from "../util/format.ts";
@@ -11,20 +11,24 @@ import type { BarRow, FigureSpec, Tone } from "./spec.ts";
 type Pair = [number, number];
 
 /** The paper's two coherent temperatures, or else a study's two coolest. */
-function pairOf({ temperatures }: Analysis): Pair {
+function findCoherentPair({ temperatures }: Analysis): Pair {
   return temperatures.includes(0.3) && temperatures.includes(0.8) ? [0.3, 0.8] : [temperatures[0], temperatures[1]];
 }
 
 function tested(analysis: Analysis, value: string, against: Series, pair: Pair) {
   const { lowerWins, scores } = analysis.heldOut({ value }, against, pair);
   const label = `${lowerWins ? "lower" : "higher"} ${value}`;
-  const row = { ...meanOf(scores.filter(isKnown)), label, mark: { of: { value }, against, pair } } satisfies BarRow;
+  const row = {
+    ...bootstrapMean(scores.filter(isKnown)),
+    label,
+    mark: { of: { value }, against, pair },
+  } satisfies BarRow;
   return { row, scores, lowerWins };
 }
 
 export function coherentPair(context: Context): FigureSpec {
   const { analysis } = context;
-  const pair = pairOf(analysis);
+  const pair = findCoherentPair(analysis);
   const against = mainPanel(context);
   const fitted = analysis.fittedPrompts.size;
   const spec = {
@@ -41,13 +45,13 @@ export function coherentPair(context: Context): FigureSpec {
   const score = (ids: string[], tone: Tone) =>
     ids.flatMap((id) => {
       const { row, scores, lowerWins } = tested(analysis, id, against, pair);
-      const lead = meanOf(scores.map((value, p) => value - control.scores[p]).filter(isKnown));
+      const lead = bootstrapMean(scores.map((value, p) => value - control.scores[p]).filter(isKnown));
       return row.n && lowerWins !== undefined ? [{ id, lead, row: { ...row, tone } }] : [];
     });
   const [sequence, papers] = [score(SEQUENCE_IDS, "feature"), score(TABLE_2_FEATURES.slice(0, 4), "baseline")];
   const ranked = [...sequence, ...papers].sort((a, b) => b.lead.value - a.lead.value);
   const winners = ranked.filter(({ lead }) => (lead.interval?.[0] ?? 0) > 0);
-  const leadOf = ({ id, lead }: (typeof ranked)[number]) =>
+  const describeLead = ({ id, lead }: (typeof ranked)[number]) =>
     `${id}, by ${[fixed(lead.value), bracket(lead.interval) ?? []].flat().join(" ")}`;
   const [cool, warm] = pair.map((temperature) => analysis.temperatures.indexOf(temperature));
   const rises = (value: string) =>
@@ -70,8 +74,8 @@ export function coherentPair(context: Context): FigureSpec {
     notes: [
       `By ${seriesName(against)}, one of the two is preferred on ${plural(control.row.n, "held-out prompt")}.`,
       winners.length > 0
-        ? `Ahead of the control, with a paired interval above 0: ${winners.map(leadOf).join("; ")}. Of ${ranked.length} features, one may be so by chance.`
-        : `No feature beats the control with a paired interval above 0.${ranked[0] ? ` The largest lead is that of ${leadOf(ranked[0])}; it is higher at ${pair[1]} on ${rises(ranked[0].id)} of those prompts.` : ""}`,
+        ? `Ahead of the control, with a paired interval above 0: ${winners.map(describeLead).join("; ")}. Of ${ranked.length} features, one may be so by chance.`
+        : `No feature beats the control with a paired interval above 0.${ranked[0] ? ` The largest lead is that of ${describeLead(ranked[0])}; it is higher at ${pair[1]} on ${rises(ranked[0].id)} of those prompts.` : ""}`,
     ],
     aboutRaters: true,
   };

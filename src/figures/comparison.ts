@@ -5,16 +5,16 @@ import { AUDIT } from "../metrics/audit.ts";
 import { BASELINE_IDS } from "../metrics/features.ts";
 import { FIGURE_3_FEATURES, TABLE_2_FEATURES } from "../metrics/paper-features.ts";
 import { plural } from "../util/format.ts";
-import { caveatsOfAll, labelled, meansPanel, type NamedStudy, sourcesOf } from "./multi-study.ts";
+import { describeSources, labelStudies, listAllCaveats, meansPanel, type NamedStudy } from "./multi-study.ts";
 import { allPanels, correlationPoint, leakTitle, rankedPanels, rhoBars } from "./parts.ts";
 import type { FigureSpec } from "./spec.ts";
 
 export function comparison(given: NamedStudy[], chosenPanel: string): FigureSpec[] {
-  const studies = labelled(given);
+  const studies = labelStudies(given);
   const panel = (value: string, title?: string, shares?: boolean) => meansPanel(studies, value, title, shares);
   const [ours, theirs] = studies.map(({ analysis }) => new Set(analysis.prompts));
   const common = [...ours].filter((id) => theirs.has(id)).length;
-  const shared = { source: sourcesOf(studies), lacks: caveatsOfAll(studies) };
+  const shared = { source: describeSources(studies), lacks: listAllCaveats(studies) };
 
   const ranked = studies.flatMap((study) => {
     const [name] = rankedPanels({

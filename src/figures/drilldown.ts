@@ -2,7 +2,7 @@ import type { Analysis } from "../analysis/analysis.ts";
 import { isKnown, mean } from "../math/aggregates.ts";
 import type { Mark } from "./spec.ts";
 
-export interface PromptBehind {
+export interface DrilldownRow {
   prompt: string;
   /** By temperature. */
   values: number[];
@@ -19,7 +19,7 @@ export const rhoBin = (rho: number) => Math.round(10 * rho) / 10 || 0;
  * the mean ρ; for a mean rank, or with no ranking, it is the value furthest from the mean. For a pair, the
  * misses come first.
  */
-export function promptsBehind(analysis: Analysis, { of, against, temperature, rho, pair }: Mark): PromptBehind[] {
+export function drilldownRows(analysis: Analysis, { of, against, temperature, rho, pair }: Mark): DrilldownRow[] {
   const { temperatures, prompts } = analysis;
   const t = temperatures.indexOf(temperature ?? pair?.[1] ?? temperatures[temperatures.length - 1]);
   const rows = analysis.rows(of);
@@ -39,10 +39,10 @@ export function promptsBehind(analysis: Analysis, { of, against, temperature, rh
     return scored.map((p) => ({ ...all[p], rho: undefined }));
   }
   // A mark at one temperature is a mean of values, which prompts with no ρ count in too. They come last.
-  const counts = (item: PromptBehind) =>
+  const counts = (item: DrilldownRow) =>
     temperature === undefined && against ? isKnown(item.rho ?? 0) : isKnown(item.values[t] ?? Number.NaN);
-  const agreement = (item: PromptBehind) => (item.rho !== undefined && isKnown(item.rho) ? sign * item.rho : 2);
-  const distance = (item: PromptBehind) => Math.abs(item.values[t] - centre);
+  const agreement = (item: DrilldownRow) => (item.rho !== undefined && isKnown(item.rho) ? sign * item.rho : 2);
+  const distance = (item: DrilldownRow) => Math.abs(item.values[t] - centre);
   const byDistance = "panel" in of && temperature !== undefined;
   return all
     .filter((item) => counts(item) && (rho === undefined || rhoBin(item.rho ?? 0) === rho))

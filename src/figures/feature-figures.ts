@@ -6,23 +6,23 @@ import { BASELINE_IDS } from "../metrics/features.ts";
 import { HEADLINE_FEATURES, reported, TABLE_2_FEATURES, TOP_FEATURE } from "../metrics/paper-features.ts";
 import { count, plural, quantity } from "../util/format.ts";
 import { rhoBin } from "./drilldown.ts";
-import { bracket, fixed, meaningOf, rho } from "./names.ts";
+import { bracket, explainColumn, fixed, rho } from "./names.ts";
 import {
-  absolute,
+  buildLine,
   type Context,
   correlationPoint,
   lacksRankings,
-  lineOf,
   mainPanel,
   rankedPanels,
   rhoBars,
   temperatureAxis,
+  toAbsoluteRow,
   wantsPeople,
 } from "./parts.ts";
 import type { BarGroup, BarRow, FigureSpec, LinePanel, Tone } from "./spec.ts";
 import { appendTable } from "./tables.ts";
 
-export const toneOf = (id: string): Tone =>
+export const featureTone = (id: string): Tone =>
   BASELINE_IDS.includes(id) ? "baseline" : id.startsWith("control_") ? "control" : "feature";
 
 export function table1({ analysis }: Context): FigureSpec {
@@ -50,7 +50,7 @@ function featurePanel(context: Context, value: string): LinePanel {
     title: value,
     x,
     at,
-    lines: [lineOf(analysis, { value }, { label: "", tone: toneOf(value), against: mainPanel(context) })],
+    lines: [buildLine(analysis, { value }, { label: "", tone: featureTone(value), against: mainPanel(context) })],
     reported: x.map((temperature) => theirs.get(temperature)),
     format: quantity,
   };
@@ -76,7 +76,7 @@ export function figure3(context: Context): FigureSpec {
 function leadGroup({ analysis }: Context, panel: string): BarGroup & { note?: string } {
   const paperPanel = panel === "llm" || panel === "human" ? panel : undefined;
   const row = (value: string): BarRow => ({
-    ...absolute({ label: value, tone: toneOf(value), ...correlationPoint(analysis, { value }, { panel }) }),
+    ...toAbsoluteRow({ label: value, tone: featureTone(value), ...correlationPoint(analysis, { value }, { panel }) }),
     reported: paperPanel && reported.table2.find(({ feature }) => feature === value)?.[paperPanel],
   });
   const [features, baselines] = [TABLE_2_FEATURES.slice(0, 4).map(row), BASELINE_IDS.map(row)];
@@ -134,7 +134,7 @@ export function closeUp(context: Context, value: string): FigureSpec[] {
       const rows = bins.map(([bin, n]) => ({
         label: `ρ ≈ ${fixed(bin, 1)}`,
         value: n,
-        tone: toneOf(value),
+        tone: featureTone(value),
         mark: { of: { value }, against: { panel }, rho: bin },
       }));
       return { title: `Against panel ${panel}`, rows };
@@ -144,7 +144,7 @@ export function closeUp(context: Context, value: string): FigureSpec[] {
     {
       id: "feature-by-temperature",
       title: `${value} by temperature`,
-      caption: meaningOf(value),
+      caption: explainColumn(value),
       chart: {
         kind: "lines",
         axis: "temperature",

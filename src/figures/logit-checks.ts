@@ -7,10 +7,10 @@ import { variantName } from "../metrics/summary.ts";
 import { percent, quantity } from "../util/format.ts";
 import { fixed, scopeName, seriesName } from "./names.ts";
 import {
+  buildLine,
   type Context,
   chosenTemperatures,
   leakTitle,
-  lineOf,
   mainPanel,
   ownShareNote,
   temperatureAxis,
@@ -24,7 +24,7 @@ const hasValue = (line: Line) => line.points.some((point) => isKnown(point.value
 export function leakSize({ analysis }: Context): FigureSpec {
   const { x, at } = temperatureAxis(analysis);
   const line = (value: string, variant: string, label: string, tone: Tone) =>
-    lineOf(analysis, { value, variant }, { label, tone });
+    buildLine(analysis, { value, variant }, { label, tone });
   const kept = new Map(Object.entries(reported.figure3.post_cum_on_pre90__mean));
   const leak: LinePanel = {
     title: "Leakage at 90%",
@@ -48,7 +48,7 @@ export function leakSize({ analysis }: Context): FigureSpec {
       domain: [0, 1],
       lines: ALPHAS.map((alpha, i) => {
         const of = { value: AUDIT.censored(alpha, side), variant: "head" };
-        return lineOf(analysis, of, { label: `α = ${alpha}%`, tone: (["cool", "warm", "hot"] as const)[i] }, (t) =>
+        return buildLine(analysis, of, { label: `α = ${alpha}%`, tone: (["cool", "warm", "hot"] as const)[i] }, (t) =>
           analysis.pooled(of, t),
         );
       }).filter(hasValue),
@@ -94,7 +94,7 @@ export function retempering(context: Context): FigureSpec {
     }),
   );
   const widths = chosenTemperatures(analysis).map(({ t, temperature, tone }): Line => {
-    const point = lineOf(analysis, { value: TOP_FEATURE, variant }, { label: "", tone, against: mainPanel(context) })
+    const point = buildLine(analysis, { value: TOP_FEATURE, variant }, { label: "", tone, against: mainPanel(context) })
       .points[t];
     return { label: `text written at ${temperature}`, tone, points: x.map(() => point) };
   });
@@ -127,8 +127,8 @@ export function commonK(context: Context): FigureSpec {
       ...temperatureAxis(analysis),
       format: quantity,
       lines: [
-        lineOf(analysis, { value, variant: "head" }, { label: "heads as recorded", tone: "baseline", against }),
-        lineOf(analysis, { value, variant: CUT }, { label: `cut to K = ${COMMON_K}`, tone: "feature", against }),
+        buildLine(analysis, { value, variant: "head" }, { label: "heads as recorded", tone: "baseline", against }),
+        buildLine(analysis, { value, variant: CUT }, { label: `cut to K = ${COMMON_K}`, tone: "feature", against }),
       ],
     }),
   );

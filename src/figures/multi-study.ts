@@ -1,7 +1,7 @@
 // What figures of several studies share.
 
 import type { Analysis } from "../analysis/analysis.ts";
-import { isImported, titleOf } from "../study/listing.ts";
+import { isImported, studyTitle } from "../study/listing.ts";
 import { type Manifest, studyCaveats } from "../study/manifest.ts";
 import { modelName } from "../trace/model-name.ts";
 import { percent, quantity } from "../util/format.ts";
@@ -23,15 +23,15 @@ export interface Labels {
 const TONES: Tone[] = ["cool", "feature", "control", "hot", "baseline"];
 
 /** Each study with a colour, and the shortest label that tells it from the others. */
-export function labelled<S extends Pick<NamedStudy, "name" | "manifest">>(studies: S[]): (S & Labels)[] {
+export function labelStudies<S extends Pick<NamedStudy, "name" | "manifest">>(studies: S[]): (S & Labels)[] {
   const ways: ((study: S, i: number) => string)[] = [
-    ({ manifest }) => titleOf(manifest).replace(/-Instruct$/, ""),
+    ({ manifest }) => studyTitle(manifest).replace(/-Instruct$/, ""),
     ({ manifest }) => modelName(manifest.provenance[0] ?? {}),
     ({ manifest, name }, i) =>
-      `${titleOf(manifest).replace(/-Instruct$/, "")} (${isImported(name) ? `yours, ${i + 1}` : name})`,
+      `${studyTitle(manifest).replace(/-Instruct$/, "")} (${isImported(name) ? `yours, ${i + 1}` : name})`,
   ];
-  const labelOf = ways.find((way) => new Set(studies.map(way)).size === studies.length) ?? ways[2];
-  return studies.map((study, i) => ({ ...study, label: labelOf(study, i), tone: TONES[i % TONES.length] }));
+  const makeLabel = ways.find((way) => new Set(studies.map(way)).size === studies.length) ?? ways[2];
+  return studies.map((study, i) => ({ ...study, label: makeLabel(study, i), tone: TONES[i % TONES.length] }));
 }
 
 export function allTemperatures(studies: NamedStudy[]): number[] {
@@ -39,7 +39,7 @@ export function allTemperatures(studies: NamedStudy[]): number[] {
 }
 
 /** A study's points, one for each of its own temperatures, at their places among `temperatures`. */
-export function placed({ name, analysis }: NamedStudy, temperatures: number[], points: Point[]): Point[] {
+export function placePoints({ name, analysis }: NamedStudy, temperatures: number[], points: Point[]): Point[] {
   return temperatures.map((temperature) => {
     const point = points[analysis.temperatures.indexOf(temperature)] ?? { value: Number.NaN };
     return { ...point, mark: point.mark && { ...point.mark, study: name } };
@@ -52,17 +52,17 @@ export function meansPanel(studies: (NamedStudy & Labels)[], value: string, titl
   const lines = studies.map((study) => ({
     label: study.label,
     tone: study.tone,
-    points: placed(study, at, meanPoints(study.analysis, { value })),
+    points: placePoints(study, at, meanPoints(study.analysis, { value })),
   }));
   return { title, x: at.map(String), at, format: shares ? percent : quantity, shares, lines };
 }
 
-export function caveatsOfAll(studies: (NamedStudy & Labels)[]): string[] {
+export function listAllCaveats(studies: (NamedStudy & Labels)[]): string[] {
   return studies.flatMap(({ label, manifest }) => studyCaveats(manifest).map((note) => `${label}: ${note}`));
 }
 
 /** For a figure's exports. */
-export function sourcesOf(studies: NamedStudy[]): string {
+export function describeSources(studies: NamedStudy[]): string {
   return studies
     .map(({ manifest, analysis }) => `${modelName(manifest.provenance[0] ?? {})}, ${analysis.prompts.length} prompts`)
     .join("; ");

@@ -38,7 +38,7 @@ const AGGREGATES = new Map([
 ]);
 
 /** The metric that a feature aggregates. */
-export function metricOf(id: string) {
+export function findMetric(id: string) {
   return METRICS.find((metric) => metric.id === id.split("__")[0]);
 }
 
@@ -54,7 +54,7 @@ const AUDIT_MEANINGS: [RegExp, string][] = [
 ];
 
 /** Prints a value as the figures do: the audit's shares as percentages, and features as they are. */
-export function formatOf(id = ""): (value: number) => string {
+export function valueFormat(id = ""): (value: number) => string {
   return /^(appended|past100|censored|leakage|outside_p)/.test(id) ? percent : quantity;
 }
 
@@ -64,10 +64,10 @@ export function scopeName(variant: string): string {
 }
 
 /** A feature in plain words. */
-export function meaningOf(id: string): string {
+export function explainColumn(id: string): string {
   const audit = AUDIT_MEANINGS.find(([pattern]) => pattern.test(id));
   if (audit) return id.replace(...audit);
-  const [metric, aggregate] = [metricOf(id), AGGREGATES.get(id.split("__")[1])];
+  const [metric, aggregate] = [findMetric(id), AGGREGATES.get(id.split("__")[1])];
   if (!metric || !aggregate) return MEANINGS.get(id) ?? "";
   return `${metric.label}: its ${aggregate} over a trace. ${metric.meaning}`;
 }

@@ -59,7 +59,7 @@ export function rhoBars(groups: BarGroup[], axis = "mean within-prompt ρ"): Bar
 }
 
 /** A series by temperature: its mean over prompts, unless `summarise` says otherwise. */
-export function lineOf(
+export function buildLine(
   analysis: Analysis,
   of: Series,
   style: { label: string; tone: Tone; against?: Series },
@@ -89,7 +89,7 @@ export function chosenTemperatures({ temperatures }: Analysis): { t: number; tem
   return picks.map((t) => ({ t, temperature: temperatures[t], tone: t === last ? "hot" : t === 0 ? "cool" : "warm" }));
 }
 
-export function pairsOf<T>(items: T[]): [T, T][] {
+export function allPairs<T>(items: T[]): [T, T][] {
   return items.flatMap((a, i) => items.slice(i + 1).map((b): [T, T] => [a, b]));
 }
 
@@ -108,7 +108,7 @@ export function leftOut(analysis: Analysis): string[] {
 }
 
 /** A row with |ρ| in place of ρ. */
-export function absolute(row: BarRow): BarRow {
+export function toAbsoluteRow(row: BarRow): BarRow {
   const sign = (row.value ?? 0) < 0 ? -1 : 1;
   const ends = row.interval?.map((end) => Math.max(0, sign * end)).sort((a, b) => a - b);
   return { ...row, value: Math.abs(row.value ?? Number.NaN), interval: ends as Interval | undefined };

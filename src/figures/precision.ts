@@ -1,6 +1,6 @@
 import type { Precision } from "../study/manifest.ts";
 import { plural, quantity } from "../util/format.ts";
-import { labelled, type NamedStudy } from "./multi-study.ts";
+import { labelStudies, type NamedStudy } from "./multi-study.ts";
 import { NONE, scopeName } from "./names.ts";
 import type { Cell, FigureSpec } from "./spec.ts";
 
@@ -13,7 +13,7 @@ const CAUSES: [keyof Precision["weights"], string][] = [
 const cell = (value: number | undefined): Cell => ({ text: value === undefined ? NONE : quantity(value), value });
 
 export function precision(given: Pick<NamedStudy, "name" | "manifest">[]): FigureSpec {
-  const studies = labelled(given.filter(({ manifest }) => manifest.precision)).flatMap(({ label, manifest }) =>
+  const studies = labelStudies(given.filter(({ manifest }) => manifest.precision)).flatMap(({ label, manifest }) =>
     manifest.precision ? [{ label, ...manifest.precision }] : [],
   );
   const spec = {

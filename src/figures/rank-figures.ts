@@ -6,11 +6,11 @@ import { reported } from "../metrics/paper-features.ts";
 import { count } from "../util/format.ts";
 import { fixed, rho } from "./names.ts";
 import {
+  allPairs,
+  buildLine,
   type Context,
   correlationPoint,
   lacksRankings,
-  lineOf,
-  pairsOf,
   rankedPanels,
   rhoBars,
   temperatureAxis,
@@ -27,7 +27,7 @@ export const drawnRaters = (analysis: Analysis, panel: string) => analysis.rater
 function rankPanel(analysis: Analysis, panel: string): LinePanel {
   const several = analysis.raters(panel).length > 1;
   const lines = drawnRaters(analysis, panel).map((rater, i) =>
-    lineOf(
+    buildLine(
       analysis,
       { panel, rater },
       {
@@ -37,7 +37,7 @@ function rankPanel(analysis: Analysis, panel: string): LinePanel {
       },
     ),
   );
-  if (several) lines.push(lineOf(analysis, { panel }, { label: "their mean", tone: "control" }));
+  if (several) lines.push(buildLine(analysis, { panel }, { label: "their mean", tone: "control" }));
   const worst = analysis.temperatures.length;
   return {
     title: `Panel ${panel}: mean rank, best at the top`,
@@ -84,7 +84,7 @@ export function figure1(context: Context): FigureSpec {
 
 /** ρ for each pair of a panel's raters who have a prompt in common. */
 export function raterPairs(analysis: Analysis, panel: string): BarRow[] {
-  return pairsOf(drawnRaters(analysis, panel))
+  return allPairs(drawnRaters(analysis, panel))
     .map(([a, b]) => ({
       label: `${a} with ${b}`,
       ...correlationPoint(analysis, { panel, rater: a }, { panel, rater: b }),

@@ -3,16 +3,16 @@ import { isKnown, mean } from "../math/aggregates.ts";
 import { BASELINE_IDS } from "../metrics/features.ts";
 import { reported, TOP_FEATURE } from "../metrics/paper-features.ts";
 import { percent } from "../util/format.ts";
-import { toneOf } from "./feature-figures.ts";
+import { featureTone } from "./feature-figures.ts";
 import { fixed, rho } from "./names.ts";
 import {
-  absolute,
+  allPairs,
   type Context,
   correlationPoint,
   lacksRankings,
-  pairsOf,
   rankedPanels,
   rhoBars,
+  toAbsoluteRow,
   wantsPeople,
 } from "./parts.ts";
 import { drawnRaters, raterPairs } from "./rank-figures.ts";
@@ -23,8 +23,8 @@ export function ties(context: Context): FigureSpec {
   const [cool, warm] = analysis.temperatures;
   const groups = rankedPanels(context).map((panel): BarGroup => {
     const row = (label: string, of: Series, tone: Tone) =>
-      absolute({ label, tone, ...correlationPoint(analysis, of, { panel }) });
-    const plain = (value: string) => row(value, { value }, toneOf(value));
+      toAbsoluteRow({ label, tone, ...correlationPoint(analysis, of, { panel }) });
+    const plain = (value: string) => row(value, { value }, featureTone(value));
     const rows = [TOP_FEATURE, ...CONTROL_IDS].map(plain);
     return {
       title: `Against panel ${panel}`,
@@ -87,7 +87,7 @@ export function ceiling(context: Context): FigureSpec {
       ...correlationPoint(analysis, { panel, rater }, { panel, without: rater }),
     })),
   );
-  const averaged = pairsOf(context.panels)
+  const averaged = allPairs(context.panels)
     .map(
       ([a, b]): BarRow => ({
         label: `panel ${a} with panel ${b}`,

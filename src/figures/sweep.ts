@@ -7,13 +7,13 @@ import { isSweep, LEAST_IN_SWEEP } from "../study/listing.ts";
 import { percent } from "../util/format.ts";
 import {
   allTemperatures,
-  caveatsOfAll,
+  describeSources,
   type Labels,
-  labelled,
+  labelStudies,
+  listAllCaveats,
   meansPanel,
   type NamedStudy,
-  placed,
-  sourcesOf,
+  placePoints,
 } from "./multi-study.ts";
 import { fixed, scopeName } from "./names.ts";
 import { meanPoints } from "./parts.ts";
@@ -24,16 +24,16 @@ const COHERENT = 0.8;
 const DEEP = `Draws past rank ${DEEP_RANK}`;
 const NO_SWEEP = `This needs a study with ${LEAST_IN_SWEEP} temperatures or more.`;
 
-const sweepsOf = (studies: NamedStudy[]) =>
-  labelled(studies.filter(({ analysis }) => isSweep(analysis) && analysis.prompts.length > 0));
+const onlySweeps = (studies: NamedStudy[]) =>
+  labelStudies(studies.filter(({ analysis }) => isSweep(analysis) && analysis.prompts.length > 0));
 const hasTail = ({ analysis }: NamedStudy) => analysis.variant === "full";
 
 function shared(studies: (NamedStudy & Labels)[]) {
-  const lacks = studies.length > 0 ? caveatsOfAll(studies) : [NO_SWEEP];
-  return { scope: scopeName("full"), source: sourcesOf(studies), lacks };
+  const lacks = studies.length > 0 ? listAllCaveats(studies) : [NO_SWEEP];
+  return { scope: scopeName("full"), source: describeSources(studies), lacks };
 }
 
-function cliffOf({ analysis, manifest, label, tone }: NamedStudy & Labels) {
+function findCliff({ analysis, manifest, label, tone }: NamedStudy & Labels) {
   const { temperatures } = analysis;
   const of = { value: AUDIT.deep };
   const means = meanPoints(analysis, of).map((point) => point.value);
@@ -47,7 +47,7 @@ function cliffOf({ analysis, manifest, label, tone }: NamedStudy & Labels) {
 }
 
 export function cliff(given: NamedStudy[]): FigureSpec {
-  const studies = sweepsOf(given);
+  const studies = onlySweeps(given);
   const spec = {
     ...shared(studies),
     id: "figure-cliff",
@@ -55,7 +55,7 @@ export function cliff(given: NamedStudy[]): FigureSpec {
     caption: `Means over prompts, on the whole vocabulary, with their 95% intervals. The cliff, dotted, is the temperature at which half of the draws fall past rank ${DEEP_RANK}. A text takes time to come apart, so longer ones put it lower. p itself leaves up to 10% outside the plausible set, which is the leakage at T = 1.`,
   };
   if (studies.length === 0) return spec;
-  const cliffs = studies.map(cliffOf);
+  const cliffs = studies.map(findCliff);
   const whole = studies.filter(hasTail);
   const panels = [
     { ...meansPanel(studies, AUDIT.deep, DEEP, true), rules: cliffs.filter(({ at }) => !Number.isNaN(at)) },
@@ -86,7 +86,7 @@ function curves(analysis: Analysis, { measured, predicted }: (typeof RETEMPERED)
 }
 
 export function feedback(given: NamedStudy[]): FigureSpec {
-  const all = sweepsOf(given).map((study) => {
+  const all = onlySweeps(given).map((study) => {
     const source = study.analysis.temperatures.findLastIndex((t) => t <= COHERENT);
     return { ...study, source, both: source < 0 ? [] : RETEMPERED.map((one) => curves(study.analysis, one, source)) };
   });
@@ -101,12 +101,12 @@ export function feedback(given: NamedStudy[]): FigureSpec {
         format: percent,
         domain: [0, 1],
         lines: [
-          { label: "measured", tone: study.tone, points: placed(study, at, study.both[i].found) },
+          { label: "measured", tone: study.tone, points: placePoints(study, at, study.both[i].found) },
           {
             label: `re-tempered from ${study.analysis.temperatures[study.source]}`,
             tone: "baseline",
             dashed: true,
-            points: placed(study, at, study.both[i].foreseen),
+            points: placePoints(study, at, study.both[i].foreseen),
           },
         ],
       }),

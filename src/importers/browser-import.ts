@@ -3,10 +3,10 @@ import { isImported } from "../study/listing.ts";
 import type { Manifest } from "../study/manifest.ts";
 import { castOn, type Ranking, studyRankings } from "../study/rankings.ts";
 import { Study } from "../study/reader.ts";
-import { browserFiles, sourceOf } from "../study/stores/browser.ts";
+import { browserFiles, namedStudySource } from "../study/stores/browser.ts";
 import type { StudyStore } from "../study/writer.ts";
 import { addedRankings } from "./ballots.ts";
-import { sortFiles } from "./classify.ts";
+import { classifyFiles } from "./classify.ts";
 import {
   FileLacksTemperature,
   type ImportOptions,
@@ -39,20 +39,20 @@ export type Imported =
 
 const PROGRESS_INTERVAL_MS = 100;
 
-const storeOf = (name: string): StudyStore => ({
+const browserStore = (name: string): StudyStore => ({
   ...browserFiles(name),
   gzip: (bytes) => gzipSync(bytes, { level: 3, mtime: 0 }),
 });
 
 /** The import worker's one job. */
-export async function importHere(
+export async function importInBrowser(
   { picked, name, open, ...options }: ImportRequest,
   tell: NonNullable<ImportOptions["report"]>,
 ): Promise<Imported> {
-  const sorted = await sortFiles(picked.map(({ file, path }) => blobFile(file, path, path.includes("/"))));
+  const sorted = await classifyFiles(picked.map(({ file, path }) => blobFile(file, path, path.includes("/"))));
   if (onlyRankings(sorted)) {
-    const study = await Study.open(sourceOf(open.name, open.base));
-    if (isImported(open.name)) return { rows: await importRankings(sorted.rankings, study, storeOf(open.name)) };
+    const study = await Study.open(namedStudySource(open.name, open.base));
+    if (isImported(open.name)) return { rows: await importRankings(sorted.rankings, study, browserStore(open.name)) };
     const summaries = await study.summaries();
     const ballots = await addedRankings(sorted.rankings, summaries, [
       ...(await studyRankings(study, summaries)),
@@ -67,7 +67,7 @@ export async function importHere(
     tell(progress);
   };
   try {
-    const { manifest } = await importStudy(sorted, storeOf(name), { ...options, report });
+    const { manifest } = await importStudy(sorted, browserStore(name), { ...options, report });
     const hasReplies = sorted.records.some(({ start }) => !/"(steps|provenance)"\s*:/.test(start));
     return { manifest, notes: importNotes(sorted, manifest), hasReplies };
   } catch (error) {

@@ -2,10 +2,10 @@
 
 import { FORMAT, MANIFEST_FILE, RANKINGS_FILE } from "../study/manifest.ts";
 import type { StudySource } from "../study/reader.ts";
-import { located } from "../util/errors.ts";
+import { addErrorContext } from "../util/errors.ts";
 import { plural } from "../util/format.ts";
 import { decodeText } from "../util/lines.ts";
-import { bytesOf, gunzipped, type InputFile } from "./input.ts";
+import { gunzipped, type InputFile, readBytes } from "./input.ts";
 
 /** Enough to get past the longest prompt to a record's telling keys. */
 const START_BYTES = 1 << 18;
@@ -13,9 +13,9 @@ const START_BYTES = 1 << 18;
 const MOST_WHOLE_BYTES = 500e6;
 
 type Kind = "tokenizer" | "requests" | "records" | "rankings";
-export type SortedFile = InputFile & { start: string };
+export type ClassifiedFile = InputFile & { start: string };
 
-export interface Sorted extends Record<Exclude<Kind, "rankings">, SortedFile[]> {
+export interface ClassifiedFiles extends Record<Exclude<Kind, "rankings">, ClassifiedFile[]> {
   rankings: InputFile[];
   studies: StudySource[];
   /** Files that came with a folder or a zip, and are of no kind. */
@@ -26,7 +26,7 @@ const key = (names: string) => new RegExp(`"(${names})"\\s*:`);
 const RECORD_KEYS = key("steps|prompt_id|\\w*logprobs|completion_probabilities|choices|custom_id|meta_info|done");
 const isLitter = ({ found, name }: InputFile) => found && /(^|\/)(__MACOSX\/|\.[^/]*$|Thumbs\.db$)/.test(name);
 
-function kindOf(start: string, found: boolean | undefined): Kind | undefined {
+function classifyStart(start: string, found: boolean | undefined): Kind | undefined {
   if (!/^\s*(\{|\[\s*([[\]{]|$))/.test(start))
     return /prompt[ _-]id/i.test(start) && /rank|rater/i.test(start) ? "rankings" : undefined;
   if (/"added_tokens"\s*:\s*\[/.test(start) || key("pre_tokenizer").test(start)) return "tokenizer";
@@ -42,7 +42,7 @@ function whyNot(start: string): string {
 }
 
 export async function wholeFile(file: InputFile): Promise<Uint8Array> {
-  const bytes = file.size > MOST_WHOLE_BYTES ? undefined : await bytesOf(file, MOST_WHOLE_BYTES + 1);
+  const bytes = file.size > MOST_WHOLE_BYTES ? undefined : await readBytes(file, MOST_WHOLE_BYTES + 1);
   if (!bytes || bytes.length > MOST_WHOLE_BYTES) throw new Error("the file is larger than the limit of 500 MB");
   return bytes;
 }
@@ -58,12 +58,12 @@ function studyAt(folder: string, files: InputFile[]): StudySource {
   };
 }
 
-async function sortInto(sorted: Sorted, files: InputFile[]): Promise<void> {
+async function sortInto(sorted: ClassifiedFiles, files: InputFile[]): Promise<void> {
   let rest = files.filter((file) => !isLitter(file));
   for (const { name } of rest.filter((file) => `/${file.name}`.endsWith(`/${MANIFEST_FILE}`))) {
     const folder = name.slice(0, -MANIFEST_FILE.length);
     const manifest = rest.find((file) => file.name === name);
-    if (!manifest || !new TextDecoder().decode(await bytesOf(manifest, START_BYTES)).includes(FORMAT)) continue;
+    if (!manifest || !new TextDecoder().decode(await readBytes(manifest, START_BYTES)).includes(FORMAT)) continue;
     const isOwn = ({ name }: InputFile) =>
       name.startsWith(folder) &&
       (name.endsWith(".parquet") || [MANIFEST_FILE, RANKINGS_FILE].includes(name.slice(folder.length)));
@@ -71,14 +71,14 @@ async function sortInto(sorted: Sorted, files: InputFile[]): Promise<void> {
     rest = rest.filter((file) => !isOwn(file));
   }
   for (const file of rest) {
-    const inner = await sortFile(sorted, file).catch((error) => Promise.reject(located(file.name, error)));
+    const inner = await sortFile(sorted, file).catch((error) => Promise.reject(addErrorContext(file.name, error)));
     if (inner) await sortInto(sorted, inner);
   }
 }
 
 /** Gives back the files of a zip, which are still to be sorted. */
-async function sortFile(sorted: Sorted, file: InputFile, unpacked = false): Promise<InputFile[] | undefined> {
-  const bytes = (await bytesOf(file, START_BYTES)).subarray(0, START_BYTES);
+async function sortFile(sorted: ClassifiedFiles, file: InputFile, unpacked = false): Promise<InputFile[] | undefined> {
+  const bytes = (await readBytes(file, START_BYTES)).subarray(0, START_BYTES);
   const startsWith = (...magic: number[]) => magic.every((byte, i) => bytes[i] === byte);
   if (startsWith(0x1f, 0x8b) && !unpacked) return sortFile(sorted, gunzipped(file), true);
   if (startsWith(0x50, 0x4b, 3, 4)) {
@@ -90,7 +90,7 @@ async function sortFile(sorted: Sorted, file: InputFile, unpacked = false): Prom
     throw new Error("this is a tar archive; unpack it, or give a zip");
   }
   const start = new TextDecoder().decode(bytes);
-  const kind = kindOf(start, file.found);
+  const kind = classifyStart(start, file.found);
   // Skipping UTF-16 text would lose what may well be traces or ballots.
   const isWide = startsWith(0xff, 0xfe) || startsWith(0xfe, 0xff);
   if (isWide || (!kind && !file.found && !bytes.includes(0))) decodeText(bytes, undefined, true);
@@ -99,13 +99,13 @@ async function sortFile(sorted: Sorted, file: InputFile, unpacked = false): Prom
   else throw new Error(whyNot(start));
 }
 
-export async function sortFiles(files: InputFile[]): Promise<Sorted> {
-  const sorted: Sorted = { studies: [], tokenizer: [], requests: [], records: [], rankings: [], skipped: [] };
+export async function classifyFiles(files: InputFile[]): Promise<ClassifiedFiles> {
+  const sorted: ClassifiedFiles = { studies: [], tokenizer: [], requests: [], records: [], rankings: [], skipped: [] };
   await sortInto(sorted, files);
   return sorted;
 }
 
-export function skippedNote({ skipped }: Sorted): string[] {
+export function skippedNote({ skipped }: ClassifiedFiles): string[] {
   if (skipped.length === 0) return [];
   const names = `${skipped.slice(0, 3).join(", ")}${skipped.length > 3 ? ", …" : ""}`;
   return [`Passed over ${plural(skipped.length, "file")} of no known kind: ${names}`];

@@ -4,13 +4,13 @@ import { type Failure, MANIFEST_FILE, type Manifest, RANKINGS_FILE } from "../st
 import { rankingsCsv, studyRankings } from "../study/rankings.ts";
 import { Study, type StudySource } from "../study/reader.ts";
 import { type StudyStore, StudyWriter } from "../study/writer.ts";
-import { namesOf, type TokenizerJson, tokenBytes } from "../trace/token-bytes.ts";
-import { located, quote } from "../util/errors.ts";
+import { nameTokens, type TokenizerJson, tokenBytes } from "../trace/token-bytes.ts";
+import { addErrorContext, quote } from "../util/errors.ts";
 import { decodeText } from "../util/lines.ts";
 import { utf8 } from "../util/strings.ts";
 import { parseJson } from "../util/validate.ts";
 import { addedRankings } from "./ballots.ts";
-import { type Sorted, type SortedFile, skippedNote, wholeFile } from "./classify.ts";
+import { type ClassifiedFile, type ClassifiedFiles, skippedNote, wholeFile } from "./classify.ts";
 import { Collector } from "./collector.ts";
 import { blobFile, type InputFile } from "./input.ts";
 import { eachRecord } from "./records.ts";
@@ -35,17 +35,17 @@ export class FileLacksTemperature extends Error {
     readonly file: string,
     error: unknown,
   ) {
-    super(located(file, error).message);
+    super(addErrorContext(file, error).message);
   }
 }
 
 async function inFile<T>({ name }: InputFile, work: () => Promise<T>): Promise<T> {
   return work().catch((error) => {
-    throw error?.cause instanceof NoTemperature ? new FileLacksTemperature(name, error) : located(name, error);
+    throw error?.cause instanceof NoTemperature ? new FileLacksTemperature(name, error) : addErrorContext(name, error);
   });
 }
 
-async function spellingOf([file, other]: SortedFile[], given: TokenizerJson | undefined) {
+async function chooseSpelling([file, other]: ClassifiedFile[], given: TokenizerJson | undefined) {
   if (given || !file) return given && tokenBytes(given);
   if (other) throw new Error(`${other.name}: a second tokenizer, beside ${file.name}; give only one`);
   return inFile(file, async () => tokenBytes(Object(parseJson(decodeText(await wholeFile(file))))));
@@ -70,10 +70,10 @@ export async function copyStudy(
   return new Study(store, await new StudyWriter(store, manifest).finish((done, total) => report?.({ done, total })));
 }
 
-async function gather(sorted: Sorted, store: StudyStore, options: ImportOptions): Promise<Study> {
+async function gather(sorted: ClassifiedFiles, store: StudyStore, options: ImportOptions): Promise<Study> {
   const { report, values } = options;
-  const spelling = await spellingOf(sorted.tokenizer, options.tokenizer);
-  const shared = { vocabulary: namesOf(spelling ?? new Map()), bytesOf: (id: number) => spelling?.get(id) };
+  const spelling = await chooseSpelling(sorted.tokenizer, options.tokenizer);
+  const shared = { vocabulary: nameTokens(spelling ?? new Map()), spellToken: (id: number) => spelling?.get(id) };
   const studies = await Promise.all(sorted.studies.map((source) => Study.open(source)));
   // A description may say who made the rankings, which come along.
   const description = [...new Set(studies.flatMap(({ manifest }) => manifest.description ?? []))].join(" ");
@@ -90,7 +90,7 @@ async function gather(sorted: Sorted, store: StudyStore, options: ImportOptions)
     for (const prompt of study.manifest.prompts) {
       for (const trace of await study.traces(prompt)) {
         const read = readTraceJson(traceJson(prompt, trace, vocabulary), shared);
-        await add(read, source.name).catch((error) => Promise.reject(located(source.name, error)));
+        await add(read, source.name).catch((error) => Promise.reject(addErrorContext(source.name, error)));
       }
     }
   }
@@ -120,7 +120,7 @@ async function gather(sorted: Sorted, store: StudyStore, options: ImportOptions)
   return new Study(store, await writer.finish((done, total) => report?.({ done, total })));
 }
 
-function nothingIn({ requests, rankings, tokenizer, skipped }: Sorted, [failure]: Failure[]): string {
+function nothingIn({ requests, rankings, tokenizer, skipped }: ClassifiedFiles, [failure]: Failure[]): string {
   if (failure) return `every reply is an error, such as ${quote(failure.cause)}`;
   if (requests[0]) return `${requests[0].name}: these are a batch's requests; give its output file with them`;
   if (rankings[0])
@@ -130,7 +130,7 @@ function nothingIn({ requests, rankings, tokenizer, skipped }: Sorted, [failure]
 }
 
 /** What a person should know of an import, besides the study's own caveats. */
-export function importNotes(sorted: Sorted, { prompts, temperatures }: Manifest): string[] {
+export function importNotes(sorted: ClassifiedFiles, { prompts, temperatures }: Manifest): string[] {
   const unpaired = temperatures.length > 1 && prompts.every(({ traces }) => traces === 1);
   return [
     ...skippedNote(sorted),
@@ -143,7 +143,7 @@ export function importNotes(sorted: Sorted, { prompts, temperatures }: Manifest)
 }
 
 /** Whether the files are only ballots, for a study that exists. */
-export function onlyRankings({ studies, records, rankings }: Sorted): boolean {
+export function onlyRankings({ studies, records, rankings }: ClassifiedFiles): boolean {
   return rankings.length > 0 && studies.length + records.length === 0;
 }
 
@@ -157,7 +157,11 @@ export async function importRankings(files: InputFile[], study: Study, store: St
 }
 
 /** Streams the files into an empty store, which the caller discards if this fails. */
-export async function importStudy(sorted: Sorted, store: StudyStore, options: ImportOptions = {}): Promise<Study> {
+export async function importStudy(
+  sorted: ClassifiedFiles,
+  store: StudyStore,
+  options: ImportOptions = {},
+): Promise<Study> {
   if (options.values && sorted.records.length === 0)
     throw new Error("--values is for dumps; a study holds raw logits already");
   const alone = sorted.studies.length === 1 && sorted.records.length === 0;

@@ -1,4 +1,4 @@
-import { type Chunks, chunksOf } from "../util/lines.ts";
+import { type Chunks, readChunks } from "../util/lines.ts";
 
 /** A file from a disk, a drop or a zip. It can be opened more than once. */
 export interface InputFile {
@@ -27,13 +27,13 @@ export function blobFile(blob: Blob, name: string, found?: boolean): InputFile {
     name,
     found,
     size: blob.size,
-    open: () => chunksOf(blob.stream()),
+    open: () => readChunks(blob.stream()),
     slice: async (start, end) => new Uint8Array(await blob.slice(start, end).arrayBuffer()),
   };
 }
 
 /** The file, or its start: at least `enough` bytes if it has them. */
-export async function bytesOf(file: InputFile, enough = Number.POSITIVE_INFINITY): Promise<Uint8Array> {
+export async function readBytes(file: InputFile, enough = Number.POSITIVE_INFINITY): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   let length = 0;
   for await (const chunk of file.open()) {
@@ -72,7 +72,7 @@ export function gunzipped(file: InputFile): InputFile {
     feed().catch((error) => writer.abort(error).catch(() => {}));
     async function* unpack() {
       try {
-        yield* chunksOf(readable);
+        yield* readChunks(readable);
       } catch (cause) {
         throw new Error("the gzip data is damaged or cut short", { cause });
       }

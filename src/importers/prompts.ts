@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { checkPromptText } from "../trace/limits.ts";
 import type { Prompt } from "../trace/trace.ts";
 import { readCsv } from "../util/csv.ts";
-import { at, quote } from "../util/errors.ts";
+import { quote, withErrorContext } from "../util/errors.ts";
 import { parseJsonLine, validate } from "../util/validate.ts";
 import { nameSchema } from "./trace-jsonl/schema.ts";
 
@@ -13,7 +13,7 @@ const promptSchema = z.object({ id: nameSchema, text: z.string(), family: z.null
 /** A header row anywhere near the start, since a title may stand above it. */
 const HEADER = /^(?=(.*[,;\t|])? *"?id"? *([,;\t|]|$))(.*[,;\t|])? *"?text"? *([,;\t|]|$)/im;
 
-function recordsOf(name: string, content: string): { line: number; read: () => unknown }[] {
+function splitRecords(name: string, content: string): { line: number; read: () => unknown }[] {
   if (/\.[ct]sv$/i.test(name) || /^\s*"?id"?\s*[,;\t|]/i.test(content) || HEADER.test(content.slice(0, 2000)))
     return readCsv(content, ["id", "text"]).map(({ line, cells }) => ({ line, read: () => cells }));
   const isJson = /\.(nd)?jsonl?$/i.test(name) || /^\s*\{\s*"/.test(content);
@@ -30,8 +30,8 @@ function recordsOf(name: string, content: string): { line: number; read: () => u
 /** A prompts file: JSONL or CSV with `id`, `text` and perhaps `family`, or plain text with one prompt a line. */
 export function readPrompts(name: string, content: string): PromptLine[] {
   const prompts = new Map<string, PromptLine>();
-  for (const { line, read } of recordsOf(name, content)) {
-    at(`line ${line}`, () => {
+  for (const { line, read } of splitRecords(name, content)) {
+    withErrorContext(`line ${line}`, () => {
       const { id, text, family } = validate(promptSchema, read());
       if (prompts.has(id))
         throw new Error(`duplicate prompt id ${quote(id)}, first seen at line ${prompts.get(id)?.line}`);

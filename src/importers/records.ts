@@ -1,6 +1,6 @@
 // The JSON objects in a file, one at a time, however they were saved: a line each, indented, or in an array.
-import { located } from "../util/errors.ts";
-import { type Chunks, checkRecordSize, linesOf, textsOf } from "../util/lines.ts";
+import { addErrorContext } from "../util/errors.ts";
+import { type Chunks, checkRecordSize, decodeChunks, readLines } from "../util/lines.ts";
 import { utf8 } from "../util/strings.ts";
 import { parseJson } from "../util/validate.ts";
 
@@ -25,11 +25,11 @@ export function parseRecord(text: string): unknown {
 const [NEWLINE, QUOTE, BACKSLASH, OPEN, CLOSE] = [...'\n"\\{}'].map((sign) => sign.charCodeAt(0));
 
 /** Objects that may span lines or share one, each with the number of the line that it starts on. */
-async function* objectsOf(chunks: Chunks) {
+async function* splitObjects(chunks: Chunks) {
   let [line, number, depth, arrays] = [1, 1, 0, 0];
   let [inString, escaped] = [false, false];
   let text = "";
-  for await (const piece of textsOf(chunks)) {
+  for await (const piece of decodeChunks(chunks)) {
     let start = 0;
     for (let i = 0; i < piece.length; i++) {
       const code = piece.charCodeAt(i);
@@ -43,7 +43,7 @@ async function* objectsOf(chunks: Chunks) {
         const sign = piece[i];
         arrays += Number(sign === "[") - Number(sign === "]");
         if (!/[\s,[\]]/.test(sign) || arrays < 0)
-          throw located(`line ${line}`, "not valid JSON, or not a list of objects");
+          throw addErrorContext(`line ${line}`, "not valid JSON, or not a list of objects");
       } else if (code === QUOTE) {
         inString = true;
       } else if (code === CLOSE && --depth === 0) {
@@ -54,7 +54,8 @@ async function* objectsOf(chunks: Chunks) {
     if (depth > 0) text += piece.slice(start);
     checkRecordSize(text, number);
   }
-  if (depth > 0 || arrays > 0) throw located(`line ${depth > 0 ? number : line}`, "not valid JSON, or cut short");
+  if (depth > 0 || arrays > 0)
+    throw addErrorContext(`line ${depth > 0 ? number : line}`, "not valid JSON, or cut short");
 }
 
 /** Replies that curl has appended to one file share a line. */
@@ -65,7 +66,7 @@ async function recordsIn(text: string): Promise<unknown[]> {
     if (!/\}\s*\{"/.test(text)) throw error;
     const records = [];
     try {
-      for await (const object of objectsOf([utf8(text)])) records.push(parseRecord(object.text));
+      for await (const object of splitObjects([utf8(text)])) records.push(parseRecord(object.text));
     } catch {
       throw error;
     }
@@ -81,11 +82,11 @@ export async function eachRecord(
 ): Promise<void> {
   // Splitting at line ends is faster, and keeps one broken line from swallowing the next.
   const isJsonl = /^\s*\{[ \t]*"/.test(start) && !/^\s*\{.*,[ \t]*\r?\n/.test(start.slice(0, 1000));
-  for await (const { number, text } of isJsonl ? linesOf(chunks) : objectsOf(chunks)) {
+  for await (const { number, text } of isJsonl ? readLines(chunks) : splitObjects(chunks)) {
     try {
       for (const record of await recordsIn(text)) await use(record, number);
     } catch (error) {
-      throw located(`line ${number}`, error);
+      throw addErrorContext(`line ${number}`, error);
     }
   }
 }

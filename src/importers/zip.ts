@@ -1,11 +1,11 @@
 import { type FileEntry, Reader, ZipReader } from "@zip.js/zip.js/lib/zip-core-native.js";
-import { located } from "../util/errors.ts";
-import { chunksOf } from "../util/lines.ts";
+import { addErrorContext } from "../util/errors.ts";
+import { readChunks } from "../util/lines.ts";
 import { checkExpansion, type InputFile } from "./input.ts";
 
 /** A study has a file for each prompt, and a Mac adds one of its own to each. */
 const MOST_ENTRIES = 250_000;
-const damaged = (error: unknown) => located("the zip is damaged or cut short", error);
+const damaged = (error: unknown) => addErrorContext("the zip is damaged or cut short", error);
 
 class SliceReader extends Reader<undefined> {
   constructor(private readonly file: Required<Pick<InputFile, "size" | "slice">>) {
@@ -19,7 +19,7 @@ class SliceReader extends Reader<undefined> {
 }
 
 /** The library checks the entry's checksum, and stops where it grows past the size that it declared. */
-async function* contentsOf(entry: FileEntry) {
+async function* readEntry(entry: FileEntry) {
   let fail: (error: unknown) => void;
   const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>({
     start(controller) {
@@ -29,7 +29,7 @@ async function* contentsOf(entry: FileEntry) {
   const written = entry.getData(writable, { checkSignature: true });
   written.catch((error) => fail(error));
   try {
-    yield* chunksOf(readable);
+    yield* readChunks(readable);
     await written;
   } catch (error) {
     throw damaged(error);
@@ -56,6 +56,6 @@ export async function unzipped({ name, size, slice }: InputFile): Promise<InputF
     name: `${name}/${entry.filename.replaceAll("\\", "/")}`,
     size: entry.uncompressedSize,
     found: true,
-    open: () => contentsOf(entry),
+    open: () => readEntry(entry),
   }));
 }

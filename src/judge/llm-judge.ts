@@ -1,5 +1,5 @@
 import OpenAI, { APIError } from "openai";
-import { messageOf } from "../util/errors.ts";
+import { errorMessage } from "../util/errors.ts";
 import { parseJson, validate } from "../util/validate.ts";
 import { type Packet, ranksSchema } from "./packet.ts";
 import { DATA_NOTE, RUBRIC } from "./rubric.ts";
@@ -29,7 +29,7 @@ const withPlainErrors: typeof fetch = async (url, init) => {
   return new Response(body.trim().replace(/^\[(.*)\]$/s, "$1"), { status: response.status, headers });
 };
 
-function verdictOf(packet: Packet, reply: OpenAI.ChatCompletion): Verdict {
+function readVerdict(packet: Packet, reply: OpenAI.ChatCompletion): Verdict {
   // Services answer a block with HTTP 200 and no choices, or a choice with no message.
   const choice = reply?.choices?.[0];
   if (choice?.message?.refusal || choice?.finish_reason === "content_filter") return { missing: "refused" };
@@ -69,11 +69,11 @@ export function llmJudge({ model, url, key, retries }: Endpoint): (packet: Packe
         ],
         response_format: { type: "json_schema", json_schema: { name: "ranks", strict: true, schema } },
       });
-      return verdictOf(packet, completion);
+      return readVerdict(packet, completion);
     } catch (error) {
       if (error instanceof SyntaxError) return { missing: "invalid reply" };
       // Some services quote the key back in their error.
-      const message = (key ? messageOf(error).replaceAll(key, "[key]") : messageOf(error)).slice(0, 300);
+      const message = (key ? errorMessage(error).replaceAll(key, "[key]") : errorMessage(error)).slice(0, 300);
       if (error instanceof APIError && isLocalFault(error.status ?? 0)) return { missing: `HTTP ${message}` };
       throw new Error(`${client.baseURL}: ${message}`);
     }

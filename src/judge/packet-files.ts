@@ -1,7 +1,7 @@
 // Blind packets as files for any outside rater, and that rater's ballots read back.
 import * as z from "zod/mini";
 import { changeCheck, type Ranking } from "../study/rankings.ts";
-import { at, quote } from "../util/errors.ts";
+import { quote, withErrorContext } from "../util/errors.ts";
 import { parseJsonLine, validate } from "../util/validate.ts";
 import { type Packet, type Rater, ranksSchema, unblind } from "./packet.ts";
 import { DATA_NOTE, RUBRIC } from "./rubric.ts";
@@ -39,7 +39,7 @@ export function readBallots(text: string, packets: Packet[], rater: Rater, exist
   const byId = new Map(packets.map((packet) => [packet.id, packet]));
   const seen = new Map<string, number>();
   return text.split("\n").flatMap((line, i) =>
-    at(`line ${i + 1}`, () => {
+    withErrorContext(`line ${i + 1}`, () => {
       if (!line.trim()) return [];
       const ballot = validate(ballotSchema, parseJsonLine(line));
       const packet = byId.get(ballot.packet);
@@ -52,7 +52,7 @@ export function readBallots(text: string, packets: Packet[], rater: Rater, exist
       seen.set(packet.id, i + 1);
       return unblind(
         packet,
-        at("ranks", () => validate(ranksSchema(packet), ballot.ranks)),
+        withErrorContext("ranks", () => validate(ranksSchema(packet), ballot.ranks)),
         rater,
       ).map(checkUnchanged);
     }),

@@ -31,7 +31,7 @@ export function canBeRanked(traces: number, temperatures: number[]): boolean {
   return traces >= Math.max(2, temperatures.length);
 }
 
-export function packetOf(
+export function buildPacket(
   prompt: Prompt,
   all: Trace[],
   temperatures: number[],

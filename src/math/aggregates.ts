@@ -29,7 +29,7 @@ export function knownPercentiles(column: Float64Array, shares: number[]): Float6
 const PERCENTILES = [0.1, 0.5, 0.9];
 
 /** Of a column's known values. Where there are none, no aggregate is finite. It reorders the column. */
-export function aggregatesOf(column: Float64Array) {
+export function computeAggregates(column: Float64Array) {
   const known = knownPercentiles(column, PERCENTILES);
   let sum = 0;
   let min = Number.POSITIVE_INFINITY;
@@ -49,4 +49,4 @@ export function aggregatesOf(column: Float64Array) {
     min,
   };
 }
-export type Aggregates = ReturnType<typeof aggregatesOf>;
+export type Aggregates = ReturnType<typeof computeAggregates>;

@@ -36,7 +36,7 @@ function resampledMeans(values: number[]): Float64Array {
 }
 
 /** The 95% percentile interval of a resampled statistic, which it reorders. One prompt gives none. */
-function intervalOf(resampled: Float64Array, prompts: number): Interval | null {
+function percentileInterval(resampled: Float64Array, prompts: number): Interval | null {
   const known = knownPercentiles(resampled, [0.025, 0.975]);
   return prompts > 1 && known.length ? [percentile(known, 0.025), percentile(known, 0.975)] : null;
 }
@@ -47,15 +47,15 @@ export interface Estimate {
   n: number;
 }
 
-export function meanOf(values: number[]): Estimate {
-  return { value: mean(values), interval: intervalOf(resampledMeans(values), values.length), n: values.length };
+export function bootstrapMean(values: number[]): Estimate {
+  return { value: mean(values), interval: percentileInterval(resampledMeans(values), values.length), n: values.length };
 }
 
 /** The interval of |mean a| − |mean b|, with both taken over the same resampled prompts. */
 export function gapInterval(a: number[], b: number[]): Interval | null {
   const either = [...a.keys()].filter((p) => isKnown(a[p]) || isKnown(b[p]));
   const [x, y] = [a, b].map((column) => resampledMeans(either.map((p) => column[p])));
-  return intervalOf(
+  return percentileInterval(
     x.map((value, i) => Math.abs(value) - Math.abs(y[i])),
     either.length,
   );
@@ -80,5 +80,5 @@ export function crossingInterval(x: number[], rows: number[][], level: number): 
       level,
     ),
   );
-  return places.every(isKnown) ? intervalOf(places, rows.length) : null;
+  return places.every(isKnown) ? percentileInterval(places, rows.length) : null;
 }

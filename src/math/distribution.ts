@@ -52,7 +52,7 @@ export class Distribution {
   }
 
   /** The level that holds token `n`, counted from 1. */
-  levelOf(n: number): number {
+  findLevel(n: number): number {
     const { above } = this;
     let level = 0;
     for (let span = n < this.length ? Math.ceil(n) | 0 : this.length; span > 1; span -= span >> 1) {
@@ -64,7 +64,7 @@ export class Distribution {
   /** Makes a level end with token `n`, and returns the number of levels down to there. */
   splitAfter(n: number): number {
     if (n >= this.tokens) return this.length;
-    const level = this.levelOf(n);
+    const level = this.findLevel(n);
     if (this.above[level + 1] > n) {
       this.length++;
       for (const list of [this.depths, this.above]) list.copyWithin(level + 1, level, this.length);
@@ -178,7 +178,7 @@ export class Softmax {
   }
 
   /** The mass outside the top `n` tokens. */
-  beyond(n: number, level = this.distribution.levelOf(n)): number {
+  beyond(n: number, level = this.distribution.findLevel(n)): number {
     if (n >= this.kept) return 0;
     const rest = this.distribution.above[level + 1] - n;
     // However little is left, it is not nothing.

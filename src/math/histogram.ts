@@ -1,4 +1,4 @@
-import { depthOf, GRID, type RecordedLogits, type Tail } from "./logits.ts";
+import { GRID, type RecordedLogits, type Tail, toDepth } from "./logits.ts";
 
 /** One bin for each depth to 256 nats. The last also takes whatever lies deeper. */
 const BINS = 256 * GRID;
@@ -66,12 +66,12 @@ export class Histogram {
     for (let reached = counts[0]; reached < size; ) reached += counts[++last];
     const best = this.bestFirst(tokensUpTo(this.bins, last));
     const ids = new Int32Array(best.slice(0, size));
-    const head = ids.map((id) => depthOf(logits[id], top));
+    const head = ids.map((id) => toDepth(logits[id], top));
 
     const bin = this.bins[token];
     let rank = 1 + (bin <= last ? best : this.members(bin)).indexOf(token);
     if (bin > last) for (let above = 0; above < bin; above++) rank += counts[above];
-    return { depth: depthOf(logits[token], top), rank, head, ids, tail: this.tail(head) };
+    return { depth: toDepth(logits[token], top), rank, head, ids, tail: this.tail(head) };
   }
 
   private tail(head: Int32Array): Tail {
@@ -92,7 +92,7 @@ export class Histogram {
         weight += taken * TAIL_WEIGHTS[bin];
         done += taken;
       }
-      depths.push(Math.max(head[head.length - 1], depthOf(TAIL_TEMPERATURE * Math.log(weight / size), 0)));
+      depths.push(Math.max(head[head.length - 1], toDepth(TAIL_TEMPERATURE * Math.log(weight / size), 0)));
       sizes.push(size);
     }
     return { depths: new Int32Array(depths), counts: new Int32Array(sizes) };
@@ -116,10 +116,10 @@ function sortIntoBins(logits: Logits, top: number, grid: number, bins: Uint16Arr
   const last = counts.length - 1;
   let i = 0;
   for (; i + 3 < logits.length; i += 4) {
-    const a = binOf((top - logits[i]) * grid, last);
-    const b = binOf((top - logits[i + 1]) * grid, last);
-    const c = binOf((top - logits[i + 2]) * grid, last);
-    const d = binOf((top - logits[i + 3]) * grid, last);
+    const a = depthBin((top - logits[i]) * grid, last);
+    const b = depthBin((top - logits[i + 1]) * grid, last);
+    const c = depthBin((top - logits[i + 2]) * grid, last);
+    const d = depthBin((top - logits[i + 3]) * grid, last);
     bins[i] = a;
     bins[i + 1] = b;
     bins[i + 2] = c;
@@ -130,13 +130,13 @@ function sortIntoBins(logits: Logits, top: number, grid: number, bins: Uint16Arr
     counts[d]++;
   }
   for (; i < logits.length; i++) {
-    bins[i] = binOf((top - logits[i]) * grid, last);
+    bins[i] = depthBin((top - logits[i]) * grid, last);
     counts[bins[i]]++;
   }
 }
 
-/** As `depthOf` rounds. What is not finite goes to the last bin. */
-const binOf = (depth: number, last: number) => (depth < last ? (depth + 0.5) | 0 : last);
+/** As `toDepth` rounds. What is not finite goes to the last bin. */
+const depthBin = (depth: number, last: number) => (depth < last ? (depth + 0.5) | 0 : last);
 
 function tokensUpTo(bins: Uint16Array, last: number): number[] {
   const tokens: number[] = [];

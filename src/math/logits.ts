@@ -2,7 +2,7 @@
 export const GRID = 64;
 
 /** The depth of `logit`, within 1/128 of a nat. */
-export function depthOf(logit: number, top: number): number {
+export function toDepth(logit: number, top: number): number {
   return Math.round((top - logit) * GRID);
 }
 

@@ -1,5 +1,5 @@
 import { isKnown, mean } from "./aggregates.ts";
-import { type Interval, meanOf } from "./bootstrap.ts";
+import { bootstrapMean, type Interval } from "./bootstrap.ts";
 
 /** A value's fractional rank, less the mean rank. */
 function centredRank(values: number[], value: number): number {
@@ -68,7 +68,7 @@ export function correlate(raw: Rows, ranks: Rows, temperatures: number[]): Corre
   return {
     n: rhos.length,
     rho: meanOrNull(rhos),
-    rho_interval: meanOf(rhos).interval,
+    rho_interval: bootstrapMean(rhos).interval,
     frac_ge_0_6: meanOrNull(rhos.map((rho) => Number(Math.abs(rho) >= 0.6))),
     pair_accuracy: Object.fromEntries(pairs),
     byPrompt,

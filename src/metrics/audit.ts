@@ -1,8 +1,8 @@
 // What a reviewer's checks need of a trace, beyond the paper's features. These are never correlated with rankings.
 import { Distribution, type Scope, SLACK, Softmax } from "../math/distribution.ts";
 import { isAppend } from "../math/logits.ts";
-import { keptAt, retempered, samplingsOf, truncates } from "../trace/sampler.ts";
-import { placeOf, type Step, type Trace } from "../trace/trace.ts";
+import { atTemperature, keptAt, samplingByPosition, truncates } from "../trace/sampler.ts";
+import { rankInScope, type Step, type Trace } from "../trace/trace.ts";
 import { ALPHAS, type Alpha } from "./metrics.ts";
 
 /** The first position of each stretch of a trace, counted from 1. Each is twice as long as the last, and the last is open. */
@@ -51,12 +51,17 @@ class Means {
 
 /** The true mass outside the head, whose append counts as inside. */
 function pastHead(step: Step, whole: Softmax): number {
-  const appended = step.depth !== null && isAppend(step) ? whole.probability(step.depth, placeOf(step, "full")) : 0;
+  const appended = step.depth !== null && isAppend(step) ? whole.probability(step.depth, rankInScope(step, "full")) : 0;
   return Math.max(0, whole.beyond(step.head.length) - appended);
 }
 
 /** `recorded` is the trace before its heads were cut, which alone knows what lies past them. */
-export function auditOf(trace: Trace, recorded: Trace, scope: Scope, temperatures: number[]): Record<string, number> {
+export function computeAudit(
+  trace: Trace,
+  recorded: Trace,
+  scope: Scope,
+  temperatures: number[],
+): Record<string, number> {
   const means = new Means();
   const [leakage, outsideP, appended, qPastHead] = [AUDIT.leakage, AUDIT.outsideP, AUDIT.appended, AUDIT.pastHead].map(
     (id) => means.of(id),
@@ -81,7 +86,7 @@ export function auditOf(trace: Trace, recorded: Trace, scope: Scope, temperature
   const distribution = new Distribution();
   const softmax = new Softmax(distribution);
   const scratch = new Distribution();
-  samplingsOf(trace).forEach((sampling, position) => {
+  samplingByPosition(trace).forEach((sampling, position) => {
     const { temperature } = sampling;
     const step = trace.steps[position];
     const kept = keptAt(step, sampling, scratch);
@@ -93,10 +98,12 @@ export function auditOf(trace: Trace, recorded: Trace, scope: Scope, temperature
     // A draw that is known only to lie past a short head may be on either side.
     const whole = recorded.steps[position];
     deep(
-      whole.rank === null && whole.head.length < DEEP_RANK ? Number.NaN : Number(placeOf(whole, "full") > DEEP_RANK),
+      whole.rank === null && whole.head.length < DEEP_RANK
+        ? Number.NaN
+        : Number(rankInScope(whole, "full") > DEEP_RANK),
     );
     for (const { t, add, addDeep } of others) {
-      const keptThen = truncates(sampling) ? keptAt(step, retempered(sampling, t), scratch) : kept;
+      const keptThen = truncates(sampling) ? keptAt(step, atTemperature(sampling, t), scratch) : kept;
       add(softmax.heat(t, keptThen).beyond(width));
       addDeep?.(softmax.beyond(DEEP_RANK));
     }

@@ -2,7 +2,7 @@ import { tokenName } from "../trace/text.ts";
 import type { Trace } from "../trace/trace.ts";
 import { hasTail } from "./kernel.ts";
 import { METRIC } from "./metrics.ts";
-import { type Lens, metricRows, strays } from "./reading.ts";
+import { type Lens, markOutsideDraws, metricRows } from "./reading.ts";
 
 /** A token among traces that stand side by side. Both numbers are indices. */
 export interface Cursor {
@@ -13,15 +13,15 @@ export interface Cursor {
 const clamp = (value: number, length: number) => Math.max(0, Math.min(length - 1, value));
 
 /** Moves across traces and along one, and stops at the ends. */
-export function moved(traces: Trace[], from: Cursor, across: number, along: number): Cursor {
+export function moveCursor(traces: Trace[], from: Cursor, across: number, along: number): Cursor {
   const trace = clamp(from.trace + across, traces.length);
   return { trace, position: clamp(from.position + along, traces[trace].steps.length) };
 }
 
 /** The nearest draw from outside the plausible set in a direction, on through the other traces and round again. */
-export function nextStray(traces: Trace[], from: Cursor, direction: 1 | -1, lens: Lens): Cursor | undefined {
+export function nextOutsideDraw(traces: Trace[], from: Cursor, direction: 1 | -1, lens: Lens): Cursor | undefined {
   const all = traces.flatMap((trace, index) =>
-    strays(trace, lens).flatMap((stray, position) => (stray ? [{ trace: index, position }] : [])),
+    markOutsideDraws(trace, lens).flatMap((stray, position) => (stray ? [{ trace: index, position }] : [])),
   );
   if (direction < 0) all.reverse();
   return all.find((to) => direction * (to.trace - from.trace || to.position - from.position) > 0) ?? all[0];
@@ -37,7 +37,7 @@ export function tellingToken(traces: Trace[]): Cursor {
   const scope = traces.every(hasTail) ? "full" : "head";
   let best = { score: Number.NEGATIVE_INFINITY, trace: 0, position: 0 };
   traces.forEach((trace, index) => {
-    const stray = strays(trace, { scope, alpha: 90 });
+    const stray = markOutsideDraws(trace, { scope, alpha: 90 });
     let earlierStrays = 0;
     metricRows(trace, scope).forEach((row, position) => {
       const width = row[METRIC.n90_p.index];

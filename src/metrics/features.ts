@@ -1,5 +1,5 @@
 import { gzipSync } from "fflate";
-import { type Aggregates, aggregatesOf, knownPercentiles, mean } from "../math/aggregates.ts";
+import { type Aggregates, computeAggregates, knownPercentiles, mean } from "../math/aggregates.ts";
 import type { Scope } from "../math/distribution.ts";
 import type { Trace } from "../trace/trace.ts";
 import { utf8 } from "../util/strings.ts";
@@ -44,12 +44,12 @@ const FEATURES: typeof BASELINES = [...AGGREGATES, ...BASELINES];
 export const FEATURE_IDS = [...FEATURES.map((feature) => feature.id), ...SEQUENCE_IDS];
 
 /** A trace's features in the order of `FEATURE_IDS`. One that is undefined is NaN. */
-export function featuresOf(trace: Trace, scope: Scope): Float64Array {
+export function computeFeatures(trace: Trace, scope: Scope): Float64Array {
   const columns = measureTrace(trace, scope);
   const surprisals = columns[METRIC.chosen_p.index].map((chance) => -Math.log(chance));
   const meanLogQ = mean(knownPercentiles(columns[METRIC.chosen_q.index].map(Math.log), []));
   const aggregates: Aggregates[] = [];
-  for (const { index, featured } of METRICS) if (featured) aggregates[index] = aggregatesOf(columns[index]);
+  for (const { index, featured } of METRICS) if (featured) aggregates[index] = computeAggregates(columns[index]);
   const parts = { aggregates, meanLogQ, text: trace.text };
   const values = new Float64Array(FEATURE_IDS.length);
   let i = 0;

@@ -1,8 +1,8 @@
 import { Distribution, type Scope, Softmax } from "../math/distribution.ts";
 import { jensenShannonShare } from "../math/jensen-shannon.ts";
 import { GRID } from "../math/logits.ts";
-import { keptAt, type Sampling, samplingsOf } from "../trace/sampler.ts";
-import { placeOf, type Step, type Trace } from "../trace/trace.ts";
+import { keptAt, type Sampling, samplingByPosition } from "../trace/sampler.ts";
+import { rankInScope, type Step, type Trace } from "../trace/trace.ts";
 import { ALPHAS, METRICS, type Metric, type MetricId, metricAt } from "./metrics.ts";
 
 const AT = Object.fromEntries(METRICS.map(({ id, index }) => [id, index])) as Record<MetricId, number>;
@@ -79,7 +79,7 @@ export class Kernel {
     out[AT.margin_p] = topP - p.each(second);
     out[AT.margin_q] = topQ - q.each(second);
     out[AT.chosen_p] = p.probability(step.depth ?? Number.NaN);
-    out[AT.chosen_q] = q.probability(step.depth ?? Number.NaN, placeOf(step, scope));
+    out[AT.chosen_q] = q.probability(step.depth ?? Number.NaN, rankInScope(step, scope));
 
     for (const slot of BY_ALPHA) {
       const levelP = p.levelAt(slot.share);
@@ -108,7 +108,7 @@ const shared = new Kernel();
 export function measureTrace(trace: Pick<Trace, "temperature" | "steps">, scope: Scope): Float64Array[] {
   const { length } = trace.steps;
   const table = new Float64Array(METRICS.length * length);
-  const samplings = samplingsOf(trace);
+  const samplings = samplingByPosition(trace);
   for (let position = 0; position < length; position++) {
     const { values } = shared.measure(trace.steps[position], samplings[position], scope);
     for (let m = 0; m < values.length; m++) table[m * length + position] = values[m];

@@ -1,6 +1,6 @@
 import type { Scope } from "../math/distribution.ts";
-import { type Sampling, samplingsOf } from "../trace/sampler.ts";
-import { placeOf, type Step, type Trace } from "../trace/trace.ts";
+import { type Sampling, samplingByPosition } from "../trace/sampler.ts";
+import { rankInScope, type Step, type Trace } from "../trace/trace.ts";
 import { Kernel } from "./kernel.ts";
 import { type Alpha, metricAt } from "./metrics.ts";
 
@@ -46,7 +46,7 @@ export function readPosition(
     width: kernel.value(metricAt("n#_p", alpha)),
     outsideP: kernel.value(metricAt("outside_p#", alpha)),
     leakage: kernel.value(metricAt("leakage#", alpha)),
-    place: placeOf(step, scope),
+    place: rankInScope(step, scope),
     verb: origin === "supplied" ? origin : step.picked ? "picked" : "drawn",
   };
 }
@@ -57,7 +57,7 @@ const measured = { head: new WeakMap<Step, Float64Array>(), full: new WeakMap<St
 
 /** Each position's metrics at the temperature it was drawn at, by `Metric.index`. */
 export function metricRows(trace: Trace, scope: Scope): Float64Array[] {
-  return samplingsOf(trace).map((sampling, position) => {
+  return samplingByPosition(trace).map((sampling, position) => {
     const step = trace.steps[position];
     const row = measured[scope].get(step) ?? kernel.measure(step, sampling, scope).values.slice();
     measured[scope].set(step, row);
@@ -66,10 +66,10 @@ export function metricRows(trace: Trace, scope: Scope): Float64Array[] {
 }
 
 /** For each position, whether its token came from outside the plausible set. One that a person picked does not count. */
-export function strays(trace: Trace, { scope, alpha }: Lens): boolean[] {
+export function markOutsideDraws(trace: Trace, { scope, alpha }: Lens): boolean[] {
   const width = metricAt("n#_p", alpha).index;
   return metricRows(trace, scope).map(
-    (row, position) => !trace.steps[position].picked && placeOf(trace.steps[position], scope) > row[width],
+    (row, position) => !trace.steps[position].picked && rankInScope(trace.steps[position], scope) > row[width],
   );
 }
 
@@ -80,6 +80,6 @@ export function runningLeak(trace: Trace, lens: Lens) {
     const { index } = metricAt(family, lens.alpha);
     return rows.reduce((sum, row) => sum + row[index], 0) / rows.length;
   });
-  const stray = strays(trace, lens);
+  const stray = markOutsideDraws(trace, lens);
   return { leakage, outsideP, stray, outside: stray.filter(Boolean).length };
 }

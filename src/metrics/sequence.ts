@@ -15,12 +15,12 @@ function distinctShare(steps: Step[], length: number): number {
   if (count < 1) return Number.NaN;
   // A run is named by the position where it first came. That name and the next token's make the longer run's key.
   const seen = new Map<number, number>();
-  const nameOf = (key: number, position: number) => seen.get(key) ?? (seen.set(key, position) && position);
-  const tokens = steps.map(({ id }, position) => nameOf(id, position));
+  const firstSeenAt = (key: number, position: number) => seen.get(key) ?? (seen.set(key, position) && position);
+  const tokens = steps.map(({ id }, position) => firstSeenAt(id, position));
   const runs = [...tokens];
   for (let last = 1; last < length; last++) {
     seen.clear();
-    for (let i = 0; i < count; i++) runs[i] = nameOf(runs[i] * steps.length + tokens[i + last], i);
+    for (let i = 0; i < count; i++) runs[i] = firstSeenAt(runs[i] * steps.length + tokens[i + last], i);
   }
   return seen.size / count;
 }

@@ -2,8 +2,8 @@ import type { Scope } from "../math/distribution.ts";
 import { isAppend } from "../math/logits.ts";
 import { cutHeads, isWhole, largestHead, type Trace } from "../trace/trace.ts";
 import { shortHash } from "../util/hash.ts";
-import { AUDIT, auditOf } from "./audit.ts";
-import { FEATURE_IDS, featuresOf } from "./features.ts";
+import { AUDIT, computeAudit } from "./audit.ts";
+import { computeFeatures, FEATURE_IDS } from "./features.ts";
 import { COMMON_K, HEADLINE_FEATURES } from "./paper-features.ts";
 import { SEQUENCE_IDS } from "./sequence.ts";
 
@@ -14,12 +14,12 @@ export interface Variant {
 }
 
 /** The K in force. The whole vocabulary has no head to cut. */
-export function cutOf({ scope, k }: Variant): number | undefined {
+export function variantHeadSize({ scope, k }: Variant): number | undefined {
   return scope === "head" ? k : undefined;
 }
 
 export function variantName(variant: Variant): string {
-  const k = cutOf(variant);
+  const k = variantHeadSize(variant);
   return k ? `head-k${k}` : variant.scope;
 }
 
@@ -56,14 +56,14 @@ export function summaryValue({ values, columns }: TraceSummary, id: string): num
 
 const knownColumns = new Map<string, Columns>();
 
-export function columnsOf(ids: string[]): Columns {
+export function indexColumns(ids: string[]): Columns {
   const key = ids.join();
   const columns = knownColumns.get(key) ?? new Map(ids.map((id, i) => [id, i]));
   knownColumns.set(key, columns);
   return columns;
 }
 
-const FEATURE_COLUMNS = columnsOf(FEATURE_IDS);
+const FEATURE_COLUMNS = indexColumns(FEATURE_IDS);
 
 export function responseHash(text: string): string {
   return shortHash(text, 12);
@@ -84,9 +84,9 @@ export function summarize(traces: Trace[], variant: Variant, temperatures?: numb
 export function summarizeEach(traces: Trace[], variants: Variant[], temperatures?: number[]): TraceSummary[][] {
   const primary = primaryTraces(traces);
   const known = { head: new Map<Trace, TraceSummary>(), full: new Map<Trace, TraceSummary>() };
-  function summaryOf(trace: Trace, recorded: Trace, scope: Scope): TraceSummary {
-    const features = featuresOf(trace, scope);
-    const audit = temperatures && auditOf(trace, recorded, scope, temperatures);
+  function summarizeTrace(trace: Trace, recorded: Trace, scope: Scope): TraceSummary {
+    const features = computeFeatures(trace, scope);
+    const audit = temperatures && computeAudit(trace, recorded, scope, temperatures);
     return {
       prompt_id: trace.promptId,
       trace_id: trace.id,
@@ -97,13 +97,13 @@ export function summarizeEach(traces: Trace[], variants: Variant[], temperatures
       appends: trace.k === undefined ? null : trace.steps.filter(isAppend).length,
       response: responseHash(trace.text),
       values: audit ? Float64Array.of(...features, ...Object.values(audit)) : features,
-      columns: audit ? columnsOf([...FEATURE_IDS, ...Object.keys(audit)]) : FEATURE_COLUMNS,
+      columns: audit ? indexColumns([...FEATURE_IDS, ...Object.keys(audit)]) : FEATURE_COLUMNS,
     };
   }
   return variants.map((variant) =>
     traces.map((recorded) => {
-      const trace = cutHeads(recorded, cutOf(variant));
-      const summary = known[variant.scope].get(trace) ?? summaryOf(trace, recorded, variant.scope);
+      const trace = cutHeads(recorded, variantHeadSize(variant));
+      const summary = known[variant.scope].get(trace) ?? summarizeTrace(trace, recorded, variant.scope);
       known[variant.scope].set(trace, summary);
       return summary;
     }),
@@ -114,7 +114,7 @@ export const OVERVIEW_FEATURES = [...HEADLINE_FEATURES, ...SEQUENCE_IDS, AUDIT.w
 const NOT_IN_OVERVIEW = new Set(FEATURE_IDS.filter((id) => !OVERVIEW_FEATURES.includes(id)));
 
 /** A summary with only the features that Figures opens on, and the audit. */
-export function overviewOf(summary: TraceSummary): TraceSummary {
+export function toOverview(summary: TraceSummary): TraceSummary {
   const ids = [...summary.columns.keys()].filter((id) => !NOT_IN_OVERVIEW.has(id));
-  return { ...summary, values: Float64Array.from(ids, (id) => summaryValue(summary, id)), columns: columnsOf(ids) };
+  return { ...summary, values: Float64Array.from(ids, (id) => summaryValue(summary, id)), columns: indexColumns(ids) };
 }

@@ -88,7 +88,7 @@ export interface ModelIndex {
 }
 
 /** What tells one model from another in a trace's provenance. */
-export function identityOf(model: ModelCard | HubExport): Provenance {
+export function modelIdentity(model: ModelCard | HubExport): Provenance {
   if ("repo" in model) return { model: model.repo, dtype: model.dtype };
   const { weights_sha256, dtype, converter } = model;
   return { model: model.model, weights_sha256, dtype, converter };
@@ -97,9 +97,16 @@ export function identityOf(model: ModelCard | HubExport): Provenance {
 /** Saying that nothing was truncated or penalised lets a study be told from one that was. */
 export const PLAIN_SAMPLING = { top_k: 0, top_p: 1, min_p: 0, repetition_penalty: 1 };
 
-export function provenanceOf(card: ModelCard, device: string, seed: number, maxNewTokens: number): Provenance {
+export function captureProvenance(card: ModelCard, device: string, seed: number, maxNewTokens: number): Provenance {
   const { vocabulary_size } = card;
-  return { ...identityOf(card), device, vocabulary_size, seed, max_new_tokens: maxNewTokens, sampling: PLAIN_SAMPLING };
+  return {
+    ...modelIdentity(card),
+    device,
+    vocabulary_size,
+    seed,
+    max_new_tokens: maxNewTokens,
+    sampling: PLAIN_SAMPLING,
+  };
 }
 
 /** The browser's cache of model files, by URL. */

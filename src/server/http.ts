@@ -9,7 +9,7 @@ export const ISOLATION_HEADERS = {
   "cross-origin-resource-policy": "same-origin",
 };
 
-export function pathOf(request: IncomingMessage): string {
+export function requestPath(request: IncomingMessage): string {
   return (request.url ?? "/").split("?")[0];
 }
 

@@ -3,8 +3,8 @@ import sirv from "sirv";
 import { LIVE_MODEL, type ModelIndex, OFFERED_MODELS, type PrepareEvent } from "../models/card.ts";
 import { modelsFolder, preparedModels } from "../models/node/cache.ts";
 import { prepareModel } from "../models/node/prepare.ts";
-import { messageOf } from "../util/errors.ts";
-import { type Handler, notFound, pathOf, refuse } from "./http.ts";
+import { errorMessage } from "../util/errors.ts";
+import { type Handler, notFound, refuse, requestPath } from "./http.ts";
 
 const PROGRESS_INTERVAL_MS = 100;
 
@@ -26,14 +26,14 @@ async function prepare(request: IncomingMessage, response: ServerResponse): Prom
     });
     send({ card });
   } catch (error) {
-    send({ error: messageOf(error) });
+    send({ error: errorMessage(error) });
   }
   response.end();
 }
 
 /** Serves `/models/`: the list, the files that the cards name, and the request to prepare an offered model. */
 export const serveModels: Handler = (request, response, next) => {
-  const [, root, folder, ...rest] = pathOf(request).split("/");
+  const [, root, folder, ...rest] = requestPath(request).split("/");
   if (root !== "models") return next();
   if (folder === "prepare" && request.method === "POST") return void prepare(request, response);
   const cards = preparedModels();

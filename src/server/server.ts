@@ -5,7 +5,7 @@ import sirv from "sirv";
 import { type SiteStudies, studyIndex } from "../site/site-studies.ts";
 import { INDEX_FILE } from "../study/listing.ts";
 import { MANIFEST_FILE, RANKINGS_FILE, tracesFile, VOCABULARY_FILE } from "../study/manifest.ts";
-import { type Handler, ISOLATION_HEADERS, notFound, pathOf, refuse } from "./http.ts";
+import { type Handler, ISOLATION_HEADERS, notFound, refuse, requestPath } from "./http.ts";
 import { serveModels } from "./models.ts";
 
 const STUDY_FILES = [MANIFEST_FILE, VOCABULARY_FILE, RANKINGS_FILE];
@@ -17,7 +17,7 @@ const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/;
 function serveStudies(studies: SiteStudies): Handler {
   const servers = new Map([...studies].map(([name, folder]) => [name, sirv(folder, { dev: true, etag: true })]));
   return (request, response, next) => {
-    const path = pathOf(request);
+    const path = requestPath(request);
     if (path === `/${INDEX_FILE}`) {
       const send = (index: string) => response.writeHead(200, { "content-type": "application/json" }).end(index);
       return void studyIndex(studies).then(send, () => notFound(response));

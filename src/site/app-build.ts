@@ -4,7 +4,7 @@ import { join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { cacheFolder } from "../models/node/cache.ts";
 import { shortHash } from "../util/hash.ts";
-import { holding } from "../util/node/file-lock.ts";
+import { withFileLock } from "../util/node/file-lock.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -31,7 +31,7 @@ export async function builtApp(): Promise<string> {
   const folder = join(builds, stamp());
   if (existsSync(folder)) return folder;
   await mkdir(builds, { recursive: true });
-  await holding(`${builds}.lock`, { forever: true, maxTimeout: 1000 }, async () => {
+  await withFileLock(`${builds}.lock`, { forever: true, maxTimeout: 1000 }, async () => {
     if (existsSync(folder)) return;
     console.error("Building the app…");
     if (isClone) await rm(builds, { recursive: true });

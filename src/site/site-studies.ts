@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { INDEX_FILE, isImported, type Listing, listingOf, MAIN_STUDY } from "../study/listing.ts";
-import { openStudy } from "../study/stores/node/folder.ts";
+import { buildListing, INDEX_FILE, isImported, type Listing, MAIN_STUDY } from "../study/listing.ts";
+import { openStudyFolder } from "../study/stores/node/folder.ts";
 import { unusedName } from "../util/strings.ts";
 import { ROOT } from "./app-build.ts";
 
@@ -31,6 +31,6 @@ export function siteStudies(folders: string[]): SiteStudies {
 /** The text of the site's `studies/index.json`. It fails where a folder holds no study. */
 export async function studyIndex(studies: SiteStudies): Promise<string> {
   const listings: Listing[] = [];
-  for (const [name, folder] of studies) listings.push(listingOf(name, (await openStudy(folder)).manifest));
+  for (const [name, folder] of studies) listings.push(buildListing(name, (await openStudyFolder(folder)).manifest));
   return `${JSON.stringify(listings)}\n`;
 }

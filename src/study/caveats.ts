@@ -23,7 +23,7 @@ export interface Shortfall extends Missing {
 }
 
 /** Undefined where nothing falls short. */
-export function together(parts: (Shortfall | undefined)[]): Shortfall | undefined {
+export function mergeShortfalls(parts: (Shortfall | undefined)[]): Shortfall | undefined {
   let total: Shortfall | undefined;
   for (const part of parts.filter((part) => part?.k || part?.values || part?.positions)) {
     const added = (key: keyof Missing) => (total?.[key] ?? 0) + (part?.[key] ?? 0) || undefined;
@@ -33,8 +33,8 @@ export function together(parts: (Shortfall | undefined)[]): Shortfall | undefine
   return total;
 }
 
-export function shortfallOf(traces: Trace[]): Shortfall | undefined {
-  return together(
+export function findShortfall(traces: Trace[]): Shortfall | undefined {
+  return mergeShortfalls(
     traces.map((trace) => {
       const k = largestHead(trace);
       return { ...trace.missing, k: k < headSizeFor(trace.temperature) && !hasTail(trace) ? k : undefined };
@@ -42,7 +42,7 @@ export function shortfallOf(traces: Trace[]): Shortfall | undefined {
   );
 }
 
-export function caveatsOf(provenance: Provenance[], { k, values, positions }: Shortfall = {}): string[] {
+export function listCaveats(provenance: Provenance[], { k, values, positions }: Shortfall = {}): string[] {
   const listed = new Set(provenance.flatMap((source) => source.doubts));
   const notes = [
     k &&

@@ -1,7 +1,7 @@
 // The Parquet files of a study, as values. `encode.ts` is the reverse, and stays out of the page's first download.
 import * as z from "zod/mini";
-import { columnsOf, type TraceSummary } from "../metrics/summary.ts";
-import { textOf, type Vocabulary } from "../trace/text.ts";
+import { indexColumns, type TraceSummary } from "../metrics/summary.ts";
+import { spellText, type Vocabulary } from "../trace/text.ts";
 import type { Provenance, Step, Trace } from "../trace/trace.ts";
 import { validate } from "../util/validate.ts";
 import type { PromptEntry } from "./manifest.ts";
@@ -82,7 +82,7 @@ export async function decodeTraces(
   if (headers.length !== prompt.traces || !headers.every(isOwn)) throw new Error("it does not agree with the manifest");
 
   const unpack = new Unpacker();
-  const stepsOf = new Map(headers.map(({ id }): [string, Step[]] => [id, []]));
+  const stepsByTrace = new Map(headers.map(({ id }): [string, Step[]] => [id, []]));
   for (let row = 0; row < rows; row++) {
     const head = unpack.gaps(columns.head[row]);
     const ids = without.ids ? NO_IDS : unpack.values(columns.ids[row]);
@@ -94,16 +94,16 @@ export async function decodeTraces(
     const step: Step = { id: id[row], bytes: token[row], depth: depth[row], rank: rank[row], head, ids };
     if (depths && counts)
       step.tail = { depths: unpack.gaps(depths, head[head.length - 1]), counts: unpack.values(counts) };
-    const steps = stepsOf.get(columns.trace_id[row]);
+    const steps = stepsByTrace.get(columns.trace_id[row]);
     if (!steps || head[0] !== 0 || step.tail?.depths.length !== step.tail?.counts.length) {
       throw new Error(`row ${row} is damaged`);
     }
     steps.push(extra ? Object.assign(step, validate(extraSchema, JSON.parse(extra))) : step);
   }
   return headers.map((header) => {
-    const steps = stepsOf.get(header.id) ?? [];
+    const steps = stepsByTrace.get(header.id) ?? [];
     if (steps.length === 0) throw new Error("a trace has no positions");
-    const text = header.text ?? textOf({ steps, end: header.end });
+    const text = header.text ?? spellText({ steps, end: header.end });
     return { ...header, provenance: provenance[header.provenance], text, steps };
   });
 }
@@ -119,7 +119,7 @@ export async function decodeSummaries(bytes: Uint8Array): Promise<TraceSummary[]
   const file = await readParquet<Omit<TraceSummary, "values" | "columns">>(bytes);
   const { prompt_id, trace_id, temperature, primary, k, positions, appends, response, ...rest } = file.columns;
   const features: ArrayLike<number | null>[] = Object.values(rest);
-  const columns = columnsOf(Object.keys(rest));
+  const columns = indexColumns(Object.keys(rest));
   return Array.from({ length: file.rows }, (_, row) => ({
     prompt_id: prompt_id[row],
     trace_id: trace_id[row],

@@ -1,8 +1,8 @@
 // Values as the Parquet files of a study. docs/study-format.md describes every column.
 
 import type { TraceSummary } from "../metrics/summary.ts";
-import { samplingsOf } from "../trace/sampler.ts";
-import { textOf, type Vocabulary } from "../trace/text.ts";
+import { samplingByPosition } from "../trace/sampler.ts";
+import { spellText, type Vocabulary } from "../trace/text.ts";
 import type { Provenance, Step, Trace } from "../trace/trace.ts";
 import type { TraceHeader } from "./decode.ts";
 import { type Column, type Gzip, writeParquet } from "./parquet-write.ts";
@@ -11,7 +11,7 @@ import { pack, packGaps } from "./varints.ts";
 /** Lets a reader fetch the names of a range of ids alone. */
 const TOKENS_PER_ROW_GROUP = 8192;
 
-function extraOf({ headMass, sampler, kept, picked, names }: Step): string | undefined {
+function encodeExtra({ headMass, sampler, kept, picked, names }: Step): string | undefined {
   const json = JSON.stringify({ headMass, sampler, kept, picked, names });
   return json === "{}" ? undefined : json;
 }
@@ -39,18 +39,18 @@ const STEP_COLUMNS: Column<{ trace: Trace; temperature: number; position: number
     of: ({ step: { head, tail } }) => tail && packGaps(tail.depths, head[head.length - 1]),
   },
   { name: "tail_counts", type: "BYTE_ARRAY", of: ({ step: { tail } }) => tail && pack(tail.counts) },
-  { name: "extra", type: "STRING", of: ({ step }) => extraOf(step) },
+  { name: "extra", type: "STRING", of: ({ step }) => encodeExtra(step) },
 ];
 
 /** One prompt's traces. `indexOf` gives a provenance's place in the manifest. */
 export function encodeTraces(gzip: Gzip, traces: Trace[], indexOf: (provenance: Provenance) => number): Uint8Array {
   const headers = traces.map((trace): TraceHeader => {
     const { id, promptId, temperature, k, origin, parent, end, missing } = trace;
-    const text = trace.text === textOf(trace) ? undefined : trace.text;
+    const text = trace.text === spellText(trace) ? undefined : trace.text;
     return { id, promptId, temperature, k, origin, parent, end, missing, text, provenance: indexOf(trace.provenance) };
   });
   const rows = traces.flatMap((trace) =>
-    samplingsOf(trace).map(({ temperature }, position) => ({
+    samplingByPosition(trace).map(({ temperature }, position) => ({
       trace,
       temperature,
       position,

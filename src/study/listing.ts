@@ -21,7 +21,7 @@ export const listingSchema = z.object({
 });
 export type Listing = z.infer<typeof listingSchema>;
 
-export function titleOf({ provenance }: Manifest): string {
+export function studyTitle({ provenance }: Manifest): string {
   const models = [...new Set(provenance.map(({ model }) => modelName({ model })))];
   return models.length > 2 ? `${models.length} models` : models.join(" and ") || modelName({});
 }
@@ -30,11 +30,11 @@ export function titleOf({ provenance }: Manifest): string {
 export const LEAST_IN_SWEEP = 5;
 export const isSweep = ({ temperatures }: { temperatures: number[] }) => temperatures.length >= LEAST_IN_SWEEP;
 
-export function listingOf(name: string, manifest: Manifest): Listing {
+export function buildListing(name: string, manifest: Manifest): Listing {
   const { prompts, temperatures } = manifest;
   return {
     name,
-    title: titleOf(manifest) + (isSweep(manifest) ? " sweep" : ""),
+    title: studyTitle(manifest) + (isSweep(manifest) ? " sweep" : ""),
     prompts: prompts.length,
     temperatures,
   };

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { validate } from "../util/validate.ts";
-import { caveatsOf, failureNote, together } from "./caveats.ts";
+import { failureNote, listCaveats, mergeShortfalls } from "./caveats.ts";
 
 export const MANIFEST_FILE = "study.json";
 export const VOCABULARY_FILE = "tokens.parquet";
@@ -84,7 +84,7 @@ export function parseManifest(json: unknown): Manifest {
 }
 
 /** The files that a manifest names, each with its hash, and the manifest itself. */
-export function filesOf({ vocabulary, features, prompts }: Manifest): { path: string; hash?: string }[] {
+export function listStudyFiles({ vocabulary, features, prompts }: Manifest): { path: string; hash?: string }[] {
   const summaries = Object.entries(features?.files ?? {}).filter(([name]) => /^[\w-]+$/.test(name));
   return [
     { path: VOCABULARY_FILE, hash: vocabulary },
@@ -105,7 +105,7 @@ export function openingPrompt({ prompts, opening_prompt }: Manifest): PromptEntr
 }
 
 /** Among the cached files: the names that one prompt needs, so that the first chart does without all the others. */
-export const namesFileOf = ({ hash }: PromptEntry) => `names-${hash}`;
+export const namesFile = ({ hash }: PromptEntry) => `names-${hash}`;
 
 /** Whether the study is known to have no full scope. */
 export function lacksTail({ features, provenance }: Manifest): boolean {
@@ -115,6 +115,6 @@ export function lacksTail({ features, provenance }: Manifest): boolean {
 
 /** What its sources left out or may have changed, and the traces that never came. */
 export function studyCaveats({ provenance, prompts, failed = [] }: Manifest): string[] {
-  const shortfall = together(prompts.map((prompt) => prompt.shortfall));
-  return [...caveatsOf(provenance, shortfall), ...(failed.length > 0 ? [failureNote(failed)] : [])];
+  const shortfall = mergeShortfalls(prompts.map((prompt) => prompt.shortfall));
+  return [...listCaveats(provenance, shortfall), ...(failed.length > 0 ? [failureNote(failed)] : [])];
 }

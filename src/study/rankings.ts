@@ -1,6 +1,6 @@
 import type { TraceSummary } from "../metrics/summary.ts";
 import { type CsvRow, readCsv, unescapeFormula, writeCsv } from "../util/csv.ts";
-import { at, quote } from "../util/errors.ts";
+import { quote, withErrorContext } from "../util/errors.ts";
 import { decodeText } from "../util/lines.ts";
 import { RANKINGS_FILE } from "./manifest.ts";
 import type { Study } from "./reader.ts";
@@ -57,7 +57,7 @@ export function readRankings(csv: string, summaries: TraceSummary[], existing: R
   const seen = new Map<string, number>();
   const checkUnchanged = changeCheck(existing);
   return readCsv(csv, REQUIRED).map((row) =>
-    at(`line ${row.line}`, () => {
+    withErrorContext(`line ${row.line}`, () => {
       const ranking = readRow(row);
       const { prompt_id, temperature } = ranking;
       if (!responses.has(prompt_id)) throw new Error(`the study has no prompt ${quote(prompt_id)}`);
@@ -78,7 +78,9 @@ export function readRankings(csv: string, summaries: TraceSummary[], existing: R
 /** The ballots that a study holds: none, if it has no rankings file. */
 export async function studyRankings({ source }: Study, summaries: TraceSummary[]): Promise<Ranking[]> {
   const bytes = await source.read(RANKINGS_FILE);
-  return bytes ? at(`${source.name}/${RANKINGS_FILE}`, () => readRankings(decodeText(bytes), summaries)) : [];
+  return bytes
+    ? withErrorContext(`${source.name}/${RANKINGS_FILE}`, () => readRankings(decodeText(bytes), summaries))
+    : [];
 }
 
 /** A ballot is never changed, so this makes a check that refuses a row which differs from an existing one. */

@@ -2,16 +2,16 @@ import { FEATURES_VERSION } from "../metrics/features.ts";
 import { summarize, type TraceSummary, type Variant, variantName } from "../metrics/summary.ts";
 import type { Vocabulary } from "../trace/text.ts";
 import type { Trace } from "../trace/trace.ts";
-import { at, located, quote } from "../util/errors.ts";
+import { addErrorContext, quote, withErrorContext } from "../util/errors.ts";
 import { shortHash } from "../util/hash.ts";
 import { parseJson } from "../util/validate.ts";
 import { decodeSummaries, decodeTraces, decodeVocabulary, type Without } from "./decode.ts";
 import {
-  filesOf,
   lacksTail,
+  listStudyFiles,
   MANIFEST_FILE,
   type Manifest,
-  namesFileOf,
+  namesFile,
   type PromptEntry,
   parseManifest,
   RANKINGS_FILE,
@@ -46,7 +46,7 @@ async function readFile<T>(
       throw new Error("the file is damaged or cut short (its hash is not the manifest's)");
     return await decode(bytes);
   } catch (error) {
-    throw located(`${source.name}/${path}`, error);
+    throw addErrorContext(`${source.name}/${path}`, error);
   }
 }
 
@@ -96,7 +96,7 @@ export class Study {
 
   /** Every file that it has, with the manifest last. */
   async *files(): AsyncGenerator<[path: string, bytes: Uint8Array]> {
-    for (const { path, hash } of [{ path: RANKINGS_FILE, hash: undefined }, ...filesOf(this.manifest)]) {
+    for (const { path, hash } of [{ path: RANKINGS_FILE, hash: undefined }, ...listStudyFiles(this.manifest)]) {
       const bytes = await this.source.read(path, hash);
       if (bytes) yield [path, bytes];
     }
@@ -108,7 +108,7 @@ export class Study {
 
   /** The names of one prompt's candidates, if the study has them apart. */
   async namesOf(prompt: PromptEntry): Promise<Vocabulary | undefined> {
-    return this.readCached(namesFileOf(prompt), decodeVocabulary);
+    return this.readCached(namesFile(prompt), decodeVocabulary);
   }
 
   private async readCached<T>(name: string, decode: (bytes: Uint8Array) => Promise<T>): Promise<T | undefined> {
@@ -146,7 +146,7 @@ export class Study {
     const summaries: TraceSummary[] = [];
     for await (const { traces, done } of this.eachPrompt(without)) {
       const place = `${this.source.name}: prompt ${quote(traces[0].promptId)}`;
-      summaries.push(...at(place, () => summarize(traces, variant, audit ? temperatures : undefined)));
+      summaries.push(...withErrorContext(place, () => summarize(traces, variant, audit ? temperatures : undefined)));
       if (done % READ_AHEAD === 0) report?.(done);
     }
     return summaries;

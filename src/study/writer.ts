@@ -1,10 +1,10 @@
 import { FEATURES_VERSION } from "../metrics/features.ts";
 import { hasTail } from "../metrics/kernel.ts";
 import {
-  overviewOf,
   STORED_VARIANTS,
   summarizeEach,
   type TraceSummary,
+  toOverview,
   type Variant,
   variantName,
 } from "../metrics/summary.ts";
@@ -13,7 +13,7 @@ import { isWhole, type Prompt, type Provenance, type Trace } from "../trace/trac
 import { quote } from "../util/errors.ts";
 import { shortHash } from "../util/hash.ts";
 import { utf8 } from "../util/strings.ts";
-import { shortfallOf } from "./caveats.ts";
+import { findShortfall } from "./caveats.ts";
 import { encodeSummaries, encodeTraces, encodeVocabulary } from "./encode.ts";
 import {
   type Failure,
@@ -21,7 +21,7 @@ import {
   FORMAT_VERSION,
   MANIFEST_FILE,
   type Manifest,
-  namesFileOf,
+  namesFile,
   openingPrompt,
   type PromptEntry,
   parseManifest,
@@ -64,7 +64,8 @@ export class StudyWriter {
     if (!stored.every((id) => planned.has(id))) for (const id of stored) this.entries.set(id, undefined);
     for (const id of order) this.entries.set(id, undefined);
     for (const entry of this.manifest.prompts) this.entries.set(entry.id, entry);
-    for (const [i, provenance] of this.manifest.provenance.entries()) this.provenanceIndex.set(keyOf(provenance), i);
+    for (const [i, provenance] of this.manifest.provenance.entries())
+      this.provenanceIndex.set(provenanceKey(provenance), i);
   }
 
   async setVocabulary(vocabulary: Vocabulary): Promise<void> {
@@ -86,7 +87,7 @@ export class StudyWriter {
     const hash = shortHash(bytes);
     await this.store.write(tracesFile(hash), bytes);
     if (entry) this.replaced.push(tracesFile(entry.hash));
-    this.entries.set(id, { id, text, family, hash, traces: traces.length, shortfall: shortfallOf(traces) });
+    this.entries.set(id, { id, text, family, hash, traces: traces.length, shortfall: findShortfall(traces) });
 
     const { temperatures } = this.manifest;
     for (const { temperature } of added.filter(isWhole)) {
@@ -119,7 +120,7 @@ export class StudyWriter {
     }
     const files: Record<string, string> = {};
     for (const [variant, summaries] of variants) {
-      const kinds = { overview: summaries.map(overviewOf), ...(!variant.k && { features: summaries }) };
+      const kinds = { overview: summaries.map(toOverview), ...(!variant.k && { features: summaries }) };
       for (const [kind, rows] of Object.entries(kinds)) {
         const name = `${kind}-${variantName(variant)}`;
         files[name] = await this.save(`${name}.parquet`, encodeSummaries(this.store.gzip, rows));
@@ -129,8 +130,8 @@ export class StudyWriter {
       const opening = openingPrompt(study.manifest);
       const used = new Set((await study.traces(opening)).flatMap(({ steps }) => steps.flatMap(({ ids }) => [...ids])));
       const names = new Map([...(await study.vocabulary())].filter(([id]) => used.has(id)));
-      files[namesFileOf(opening)] = await this.save(
-        `${namesFileOf(opening)}.parquet`,
+      files[namesFile(opening)] = await this.save(
+        `${namesFile(opening)}.parquet`,
         encodeVocabulary(this.store.gzip, names),
       );
     }
@@ -153,7 +154,7 @@ export class StudyWriter {
   }
 
   private indexOf(provenance: Provenance): number {
-    const key = keyOf(provenance);
+    const key = provenanceKey(provenance);
     const index = this.provenanceIndex.get(key) ?? this.manifest.provenance.push(provenance) - 1;
     this.provenanceIndex.set(key, index);
     return index;
@@ -161,6 +162,6 @@ export class StudyWriter {
 }
 
 /** The same for equal provenances, in whatever order their fields came. */
-function keyOf(provenance: Provenance): string {
+function provenanceKey(provenance: Provenance): string {
   return JSON.stringify(Object.entries(provenance).sort(([a], [b]) => (a < b ? -1 : 1)));
 }

@@ -12,7 +12,7 @@ export interface Candidate {
 }
 
 /** A position's head, best first, and after it the drawn token if that is an append. */
-export function candidatesOf(step: Step, vocabulary: Vocabulary): Candidate[] {
+export function listCandidates(step: Step, vocabulary: Vocabulary): Candidate[] {
   const drawn = { rank: step.rank, id: step.id, name: tokenName(step.bytes), drawn: true };
   const list = Array.from(step.head, (depth, i): Candidate => {
     if (step.rank === i + 1) return { ...drawn, depth };

@@ -21,7 +21,7 @@ export function sameSampler(a: Sampler, b: Sampler): boolean {
 }
 
 /** The settings in force at each position. */
-export function samplingsOf({ temperature, steps }: Pick<Trace, "temperature" | "steps">): Sampling[] {
+export function samplingByPosition({ temperature, steps }: Pick<Trace, "temperature" | "steps">): Sampling[] {
   let current: Sampler = { temperature };
   return steps.map(({ sampler, kept }) => {
     current = sampler ?? current;
@@ -35,7 +35,7 @@ export function lastSampler({ temperature, steps }: Pick<Trace, "temperature" | 
 }
 
 /** The same settings at another temperature. A cut that comes after temperature then has to be found again. */
-export function retempered(sampling: Sampling, temperature: number): Sampling {
+export function atTemperature(sampling: Sampling, temperature: number): Sampling {
   const stays = temperature === sampling.temperature || sampling.order === "before";
   return { ...sampling, temperature, kept: stays ? sampling.kept : undefined };
 }
@@ -44,7 +44,10 @@ export function retempered(sampling: Sampling, temperature: number): Sampling {
  * How many of the top tokens a truncation leaves. As in transformers and llama.cpp, top-k comes first, then top-p on
  * what is left, then min-p. Temperature never reorders tokens, so each of them only shortens the list.
  */
-export function keptBy(distribution: Distribution, { temperature, top_k, top_p = 1, min_p, order }: Sampler): number {
+export function countKept(
+  distribution: Distribution,
+  { temperature, top_k, top_p = 1, min_p, order }: Sampler,
+): number {
   const { depths, above, length, tokens } = distribution;
   const seen = order === "before" ? 1 : temperature;
   let kept = Math.min(tokens, top_k || tokens);
@@ -59,7 +62,7 @@ export function keptBy(distribution: Distribution, { temperature, top_k, top_p =
 /** The number of tokens that q is left with at a step, or Infinity. `scratch` is overwritten. */
 export function keptAt(step: Step, sampling: Sampling, scratch: Distribution): number {
   if (!truncates(sampling)) return Number.POSITIVE_INFINITY;
-  return sampling.kept ?? keptBy(scratch.read(step, step.tail ? "full" : "head"), sampling);
+  return sampling.kept ?? countKept(scratch.read(step, step.tail ? "full" : "head"), sampling);
 }
 
 /** As in "top-p 0.9 after T". Empty where nothing is cut. */

@@ -28,6 +28,6 @@ export function tokenTexts({ steps, end }: Pick<Trace, "steps" | "end">): string
   return steps.map((step, i) => (i < written ? stream.decode(step.bytes, { stream: open(i) }) : ""));
 }
 
-export function textOf(trace: Pick<Trace, "steps" | "end">): string {
+export function spellText(trace: Pick<Trace, "steps" | "end">): string {
   return tokenTexts(trace).join("");
 }

@@ -52,7 +52,7 @@ export function checkSpelling(id: number, exact: Uint8Array | undefined, stated:
   }
 }
 
-export function namesOf(bytes: Map<number, Uint8Array>): Vocabulary {
+export function nameTokens(bytes: Map<number, Uint8Array>): Vocabulary {
   const names: Vocabulary = new Map();
   for (const [id, own] of bytes) names.set(id, tokenName(own));
   return names;

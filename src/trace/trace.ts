@@ -101,7 +101,7 @@ export function largestHead(trace: Trace): number {
 }
 
 /** A token's place among the tokens in scope, from 1. In the head scope an append comes right after the head. */
-export function placeOf({ rank, head }: Step, scope: "head" | "full"): number {
+export function rankInScope({ rank, head }: Step, scope: "head" | "full"): number {
   const appended = head.length + 1;
   return scope === "head" ? Math.min(rank ?? appended, appended) : (rank ?? appended);
 }

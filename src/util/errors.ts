@@ -1,5 +1,5 @@
 /** One line of text for anything thrown. WebAssembly can throw a bare number, the address of its exception. */
-export function messageOf(error: unknown): string {
+export function errorMessage(error: unknown): string {
   if (typeof error === "number") return `the runtime stopped with code ${error}, most often for lack of memory`;
   if (Object(error).name === "QuotaExceededError") return "the browser’s storage is full";
   const text = error instanceof Error ? error.message : String(error);
@@ -7,16 +7,16 @@ export function messageOf(error: unknown): string {
 }
 
 /** The same error, with the place where it happened in front. */
-export function located(place: string, error: unknown): Error {
-  return new Error(`${place}: ${messageOf(error)}`, { cause: error });
+export function addErrorContext(place: string, error: unknown): Error {
+  return new Error(`${place}: ${errorMessage(error)}`, { cause: error });
 }
 
 /** Runs `work`, and names `place` in whatever it throws. */
-export function at<T>(place: string, work: () => T): T {
+export function withErrorContext<T>(place: string, work: () => T): T {
   try {
     return work();
   } catch (error) {
-    throw located(place, error);
+    throw addErrorContext(place, error);
   }
 }
 

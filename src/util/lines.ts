@@ -1,4 +1,4 @@
-import { located } from "./errors.ts";
+import { addErrorContext } from "./errors.ts";
 
 /** Under the longest string that JavaScript can hold. A whole-vocabulary trace of 300 steps takes about 300 MB. */
 const MAX_LINE_CHARACTERS = 500_000_000;
@@ -19,21 +19,21 @@ export function decodeText(bytes: Uint8Array, decoder = new TextDecoder("utf-8",
 }
 
 export function checkRecordSize(text: string, line: number): void {
-  if (text.length > MAX_LINE_CHARACTERS) throw located(`line ${line}`, "longer than the limit of 500 MB");
+  if (text.length > MAX_LINE_CHARACTERS) throw addErrorContext(`line ${line}`, "longer than the limit of 500 MB");
 }
 
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
-export async function* textsOf(chunks: Chunks) {
+export async function* decodeChunks(chunks: Chunks) {
   const decoder = new TextDecoder("utf-8", { fatal: true });
   for await (const chunk of chunks) yield decodeText(chunk, decoder, true);
 }
 
 /** The lines of a stream that are not blank, with their numbers. Only \n ends one: JSON may hold a bare U+2028. */
-export async function* linesOf(chunks: Chunks) {
+export async function* readLines(chunks: Chunks) {
   let number = 1;
   let text = "";
-  for await (const piece of textsOf(chunks)) {
+  for await (const piece of decodeChunks(chunks)) {
     const [rest, ...starts] = piece.split("\n");
     text += rest;
     checkRecordSize(text, number);
@@ -47,7 +47,7 @@ export async function* linesOf(chunks: Chunks) {
 }
 
 /** Safari cannot iterate over a stream. */
-export async function* chunksOf(stream: ReadableStream<Uint8Array>) {
+export async function* readChunks(stream: ReadableStream<Uint8Array>) {
   const reader = stream.getReader();
   try {
     for (let read = await reader.read(); !read.done; read = await reader.read()) yield read.value;

@@ -1,6 +1,6 @@
 import { en } from "zod/locales";
 import * as z from "zod/mini";
-import { at } from "./errors.ts";
+import { withErrorContext } from "./errors.ts";
 
 const english = en().localeError;
 
@@ -23,5 +23,5 @@ export function parseJsonLine(text: string): unknown {
 }
 
 export function parseJson(text: string): unknown {
-  return at("not valid JSON, or cut short", () => JSON.parse(text));
+  return withErrorContext("not valid JSON, or cut short", () => JSON.parse(text));
 }

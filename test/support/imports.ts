@@ -1,4 +1,4 @@
-import { sortFiles } from "../../src/importers/classify.ts";
+import { classifyFiles } from "../../src/importers/classify.ts";
 import { importStudy } from "../../src/importers/import-study.ts";
 import { traceLine } from "../../src/importers/trace-jsonl/write.ts";
 import { folderStore } from "../../src/study/stores/node/folder.ts";
@@ -34,7 +34,7 @@ export function fileOf(name: string, content) {
 
 /** Imports files, given by name, into memory. */
 export async function imported(files: Record<string, unknown>, options = {}) {
-  const sorted = await sortFiles(Object.entries(files).map(([name, content]) => fileOf(name, content)));
+  const sorted = await classifyFiles(Object.entries(files).map(([name, content]) => fileOf(name, content)));
   return importStudy(sorted, memoryStore(), options);
 }
 

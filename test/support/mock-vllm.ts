@@ -46,7 +46,7 @@ export async function mockVllm(tokenizer, size: number, flags = {}) {
         left -= chances[i];
         return left <= 0;
       });
-      const token = (id) => ({ id, bytes: tokenizer.bytesOf(id), logprob: values[id] });
+      const token = (id) => ({ id, bytes: tokenizer.spellToken(id), logprob: values[id] });
       written.push({ drawn: token(last), top: order.slice(0, logprobs).map(token) });
     }
     const body = SHAPES["vLLM legacy, by id"](written);

@@ -1,6 +1,6 @@
 import { useEffect, useMemo } from "react";
 import { tellingToken } from "../../metrics/cursor.ts";
-import { cutOf } from "../../metrics/summary.ts";
+import { variantHeadSize } from "../../metrics/summary.ts";
 import { openingPrompt } from "../../study/manifest.ts";
 import type { Study } from "../../study/reader.ts";
 import { cutHeads } from "../../trace/trace.ts";
@@ -18,7 +18,7 @@ import { PromptBar } from "./PromptBar.tsx";
 function Prompts({ study }: { study: Study }) {
   const { shown, vocabulary, vocabularyError } = useStudy();
   const id = useView((view) => view.prompt);
-  const k = useView(cutOf);
+  const k = useView(variantHeadSize);
   const { prompts, temperatures } = study.manifest;
   const prompt = id === undefined ? openingPrompt(study.manifest) : prompts.find((entry) => entry.id === id);
   const { traces: recorded, columns } = useColumns(shown?.traces);

@@ -1,12 +1,12 @@
 import { leastIndex } from "d3";
 import { useMemo } from "react";
-import { formatOf, metricOf } from "../../figures/names.ts";
+import { findMetric, valueFormat } from "../../figures/names.ts";
 import { isAppend } from "../../math/logits.ts";
 import type { Cursor } from "../../metrics/cursor.ts";
 import { FEATURE_IDS } from "../../metrics/features.ts";
 import { hasTail } from "../../metrics/kernel.ts";
 import { metricRows } from "../../metrics/reading.ts";
-import { cutOf, summarize, summaryValue } from "../../metrics/summary.ts";
+import { summarize, summaryValue, variantHeadSize } from "../../metrics/summary.ts";
 import { cutHeads, type Trace } from "../../trace/trace.ts";
 import { navigate, useView } from "../navigation.ts";
 
@@ -30,12 +30,12 @@ export function useFigureToken(
     [feature, traces, scope, k, temperatures],
   );
   if (!feature || !traces || !numbers || typeof numbers[0] !== "number") return {};
-  const values = `${feature} is ${traces.map((trace, i) => `${formatOf(feature)(numbers[i])} at T = ${trace.temperature}`).join(", ")}`;
+  const values = `${feature} is ${traces.map((trace, i) => `${valueFormat(feature)(numbers[i])} at T = ${trace.temperature}`).join(", ")}`;
 
   const trace = traces.findIndex(({ id }) => id === linked);
-  const metric = metricOf(feature);
+  const metric = findMetric(feature);
   if (trace < 0) return { values };
-  const shown = cutHeads(traces[trace], cutOf({ scope, k }));
+  const shown = cutHeads(traces[trace], variantHeadSize({ scope, k }));
   // Appends and censoring open on the first append; a feature of the whole trace, which no one token stands for, on the first token.
   if (!metric)
     return {

@@ -2,7 +2,7 @@ import { useEffect, useMemo } from "react";
 import type { PromptEntry } from "../../study/manifest.ts";
 import type { Study } from "../../study/reader.ts";
 import { count } from "../../util/format.ts";
-import { NO_SELECTION, navigate, useView, viewOf } from "../navigation.ts";
+import { NO_SELECTION, navigate, pageView, useView } from "../navigation.ts";
 import { useKeys } from "../reading/use-token-keys.ts";
 import { matchingPrompts, prefetchPrompt } from "../studies/study.ts";
 import { FamilySelect } from "../ui/FamilySelect.tsx";
@@ -53,7 +53,7 @@ export function PromptBar({ study, prompt }: { study: Study; prompt: PromptEntry
           <a
             className="button"
             aria-label="Open in Live"
-            href={viewHash({ ...viewOf("live"), ...NO_SELECTION, prompt: prompt.id })}
+            href={viewHash({ ...pageView("live"), ...NO_SELECTION, prompt: prompt.id })}
             title="Run this prompt on the model in your browser"
           >
             <span>

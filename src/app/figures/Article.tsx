@@ -13,13 +13,13 @@ import type { Study } from "../../study/reader.ts";
 import { modelName } from "../../trace/model-name.ts";
 import { plural } from "../../util/format.ts";
 import { useView } from "../navigation.ts";
-import { nameOf } from "../studies/study.ts";
+import { studyName } from "../studies/study.ts";
 import { Retry } from "../studies/WithStudy.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { Comparison } from "./Comparison.tsx";
 import { FigureCard, ProvenanceContext } from "./FigureCard.tsx";
 import { Introduction } from "./Introduction.tsx";
-import { Behind } from "./PromptDrilldown.tsx";
+import { PromptDrilldown } from "./PromptDrilldown.tsx";
 import { Sweeps } from "./Sweeps.tsx";
 import { Table2 } from "./Table2.tsx";
 import { useScrollToFigure } from "./use-scroll-to-figure.ts";
@@ -35,7 +35,7 @@ interface ArticleProps {
   waiting: ReactNode;
 }
 
-function provenanceOf({ manifest }: Study, context: Context, family: string): string {
+function describeSource({ manifest }: Study, context: Context, family: string): string {
   const { analysis } = context;
   const models = manifest.provenance.map(
     (source) =>
@@ -69,7 +69,7 @@ export function Article({ study, context, stale, checksRef, checksError, waiting
   const provenance = useMemo(
     () => ({
       description,
-      source: provenanceOf(study, context, family),
+      source: describeSource(study, context, family),
       scope: scopeName(context.analysis.variant),
       caveats: studyCaveats(study.manifest),
     }),
@@ -78,7 +78,7 @@ export function Article({ study, context, stale, checksRef, checksError, waiting
   const { source, scope } = provenance;
   const compare = useView((view) => view.compare);
   const own = useMemo(
-    () => ({ name: nameOf(study), manifest: study.manifest, analysis: context.analysis }),
+    () => ({ name: studyName(study), manifest: study.manifest, analysis: context.analysis }),
     [study, context],
   );
   const show = (build: (context: Context) => FigureSpec) => <Built build={build} context={context} />;
@@ -123,7 +123,7 @@ export function Article({ study, context, stale, checksRef, checksError, waiting
           {!waiting && <Sweeps own={own} />}
         </section>
       </article>
-      <Behind studies={[own]} />
+      <PromptDrilldown studies={[own]} />
     </ProvenanceContext>
   );
 }

@@ -6,7 +6,7 @@ import { useView } from "../navigation.ts";
 import { Notice } from "../ui/Notice.tsx";
 import { FigureCard } from "./FigureCard.tsx";
 import { useOtherStudies } from "./other-studies.ts";
-import { Behind } from "./PromptDrilldown.tsx";
+import { PromptDrilldown } from "./PromptDrilldown.tsx";
 import { useScrollToFigure } from "./use-scroll-to-figure.ts";
 
 /** The open study beside another, under the same filters. */
@@ -23,7 +23,7 @@ export function Comparison({ own, other }: { own: NamedStudy; other: string }) {
       {specs.map((spec) => (
         <FigureCard key={spec.id} spec={spec} />
       ))}
-      <Behind studies={[own, ...loaded.studies]} figures={specs} />
+      <PromptDrilldown studies={[own, ...loaded.studies]} figures={specs} />
     </>
   );
 }

@@ -1,5 +1,5 @@
 import { groups } from "d3";
-import { meaningOf } from "../../figures/names.ts";
+import { explainColumn } from "../../figures/names.ts";
 import type { Cell, Mark, Table } from "../../figures/spec.ts";
 
 /** For a table that can be sorted and have a row chosen. */
@@ -18,7 +18,7 @@ interface DataTableProps {
 }
 
 export function DataTable({ table: { columns, rows }, title, controls, onPick }: DataTableProps) {
-  const classOf = (i: number) =>
+  const columnClass = (i: number) =>
     [columns[i].reported && "reported", columns[i].group !== columns[i - 1]?.group && "first"]
       .filter(Boolean)
       .join(" ");
@@ -56,7 +56,7 @@ export function DataTable({ table: { columns, rows }, title, controls, onPick }:
                 key={group + label}
                 scope="col"
                 title={hint}
-                className={classOf(i)}
+                className={columnClass(i)}
                 aria-sort={
                   controls?.sort?.column === i ? (controls.sort.descending ? "descending" : "ascending") : undefined
                 }
@@ -80,7 +80,7 @@ export function DataTable({ table: { columns, rows }, title, controls, onPick }:
                   <button
                     type="button"
                     className="plain"
-                    title={meaningOf(name)}
+                    title={explainColumn(name)}
                     aria-pressed={controls.chosen === name}
                     onClick={() => controls.onChoose(name)}
                   >
@@ -91,7 +91,7 @@ export function DataTable({ table: { columns, rows }, title, controls, onPick }:
                 )}
               </th>
               {cells.map((cell, i) => (
-                <td key={columns[i + 1].group + columns[i + 1].label} className={classOf(i + 1)}>
+                <td key={columns[i + 1].group + columns[i + 1].label} className={columnClass(i + 1)}>
                   {content(cell)}
                 </td>
               ))}

@@ -3,11 +3,11 @@ import "./figures.css";
 import { useDeferredValue, useEffect, useMemo, useRef, useState } from "react";
 import { allPanels } from "../../figures/parts.ts";
 import {
-  cutOf,
   OVERVIEW_FEATURES,
   STORED_VARIANTS,
   type TraceSummary,
   type Variant,
+  variantHeadSize,
   variantName,
 } from "../../metrics/summary.ts";
 import type { Study } from "../../study/reader.ts";
@@ -42,7 +42,7 @@ function Page({ study }: { study: Study }) {
   const everything =
     rows === "all" ||
     (feature !== undefined && !OVERVIEW_FEATURES.includes(feature) && !feature.startsWith("control_"));
-  const wanted = useMemo((): Variant => ({ scope, k: cutOf({ scope, k }) }), [scope, k]);
+  const wanted = useMemo((): Variant => ({ scope, k: variantHeadSize({ scope, k }) }), [scope, k]);
   const main = useSummaries(study, wanted, everything);
   const shown = useRef<{ variant: Variant; summaries: TraceSummary[] }>(undefined);
   if (main.summaries) shown.current = { variant: wanted, summaries: main.summaries };

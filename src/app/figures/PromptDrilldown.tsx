@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useRef, useState } from "react";
-import { promptsBehind } from "../../figures/drilldown.ts";
+import { drilldownRows } from "../../figures/drilldown.ts";
 import type { NamedStudy } from "../../figures/multi-study.ts";
-import { fixed, formatOf, meaningOf, metricOf, seriesName } from "../../figures/names.ts";
+import { explainColumn, findMetric, fixed, seriesName, valueFormat } from "../../figures/names.ts";
 import { type FigureSpec, type Mark, markSchema } from "../../figures/spec.ts";
 import { parseVariant } from "../../metrics/summary.ts";
 import { plural, quantity } from "../../util/format.ts";
@@ -22,12 +22,12 @@ function readMark(text: string): Mark | undefined {
 
 function List({ study: { name, manifest, analysis }, mark }: { study: NamedStudy; mark: Mark }) {
   const { of, against, temperature } = mark;
-  const items = useMemo(() => promptsBehind(analysis, mark), [analysis, mark]);
+  const items = useMemo(() => drilldownRows(analysis, mark), [analysis, mark]);
   const texts = useMemo(() => new Map(manifest.prompts.map(({ id, text }) => [id, text])), [manifest]);
   const [limit, setLimit] = useState(PAGE);
 
   const feature = "value" in of ? of.value : "flag" in of ? of.flag : undefined;
-  const metric = feature ? metricOf(feature) : undefined;
+  const metric = feature ? findMetric(feature) : undefined;
   const blank = parseView("#/explore");
   const lens = {
     ...parseVariant(("value" in of && of.variant) || analysis.variant),
@@ -49,7 +49,7 @@ function List({ study: { name, manifest, analysis }, mark }: { study: NamedStudy
         {against && `, against ${seriesName(against)}`}
       </h2>
       <p>
-        {feature && meaningOf(feature)} {plural(items.length, mark.pair ? "held-out prompt" : "prompt")}
+        {feature && explainColumn(feature)} {plural(items.length, mark.pair ? "held-out prompt" : "prompt")}
         {mark.rho !== undefined && ` with ρ ≈ ${fixed(mark.rho, 1)}`},{" "}
         {against ? "worst disagreement" : "furthest from the mean"} first. Each opens in Explore, in the same scope.
       </p>
@@ -72,7 +72,7 @@ function List({ study: { name, manifest, analysis }, mark }: { study: NamedStudy
                 </tr>
                 <tr className="values">
                   <th scope="row">{"panel" in of ? "first rank" : "value"}</th>
-                  {cells(values, formatOf(feature))}
+                  {cells(values, valueFormat(feature))}
                 </tr>
                 {ranks && (
                   <tr>
@@ -124,7 +124,7 @@ function Drawer({ study, mark }: { study?: NamedStudy; mark?: Mark }) {
  * The prompts behind the mark that the URL names, in a drawer. With `figures` it answers for the marks of those, which
  * name their study; without, for the open study's own.
  */
-export function Behind({ studies, figures }: { studies: NamedStudy[]; figures?: FigureSpec[] }) {
+export function PromptDrilldown({ studies, figures }: { studies: NamedStudy[]; figures?: FigureSpec[] }) {
   const text = useView((view) => view.mark);
   const figure = useView((view) => view.figure);
   const mark = useMemo(() => readMark(text ?? ""), [text]);

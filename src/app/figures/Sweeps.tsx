@@ -8,7 +8,7 @@ import { useListings } from "../studies/study-catalogue.ts";
 import { Notice } from "../ui/Notice.tsx";
 import { FigureCard } from "./FigureCard.tsx";
 import { useOtherStudies } from "./other-studies.ts";
-import { Behind } from "./PromptDrilldown.tsx";
+import { PromptDrilldown } from "./PromptDrilldown.tsx";
 import { useScrollToFigure } from "./use-scroll-to-figure.ts";
 
 /** As many as there are colours. */
@@ -48,7 +48,7 @@ export function Sweeps({ own }: { own: NamedStudy }) {
           </p>
         ),
       )}
-      <Behind studies={loaded.studies} figures={specs} />
+      <PromptDrilldown studies={loaded.studies} figures={specs} />
     </>
   );
 }

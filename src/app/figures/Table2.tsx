@@ -1,8 +1,8 @@
 import { useMemo } from "react";
 import { CONTROL_IDS } from "../../analysis/analysis.ts";
 import { closeUp } from "../../figures/feature-figures.ts";
-import { meaningOf } from "../../figures/names.ts";
-import { type Context, lacksRankings, pairsOf, wantsPeople } from "../../figures/parts.ts";
+import { explainColumn } from "../../figures/names.ts";
+import { allPairs, type Context, lacksRankings, wantsPeople } from "../../figures/parts.ts";
 import type { Cell, FigureSpec } from "../../figures/spec.ts";
 import { correlationTable } from "../../figures/tables.ts";
 import { FEATURE_IDS } from "../../metrics/features.ts";
@@ -29,7 +29,7 @@ export function Table2({ context }: { context: Context }) {
   const order = useView((view) => view.sort);
   const askedPair = useView((view) => view.pair);
   const asked = useView((view) => view.feature);
-  const pairs = pairsOf(analysis.temperatures).map((two) => two.join("|"));
+  const pairs = allPairs(analysis.temperatures).map((two) => two.join("|"));
   const pair = pairs.find((candidate) => candidate === askedPair) ?? pairs[0] ?? "";
   const listed = useMemo(() => analysis.featureIds(), [analysis]);
   const chosen = listed.find((id) => id === asked) ?? TOP_FEATURE;
@@ -37,7 +37,7 @@ export function Table2({ context }: { context: Context }) {
 
   const spec = useMemo((): FigureSpec => {
     const found = holdsWords(search);
-    const matches = (id: string) => CONTROL_IDS.includes(id) || found(`${id} ${meaningOf(id)}`);
+    const matches = (id: string) => CONTROL_IDS.includes(id) || found(`${id} ${explainColumn(id)}`);
     const first = [...TABLE_2_FEATURES, ...CONTROL_IDS];
     const ids = (rows === "all" ? [...new Set([...first, ...listed])] : first).filter(matches);
     const table = correlationTable(analysis, panels, ids, pair);

@@ -23,13 +23,13 @@ export function byFamily(manifest: Manifest, input: Omit<AnalysisInput, "prompts
  * of the work, are computed while the reader reads, so that a filter has only to draw.
  */
 export function useAnalysis(manifest: Manifest, input: Omit<AnalysisInput, "prompts"> | undefined, family: string) {
-  const analysisOf = useMemo(() => input && byFamily(manifest, input), [manifest, input]);
+  const analyzeFamily = useMemo(() => input && byFamily(manifest, input), [manifest, input]);
 
   useEffect(() => {
     function* correlations() {
       const families = [...new Set(["", ...manifest.prompts.map((prompt) => prompt.family ?? "")])];
       for (const name of families.slice(0, MOST_PREPARED)) {
-        const analysis = analysisOf?.(name);
+        const analysis = analyzeFamily?.(name);
         if (!analysis) return;
         for (const panel of analysis.panels.keys()) {
           for (const value of analysis.featureIds()) yield analysis.correlation({ value }, { panel });
@@ -43,7 +43,7 @@ export function useAnalysis(manifest: Manifest, input: Omit<AnalysisInput, "prom
       timer = setTimeout(slice);
     }, SETTLE_MS);
     return () => clearTimeout(timer);
-  }, [manifest, analysisOf]);
+  }, [manifest, analyzeFamily]);
 
-  return analysisOf?.(family);
+  return analyzeFamily?.(family);
 }

@@ -3,21 +3,21 @@ import type { Analysis } from "../../analysis/analysis.ts";
 import { type Variant, variantName } from "../../metrics/summary.ts";
 import type { Manifest } from "../../study/manifest.ts";
 import { castOn, newRankings, studyRankings } from "../../study/rankings.ts";
-import { messageOf } from "../../util/errors.ts";
+import { errorMessage } from "../../util/errors.ts";
 import { useBallots } from "../rate/ballots.ts";
-import { nameOf, studyNamed, useStudy } from "../studies/study.ts";
+import { studyName, studyNamed, useStudy } from "../studies/study.ts";
 import { byFamily } from "./analyses.ts";
 import { loadSummaries } from "./summaries.ts";
 
 interface Other {
   name: string;
   manifest: Manifest;
-  analysisOf(family: string): Analysis;
+  analyzeFamily(family: string): Analysis;
 }
 
 async function load(name: string, wanted: Variant, orHead: boolean, signal: AbortSignal): Promise<Other> {
   const { study: open } = useStudy.getState();
-  const study = open && nameOf(open) === name ? open : await studyNamed(name);
+  const study = open && studyName(open) === name ? open : await studyNamed(name);
   const isLacking = wanted.scope === "full" && study.lacksTail();
   if (isLacking && !orHead) throw new Error("it has no tail, so only the head scope exists");
   const variant: Variant = isLacking ? { scope: "head" } : wanted;
@@ -27,7 +27,7 @@ async function load(name: string, wanted: Variant, orHead: boolean, signal: Abor
   const { manifest } = study;
   const own = variantName(variant);
   const input = { temperatures: manifest.temperatures, variant: own, summaries: new Map([[own, summaries]]), rankings };
-  return { name, manifest, analysisOf: byFamily(manifest, input) };
+  return { name, manifest, analyzeFamily: byFamily(manifest, input) };
 }
 
 /** The analyses of studies by name, for figures that set several side by side. Undefined while they load. With `orHead`,
@@ -41,7 +41,7 @@ export function useOtherStudies(names: string[], { scope, k }: Variant, family: 
     Promise.allSettled(names.map((name) => load(name, { scope, k }, orHead, controller.signal))).then((results) => {
       const others = results.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
       const errors = results.flatMap((result, i) =>
-        result.status === "rejected" ? `${names[i]}: ${messageOf(result.reason)}` : [],
+        result.status === "rejected" ? `${names[i]}: ${errorMessage(result.reason)}` : [],
       );
       if (!controller.signal.aborted) setLoaded({ key, others, errors });
     });
@@ -50,10 +50,10 @@ export function useOtherStudies(names: string[], { scope, k }: Variant, family: 
 
   return useMemo(() => {
     if (loaded?.key !== key) return undefined;
-    const studies = loaded.others.map(({ name, manifest, analysisOf }) => ({
+    const studies = loaded.others.map(({ name, manifest, analyzeFamily }) => ({
       name,
       manifest,
-      analysis: analysisOf(family),
+      analysis: analyzeFamily(family),
     }));
     return { studies, errors: loaded.errors };
   }, [loaded, key, family]);

@@ -3,9 +3,9 @@ import { useEffect, useState } from "react";
 import type { summarizeAt } from "../../analysis/summarize-at.ts";
 import { type TraceSummary, type Variant, variantName } from "../../metrics/summary.ts";
 import type { Study } from "../../study/reader.ts";
-import { messageOf } from "../../util/errors.ts";
-import { oneJob, SITE } from "../run-in-worker.ts";
-import { nameOf } from "../studies/study.ts";
+import { errorMessage } from "../../util/errors.ts";
+import { runInWorker, SITE } from "../run-in-worker.ts";
+import { studyName } from "../studies/study.ts";
 
 export interface Loaded {
   summaries?: TraceSummary[];
@@ -39,10 +39,10 @@ export async function loadSummaries(
   const stored = await study.stored(fileName(variant, everything));
   const summaries =
     stored ??
-    (await oneJob<typeof summarizeAt, TraceSummary[]>(
+    (await runInWorker<typeof summarizeAt, TraceSummary[]>(
       new Worker(new URL("../../../workers/analysis.worker.ts", import.meta.url), { type: "module" }),
       signal,
-      (run) => run(nameOf(study), SITE, study.manifest, variant, proxy(report)),
+      (run) => run(studyName(study), SITE, study.manifest, variant, proxy(report)),
     ));
   kept.set(study, (kept.get(study) ?? new Map()).set(fileName(variant, everything || !stored), summaries));
   return summaries;
@@ -60,7 +60,7 @@ export function useSummaries(study: Study, variant: Variant | undefined, everyth
     const update = (loaded: Loaded) => void (controller.signal.aborted || setState({ ...loaded, key, study }));
     loadSummaries(study, { scope, k }, controller.signal, { everything, report: (done) => update({ done }) }).then(
       () => update({}),
-      (error) => update({ error: messageOf(error) }),
+      (error) => update({ error: errorMessage(error) }),
     );
     return () => controller.abort();
   }, [study, scope, k, everything, key]);

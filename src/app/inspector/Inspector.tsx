@@ -4,8 +4,8 @@ import { Cumulative } from "../../charts/Cumulative.tsx";
 import { Leak } from "../../charts/Leak.tsx";
 import { glideFor } from "../../charts/use-glide.ts";
 import { type Lens, readPosition } from "../../metrics/reading.ts";
-import { candidatesOf } from "../../trace/candidates.ts";
-import { retempered, samplingsOf } from "../../trace/sampler.ts";
+import { listCandidates } from "../../trace/candidates.ts";
+import { atTemperature, samplingByPosition } from "../../trace/sampler.ts";
 import type { Vocabulary } from "../../trace/text.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { navigate, useView } from "../navigation.ts";
@@ -47,18 +47,18 @@ export function Inspector({
   onTemperature,
 }: InspectorProps) {
   const step = trace.steps[position];
-  const sampling = useMemo(() => samplingsOf(trace)[position], [trace, position]);
+  const sampling = useMemo(() => samplingByPosition(trace)[position], [trace, position]);
   const recorded = sampling.temperature;
   const slid = useView((view) => view.t);
   const temperature = slid ?? recorded;
   const panel = useView((view) => view.show);
   const reading = useMemo(
-    () => readPosition(step, retempered(sampling, temperature), lens, trace.origin),
+    () => readPosition(step, atTemperature(sampling, temperature), lens, trace.origin),
     [step, sampling, temperature, lens, trace.origin],
   );
   const { rain, pour } = useRain(step);
   const branch = onBranch && ((pick?: number) => onBranch(trace.id, position, temperature, pick));
-  const candidates = useMemo(() => candidatesOf(step, vocabulary), [step, vocabulary]);
+  const candidates = useMemo(() => listCandidates(step, vocabulary), [step, vocabulary]);
   const [hovered, onHover] = useState<number>();
   const [open, setOpen] = useState(false);
   const pictured = { reading, candidates, hovered, onHover };

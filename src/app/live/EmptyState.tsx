@@ -100,7 +100,7 @@ function Prepared({ onChoose }: InvitationProps) {
 }
 
 /** Ways to begin. Recordings come first on a phone, where a model is a large download, and on a site that has none. */
-export function Invitation(props: InvitationProps) {
+export function EmptyState(props: InvitationProps) {
   const { menu, entry } = usePlan();
   const parts = [<Prepared key="live" {...props} />, <Recordings key="recorded" {...props} />];
   const recordingsFirst =

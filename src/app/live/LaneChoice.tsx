@@ -2,13 +2,13 @@ import { navigate, useView } from "../navigation.ts";
 import { IconButton } from "../ui/Icon.tsx";
 import { Menu } from "../ui/Menu.tsx";
 import { NumberField } from "../ui/NumberField.tsx";
-import { lanesOf, MOST_LANES, SLIDER } from "../url.ts";
+import { MOST_LANES, parseLanes, SLIDER } from "../url.ts";
 
 /** What a new lane starts at: the first of these that no lane has. */
 const SUGGESTED = [1, 1.5, 0.3, 0.8];
 
 export function LaneChoice() {
-  const lanes = lanesOf({ lanes: useView((view) => view.lanes) });
+  const lanes = parseLanes({ lanes: useView((view) => view.lanes) });
   const set = (list: number[]) => navigate({ lanes: `${list}` }, "lanes");
   return (
     <Menu label="Lanes" face={`Lanes: ${lanes.join(" · ")}`} className="tool lane-choice">

@@ -1,17 +1,17 @@
 import "./live.css";
 import { useEffect, useMemo } from "react";
 import type { Trace } from "../../trace/trace.ts";
-import { correct, useView } from "../navigation.ts";
+import { replaceView, useView } from "../navigation.ts";
 import { Caveats } from "../reading/Caveats.tsx";
 import { Reader } from "../reading/Reader.tsx";
 import { currentStudy } from "../studies/study.ts";
-import { Invitation } from "./EmptyState.tsx";
+import { EmptyState } from "./EmptyState.tsx";
 import { Faults } from "./Faults.tsx";
 import { LaneHeat } from "./LaneHeat.tsx";
 import { LiveForm } from "./LiveForm.tsx";
 import { LiveStatus } from "./LiveStatus.tsx";
 import { LiveTools } from "./LiveTools.tsx";
-import { limitOf, type Run } from "./state/run.ts";
+import { type Run, tokenLimit } from "./state/run.ts";
 import { useLive, warn } from "./state/store.ts";
 import { branch } from "./state/writing.ts";
 import { useStage } from "./use-stage.ts";
@@ -24,7 +24,7 @@ function RunReader({ run }: { run: Run }) {
     () =>
       Math.max(
         ...run.traces.map((trace) =>
-          trace.end && trace.end !== "stopped" ? trace.steps.length : Math.max(trace.steps.length, limitOf(trace)),
+          trace.end && trace.end !== "stopped" ? trace.steps.length : Math.max(trace.steps.length, tokenLimit(trace)),
         ),
       ),
     [run],
@@ -49,7 +49,7 @@ function useLinkedPrompt(): void {
       ({ manifest }) => {
         const draft = manifest.prompts.find((prompt) => prompt.id === id)?.text;
         // Left in the address, it would replace whatever is typed later.
-        if (useView.getState().route === "live") correct({ prompt: undefined });
+        if (useView.getState().route === "live") replaceView({ prompt: undefined });
         if (draft) useLive.setState({ draft, scoring: false });
         else warn("The link names a prompt that this study does not have.");
       },
@@ -70,7 +70,7 @@ export default function Live() {
       <LiveStatus />
       <Faults />
       {run && <Caveats traces={run.traces} />}
-      {run ? <RunReader run={run} /> : !loading && <Invitation />}
+      {run ? <RunReader run={run} /> : !loading && <EmptyState />}
     </>
   );
 }

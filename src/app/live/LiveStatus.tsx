@@ -3,7 +3,7 @@ import { quote } from "../../util/errors.ts";
 import { megabytes, plural } from "../../util/format.ts";
 import { saveFile } from "./RunsMenu.tsx";
 import { canGrow, LIVE_PREFIX, type Run } from "./state/run.ts";
-import { fileOf } from "./state/saved-runs.ts";
+import { writeRunFile } from "./state/saved-runs.ts";
 import { isBusy, useLive } from "./state/store.ts";
 import { halt } from "./state/task.ts";
 import { usePlan } from "./use-plan.ts";
@@ -72,7 +72,7 @@ function Summary({ run }: { run: Run }) {
       <b>{useStateWord(run)}</b>
       {parts.filter(Boolean).join(" · ")}
       {!busy && (
-        <button type="button" className="link" onClick={async () => saveFile(run.prompt.id, await fileOf(run))}>
+        <button type="button" className="link" onClick={async () => saveFile(run.prompt.id, await writeRunFile(run))}>
           Save as trace JSONL
         </button>
       )}

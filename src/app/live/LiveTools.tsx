@@ -5,7 +5,7 @@ import { LaneChoice } from "./LaneChoice.tsx";
 import { LiveSettings } from "./LiveSettings.tsx";
 import { ModelMenu } from "./ModelMenu.tsx";
 import { RunsMenu } from "./RunsMenu.tsx";
-import { PlugMenu } from "./SamplerMenu.tsx";
+import { SamplerMenu } from "./SamplerMenu.tsx";
 import { closeRun } from "./state/player.ts";
 import { useLive } from "./state/store.ts";
 import { Transport } from "./Transport.tsx";
@@ -21,7 +21,7 @@ export const LiveTools = memo(() => {
       <Transport />
       <div className="menus">
         <LaneChoice />
-        <PlugMenu />
+        <SamplerMenu />
         <button
           type="button"
           className={scoring ? "on" : undefined}

@@ -5,7 +5,7 @@ import { megabytes, plural, quantity } from "../../util/format.ts";
 import { navigate, useView } from "../navigation.ts";
 import { Menu } from "../ui/Menu.tsx";
 import { exportChoice } from "./model/catalogue.ts";
-import { clearKept, fitOf, type MenuEntry } from "./model/menu-entries.ts";
+import { clearKept, estimateFit, type MenuEntry } from "./model/menu-entries.ts";
 import type { LiveDevice } from "./model/model-worker.ts";
 import { measureDevice, useMeasured } from "./state/measure.ts";
 import { useLive } from "./state/store.ts";
@@ -26,7 +26,7 @@ function Kept({ prefix, name }: { prefix: string; name: string }) {
 function Entry({ entry, device }: { entry: MenuEntry; device: LiveDevice }) {
   const chosen = useView((view) => view.model);
   const { kind, bytes, parameters = 0, prefix, choice } = entry;
-  const { fits, text } = fitOf(entry, device);
+  const { fits, text } = estimateFit(entry, device);
   const facts = [
     kind === "published" && "from the Hub",
     bytes && `${kind === "prepared" ? "" : "about "}${megabytes(bytes)}`,

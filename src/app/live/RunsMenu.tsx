@@ -1,5 +1,5 @@
 import { modelName } from "../../trace/model-name.ts";
-import { located, quote } from "../../util/errors.ts";
+import { addErrorContext, quote } from "../../util/errors.ts";
 import { DeleteButton } from "../ui/DeleteButton.tsx";
 import { download } from "../ui/download.ts";
 import { FileButton } from "../ui/FileButton.tsx";
@@ -15,7 +15,7 @@ export const saveFile = (promptId: string, file: Blob) => download(`thermoscope-
 
 function openFile(file: File): void {
   openRun(async () => {
-    const run = await readRun(file, newKey()).catch((error) => Promise.reject(located(file.name, error)));
+    const run = await readRun(file, newKey()).catch((error) => Promise.reject(addErrorContext(file.name, error)));
     keepSoon(run);
     return run;
   });

@@ -32,7 +32,7 @@ const CUTS = [
   },
 ] as const;
 
-export function PlugMenu() {
+export function SamplerMenu() {
   const truncation = useLive((state) => state.truncation);
   const set = (change: Truncation) => useLive.setState({ truncation: { ...truncation, ...change } });
   const on = truncates(truncation);

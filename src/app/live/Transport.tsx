@@ -1,7 +1,7 @@
 import type { MouseEvent } from "react";
 import { IconButton } from "../ui/Icon.tsx";
 import { playOrPause, replay, step } from "./state/player.ts";
-import { canGrow, lengthOf } from "./state/run.ts";
+import { canGrow, runLength } from "./state/run.ts";
 import { FULL_SPEED, isBusy, PACES, useLive } from "./state/store.ts";
 import { useTransportKeys } from "./use-stage.ts";
 
@@ -9,7 +9,7 @@ export function Transport() {
   const busy = useLive(isBusy);
   const pace = useLive((state) => state.pace);
   const hasRun = useLive(({ run }) => run !== undefined);
-  const atStart = useLive(({ run, shown }) => !run || (shown ?? lengthOf(run)) === 1);
+  const atStart = useLive(({ run, shown }) => !run || (shown ?? runLength(run)) === 1);
   const atEnd = useLive(({ run, shown }) => run !== undefined && shown === undefined && !run.traces.some(canGrow));
   useTransportKeys();
   // After a click, Space should play or pause, and not press the same button again.

@@ -2,7 +2,7 @@ import { useEffect, useState } from "react";
 import type { ModelIndex } from "../../models/card.ts";
 import { useView } from "../navigation.ts";
 import { modelIndex } from "./model/catalogue.ts";
-import { keptBytes, menuOf } from "./model/menu-entries.ts";
+import { keptBytes, listMenuEntries } from "./model/menu-entries.ts";
 import { type LiveDevice, pickDevice } from "./model/model-worker.ts";
 import { useLive } from "./state/store.ts";
 
@@ -16,7 +16,7 @@ export function usePlan() {
   const cacheChanges = useLive((state) => state.cacheChanges);
   // biome-ignore lint/correctness/useExhaustiveDependencies: loading a model may have had the server prepare it
   useEffect(() => void modelIndex().then(setIndex, () => setIndex({ cards: [], prepares: false })), [cacheChanges]);
-  const menu = index && menuOf(index, model);
+  const menu = index && listMenuEntries(index, model);
   return { device, menu, entry: menu?.find((entry) => entry.choice === model) };
 }
 

@@ -2,15 +2,15 @@
 import pMap from "p-map";
 import { create } from "zustand";
 import { INDEX_FILE } from "../../study/listing.ts";
-import { filesOf, RANKINGS_FILE } from "../../study/manifest.ts";
+import { listStudyFiles, RANKINGS_FILE } from "../../study/manifest.ts";
 import { fileUrl } from "../../study/stores/http.ts";
-import { messageOf } from "../../util/errors.ts";
+import { errorMessage } from "../../util/errors.ts";
 import { modelIndex, parseExport } from "../live/model/catalogue.ts";
 import { closeModel } from "../live/model/loaded-model.ts";
 import { useLive } from "../live/state/store.ts";
 import { withModel } from "../live/state/task.ts";
 import { useView } from "../navigation.ts";
-import { currentStudy, nameOf, studyNamed } from "../studies/study.ts";
+import { currentStudy, studyName, studyNamed } from "../studies/study.ts";
 import { siteListings } from "../studies/study-catalogue.ts";
 
 /** The worker reads every cache whose name starts so. It spells this out itself, since a classic script imports nothing. */
@@ -44,11 +44,11 @@ async function fetchFresh(path: string, optional = false): Promise<Response> {
 /** All of the open study, and of the site's others what Figures draws. */
 async function studyFiles() {
   const open = await currentStudy();
-  const names = (await siteListings()).map(({ name }) => name).filter((name) => name !== nameOf(open));
+  const names = (await siteListings()).map(({ name }) => name).filter((name) => name !== studyName(open));
   const studies = [open, ...(await Promise.all(names.map(studyNamed)))];
   const files = studies.flatMap((study) => {
     const { url } = study.source;
-    const wanted = filesOf(study.manifest).filter(
+    const wanted = listStudyFiles(study.manifest).filter(
       ({ path }) => study === open || /^(overview-|study\.json)/.test(path),
     );
     return url ? wanted.map(({ path, hash }) => fileUrl(url, path, hash)) : [];
@@ -125,7 +125,7 @@ export async function prepareOffline(): Promise<void> {
     await navigator.storage.persist();
     useOffline.setState({ stage: "ready", ran: hasModel }, true);
   } catch (error) {
-    useOffline.setState({ error: messageOf(error) }, true);
+    useOffline.setState({ error: errorMessage(error) }, true);
     await checkOffline();
   }
 }

@@ -5,7 +5,7 @@ import type { Trace } from "../../trace/trace.ts";
 import { plainPercent } from "../../util/format.ts";
 import { useHeat } from "../live/LaneHeat.tsx";
 import { followLane } from "../navigation.ts";
-import { kindOf } from "../reading/TraceColumn.tsx";
+import { originLabel } from "../reading/TraceColumn.tsx";
 import { TraceText } from "../reading/TraceText.tsx";
 
 const ignore = () => {};
@@ -35,7 +35,9 @@ export const BigLane = memo(({ trace, lens, followed }: { trace: Trace; lens: Le
         </p>
         <small>
           <span>
-            {[kindOf(trace), `${outside} outside`, `p itself: ${plainPercent(outsideP)}`].filter(Boolean).join(" · ")}
+            {[originLabel(trace), `${outside} outside`, `p itself: ${plainPercent(outsideP)}`]
+              .filter(Boolean)
+              .join(" · ")}
           </span>{" "}
           <span>
             {lens.scope === "full" && `${plainPercent(withinHead)} `}leaks in the top{" "}

@@ -3,8 +3,8 @@ import { Leak } from "../../charts/Leak.tsx";
 import { rainReport } from "../../charts/Rain.tsx";
 import { glideFor } from "../../charts/use-glide.ts";
 import { type Lens, readPosition } from "../../metrics/reading.ts";
-import { candidatesOf } from "../../trace/candidates.ts";
-import { samplingsOf } from "../../trace/sampler.ts";
+import { listCandidates } from "../../trace/candidates.ts";
+import { samplingByPosition } from "../../trace/sampler.ts";
 import type { Vocabulary } from "../../trace/text.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { plainPercent } from "../../util/format.ts";
@@ -22,10 +22,10 @@ export function BigLeak({ trace, vocabulary, lens, pace }: BigLeakProps) {
   const position = trace.steps.length - 1;
   const step = trace.steps[position];
   const [reading, withinHead] = useMemo(() => {
-    const sampling = samplingsOf(trace)[position];
+    const sampling = samplingByPosition(trace)[position];
     return [lens.scope, "head" as const].map((scope) => readPosition(step, sampling, { ...lens, scope }, trace.origin));
   }, [trace, position, step, lens]);
-  const candidates = useMemo(() => candidatesOf(step, vocabulary), [step, vocabulary]);
+  const candidates = useMemo(() => listCandidates(step, vocabulary), [step, vocabulary]);
   const [hovered, onHover] = useState<number>();
   const { rain } = useRain(step);
   const head = `within the top ${step.head.length}`;

@@ -3,7 +3,7 @@ import "./present.css";
 import { useEffect, useState } from "react";
 import { modelName } from "../../trace/model-name.ts";
 import { lastSampler, truncationName } from "../../trace/sampler.ts";
-import { Invitation } from "../live/EmptyState.tsx";
+import { EmptyState } from "../live/EmptyState.tsx";
 import { Faults } from "../live/Faults.tsx";
 import { useHeat } from "../live/LaneHeat.tsx";
 import { Loading, useStateWord } from "../live/LiveStatus.tsx";
@@ -107,7 +107,7 @@ export default function Present() {
       )}
       <Faults />
       {staged && <Caveats traces={run.traces} />}
-      {staged ? <Stage run={run} /> : !loading && <Invitation onChoose={() => setChoosing(false)} />}
+      {staged ? <Stage run={run} /> : !loading && <EmptyState onChoose={() => setChoosing(false)} />}
       <footer>
         {staged && <Transport />}
         {run && (

@@ -3,7 +3,7 @@ import { addedRankings } from "../../importers/ballots.ts";
 import { blobFile } from "../../importers/input.ts";
 import type { TraceSummary } from "../../metrics/summary.ts";
 import { type Ranking, rankingsCsv } from "../../study/rankings.ts";
-import { messageOf } from "../../util/errors.ts";
+import { errorMessage } from "../../util/errors.ts";
 import { plural } from "../../util/format.ts";
 import { download } from "../ui/download.ts";
 import { FileButton } from "../ui/FileButton.tsx";
@@ -27,7 +27,7 @@ export function BallotFiles({ own, rankings, summaries }: BallotFilesProps) {
       useBallots.setState((state) => ({ rows: [...state.rows, ...added] }));
       setMessage({ title: `Added ${plural(added.length, "row")} from ${file.name}.` });
     } catch (error) {
-      setMessage({ title: "Nothing was imported.", detail: messageOf(error) });
+      setMessage({ title: "Nothing was imported.", detail: errorMessage(error) });
     }
   }
 

@@ -4,7 +4,7 @@ import { createJSONStorage, persist } from "zustand/middleware";
 import type { TraceSummary } from "../../metrics/summary.ts";
 import { castOn, newRankings, type Ranking, studyRankings } from "../../study/rankings.ts";
 import type { Study } from "../../study/reader.ts";
-import { messageOf } from "../../util/errors.ts";
+import { errorMessage } from "../../util/errors.ts";
 
 const STORAGE_KEY = "thermoscope-ballots";
 
@@ -30,7 +30,7 @@ const storage = {
       localStorage.setItem(key, value);
       useStorageFault.setState({ fault: undefined });
     } catch (error) {
-      useStorageFault.setState({ fault: messageOf(error) });
+      useStorageFault.setState({ fault: errorMessage(error) });
     }
   },
 };
@@ -79,7 +79,7 @@ export function useRankings(
     stored.set(study, rows);
     rows.then(
       (found) => setLoaded({ study, rows: found }),
-      (error) => setLoaded({ study, rows: [], error: messageOf(error) }),
+      (error) => setLoaded({ study, rows: [], error: errorMessage(error) }),
     );
   }, [study, summaries, loaded]);
   return useMemo(() => {

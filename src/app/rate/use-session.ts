@@ -1,11 +1,11 @@
 import { group } from "d3";
 import { useEffect, useMemo, useState } from "react";
-import { canBeRanked, type Packet, packetOf, unblind } from "../../judge/packet.ts";
+import { buildPacket, canBeRanked, type Packet, unblind } from "../../judge/packet.ts";
 import type { TraceSummary } from "../../metrics/summary.ts";
 import type { Ranking } from "../../study/rankings.ts";
 import type { Study } from "../../study/reader.ts";
-import { messageOf } from "../../util/errors.ts";
-import { prefetchPrompt, tracesOf } from "../studies/study.ts";
+import { errorMessage } from "../../util/errors.ts";
+import { fetchTraces, prefetchPrompt } from "../studies/study.ts";
 import { HUMAN_PANEL, useBallots } from "./ballots.ts";
 
 /** One person's way through the prompts. `own` is this browser's part of `rankings`. */
@@ -41,9 +41,9 @@ export function useSession(study: Study, summaries: TraceSummary[], rankings: Ra
     let wanted = true;
     const show = (result: { packet?: Packet; error?: string }) =>
       wanted && setLoaded({ id: prompt.id, name: rater.rater, ...result });
-    tracesOf(study, prompt).then(
-      (traces) => show({ packet: packetOf(prompt, traces, temperatures, rater) }),
-      (error) => show({ error: messageOf(error) }),
+    fetchTraces(study, prompt).then(
+      (traces) => show({ packet: buildPacket(prompt, traces, temperatures, rater) }),
+      (error) => show({ error: errorMessage(error) }),
     );
     if (next) prefetchPrompt(study, next);
     return () => {

@@ -1,5 +1,5 @@
 import { useMemo } from "react";
-import { caveatsOf, shortfallOf } from "../../study/caveats.ts";
+import { findShortfall, listCaveats } from "../../study/caveats.ts";
 import type { Failure } from "../../study/manifest.ts";
 import { defaultTraceId, type Trace } from "../../trace/trace.ts";
 
@@ -9,9 +9,9 @@ const NONE: Failure[] = [];
 export function Caveats({ traces, failed = NONE }: { traces: Trace[]; failed?: Failure[] }) {
   const notes = useMemo(
     () => [
-      ...caveatsOf(
+      ...listCaveats(
         traces.map((trace) => trace.provenance),
-        shortfallOf(traces),
+        findShortfall(traces),
       ),
       ...failed
         .filter(({ trace, temperature = 0 }) => trace === defaultTraceId(traces[0].promptId, temperature))

@@ -1,9 +1,9 @@
 import { type CSSProperties, type ReactNode, useCallback, useMemo, useRef } from "react";
-import { toneOf } from "../../charts/shading.ts";
-import { type Cursor, moved, nextStray } from "../../metrics/cursor.ts";
+import { metricTone } from "../../charts/shading.ts";
+import { type Cursor, moveCursor, nextOutsideDraw } from "../../metrics/cursor.ts";
 import { hasTail } from "../../metrics/kernel.ts";
 import { metricAt } from "../../metrics/metrics.ts";
-import { type Lens, strays } from "../../metrics/reading.ts";
+import { type Lens, markOutsideDraws } from "../../metrics/reading.ts";
 import type { Vocabulary } from "../../trace/text.ts";
 import type { Trace } from "../../trace/trace.ts";
 import type { OnBranch } from "../inspector/BranchMenu.tsx";
@@ -57,7 +57,7 @@ export function Reader({ traces, vocabulary, fallback, prompt, live, columns, le
   const scope = complete ? view.scope : "head";
   const lens = useMemo((): Lens => ({ scope, alpha: view.alpha }), [scope, view.alpha]);
   const metric = metricAt(view.shade, view.alpha);
-  const anyStray = useMemo(() => traces.some((trace) => strays(trace, lens).includes(true)), [traces, lens]);
+  const anyStray = useMemo(() => traces.some((trace) => markOutsideDraws(trace, lens).includes(true)), [traces, lens]);
 
   const named = { trace: traces.findIndex(({ id }) => id === view.trace), position: view.position ?? Number.NaN };
   const found = named.position < (traces[named.trace]?.steps.length ?? 0);
@@ -78,15 +78,15 @@ export function Reader({ traces, vocabulary, fallback, prompt, live, columns, le
   const go = (to: Cursor | undefined, gesture?: string) =>
     to && !leaving && select(traces[to.trace].id, to.position, gesture);
   const moves: TokenMoves = {
-    move: (across, along) => go(moved(traces, cursor, across, along), "walk"),
-    jump: (direction) => go(nextStray(traces, cursor, direction, lens)),
+    move: (across, along) => go(moveCursor(traces, cursor, across, along), "walk"),
+    jump: (direction) => go(nextOutsideDraw(traces, cursor, direction, lens)),
   };
   useTokenKeys(moves);
 
   const trace = traces[cursor.trace];
   const span = live?.span ?? Math.max(...traces.map(({ steps }) => steps.length));
   return (
-    <div className="reader" inert={leaving} style={{ "--tone": toneOf(metric) } as CSSProperties}>
+    <div className="reader" inert={leaving} style={{ "--tone": metricTone(metric) } as CSSProperties}>
       {view.trace !== undefined && (named.trace < 0 || view.position !== undefined) && !found && !leaving && !live && (
         <Notice inline title="The link names a token that these traces do not have, so another is shown.">
           <button type="button" onClick={() => navigate(NO_SELECTION)}>

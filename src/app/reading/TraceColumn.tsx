@@ -20,7 +20,7 @@ interface TraceColumnProps {
 }
 
 /** What a trace is, if it is not simply sampled. */
-export const kindOf = ({ parent, origin }: Trace) => (parent ? "branch" : origin === "supplied" && "supplied");
+export const originLabel = ({ parent, origin }: Trace) => (parent ? "branch" : origin === "supplied" && "supplied");
 
 /** One trace: its temperature and mean leakage, its strip chart, and its text. */
 export const TraceColumn = memo(
@@ -29,7 +29,7 @@ export const TraceColumn = memo(
     const values = useMemo(() => metricRows(trace, lens.scope).map((row) => row[metric.index]), [trace, metric, lens]);
     const { stray, leakage, outsideP, outside } = useMemo(() => runningLeak(trace, lens), [trace, lens]);
     const select = useCallback((position: number) => onSelect(trace.id, position), [onSelect, trace.id]);
-    const kind = kindOf(trace);
+    const kind = originLabel(trace);
 
     return (
       <section className="trace" data-temperature={trace.temperature} aria-label={`Trace ${trace.id}`}>

@@ -19,7 +19,7 @@ function signFor(text: string, isEnd: boolean): string | undefined {
 }
 
 /** For each position, the change of settings or the branching that it begins with. */
-function eventsOf(trace: Trace): (string | undefined)[] {
+function describeEvents(trace: Trace): (string | undefined)[] {
   let before: Sampler = { temperature: trace.temperature };
   return trace.steps.map(({ sampler = before, picked }, position) => {
     const [cuts, cutsBefore] = [sampler, before].map(truncationName);
@@ -73,7 +73,7 @@ interface TraceTextProps {
   onSelect: (position: number) => void;
 }
 
-function positionOf({ target }: SyntheticEvent): number | undefined {
+function targetPosition({ target }: SyntheticEvent): number | undefined {
   const position = (target as Element).closest<HTMLElement>(".token")?.dataset.position;
   return position === undefined ? undefined : Number(position);
 }
@@ -90,7 +90,7 @@ export const TraceText = memo(
   ({ trace, metric, values, strays, selected, following, onHover, onSelect }: TraceTextProps) => {
     const box = useRef<HTMLDivElement>(null);
     const texts = useMemo(() => tokenTexts(trace), [trace]);
-    const events = useMemo(() => eventsOf(trace), [trace]);
+    const events = useMemo(() => describeEvents(trace), [trace]);
     const shades = useMemo(() => values.map(shadeScale(metric)), [values, metric]);
     const length = texts.length;
     const active = selected !== undefined;
@@ -149,10 +149,10 @@ export const TraceText = memo(
         ref={box}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must take the focus
         tabIndex={0}
-        onPointerOver={(event) => event.pointerType === "mouse" && onHover(positionOf(event))}
+        onPointerOver={(event) => event.pointerType === "mouse" && onHover(targetPosition(event))}
         onPointerLeave={() => onHover()}
         onClick={(event) => {
-          const position = positionOf(event);
+          const position = targetPosition(event);
           if (position !== undefined) onSelect(position);
         }}
       >

@@ -1,5 +1,5 @@
 import { Component, lazy, type ReactNode, Suspense } from "react";
-import { messageOf } from "../../util/errors.ts";
+import { errorMessage } from "../../util/errors.ts";
 import { Explore } from "../explore/Explore.tsx";
 import { linkTo, useView } from "../navigation.ts";
 import { Notice } from "../ui/Notice.tsx";
@@ -21,7 +21,7 @@ class Boundary extends Component<{ children: ReactNode }, { message?: string }> 
   state: { message?: string } = {};
 
   static getDerivedStateFromError(error: unknown) {
-    return { message: messageOf(error) };
+    return { message: errorMessage(error) };
   }
 
   render() {

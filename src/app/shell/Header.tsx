@@ -1,4 +1,4 @@
-import { linkTo, useView, viewOf } from "../navigation.ts";
+import { linkTo, pageView, useView } from "../navigation.ts";
 import { StudyMenu } from "../studies/StudyMenu.tsx";
 import { Icon } from "../ui/Icon.tsx";
 import { viewHash } from "../url.ts";
@@ -9,7 +9,7 @@ import { toggleTheme } from "./theme.ts";
 /** It leads to its page as that was left. */
 function PageLink({ route, name }: { route: string; name: string }) {
   const isOpen = useView((view) => view.route === route);
-  const href = useView(() => viewHash(viewOf(route)));
+  const href = useView(() => viewHash(pageView(route)));
   return (
     <a href={href} aria-current={isOpen ? "page" : undefined}>
       {name}

@@ -2,7 +2,7 @@ import { zipSync } from "fflate";
 import type { Picked } from "../../importers/browser-import.ts";
 import { isImported, type Listing } from "../../study/listing.ts";
 import { Study } from "../../study/reader.ts";
-import { sourceOf } from "../../study/stores/browser.ts";
+import { namedStudySource } from "../../study/stores/browser.ts";
 import { plural } from "../../util/format.ts";
 import { chooseStudy, useView } from "../navigation.ts";
 import { DeleteButton } from "../ui/DeleteButton.tsx";
@@ -14,11 +14,11 @@ import { removeImported, useListings } from "./study-catalogue.ts";
 
 async function saveZip(name: string): Promise<void> {
   const files: Record<string, Uint8Array> = {};
-  for await (const [path, bytes] of (await Study.open(sourceOf(name))).files()) files[path] = bytes;
+  for await (const [path, bytes] of (await Study.open(namedStudySource(name))).files()) files[path] = bytes;
   download("thermoscope-study.zip", new Blob([zipSync({ study: files }, { level: 0 })], { type: "application/zip" }));
 }
 
-function sizeOf({ prompts, temperatures }: Listing): string {
+function describeSize({ prompts, temperatures }: Listing): string {
   const many = `${temperatures.length} temperatures from ${temperatures[0]} to ${temperatures.at(-1)}`;
   const where = temperatures.length > 4 ? many : `T = ${temperatures.join(", ")}`;
   return plural(prompts, "prompt") + (temperatures.length ? ` at ${where}` : "");
@@ -48,7 +48,7 @@ export default function StudyList({ close, onFiles }: { close(): void; onFiles(p
             >
               <span dir="auto">{listing.title}</span>
               <small>
-                {sizeOf(listing)}
+                {describeSize(listing)}
                 {isImported(listing.name) && " · in this browser"}
               </small>
             </button>

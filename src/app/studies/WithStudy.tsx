@@ -3,11 +3,11 @@ import { MAIN_STUDY } from "../../study/listing.ts";
 import type { Study } from "../../study/reader.ts";
 import { useView } from "../navigation.ts";
 import { Notice } from "../ui/Notice.tsx";
-import { openStudy, useStudy } from "./study.ts";
+import { openChosenStudy, useStudy } from "./study.ts";
 
 export function Retry() {
   return (
-    <button type="button" onClick={openStudy}>
+    <button type="button" onClick={openChosenStudy}>
       Try again
     </button>
   );
@@ -19,7 +19,7 @@ export function WithStudy({ children }: { children: (study: Study) => ReactNode 
   const name = useView((view) => view.study);
   const error = useStudy((state) => state.studyError);
   useEffect(() => {
-    if (!study) openStudy();
+    if (!study) openChosenStudy();
   }, [study]);
 
   if (error || study?.manifest.prompts.length === 0) {

@@ -1,15 +1,15 @@
 import { proxy } from "comlink";
 import { create } from "zustand";
-import type { Imported, ImportRequest, importHere, Picked } from "../../importers/browser-import.ts";
+import type { Imported, ImportRequest, importInBrowser, Picked } from "../../importers/browser-import.ts";
 import type { ImportProgress } from "../../importers/import-study.ts";
-import { listingOf, newImportedName, titleOf } from "../../study/listing.ts";
+import { buildListing, newImportedName, studyTitle } from "../../study/listing.ts";
 import { studyCaveats } from "../../study/manifest.ts";
-import { messageOf } from "../../util/errors.ts";
+import { errorMessage } from "../../util/errors.ts";
 import { plural } from "../../util/format.ts";
 import { chooseStudy, useView } from "../navigation.ts";
 import { useBallots } from "../rate/ballots.ts";
-import { oneJob, SITE } from "../run-in-worker.ts";
-import { currentStudy, openStudy } from "./study.ts";
+import { runInWorker, SITE } from "../run-in-worker.ts";
+import { currentStudy, openChosenStudy } from "./study.ts";
 import { keepImported } from "./study-catalogue.ts";
 
 export type Answers = Pick<ImportRequest, "temperature" | "temperatures" | "values">;
@@ -50,26 +50,26 @@ export async function importPicked(files: Picked[] | Promise<Picked[]>, answers:
     await keepImported(name, async () => {
       const worker = new Worker(new URL("../../../workers/import.worker.ts", import.meta.url), { type: "module" });
       const report = proxy((progress: ImportProgress) => void show({ progress }));
-      result = await oneJob<typeof importHere, Imported>(worker, signal, (run) =>
+      result = await runInWorker<typeof importInBrowser, Imported>(worker, signal, (run) =>
         run({ ...answers, picked, name, open }, report),
       );
       if (!("manifest" in result)) return undefined;
-      const listing = listingOf(name, result.manifest);
+      const listing = buildListing(name, result.manifest);
       return { ...listing, title: `${picked[0].path.split("/")[0]}: ${listing.title}` };
     });
-    if (result) show({ picked, working: false, ...(await outcomeOf(result, name)) });
+    if (result) show({ picked, working: false, ...(await finishImport(result, name)) });
   } catch (error) {
-    show({ working: false, error: messageOf(error) });
+    show({ working: false, error: errorMessage(error) });
   }
 }
 
-async function outcomeOf(result: Imported, name: string): Promise<Importing> {
+async function finishImport(result: Imported, name: string): Promise<Importing> {
   if ("lacksTemperature" in result) return { asks: result.lacksTemperature };
   if ("rows" in result) {
     const { rows, ballots } = result;
     if (ballots) useBallots.setState((state) => ({ rows: [...state.rows, ...ballots] }));
-    else await openStudy();
-    const open = titleOf((await currentStudy()).manifest);
+    else await openChosenStudy();
+    const open = studyTitle((await currentStudy()).manifest);
     const notes = ballots ? ["They count in Figures, in this browser only. Raters, in Rate, removes them."] : [];
     return { done: { title: `Added ${plural(rows, "row")} of rankings to the open study, ${open}`, notes } };
   }

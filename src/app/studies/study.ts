@@ -2,10 +2,10 @@ import { create } from "zustand";
 import { isImported } from "../../study/listing.ts";
 import { MANIFEST_FILE, type PromptEntry } from "../../study/manifest.ts";
 import { Study } from "../../study/reader.ts";
-import { sourceOf } from "../../study/stores/browser.ts";
+import { namedStudySource } from "../../study/stores/browser.ts";
 import type { Vocabulary } from "../../trace/text.ts";
 import type { Trace } from "../../trace/trace.ts";
-import { messageOf } from "../../util/errors.ts";
+import { errorMessage } from "../../util/errors.ts";
 import { holdsWords } from "../../util/strings.ts";
 import { useView } from "../navigation.ts";
 import { visitorIsActive } from "./activity.ts";
@@ -30,10 +30,10 @@ let wanted: PromptEntry | undefined;
 let opening: Promise<void> | undefined;
 
 const names = new WeakMap<Study, string>();
-export const nameOf = (study: Study) => names.get(study) ?? "";
+export const studyName = (study: Study) => names.get(study) ?? "";
 
 export async function studyNamed(name: string): Promise<Study> {
-  const source = sourceOf(name);
+  const source = namedStudySource(name);
   if (isImported(name) && !(await source.read(MANIFEST_FILE))) {
     throw new Error("It was imported into another browser, or has been deleted. Imported studies are never uploaded.");
   }
@@ -48,14 +48,14 @@ function setFor(study: Study, change: Partial<StudyState>): void {
 }
 
 /** Opens the study that the URL names, or opens it again after a fault: its manifest may have changed. */
-export function openStudy(): Promise<void> {
+export function openChosenStudy(): Promise<void> {
   if (opening) return opening;
   cache.clear();
   useStudy.setState({ studyError: undefined, vocabularyError: undefined });
   const own: Promise<void> = studyNamed(useView.getState().study)
     .then(
       (study) => ({ study }),
-      (error) => ({ studyError: messageOf(error) }),
+      (error) => ({ studyError: errorMessage(error) }),
     )
     .then((result) => {
       if (opening !== own) return opening;
@@ -70,12 +70,12 @@ useView.subscribe((view, before) => {
   if (view.study === before.study) return;
   opening = undefined;
   useStudy.setState({ vocabulary: new Map() }, true);
-  openStudy();
+  openChosenStudy();
 });
 
 /** The study on screen, opened now if need be. */
 export async function currentStudy(): Promise<Study> {
-  if (!useStudy.getState().study) await openStudy();
+  if (!useStudy.getState().study) await openChosenStudy();
   const { study, studyError } = useStudy.getState();
   if (!study) throw new Error(studyError);
   return study;
@@ -83,7 +83,7 @@ export async function currentStudy(): Promise<Study> {
 
 const vocabularies = new WeakMap<Study, Promise<Vocabulary>>();
 
-export function vocabularyOf(study: Study): Promise<Vocabulary> {
+export function fetchVocabulary(study: Study): Promise<Vocabulary> {
   const vocabulary = vocabularies.get(study) ?? study.vocabulary();
   vocabularies.set(study, vocabulary);
   vocabulary.catch(() => vocabularies.delete(study));
@@ -97,13 +97,13 @@ export async function loadVocabulary(study: Study, prompt: PromptEntry): Promise
     setFor(study, { vocabulary: own });
     await visitorIsActive;
   }
-  vocabularyOf(study).then(
+  fetchVocabulary(study).then(
     (vocabulary) => setFor(study, { vocabulary }),
-    (error) => setFor(study, { vocabularyError: messageOf(error) }),
+    (error) => setFor(study, { vocabularyError: errorMessage(error) }),
   );
 }
 
-export function tracesOf(study: Study, prompt: PromptEntry): Promise<Trace[]> {
+export function fetchTraces(study: Study, prompt: PromptEntry): Promise<Trace[]> {
   const traces = cache.get(prompt) ?? study.traces(prompt);
   cache.delete(prompt);
   cache.set(prompt, traces);
@@ -114,15 +114,15 @@ export function tracesOf(study: Study, prompt: PromptEntry): Promise<Trace[]> {
 
 export async function showPrompt(study: Study, prompt: PromptEntry): Promise<void> {
   wanted = prompt;
-  const result = await tracesOf(study, prompt).then(
+  const result = await fetchTraces(study, prompt).then(
     (traces) => ({ traces }),
-    (error) => ({ error: messageOf(error) }),
+    (error) => ({ error: errorMessage(error) }),
   );
   if (wanted === prompt) setFor(study, { shown: { prompt, ...result } });
 }
 
 export function prefetchPrompt(study: Study, prompt: PromptEntry): void {
-  visitorIsActive.then(() => tracesOf(study, prompt)).catch(() => {});
+  visitorIsActive.then(() => fetchTraces(study, prompt)).catch(() => {});
 }
 
 /** The prompts of a family (or of all, for "") that hold every word of `search`. */

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
 import type { Picked } from "../../importers/browser-import.ts";
 
-async function filesOf(entry: FileSystemEntry): Promise<Picked[]> {
+async function listDroppedFiles(entry: FileSystemEntry): Promise<Picked[]> {
   if (entry.isFile) {
     const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
     return [{ file, path: entry.fullPath.slice(1) }];
@@ -13,7 +13,7 @@ async function filesOf(entry: FileSystemEntry): Promise<Picked[]> {
     count = entries.length;
     entries.push(...(await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject))));
   }
-  return (await Promise.all(entries.filter(({ name }) => !name.startsWith(".")).map(filesOf))).flat();
+  return (await Promise.all(entries.filter(({ name }) => !name.startsWith(".")).map(listDroppedFiles))).flat();
 }
 
 /** Takes files and folders that are dropped anywhere on the page, and says whether some are being held over it. */
@@ -38,7 +38,7 @@ export function useDrop(onDrop: (picked: Promise<Picked[]>) => void): boolean {
       // The items are gone once this event is over.
       const parts = [...(dataTransfer?.items ?? [])].map((item) => {
         const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-        return entry?.isDirectory ? filesOf(entry) : file ? [{ file, path: file.name }] : [];
+        return entry?.isDirectory ? listDroppedFiles(entry) : file ? [{ file, path: file.name }] : [];
       });
       onDrop(Promise.all(parts).then((lists) => lists.flat()));
     });

@@ -8,7 +8,7 @@ import { useKeys } from "../reading/use-token-keys.ts";
 import { loadVocabulary, showPrompt, useStudy } from "../studies/study.ts";
 import { Retry, WithStudy } from "../studies/WithStudy.tsx";
 import { Notice } from "../ui/Notice.tsx";
-import { type Scene, sceneOf } from "./scene.ts";
+import { buildScene, type Scene } from "./scene.ts";
 import { STOPS } from "./stops.tsx";
 
 const stopAt = (step = 1) => Math.min(step, STOPS.length) - 1;
@@ -91,7 +91,7 @@ function OnStudy({ study }: { study: Study }) {
     loadVocabulary(study, prompt);
   }, [study, prompt]);
   const traces = shown?.prompt === prompt ? shown.traces : undefined;
-  const at = useMemo(() => traces && sceneOf(prompt, traces, vocabulary), [prompt, traces, vocabulary]);
+  const at = useMemo(() => traces && buildScene(prompt, traces, vocabulary), [prompt, traces, vocabulary]);
   const scene = useMemo(() => at?.(temperature), [at, temperature]);
   if (scene) return <Stops scene={scene} />;
   return (

@@ -2,7 +2,7 @@ import { type CSSProperties, useState } from "react";
 import { Bucket } from "../../charts/Bucket.tsx";
 import { CandidateBars } from "../../charts/CandidateBars.tsx";
 import { Leak } from "../../charts/Leak.tsx";
-import { toneOf } from "../../charts/shading.ts";
+import { metricTone } from "../../charts/shading.ts";
 import { METRIC, type Metric } from "../../metrics/metrics.ts";
 import { modelName } from "../../trace/model-name.ts";
 import { TraceColumn } from "../reading/TraceColumn.tsx";
@@ -53,7 +53,7 @@ export function Spill(scene: Scene) {
 
 function Text({ nearest, lens, metric }: Scene & { metric: Metric }) {
   return (
-    <div className="tour-text" style={{ "--tone": toneOf(metric) } as CSSProperties}>
+    <div className="tour-text" style={{ "--tone": metricTone(metric) } as CSSProperties}>
       <TraceColumn
         key={nearest.id}
         trace={nearest}

@@ -2,7 +2,7 @@ import { least } from "d3";
 import { tellingToken } from "../../metrics/cursor.ts";
 import { hasTail } from "../../metrics/kernel.ts";
 import { type Lens, type Reading, readPosition } from "../../metrics/reading.ts";
-import { type Candidate, candidatesOf } from "../../trace/candidates.ts";
+import { type Candidate, listCandidates } from "../../trace/candidates.ts";
 import { tokenTexts, type Vocabulary } from "../../trace/text.ts";
 import type { Prompt, Trace } from "../../trace/trace.ts";
 
@@ -22,13 +22,13 @@ export interface Scene {
   before: string;
 }
 
-export function sceneOf(prompt: Prompt, traces: Trace[], vocabulary: Vocabulary): (temperature: number) => Scene {
+export function buildScene(prompt: Prompt, traces: Trace[], vocabulary: Vocabulary): (temperature: number) => Scene {
   const lens: Lens = { scope: traces.every(hasTail) ? "full" : "head", alpha: 90 };
   const { trace, position } = tellingToken(traces);
   const step = traces[trace].steps[position];
   const start = Math.max(0, position - CONTEXT_TOKENS);
   const before = (start ? "…" : "") + tokenTexts(traces[trace]).slice(start, position).join("");
-  const candidates = candidatesOf(step, vocabulary);
+  const candidates = listCandidates(step, vocabulary);
   return (temperature) => ({
     prompt,
     traces,

@@ -1,10 +1,10 @@
 import { greatest, median } from "d3";
 import type { ReactNode } from "react";
 import { candidateLabel } from "../../charts/labels.ts";
-import { FEATURE_IDS, featuresOf } from "../../metrics/features.ts";
+import { computeFeatures, FEATURE_IDS } from "../../metrics/features.ts";
 import { METRIC } from "../../metrics/metrics.ts";
 import { reported, TOP_FEATURE } from "../../metrics/paper-features.ts";
-import { metricRows, runningLeak, strays } from "../../metrics/reading.ts";
+import { markOutsideDraws, metricRows, runningLeak } from "../../metrics/reading.ts";
 import { tokenName } from "../../trace/text.ts";
 import type { Trace } from "../../trace/trace.ts";
 import {
@@ -33,7 +33,7 @@ interface Stop {
 }
 
 const favourite = ({ candidates }: Scene) => <bdi>“{candidateLabel(candidates[0]).replace(/^␣(?=.)/, "")}”</bdi>;
-const topFeature = (trace: Trace) => quantity(featuresOf(trace, "head")[FEATURE_IDS.indexOf(TOP_FEATURE)]);
+const topFeature = (trace: Trace) => quantity(computeFeatures(trace, "head")[FEATURE_IDS.indexOf(TOP_FEATURE)]);
 const reportedLeak = (temperature: "0.8" | "1.5") => percent(1 - reported.figure3.post_cum_on_pre90__mean[temperature]);
 
 /** Tokens that are on screen, and come before a hot text has fallen apart. */
@@ -41,7 +41,7 @@ const OPENING = 30;
 
 function Feedback({ nearest, lens }: Scene) {
   const widths = metricRows(nearest, lens.scope).map((row) => row[METRIC.n90_p.index]);
-  const outside = strays(nearest, lens)
+  const outside = markOutsideDraws(nearest, lens)
     .slice(0, OPENING)
     .flatMap((stray, i) => (stray && widths[i + 1] > widths[i] ? i : []));
   const at = greatest(outside, (i) => widths[i + 1] / widths[i]);

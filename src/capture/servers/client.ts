@@ -1,7 +1,7 @@
 import OpenAI, { APIConnectionError, APIError } from "openai";
-import { objectOf, type Reply } from "../../importers/services/reply.ts";
-import { repliesOf } from "../../importers/services/shapes.ts";
-import { messageOf } from "../../util/errors.ts";
+import { asObject, type Reply } from "../../importers/services/reply.ts";
+import { readReplies } from "../../importers/services/shapes.ts";
+import { errorMessage } from "../../util/errors.ts";
 
 export interface Address {
   url: string;
@@ -13,19 +13,19 @@ export interface Address {
 export class RequestFailed extends Error {}
 
 /** Posts `body`, or without one, gets. A retry sends the same bytes, so the same seed. */
-export type Ask = (path: string, body?: object) => Promise<unknown>;
+export type SendRequest = (path: string, body?: object) => Promise<unknown>;
 
 export function replyIn(body: unknown): Reply {
   try {
-    const [reply] = repliesOf(objectOf(body));
+    const [reply] = readReplies(asObject(body));
     if (!reply) throw new Error("it has no choice");
     return reply;
   } catch (error) {
-    throw new RequestFailed(`a faulty reply: ${messageOf(error)}`);
+    throw new RequestFailed(`a faulty reply: ${errorMessage(error)}`);
   }
 }
 
-export function connect({ url, key, retries }: Address): Ask {
+export function connect({ url, key, retries }: Address): SendRequest {
   if (!/^https?:\/\/./i.test(url)) throw new Error("give the server's address in full, such as http://localhost:8000");
   const client = new OpenAI({
     // People know their server by its OpenAI base, but not all that is needed lies under that.
@@ -39,7 +39,7 @@ export function connect({ url, key, retries }: Address): Ask {
     try {
       return await (body ? client.post(path, { body }) : client.get(path));
     } catch (error) {
-      const message = (key ? messageOf(error).replaceAll(key, "[key]") : messageOf(error)).slice(0, 300);
+      const message = (key ? errorMessage(error).replaceAll(key, "[key]") : errorMessage(error)).slice(0, 300);
       if (error instanceof APIConnectionError || error instanceof TypeError) {
         throw new Error("the server does not answer, or took over five minutes");
       }

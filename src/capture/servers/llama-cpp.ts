@@ -1,5 +1,5 @@
-import { listOf, numberOf, objectOf, type Position } from "../../importers/services/reply.ts";
-import { type Ask, RequestFailed, replyIn } from "./client.ts";
+import { asNumber, asObject, type Position, requireList } from "../../importers/services/reply.ts";
+import { RequestFailed, replyIn, type SendRequest } from "./client.ts";
 import type { ServedModel, Server } from "./server.ts";
 
 /** Naming the one sampler switches off the others, whatever the server's flags and the model's metadata say. */
@@ -21,18 +21,18 @@ export const PLAIN = {
 };
 
 export async function llamaCpp(
-  ask: Ask,
+  ask: SendRequest,
   { id: model, meta }: ServedModel,
-  bytesOf: (id: number) => Uint8Array,
+  spellToken: (id: number) => Uint8Array,
 ): Promise<Server> {
-  const props = objectOf(await ask("/props"));
-  const tokenize = async (content: string) => objectOf(await ask("/tokenize", { content, add_special: false })).tokens;
-  const [fullStop] = listOf(await tokenize("."), "tokens");
+  const props = asObject(await ask("/props"));
+  const tokenize = async (content: string) => asObject(await ask("/tokenize", { content, add_special: false })).tokens;
+  const [fullStop] = requireList(await tokenize("."), "tokens");
 
   async function completion(prompt: readonly number[], fields: object) {
-    const body = objectOf(await ask("/completion", { ...PLAIN, model, prompt, return_tokens: true, ...fields }));
+    const body = asObject(await ask("/completion", { ...PLAIN, model, prompt, return_tokens: true, ...fields }));
     if (body.truncated) throw new RequestFailed("the context is full; start llama-server with a larger --ctx-size");
-    return { reply: replyIn(body), ids: listOf(body.tokens, "tokens").map(Number) };
+    return { reply: replyIn(body), ids: requireList(body.tokens, "tokens").map(Number) };
   }
 
   /**
@@ -58,8 +58,8 @@ export async function llamaCpp(
     name: "llama.cpp",
     model,
     facts: { ...(meta?.size && { model_bytes: meta.size }) },
-    contextLength: numberOf(objectOf(props.default_generation_settings).n_ctx),
-    concurrency: numberOf(props.total_slots) ?? 1,
+    contextLength: asNumber(asObject(props.default_generation_settings).n_ctx),
+    concurrency: asNumber(props.total_slots) ?? 1,
     remedies: {
       candidates: "start llama-server without speculative decoding or --backend-sampling",
       raw: "use a llama-server of 2025 or later, without --backend-sampling",
@@ -75,8 +75,8 @@ export async function llamaCpp(
         // An entry's bytes are those of its own token and of the skipped ones before it. That tells which of two equal
         // tokens it is for.
         const next = given.at(-1)?.drawn;
-        const isGiven = next?.id === id && held + bytesOf(id).length >= (next.bytes?.length ?? 0);
-        held = isGiven ? 0 : held + bytesOf(id).length;
+        const isGiven = next?.id === id && held + spellToken(id).length >= (next.bytes?.length ?? 0);
+        held = isGiven ? 0 : held + spellToken(id).length;
         positions.push((isGiven && given.pop()) || (await reread([...context, ...ids.slice(0, i)], id, k)));
       }
       if (given.length > 0) throw new RequestFailed("its tokens and its log-probabilities do not match");

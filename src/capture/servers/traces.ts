@@ -1,9 +1,9 @@
 import type { Reply } from "../../importers/services/reply.ts";
-import { MadeUpIds, stepsOf } from "../../importers/services/steps.ts";
+import { MadeUpIds, replySteps } from "../../importers/services/steps.ts";
 import { readTraceJson } from "../../importers/trace-jsonl/read.ts";
 import { randomStream } from "../../math/random.ts";
 import { headSizeFor, type Trace } from "../../trace/trace.ts";
-import { messageOf } from "../../util/errors.ts";
+import { errorMessage } from "../../util/errors.ts";
 import { RequestFailed } from "./client.ts";
 import type { Request, Server } from "./server.ts";
 
@@ -11,23 +11,23 @@ import type { Request, Server } from "./server.ts";
 export interface Speller {
   size: number;
   encodeText(text: string): number[];
-  bytesOf(id: number): Uint8Array;
+  spellToken(id: number): Uint8Array;
 }
 
 /** A reply as steps, read as an import would read it. One that falls short in any way is refused. */
 export function stepsFrom(reply: Reply, request: Request, speller: Speller): Pick<Trace, "steps" | "missing" | "end"> {
   const { temperature, k, maxNewTokens } = request;
-  const bytesOf = (id: number) => speller.bytesOf(id);
+  const spellToken = (id: number) => speller.spellToken(id);
   try {
     if (reply.positions.some(({ drawn }) => drawn.id === undefined)) throw new Error("its tokens have no ids");
-    const { steps, missing } = stepsOf({ ...reply, text: undefined }, true, new MadeUpIds(), bytesOf);
+    const { steps, missing } = replySteps({ ...reply, text: undefined }, true, new MadeUpIds(), spellToken);
     const end = reply.finish === "stop" || reply.finish === "eos" ? "eos" : "length";
     if (missing.positions) throw new Error("a token has no log-probability");
     if (end === "length" && steps.length !== maxNewTokens) throw new Error(`it ended early, for "${reply.finish}"`);
     if (steps.some(({ ids }) => (ids?.length ?? 0) < Math.min(k, speller.size))) throw new Error("too few candidates");
-    return readTraceJson({ prompt_id: "-", temperature, k, end, steps }, { vocabulary: new Map(), bytesOf }).trace;
+    return readTraceJson({ prompt_id: "-", temperature, k, end, steps }, { vocabulary: new Map(), spellToken }).trace;
   } catch (error) {
-    throw new RequestFailed(`a faulty reply: ${messageOf(error)}`);
+    throw new RequestFailed(`a faulty reply: ${errorMessage(error)}`);
   }
 }
 

@@ -1,5 +1,5 @@
-import { objectOf } from "../../importers/services/reply.ts";
-import { type Ask, replyIn } from "./client.ts";
+import { asObject } from "../../importers/services/reply.ts";
+import { replyIn, type SendRequest } from "./client.ts";
 import type { ServedModel, Server } from "./server.ts";
 
 /** vLLM takes whatever is not sent from the model's generation_config.json. Versions ignore the fields that they lack. */
@@ -14,7 +14,7 @@ const PLAIN = {
 };
 
 /** Through the legacy endpoint, which keeps rank K beside the drawn token, in a third of the bytes that chat takes. */
-export function vllm(ask: Ask, { id: model, root, max_model_len }: ServedModel): Server {
+export function vllm(ask: SendRequest, { id: model, root, max_model_len }: ServedModel): Server {
   return {
     name: "vLLM",
     model: root ?? model,
@@ -27,7 +27,7 @@ export function vllm(ask: Ask, { id: model, root, max_model_len }: ServedModel):
       raw: "start vLLM 0.10.2 or later with --logprobs-mode raw_logprobs",
       tail: "start vLLM with --generation-config vllm, and with no logits processor or proxy that truncates",
     },
-    tokenize: async (prompt) => objectOf(await ask("/tokenize", { model, prompt, add_special_tokens: false })).tokens,
+    tokenize: async (prompt) => asObject(await ask("/tokenize", { model, prompt, add_special_tokens: false })).tokens,
     async complete({ context, temperature, k, maxNewTokens, seed }) {
       const body = await ask("/v1/completions", {
         ...PLAIN,

@@ -1,11 +1,11 @@
 // The three ways in which services list tokens.
-import { at } from "../../util/errors.ts";
+import { withErrorContext } from "../../util/errors.ts";
 import { knownValue } from "../trace-jsonl/values.ts";
-import { type Entry, isObject, listOf, numberOf, objectOf, type Position, textOf } from "./reply.ts";
+import { asNumber, asObject, asString, type Entry, isObject, type Position, requireList } from "./reply.ts";
 
 /** A token as its text, unless that is vLLM's spelling of an id, or OpenAI's of part of a character. */
 function named(token: unknown, value: number | null): Entry {
-  const text = textOf(token);
+  const text = asString(token);
   if (text?.startsWith("token_id:") && /^.{9}\d+$/.test(text)) return { id: Number(text.slice(9)), value };
   if (!text?.startsWith("bytes:") || !text.includes("\\x")) return { text, value };
   const spelt = text.slice(6).replace(/\\x([0-9a-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
@@ -20,32 +20,32 @@ function chatEntry(json: unknown, isDrawn: boolean): Entry {
   // llama.cpp's `post_sampling_probs` gives plain probabilities.
   const entry = named(token, knownValue(typeof prob === "number" ? Math.log(prob) : logprob, "logprob"));
   // Where vLLM gives an id, the bytes are at best the drawn token's, and otherwise spell that id.
-  const spellsId = entry.id !== undefined && (!isDrawn || listOf(bytes, "bytes").length === `${token}`.length);
+  const spellsId = entry.id !== undefined && (!isDrawn || requireList(bytes, "bytes").length === `${token}`.length);
   // A candidate's text is its name, unless it is part of a character.
   const matters =
     isDrawn || !entry.text || entry.text.includes("\uFFFD") || entry.text.includes("\\x") || id !== undefined;
   if (bytes && matters && !spellsId) {
-    if (!listOf(bytes, "bytes").every(isByte)) throw new Error(`"bytes" must be numbers from 0 to 255`);
+    if (!requireList(bytes, "bytes").every(isByte)) throw new Error(`"bytes" must be numbers from 0 to 255`);
     entry.bytes = new Uint8Array(bytes as number[]);
   }
-  entry.id ??= numberOf(id);
+  entry.id ??= asNumber(id);
   return entry;
 }
 
 const eachPosition = (list: unknown[], read: (item: unknown, i: number) => Position) =>
-  list.map((item, i) => at(`token ${i}`, () => read(item, i)));
+  list.map((item, i) => withErrorContext(`token ${i}`, () => read(item, i)));
 
 /** `{token, logprob, bytes, top_logprobs}`, from OpenAI's chat shape and all that follow it. */
 export function chatPositions(content: unknown): Position[] {
-  return eachPosition(listOf(content, "logprobs"), (item) => {
-    const { top_logprobs, top_probs } = objectOf(item);
-    const top = listOf(top_logprobs ?? top_probs, "top_logprobs").map((entry) => chatEntry(entry, false));
+  return eachPosition(requireList(content, "logprobs"), (item) => {
+    const { top_logprobs, top_probs } = asObject(item);
+    const top = requireList(top_logprobs ?? top_probs, "top_logprobs").map((entry) => chatEntry(entry, false));
     return { drawn: chatEntry(item, true), top };
   });
 }
 
 function sameLength(lists: Record<string, unknown>): unknown[][] {
-  const read = Object.entries(lists).map(([name, list]) => listOf(list, name));
+  const read = Object.entries(lists).map(([name, list]) => requireList(list, name));
   if (read.every((list) => list.length === read[0].length || list.length === 0)) return read;
   throw new Error(`${Object.keys(lists).join(", ")} differ in length`);
 }
@@ -57,7 +57,7 @@ export function legacyPositions({ tokens, token_logprobs, top_logprobs }: Record
     if (tops[i] && !isObject(tops[i])) throw new Error(`"top_logprobs" must hold objects`);
     return {
       drawn: named(token, knownValue(values[i], "token_logprobs")),
-      top: Object.entries(objectOf(tops[i])).map(([text, value]) => named(text, knownValue(value, "top_logprobs"))),
+      top: Object.entries(asObject(tops[i])).map(([text, value]) => named(text, knownValue(value, "top_logprobs"))),
     };
   });
 }
@@ -66,9 +66,12 @@ export function legacyPositions({ tokens, token_logprobs, top_logprobs }: Record
 export function triplePositions({ output_token_logprobs, output_top_logprobs }: Record<string, unknown>): Position[] {
   const [drawn, tops] = sameLength({ output_token_logprobs, output_top_logprobs });
   function entry(triple: unknown): Entry {
-    const [value, id, text] = listOf(triple, "logprobs");
+    const [value, id, text] = requireList(triple, "logprobs");
     if (typeof id !== "number") throw new Error("a token has no id");
-    return { id, text: textOf(text), value: knownValue(value, "logprob") };
+    return { id, text: asString(text), value: knownValue(value, "logprob") };
   }
-  return eachPosition(drawn, (item, i) => ({ drawn: entry(item), top: listOf(tops[i], "top_logprobs").map(entry) }));
+  return eachPosition(drawn, (item, i) => ({
+    drawn: entry(item),
+    top: requireList(tops[i], "top_logprobs").map(entry),
+  }));
 }

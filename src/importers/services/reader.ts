@@ -3,27 +3,27 @@ import type { Doubt } from "../../study/caveats.ts";
 import type { Failure } from "../../study/manifest.ts";
 import { withoutPath } from "../../trace/model-name.ts";
 import { keptAt, truncates } from "../../trace/sampler.ts";
-import { defaultTraceId, placeOf, type Trace } from "../../trace/trace.ts";
+import { defaultTraceId, rankInScope, type Trace } from "../../trace/trace.ts";
 import { quote } from "../../util/errors.ts";
 import { shortHash } from "../../util/hash.ts";
 import { unusedName } from "../../util/strings.ts";
 import { type ReadOptions, readTraceJson } from "../trace-jsonl/read.ts";
-import { isObject, type Json, numberOf, objectOf, type Reply, textOf } from "./reply.ts";
-import { promptOf, samplingOf, settingsOf, temperatureOf } from "./settings.ts";
-import { ollamaReply, repliesOf } from "./shapes.ts";
-import { MadeUpIds, stepsOf } from "./steps.ts";
+import { asNumber, asObject, asString, isObject, type Json, type Reply } from "./reply.ts";
+import { readPrompt, readSampling, readSettings, readTemperature } from "./settings.ts";
+import { ollamaReply, readReplies } from "./shapes.ts";
+import { MadeUpIds, replySteps } from "./steps.ts";
 
 /** A record is a bare reply, or holds one beside its request. Batch output holds it one level further down. */
-function bodyOf(record: Json): Json {
+function unwrapBody(record: Json): Json {
   const inner = [record.response, record.reply].find(isObject) ?? record;
   return isObject(inner.body) ? inner.body : inner;
 }
 
-function errorOf(record: Json, body: Json): string | undefined {
+function findError(record: Json, body: Json): string | undefined {
   const error = record.error ?? body.error ?? (body.object === "error" ? body : undefined);
-  const status = Number(objectOf(record.response).status_code ?? 200);
+  const status = Number(asObject(record.response).status_code ?? 200);
   if (!error && status === 200 && record.response !== null) return undefined;
-  return (textOf(objectOf(error).message ?? error) ?? "the request failed").slice(0, 200);
+  return (asString(asObject(error).message ?? error) ?? "the request failed").slice(0, 200);
 }
 
 /** A cut that is worked out from a short head may seem to drop the very token that was drawn. */
@@ -31,7 +31,7 @@ function keepDrawn({ steps }: Trace): void {
   const [{ sampler }] = steps;
   const scratch = new Distribution();
   for (const step of steps) {
-    if (sampler && keptAt(step, sampler, scratch) < placeOf(step, "head")) step.kept = placeOf(step, "head");
+    if (sampler && keptAt(step, sampler, scratch) < rankInScope(step, "head")) step.kept = rankInScope(step, "head");
   }
 }
 
@@ -48,7 +48,7 @@ export class ReplyReader {
 
   /** A line of a batch's input file. */
   addRequest(record: unknown): void {
-    const { custom_id: id, body } = objectOf(record);
+    const { custom_id: id, body } = asObject(record);
     if (typeof id !== "string" || !isObject(body)) throw new Error(`a batch's request needs "custom_id" and "body"`);
     if (this.requests.has(id)) throw new Error(`duplicate custom_id ${quote(id)}`);
     this.requests.set(id, body);
@@ -60,7 +60,7 @@ export class ReplyReader {
       .filter(([id]) => !this.answered.has(id))
       .map(([id, body]) => ({
         trace: `${id}`,
-        temperature: numberOf(temperatureOf(settingsOf(body))),
+        temperature: asNumber(readTemperature(readSettings(body))),
         cause: "the request has no reply among the files",
       }));
   }
@@ -79,26 +79,30 @@ export class ReplyReader {
 
   /** Each trace must be taken in before the next is asked for, so that ids stay apart. */
   *read(given: unknown, options: ReadOptions): Generator<ReturnType<typeof readTraceJson> | Failure> {
-    const record = objectOf(given);
-    const body = bodyOf(record);
+    const record = asObject(given);
+    const body = unwrapBody(record);
     this.answered.add(record.custom_id);
-    const cause = errorOf(record, body);
+    const cause = findError(record, body);
     if (cause !== undefined) {
       this.pieces = [];
-      return yield { trace: textOf(record.custom_id), cause };
+      return yield { trace: asString(record.custom_id), cause };
     }
     const isOllama = typeof body.done === "boolean";
     if (isOllama) this.pieces.push(body);
     if (isOllama && !body.done) return;
     if (!isOllama) this.checkEnded();
-    const replies = isOllama ? [ollamaReply(this.pieces.splice(0))] : repliesOf(body);
+    const replies = isOllama ? [ollamaReply(this.pieces.splice(0))] : readReplies(body);
 
     const asked = record.request ?? this.requests.get(record.custom_id);
-    const request = settingsOf(objectOf(asked).body ?? asked);
+    const request = readSettings(asObject(asked).body ?? asked);
     // In SGLang's request, `text` is the prompt.
-    const settings = { prompt: request.text, ...request, ...settingsOf(body), ...settingsOf(record) };
-    const temperature = temperatureOf(settings) ?? options.temperature;
-    const failure = (cause: string) => ({ trace: textOf(record.custom_id), temperature: numberOf(temperature), cause });
+    const settings = { prompt: request.text, ...request, ...readSettings(body), ...readSettings(record) };
+    const temperature = readTemperature(settings) ?? options.temperature;
+    const failure = (cause: string) => ({
+      trace: asString(record.custom_id),
+      temperature: asNumber(temperature),
+      cause,
+    });
     this.checkNew(body, replies);
     if (replies.length === 0) yield failure("the reply is empty");
     const said: Json = typeof record.prompt === "string" ? { prompt: record.prompt } : settings;
@@ -108,10 +112,10 @@ export class ReplyReader {
         ? said.prompt
         : undefined;
     if (several && replies.length % several.length) throw new Error("its choices do not divide among its prompts");
-    const ownId = record.prompt_id ?? promptOf(said)?.id ?? record.custom_id ?? `reply-${++this.unnamed}`;
+    const ownId = record.prompt_id ?? readPrompt(said)?.id ?? record.custom_id ?? `reply-${++this.unnamed}`;
     for (const [i, reply] of replies.entries()) {
       const nth = several && Math.floor(((reply.index ?? i) * several.length) / replies.length);
-      const prompt = promptOf(nth === undefined ? said : { prompt: several?.[nth] });
+      const prompt = readPrompt(nth === undefined ? said : { prompt: several?.[nth] });
       const prompt_id = nth === undefined ? ownId : record.prompt_id ? `${ownId}-${nth + 1}` : prompt?.id;
       if (reply.positions.length === 0 && (!reply.text || reply.finish === "content_filter")) {
         yield failure(`the reply is empty or a refusal${reply.finish ? `, and ended with ${reply.finish}` : ""}`);
@@ -119,14 +123,14 @@ export class ReplyReader {
       }
       const id = unusedName(defaultTraceId(`${prompt_id}`.trim(), Number(temperature)), this.isTaken);
       const header = { id, prompt_id, prompt: prompt?.text, family: record.family, temperature };
-      yield this.traceOf(reply, header, samplingOf(settings, reply.service, Boolean(asked || body.top_p)), options);
+      yield this.traceOf(reply, header, readSampling(settings, reply.service, Boolean(asked || body.top_p)), options);
     }
   }
 
-  private traceOf(reply: Reply, header: Json, sampling: ReturnType<typeof samplingOf>, options: ReadOptions) {
+  private traceOf(reply: Reply, header: Json, sampling: ReturnType<typeof readSampling>, options: ReadOptions) {
     const { service, text } = reply;
     const tempered = options.values ? options.values === "tempered" : reply.tempered;
-    const { k, steps, missing, end } = stepsOf(reply, !tempered, this.madeUp, options.bytesOf);
+    const { k, steps, missing, end } = replySteps(reply, !tempered, this.madeUp, options.spellToken);
     // Masked values have been through the truncation already.
     const masked = reply.doubts?.includes("masked");
     const cuts = truncates(sampling.truncation) && !masked && steps.length > 0;

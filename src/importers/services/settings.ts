@@ -4,7 +4,7 @@ import { MAX_PROMPT_CHARACTERS } from "../../trace/limits.ts";
 import { truncates } from "../../trace/sampler.ts";
 import type { Truncation } from "../../trace/trace.ts";
 import { shortHash } from "../../util/hash.ts";
-import { isObject, type Json, listOf, numberOf, objectOf, type Service, textOf } from "./reply.ts";
+import { asNumber, asObject, asString, isObject, type Json, requireList, type Service } from "./reply.ts";
 
 /** Settings that change the draw in a way that q cannot follow, with the value that switches each off. */
 const NEUTRAL = {
@@ -23,21 +23,21 @@ const NEUTRAL = {
 const tidy = (value: unknown) => (typeof value === "number" ? Number(value.toPrecision(6)) : undefined);
 
 /** A request's fields on one level: Ollama, SGLang and llama.cpp each keep theirs under a key of their own. */
-export function settingsOf(json: unknown): Json {
-  const { options, sampling_params, generation_settings, extra_body, ...rest } = objectOf(json);
-  return Object.assign(rest, ...[options, sampling_params, generation_settings, extra_body].map(objectOf));
+export function readSettings(json: unknown): Json {
+  const { options, sampling_params, generation_settings, extra_body, ...rest } = asObject(json);
+  return Object.assign(rest, ...[options, sampling_params, generation_settings, extra_body].map(asObject));
 }
 
-export function temperatureOf({ temperature }: Json): unknown {
+export function readTemperature({ temperature }: Json): unknown {
   return tidy(temperature) ?? temperature;
 }
 
 /** The user's last turn, with an id that is the same for every request that said the same. */
-export function promptOf({ messages, input, prompt }: Json): { id: string; text?: string } | undefined {
+export function readPrompt({ messages, input, prompt }: Json): { id: string; text?: string } | undefined {
   const said = messages ?? input ?? prompt;
   if (!said) return undefined;
-  const turn = Array.isArray(said) ? objectOf(said.findLast((item) => objectOf(item).role === "user")).content : said;
-  const text = Array.isArray(turn) ? turn.map((part) => textOf(objectOf(part).text) ?? "").join("") : textOf(turn);
+  const turn = Array.isArray(said) ? asObject(said.findLast((item) => asObject(item).role === "user")).content : said;
+  const text = Array.isArray(turn) ? turn.map((part) => asString(asObject(part).text) ?? "").join("") : asString(turn);
   // Only who said what counts, and not how a message's fields were ordered or what else it held.
   const turns = Array.isArray(said)
     ? said.map((item) => (isObject(item) && item.content ? [item.role, item.content] : item))
@@ -47,9 +47,9 @@ export function promptOf({ messages, input, prompt }: Json): { id: string; text?
 }
 
 /** `requested` says that the whole request is known, and not just a temperature that was noted beside the reply. */
-export function samplingOf(settings: Json, service: Service, requested: boolean) {
+export function readSampling(settings: Json, service: Service, requested: boolean) {
   // llama.cpp applies only the samplers that it lists, by default with temperature last.
-  const chain = settings.samplers ? listOf(settings.samplers, "samplers") : undefined;
+  const chain = settings.samplers ? requireList(settings.samplers, "samplers") : undefined;
   const [top_k, top_p, min_p] = ["top_k", "top_p", "min_p"].map((name) =>
     chain && !chain.includes(name) ? undefined : tidy(settings[name]),
   );
@@ -65,8 +65,8 @@ export function samplingOf(settings: Json, service: Service, requested: boolean)
     service === "OpenAI-compatible" ? [] : service === "llama.cpp" ? [top_k, top_p, min_p] : [top_k, top_p];
   const stated = chain || (requested && needed.every((value) => value !== undefined));
   const penalised =
-    Object.entries(NEUTRAL).some(([name, off]) => (numberOf(settings[name]) ?? off) !== off) ||
-    (numberOf(settings.top_n_sigma) ?? 0) > 0 ||
+    Object.entries(NEUTRAL).some(([name, off]) => (asNumber(settings[name]) ?? off) !== off) ||
+    (asNumber(settings.top_n_sigma) ?? 0) > 0 ||
     Object.keys(settings.logit_bias ?? {}).length > 0;
   const doubts: (Doubt | false)[] = [
     !stated && "unstated",

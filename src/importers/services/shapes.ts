@@ -2,15 +2,15 @@
 import type { Doubt } from "../../study/caveats.ts";
 import { chatPositions, legacyPositions, triplePositions } from "./entries.ts";
 import {
+  asNumber,
+  asObject,
+  asString,
   isObject,
   type Json,
-  listOf,
-  numberOf,
-  objectOf,
   type Position,
   type Reply,
+  requireList,
   type Service,
-  textOf,
 } from "./reply.ts";
 
 const STREAMED = "this is a piece of a streamed reply; save the reply with streaming off";
@@ -19,11 +19,11 @@ const STREAMED = "this is a piece of a streamed reply; save the reply with strea
 const TEMPERED: Partial<Record<Service, boolean>> = { vLLM: false, "llama.cpp": false, Ollama: false, SGLang: true };
 
 /** Each server adds fields of its own to OpenAI's shapes. */
-function serviceOf(body: Json, choice: Json, { positions }: Pick<Reply, "positions">): Service {
+function identifyService(body: Json, choice: Json, { positions }: Pick<Reply, "positions">): Service {
   if ("matched_stop" in choice) return "SGLang";
   if (body.system_fingerprint === "fp_ollama") return "Ollama";
-  const [first] = listOf(objectOf(choice.logprobs).content, "content");
-  if ("timings" in body || "id" in objectOf(first)) return "llama.cpp";
+  const [first] = requireList(asObject(choice.logprobs).content, "content");
+  if ("timings" in body || "id" in asObject(first)) return "llama.cpp";
   const ownFields = ["stop_reason", "token_ids", "prompt_logprobs"].some((key) => key in choice || key in body);
   // No other service puts the drawn token before a likelier one.
   const drawnFirst = positions.some(
@@ -34,7 +34,7 @@ function serviceOf(body: Json, choice: Json, { positions }: Pick<Reply, "positio
 
 /** llama.cpp's `post_sampling_probs`. */
 const afterSampling = (entries: unknown): Partial<Reply> =>
-  "prob" in objectOf(listOf(entries, "probabilities")[0]) ? { tempered: true, doubts: ["masked"] } : {};
+  "prob" in asObject(requireList(entries, "probabilities")[0]) ? { tempered: true, doubts: ["masked"] } : {};
 
 /** With `echo`, a legacy reply starts with its prompt, whose first token has no value. Those tokens are no draws. */
 function withoutEcho(positions: Position[], written: number | undefined): Position[] {
@@ -47,12 +47,12 @@ function withoutEcho(positions: Position[], written: number | undefined): Positi
 
 function choiceReply(body: Json, choice: Json, alone: boolean): Reply {
   if ("delta" in choice) throw new Error(STREAMED);
-  const logprobs = objectOf(choice.logprobs);
+  const logprobs = asObject(choice.logprobs);
   const isLegacy = "tokens" in logprobs;
-  const written = alone ? numberOf(objectOf(body.usage).completion_tokens) : undefined;
+  const written = alone ? asNumber(asObject(body.usage).completion_tokens) : undefined;
   const listed = isLegacy ? legacyPositions(logprobs) : chatPositions(logprobs.content);
   const positions = isLegacy ? withoutEcho(listed, written) : listed;
-  const service = serviceOf(body, choice, { positions });
+  const service = identifyService(body, choice, { positions });
   // Other hosts of OpenAI's shape may truncate by default, and Ollama's has no field to stop that.
   const isOpenAi = "service_tier" in body || /^(gpt-(?!oss)|chatgpt|o\d|davinci|babbage|ft:)/.test(`${body.model}`);
   const doubts: (Doubt | false)[] = [
@@ -62,26 +62,26 @@ function choiceReply(body: Json, choice: Json, alone: boolean): Reply {
   return {
     service,
     positions,
-    index: numberOf(choice.index),
+    index: asNumber(choice.index),
     outsider: isLegacy && service !== "SGLang" ? "added" : service === "vLLM" ? "evicts" : "apart",
     tempered: TEMPERED[service],
     doubts: doubts.filter((doubt) => doubt !== false),
-    text: positions.length < listed.length ? undefined : textOf(choice.text ?? objectOf(choice.message).content),
-    finish: textOf(choice.finish_reason),
+    text: positions.length < listed.length ? undefined : asString(choice.text ?? asObject(choice.message).content),
+    finish: asString(choice.finish_reason),
     written,
     ...afterSampling(logprobs.content),
   };
 }
 
 function responsesReply(body: Json): Reply {
-  const parts = listOf(body.output, "output").flatMap((item) =>
-    listOf(objectOf(item).content, "content").map(objectOf),
+  const parts = requireList(body.output, "output").flatMap((item) =>
+    requireList(asObject(item).content, "content").map(asObject),
   );
   return {
     service: "OpenAI-compatible",
     positions: parts.flatMap((part) => chatPositions(part.logprobs)),
     outsider: "apart",
-    text: parts.map((part) => (part.type === "output_text" && textOf(part.text)) || "").join(""),
+    text: parts.map((part) => (part.type === "output_text" && asString(part.text)) || "").join(""),
     finish: body.status === "incomplete" ? "length" : "stop",
   };
 }
@@ -93,9 +93,9 @@ function llamaReply(body: Json): Reply {
     positions: chatPositions(body.completion_probabilities),
     outsider: "apart",
     tempered: false,
-    text: textOf(body.content),
-    finish: body.stop_type === "limit" ? "length" : textOf(body.stop_type),
-    written: numberOf(body.tokens_predicted),
+    text: asString(body.content),
+    finish: body.stop_type === "limit" ? "length" : asString(body.stop_type),
+    written: asNumber(body.tokens_predicted),
     ...afterSampling(body.completion_probabilities),
   };
 }
@@ -106,9 +106,9 @@ function sglangReply(body: Json, meta: Json): Reply {
     positions: triplePositions(meta),
     outsider: "apart",
     tempered: true,
-    text: textOf(body.text),
-    finish: textOf(objectOf(meta.finish_reason).type),
-    written: numberOf(meta.completion_tokens),
+    text: asString(body.text),
+    finish: asString(asObject(meta.finish_reason).type),
+    written: asNumber(meta.completion_tokens),
   };
 }
 
@@ -120,16 +120,16 @@ export function ollamaReply(pieces: Json[]): Reply {
     positions: pieces.flatMap((piece) => chatPositions(piece.logprobs)),
     outsider: "apart",
     tempered: false,
-    text: pieces.map((piece) => textOf(piece.response ?? objectOf(piece.message).content) ?? "").join(""),
-    finish: textOf(last.done_reason),
-    model: textOf(last.model),
-    written: numberOf(last.eval_count),
+    text: pieces.map((piece) => asString(piece.response ?? asObject(piece.message).content) ?? "").join(""),
+    finish: asString(last.done_reason),
+    model: asString(last.model),
+    written: asNumber(last.eval_count),
   };
 }
 
-function shapeOf(body: Json): Reply[] {
+function readShape(body: Json): Reply[] {
   const { choices, meta_info: meta } = body;
-  if (Array.isArray(choices)) return choices.map((choice) => choiceReply(body, objectOf(choice), choices.length === 1));
+  if (Array.isArray(choices)) return choices.map((choice) => choiceReply(body, asObject(choice), choices.length === 1));
   if (isObject(meta)) return [sglangReply(body, meta)];
   if ("completion_probabilities" in body || "stop_type" in body) return [llamaReply(body)];
   if (body.object === "response") return [responsesReply(body)];
@@ -139,6 +139,6 @@ function shapeOf(body: Json): Reply[] {
 }
 
 /** One reply for each of the body's choices. */
-export function repliesOf(body: Json): Reply[] {
-  return shapeOf(body).map((reply) => ({ ...reply, model: textOf(body.model) }));
+export function readReplies(body: Json): Reply[] {
+  return readShape(body).map((reply) => ({ ...reply, model: asString(body.model) }));
 }

@@ -4,7 +4,7 @@ import { sum } from "d3-array";
 import { tokenName } from "../../trace/text.ts";
 import { checkSpelling } from "../../trace/token-bytes.ts";
 import type { Missing } from "../../trace/trace.ts";
-import { at } from "../../util/errors.ts";
+import { withErrorContext } from "../../util/errors.ts";
 import { utf8 } from "../../util/strings.ts";
 import type { StepJson } from "../trace-jsonl/schema.ts";
 import type { StepContext } from "../trace-jsonl/step.ts";
@@ -16,7 +16,7 @@ const FIRST_MADE_UP_ID = 2_000_000;
 /** One token's value may be printed twice with different rounding. */
 const ROUNDING = 1e-3;
 
-const nameOf = ({ bytes, text }: Entry) => (bytes ? tokenName(bytes) : text);
+const entryName = ({ bytes, text }: Entry) => (bytes ? tokenName(bytes) : text);
 
 /** Numbers for candidates that came without ids. Two of one position that are spelt alike get different ones. */
 export class MadeUpIds {
@@ -48,7 +48,7 @@ function placeOfDrawn({ drawn, top }: Position, outsider: Reply["outsider"]): nu
 }
 
 /** The K that was asked for, or as much of it as every position is sure to hold. */
-function headSizeOf(positions: Position[], outsider: Reply["outsider"]): number {
+function inferHeadSize(positions: Position[], outsider: Reply["outsider"]): number {
   return positions.reduce((most, { drawn, top }) => {
     const isLast = top.every(({ value }) => (value ?? -Infinity) >= (drawn.value ?? -Infinity));
     return Math.max(most, top.length - Number(outsider === "evicts" || (outsider === "added" && isLast)));
@@ -56,10 +56,10 @@ function headSizeOf(positions: Position[], outsider: Reply["outsider"]): number 
 }
 
 /** Each drawn token's bytes, and whether the last is the end token. */
-function spell(reply: Reply, isComplete: boolean, bytesOf: StepContext["bytesOf"]) {
+function spell(reply: Reply, isComplete: boolean, spellToken: StepContext["spellToken"]) {
   const tokens = reply.positions.map(({ drawn: { id, bytes, text } }, i) =>
-    at(`token ${i}`, () => {
-      const exact = id === undefined ? undefined : bytesOf?.(id);
+    withErrorContext(`token ${i}`, () => {
+      const exact = id === undefined ? undefined : spellToken?.(id);
       if (id !== undefined && isComplete) checkSpelling(id, exact, text);
       const given = bytes ?? (text === undefined ? undefined : utf8(text));
       // Where llama.cpp skips a token, the next one's bytes hold both.
@@ -77,19 +77,19 @@ function spell(reply: Reply, isComplete: boolean, bytesOf: StepContext["bytesOf"
 }
 
 /** The mass of the top `k` and the drawn token. */
-function massOf(values: (number | null)[], k: number, drawn: number): number {
+function sumHeadMass(values: (number | null)[], k: number, drawn: number): number {
   const shares = Float64Array.from(values, (value) => Math.exp(value ?? -Infinity));
   const own = shares[drawn];
   const head = shares.length > k ? shares.sort().subarray(-k) : shares;
   return sum(head) + (shares.length > k && own < head[0] ? own : 0);
 }
 
-export function stepsOf(reply: Reply, isRaw: boolean, madeUp: MadeUpIds, bytesOf: StepContext["bytesOf"]) {
+export function replySteps(reply: Reply, isRaw: boolean, madeUp: MadeUpIds, spellToken: StepContext["spellToken"]) {
   const { positions, outsider } = reply;
-  const k = headSizeOf(positions, outsider);
+  const k = inferHeadSize(positions, outsider);
   if (k < 1) throw new Error("the reply lists no candidates; ask for log-probabilities with top_logprobs or n_probs");
   const skipped = Math.max(0, (reply.written ?? 0) - positions.length);
-  const { tokens, isEnd } = spell(reply, skipped === 0, bytesOf);
+  const { tokens, isEnd } = spell(reply, skipped === 0, spellToken);
   const steps: StepJson[] = [];
   let carried: Uint8Array = new Uint8Array(0);
   for (const [i, position] of positions.entries()) {
@@ -100,18 +100,18 @@ export function stepsOf(reply: Reply, isRaw: boolean, madeUp: MadeUpIds, bytesOf
 
     const place = placeOfDrawn(position, outsider);
     const entries = place < 0 ? [...position.top, position.drawn] : position.top;
-    const names = entries.map(nameOf);
+    const names = entries.map(entryName);
     const ids = entries.every(({ id }) => id !== undefined) ? entries.map(({ id }) => id ?? 0) : madeUp.of(names);
     const logits = entries.map(({ value }) => value);
     const drawn = place < 0 ? entries.length - 1 : place;
-    const named = names.some((name) => name !== undefined) && !bytesOf?.(ids[0]);
+    const named = names.some((name) => name !== undefined) && !spellToken?.(ids[0]);
     steps.push({
       id: ids[drawn],
       bytes: [...bytes],
       ids,
       logits,
       tokens: named ? names.map((name) => name ?? null) : undefined,
-      head_mass: massOf(logits, k, drawn),
+      head_mass: sumHeadMass(logits, k, drawn),
     });
   }
   // Raw logits may stand in the field of log-probabilities, and then say nothing of the mass.

@@ -1,15 +1,15 @@
 import { Distribution } from "../../math/distribution.ts";
 import { checkPromptText, checkTemperature } from "../../trace/limits.ts";
 import { withoutPath } from "../../trace/model-name.ts";
-import { keptAt, samplingsOf, truncates } from "../../trace/sampler.ts";
-import { textOf } from "../../trace/text.ts";
+import { keptAt, samplingByPosition, truncates } from "../../trace/sampler.ts";
+import { spellText } from "../../trace/text.ts";
 import { defaultTraceId, headSizeFor, type Prompt, type Trace } from "../../trace/trace.ts";
-import { at } from "../../util/errors.ts";
+import { withErrorContext } from "../../util/errors.ts";
 import { validate } from "../../util/validate.ts";
 import { stepSchema, type TraceJson, traceSchema } from "./schema.ts";
 import { readStep, type StepContext } from "./step.ts";
 
-export interface ReadOptions extends Pick<StepContext, "vocabulary" | "bytesOf"> {
+export interface ReadOptions extends Pick<StepContext, "vocabulary" | "spellToken"> {
   /** These two serve a trace that does not state them. */
   temperature?: number;
   values?: NonNullable<TraceJson["values"]>;
@@ -32,10 +32,10 @@ export function readTraceJson(record: unknown, options: ReadOptions): { prompt: 
   const fullVocabulary = json.full_vocabulary ?? false;
   const k = json.k ?? (fullVocabulary ? headSizeFor(temperature) : undefined);
   const tempered = (json.values ?? options.values) === "tempered";
-  const { vocabulary, bytesOf } = options;
-  const context = { vocabulary, bytesOf, k, fullVocabulary, scale: tempered ? temperature : 1, unknowns: 0 };
+  const { vocabulary, spellToken } = options;
+  const context = { vocabulary, spellToken, k, fullVocabulary, scale: tempered ? temperature : 1, unknowns: 0 };
   const steps = json.steps.map((given, i) =>
-    at(`step ${i}`, () => {
+    withErrorContext(`step ${i}`, () => {
       const step = validate(stepSchema, given);
       if (tempered && step.sampler) context.scale = step.sampler.temperature;
       return readStep(step, context);
@@ -43,7 +43,7 @@ export function readTraceJson(record: unknown, options: ReadOptions): { prompt: 
   );
   // Only the tail tells where a cut falls, and a reader of the head alone does without the tail.
   const scratch = new Distribution();
-  for (const [i, sampling] of samplingsOf({ temperature, steps }).entries()) {
+  for (const [i, sampling] of samplingByPosition({ temperature, steps }).entries()) {
     if (truncates(sampling) && steps[i].tail) steps[i].kept = keptAt(steps[i], sampling, scratch);
   }
   const missing = {
@@ -64,7 +64,7 @@ export function readTraceJson(record: unknown, options: ReadOptions): { prompt: 
       origin: json.origin ?? "sampled",
       parent: json.parent ?? undefined,
       end,
-      text: json.text ?? textOf({ steps, end }),
+      text: json.text ?? spellText({ steps, end }),
       provenance,
       ...((missing.values || missing.positions) && { missing }),
       steps,

@@ -1,5 +1,5 @@
 import { Histogram } from "../../math/histogram.ts";
-import { depthOf, type Tail } from "../../math/logits.ts";
+import { type Tail, toDepth } from "../../math/logits.ts";
 import { checkTemperature } from "../../trace/limits.ts";
 import { plainSampler } from "../../trace/sampler.ts";
 import type { Vocabulary } from "../../trace/text.ts";
@@ -18,7 +18,7 @@ export interface StepContext {
   /** The names seen so far, which this step adds to. */
   vocabulary: Vocabulary;
   /** A tokenizer's bytes for an id, where the file has only ids. */
-  bytesOf?: (id: number) => Uint8Array | undefined;
+  spellToken?: (id: number) => Uint8Array | undefined;
   /** What values are multiplied by to make them raw. */
   scale: number;
   /** How many placeholders and masks have been left out so far. */
@@ -51,7 +51,7 @@ function readTail(json: NonNullable<StepJson["tail"]>, top: number, lastDepth: n
   if (json.logits.length !== json.counts.length) throw new Error("the tail's logits and counts differ in length");
   const logits = checkLogits(json.logits, "tail.logits", scale);
   if (logits.includes(Number.NaN)) throw new Error("the tail holds a placeholder or a mask");
-  const depths = Int32Array.from(logits, (logit) => depthOf(logit, top));
+  const depths = Int32Array.from(logits, (logit) => toDepth(logit, top));
   if (depths.some((depth, i) => depth < (i ? depths[i - 1] : lastDepth))) {
     throw new Error("the tail's logits must descend from the head's last");
   }
@@ -79,8 +79,8 @@ function recordHead(
   if (size === 0) throw new Error("the step has no top candidate");
   const inHead = place > 0 && place <= size;
   const ids = order.slice(0, size);
-  const head = ids.map((i) => depthOf(logits[i], top));
-  const depth = drawn < 0 ? null : depthOf(logits[drawn], top);
+  const head = ids.map((i) => toDepth(logits[i], top));
+  const depth = drawn < 0 ? null : toDepth(logits[drawn], top);
   const stated = json.rank ?? null;
   if (stated !== null && (inHead ? head[stated - 1] !== depth : stated <= size)) {
     throw new Error(`"rank" is ${stated}, which the logits contradict`);
@@ -109,7 +109,7 @@ function learnNames(tokens: unknown[], places: Int32Array, ids: Int32Array, draw
 let histogram: Histogram | undefined;
 
 /** The step's lists, checked, and without the candidates whose value is unknown. */
-function candidatesOf(json: StepJson, context: StepContext) {
+function readCandidates(json: StepJson, context: StepContext) {
   const logits = checkLogits(json.logits, "logits", context.scale);
   if (!json.ids && !context.fullVocabulary) throw new Error(`"ids": missing`);
   const ids = json.ids ? checkIds(json.ids) : new Int32Array(logits.length).map((_, i) => i);
@@ -132,9 +132,9 @@ function candidatesOf(json: StepJson, context: StepContext) {
 }
 
 export function readStep(json: StepJson, context: StepContext): Step {
-  const { fullVocabulary, vocabulary, bytesOf, scale } = context;
+  const { fullVocabulary, vocabulary, spellToken, scale } = context;
   const k = json.k ?? context.k;
-  const { logits, ids: allIds, tokens, text } = candidatesOf(json, context);
+  const { logits, ids: allIds, tokens, text } = readCandidates(json, context);
   const drawn = allIds.indexOf(json.id);
   const isWhole = fullVocabulary && drawn >= 0 && logits.length >= (1 - MOST_SUPPRESSED) * json.logits.length;
 
@@ -144,10 +144,10 @@ export function readStep(json: StepJson, context: StepContext): Step {
   let named = ids.length;
   if (ids.includes(UNNAMED)) while (named > 0 && [UNNAMED, json.id].includes(ids[named - 1])) named--;
 
-  if (!json.bytes) checkSpelling(json.id, bytesOf?.(json.id), text);
+  if (!json.bytes) checkSpelling(json.id, spellToken?.(json.id), text);
   const bytes = json.bytes
     ? Uint8Array.from(json.bytes)
-    : (bytesOf?.(json.id) ?? (typeof text === "string" && utf8(text)));
+    : (spellToken?.(json.id) ?? (typeof text === "string" && utf8(text)));
   if (!bytes) throw new Error(`"token": missing; for a file with only ids, give the model's tokenizer`);
   return {
     id: json.id,

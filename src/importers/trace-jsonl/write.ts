@@ -1,5 +1,5 @@
 import { GRID } from "../../math/logits.ts";
-import { candidatesOf } from "../../trace/candidates.ts";
+import { listCandidates } from "../../trace/candidates.ts";
 import { tokenName, type Vocabulary } from "../../trace/text.ts";
 import type { Prompt, Step, Trace } from "../../trace/trace.ts";
 import { sameBytes, utf8 } from "../../util/strings.ts";
@@ -9,7 +9,7 @@ import type { StepJson, TraceJson } from "./schema.ts";
 const logitAt = (depth: number) => 0 - depth / GRID;
 
 function stepJson(step: Step, k: number | undefined, vocabulary: Vocabulary): StepJson {
-  const candidates = candidatesOf(step, vocabulary);
+  const candidates = listCandidates(step, vocabulary);
   const token = tokenName(step.bytes);
   return {
     id: step.id,

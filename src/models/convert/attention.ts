@@ -5,7 +5,7 @@ import { type Graph, TYPES } from "./graph.ts";
 export type Attend = (qkv: string, layer: number) => string;
 
 /** The attention of a usual export: `past_key_values.*` in, the whole cache out as `present.*`. */
-export function usualAttention(graph: Graph, shape: LlamaShape, cos: string, sin: string): Attend {
+export function denseAttention(graph: Graph, shape: LlamaShape, cos: string, sin: string): Attend {
   const { heads, keyHeads, headSize } = shape;
   const mask = graph.input("attention_mask", "int64", ["batch_size", "total_sequence_length"]);
   const int32 = (value: string) => graph.op("Cast", [value], { to: TYPES.int32 });

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { at } from "../../util/errors.ts";
+import { withErrorContext } from "../../util/errors.ts";
 import type { ByteProgress } from "../../util/progress.ts";
 import { parseJson, validate } from "../../util/validate.ts";
 import { download, hubFileSize } from "../node/hub.ts";
-import { llamaShape, stopIdsOf } from "./config.ts";
+import { readLlamaShape, readStopIds } from "./config.ts";
 import { ropeFrequencies } from "./rope.ts";
 
 const INDEX = "model.safetensors.index.json";
@@ -17,18 +17,19 @@ const shardName = z.string().check(z.regex(/^\w[\w.-]*\.safetensors$/, "must nam
 
 function readJson<T>(folder: string, file: string, read: (json: unknown) => T, ifMissing?: T): T {
   const path = join(folder, file);
-  if (existsSync(path)) return at(file, () => read(parseJson(new TextDecoder().decode(readFileSync(path)))));
+  if (existsSync(path))
+    return withErrorContext(file, () => read(parseJson(new TextDecoder().decode(readFileSync(path)))));
   if (ifMissing === undefined) throw new Error(`it has no ${file}`);
   return ifMissing;
 }
 
 export function readConfig(folder: string) {
   return readJson(folder, "config.json", (json) => {
-    const shape = llamaShape(json);
+    const shape = readLlamaShape(json);
     // Refuses an unknown rope scaling now, before any weights are fetched.
     ropeFrequencies(shape);
-    const stopIds = readJson(folder, "generation_config.json", stopIdsOf, []);
-    return { json: validate(object, json), shape, stopIds: [...new Set([...stopIds, ...stopIdsOf(json)])] };
+    const stopIds = readJson(folder, "generation_config.json", readStopIds, []);
+    return { json: validate(object, json), shape, stopIds: [...new Set([...stopIds, ...readStopIds(json)])] };
   });
 }
 
@@ -42,7 +43,7 @@ export function readTokenizer(folder: string) {
 }
 
 /** The names of the safetensors files, sorted. */
-export function shardsOf(folder: string): string[] {
+export function listShards(folder: string): string[] {
   const schema = z.object({ weight_map: z.record(z.string(), shardName) });
   const list = (json: unknown) => [...new Set(Object.values(validate(schema, json).weight_map))].sort();
   return readJson(folder, INDEX, list, ["model.safetensors"]);
@@ -54,7 +55,7 @@ export async function downloadCheckpoint(repo: string, folder: string, report: (
   readConfig(folder);
   for (const file of SMALL_FILES.slice(1)) await download(repo, file, folder);
   readTokenizer(folder);
-  const shards = shardsOf(folder);
+  const shards = listShards(folder);
   let total = 0;
   for (const shard of shards) total += await hubFileSize(repo, shard);
   let done = 0;

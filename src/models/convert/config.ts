@@ -58,7 +58,7 @@ export interface LlamaShape {
 }
 
 /** Reads a `config.json`, and refuses by name whatever the graphs would compute wrongly. */
-export function llamaShape(json: unknown): LlamaShape {
+export function readLlamaShape(json: unknown): LlamaShape {
   const { model_type, architectures } = validate(identitySchema, json);
   const architecture = architectures?.[0] ?? model_type ?? "unnamed";
   if (model_type !== "llama" || (architectures?.length && architecture !== "LlamaForCausalLM")) {
@@ -86,6 +86,6 @@ export function llamaShape(json: unknown): LlamaShape {
 }
 
 /** The end-of-sequence ids that a `config.json` or `generation_config.json` names. */
-export function stopIdsOf(json: unknown): number[] {
+export function readStopIds(json: unknown): number[] {
   return [validate(z.object({ eos_token_id: stopIds }), json).eos_token_id ?? []].flat();
 }

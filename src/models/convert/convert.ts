@@ -4,7 +4,7 @@ import { mkdir, readdir, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { ByteProgress } from "../../util/progress.ts";
 import { type Dtype, GRAPHS, type ModelCard } from "../card.ts";
-import { readConfig, readTokenizer, shardsOf } from "./checkpoint.ts";
+import { listShards, readConfig, readTokenizer } from "./checkpoint.ts";
 import { llamaGraph } from "./llama.ts";
 import { listTensors } from "./safetensors.ts";
 import { MAX_FILE_BYTES, WeightFiles } from "./weight-files.ts";
@@ -31,7 +31,7 @@ export async function convertCheckpoint(
 ): Promise<Omit<ModelCard, "folder" | "model" | "recipe">> {
   const { json, shape, stopIds } = readConfig(source);
   const { tokenizer, config } = readTokenizer(source);
-  const shards = shardsOf(source).map((name) => join(source, name));
+  const shards = listShards(source).map((name) => join(source, name));
   const tensors = (await Promise.all(shards.map(listTensors))).flat();
 
   const onnx = join(target, "onnx");

@@ -1,5 +1,5 @@
 import type { GraphName } from "../card.ts";
-import { pagedAttention, usualAttention } from "./attention.ts";
+import { denseAttention, pagedAttention } from "./attention.ts";
 import type { LlamaShape } from "./config.ts";
 import { Graph } from "./graph.ts";
 import { embed, linear } from "./linear.ts";
@@ -11,7 +11,7 @@ export function llamaGraph(kind: GraphName, shape: LlamaShape, weights: LlamaWei
   const graph = new Graph();
   const epsilon = { float: shape.epsilon };
   const ids = graph.input("input_ids", "int64", ["batch_size", "sequence_length"]);
-  const attention = kind === "model" ? usualAttention : pagedAttention;
+  const attention = kind === "model" ? denseAttention : pagedAttention;
   const attend = attention(graph, shape, graph.weight(weights.cos), graph.weight(weights.sin));
   const times = (x: string, matrix: Matrix) => linear(graph, kind, x, matrix);
 

@@ -1,6 +1,6 @@
 import { open, stat } from "node:fs/promises";
 import * as z from "zod/mini";
-import { located } from "../../util/errors.ts";
+import { addErrorContext } from "../../util/errors.ts";
 import { parseJson, validate } from "../../util/validate.ts";
 
 /** The format's own limit on a header. */
@@ -45,7 +45,7 @@ export async function listTensors(path: string): Promise<TensorEntry[]> {
       return { name, path, dtype: entry.dtype, shape: entry.shape, offset: start, bytes: end - start };
     });
   } catch (error) {
-    throw located(path, error);
+    throw addErrorContext(path, error);
   }
 }
 

@@ -1,7 +1,7 @@
 import { createWriteStream, existsSync } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { messageOf } from "../../util/errors.ts";
+import { errorMessage } from "../../util/errors.ts";
 import { HUB_ID } from "../card.ts";
 
 /** For a name that is known not to be a folder. */
@@ -12,7 +12,7 @@ export function checkHubId(name: string): void {
 
 /** Node's fetch says only "fetch failed" or "terminated", and keeps the reason as the cause. */
 function reason(error: unknown): string {
-  return messageOf((error instanceof Error && error.cause) || error);
+  return errorMessage((error instanceof Error && error.cause) || error);
 }
 
 /** Asks the Hub for one file of a repository; undefined where it has none. */

@@ -1,12 +1,12 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
-import { located } from "../../util/errors.ts";
+import { addErrorContext } from "../../util/errors.ts";
 import { shortHash } from "../../util/hash.ts";
-import { holding } from "../../util/node/file-lock.ts";
+import { withFileLock } from "../../util/node/file-lock.ts";
 import type { ByteProgress } from "../../util/progress.ts";
 import { CARD_FILE, type Dtype, type ModelCard } from "../card.ts";
-import { downloadCheckpoint, SMALL_FILES, shardsOf } from "../convert/checkpoint.ts";
+import { downloadCheckpoint, listShards, SMALL_FILES } from "../convert/checkpoint.ts";
 import { CONVERTER_VERSION, convertCheckpoint } from "../convert/convert.ts";
 import { modelsFolder, preparedModels, readCard } from "./cache.ts";
 import { checkHubId } from "./hub.ts";
@@ -18,14 +18,14 @@ export interface PreparedModel {
 
 /** Changes when any file of a local checkpoint does. */
 function fingerprint(folder: string) {
-  const stamps = [...SMALL_FILES, ...shardsOf(folder)].map((name) => {
+  const stamps = [...SMALL_FILES, ...listShards(folder)].map((name) => {
     const stats = statSync(join(folder, name), { throwIfNoEntry: false });
     return [stats?.size, stats?.mtimeMs];
   });
   return [realpathSync(folder), stamps];
 }
 
-function recipeOf(origin: unknown, dtype: Dtype): string {
+function hashRecipe(origin: unknown, dtype: Dtype): string {
   return shortHash(JSON.stringify([origin, dtype, CONVERTER_VERSION]));
 }
 
@@ -44,7 +44,7 @@ async function prepare(name: string, wanted: Dtype | undefined, report: (progres
   }
   if (!local) checkHubId(name);
   const dtype = wanted ?? "q8";
-  const recipe = recipeOf(local ? fingerprint(name) : name, dtype);
+  const recipe = hashRecipe(local ? fingerprint(name) : name, dtype);
   const ready = findPrepared(recipe);
   if (ready) return ready;
 
@@ -71,7 +71,7 @@ async function prepare(name: string, wanted: Dtype | undefined, report: (progres
     return { path, card };
   }
   const clear = () => rm(work, { recursive: true, force: true });
-  return holding(`${work}.lock`, { forever: true, maxTimeout: 1000 }, () => make().finally(clear));
+  return withFileLock(`${work}.lock`, { forever: true, maxTimeout: 1000 }, () => make().finally(clear));
 }
 
 /** The prepared form of a Hub model or a local checkpoint, made now (8 bits by default) unless the cache holds it. */
@@ -81,6 +81,6 @@ export function prepareModel(
   report: (progress: ByteProgress) => void = () => {},
 ): Promise<PreparedModel> {
   return prepare(name, dtype, report).catch((error) => {
-    throw located(name, error);
+    throw addErrorContext(name, error);
   });
 }

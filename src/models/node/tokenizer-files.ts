@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { located } from "../../util/errors.ts";
+import { addErrorContext } from "../../util/errors.ts";
 import { readTokenizer, TOKENIZER_FILES } from "../convert/checkpoint.ts";
 import { checkHubId, download } from "./hub.ts";
 
@@ -15,7 +15,7 @@ export async function tokenizerFiles(name: string): Promise<ReturnType<typeof re
     for (const file of TOKENIZER_FILES) await download(name, file, scratch);
     return readTokenizer(scratch);
   } catch (error) {
-    throw located(name, error);
+    throw addErrorContext(name, error);
   } finally {
     await rm(scratch, { recursive: true });
   }

@@ -1,7 +1,7 @@
 import { type Random, randomStream } from "../../math/random.ts";
-import { textOf } from "../../trace/text.ts";
+import { spellText } from "../../trace/text.ts";
 import { headSizeFor, type Provenance, type Step, type Trace } from "../../trace/trace.ts";
-import { at } from "../../util/errors.ts";
+import { withErrorContext } from "../../util/errors.ts";
 import { stepFrom } from "./draw.ts";
 import type { LanguageModel, Row } from "./language-model.ts";
 
@@ -25,14 +25,14 @@ export interface Decoded<J extends Job> {
 
 export interface Decoder {
   model: LanguageModel;
-  bytesOf(id: number): Uint8Array;
+  spellToken(id: number): Uint8Array;
   stopIds: readonly number[];
 }
 
 /** What a job has written, as a trace. Without an `end` it is still being written. */
-export function traceOf(job: Job, promptId: string, steps: Step[], provenance: Provenance, end?: string): Trace {
+export function buildTrace(job: Job, promptId: string, steps: Step[], provenance: Provenance, end?: string): Trace {
   const { id, temperature } = job;
-  const text = textOf({ steps, end });
+  const text = spellText({ steps, end });
   return { id, promptId, temperature, k: headSizeFor(temperature), origin: "sampled", end, text, provenance, steps };
 }
 
@@ -49,7 +49,7 @@ interface Lane<J> {
  * next. Nothing runs until the next turn is asked for, so a caller pauses by waiting and stops by leaving.
  */
 export async function* decode<J extends Job>(
-  { model, bytesOf, stopIds }: Decoder,
+  { model, spellToken, stopIds }: Decoder,
   jobs: readonly J[],
   batchSize: number,
 ): AsyncGenerator<Decoded<J>[], void> {
@@ -80,8 +80,8 @@ export async function* decode<J extends Job>(
       const feeds = [];
       for (const lane of lanes) {
         const { job, row, logits, random } = lane;
-        const step = at(`the model failed at position ${lane.written} of ${job.id}`, () =>
-          stepFrom(logits, { temperature: job.temperature }, random, bytesOf),
+        const step = withErrorContext(`the model failed at position ${lane.written} of ${job.id}`, () =>
+          stepFrom(logits, { temperature: job.temperature }, random, spellToken),
         );
         lane.written++;
         const end = stopIds.includes(step.id) ? "eos" : lane.written >= job.maxNewTokens ? "length" : undefined;

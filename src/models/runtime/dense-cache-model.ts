@@ -11,7 +11,7 @@ interface Group {
  * The back end for WebGPU and for published exports, whose graph returns its whole cache. That cache cannot be cut or
  * padded on a GPU, so it is never edited: a row that leaves its group (a fork, a long feed) is read again from its tokens.
  */
-export class UsualModel implements LanguageModel {
+export class DenseCacheModel implements LanguageModel {
   private readonly groups = new Map<Row, Group>();
 
   constructor(private readonly forward: Forward) {}

@@ -2,7 +2,7 @@ import { Distribution } from "../../math/distribution.ts";
 import { Histogram } from "../../math/histogram.ts";
 import { GRID } from "../../math/logits.ts";
 import type { Random } from "../../math/random.ts";
-import { keptBy, truncates } from "../../trace/sampler.ts";
+import { countKept, truncates } from "../../trace/sampler.ts";
 import { headSizeFor, type Sampler, type Step } from "../../trace/trace.ts";
 
 /** The bins' counts, down to token `kept`. */
@@ -56,11 +56,16 @@ export function stepFrom(
   logits: Float32Array,
   sampler: Sampler,
   next: number | Random,
-  bytesOf: (id: number) => Uint8Array,
+  spellToken: (id: number) => Uint8Array,
 ): Step {
   if (histogram.fill(logits).length === 1) throw new Error("the logits are all equal");
   const bins = histogram.counts.subarray(0, histogram.length);
-  const kept = truncates(sampler) ? keptBy(levels.readBins(bins), sampler) : undefined;
+  const kept = truncates(sampler) ? countKept(levels.readBins(bins), sampler) : undefined;
   const id = typeof next === "number" ? next : draw(histogram, sampler.temperature, next, kept);
-  return { id, bytes: bytesOf(id), ...histogram.record(id, headSizeFor(sampler.temperature)), ...(kept && { kept }) };
+  return {
+    id,
+    bytes: spellToken(id),
+    ...histogram.record(id, headSizeFor(sampler.temperature)),
+    ...(kept && { kept }),
+  };
 }

@@ -2,7 +2,7 @@ import { AutoModelForCausalLM, AutoTokenizer, type DeviceType, env, LogLevel } f
 import { checkPromptText } from "../../trace/limits.ts";
 import { type GraphName, type HubExport, MOST_EXPANDED_PARAMETERS, type ModelCard, weightFiles } from "../card.ts";
 import type { Decoder } from "./decode.ts";
-import { UsualModel } from "./dense-cache-model.ts";
+import { DenseCacheModel } from "./dense-cache-model.ts";
 import type { Forward } from "./language-model.ts";
 import { PagedModel } from "./paged-model.ts";
 import { Tokenizer } from "./tokenizer.ts";
@@ -67,8 +67,8 @@ export async function loadEngine(
   return {
     contextLength: card.context_length,
     tokenizer,
-    model: graph === "model" ? new UsualModel(forward) : new PagedModel(forward, card, reservedPages),
-    bytesOf: (id) => tokenizer.bytesOf(id),
+    model: graph === "model" ? new DenseCacheModel(forward) : new PagedModel(forward, card, reservedPages),
+    spellToken: (id) => tokenizer.spellToken(id),
     stopIds: [...card.stop_ids, tokenizer.endId ?? []].flat(),
     dispose: () => network.dispose(),
   };
@@ -81,8 +81,8 @@ export async function loadExport({ repo, dtype }: HubExport, device: Device): Pr
   return {
     contextLength: network.config.max_position_embeddings ?? Number.POSITIVE_INFINITY,
     tokenizer,
-    model: new UsualModel((inputs) => network.forward(inputs)),
-    bytesOf: (id) => tokenizer.bytesOf(id),
+    model: new DenseCacheModel((inputs) => network.forward(inputs)),
+    spellToken: (id) => tokenizer.spellToken(id),
     stopIds: [network.generation_config?.eos_token_id ?? [], tokenizer.endId ?? []].flat(),
     dispose: () => network.dispose(),
   };

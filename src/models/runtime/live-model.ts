@@ -1,17 +1,17 @@
 import { randomStream } from "../../math/random.ts";
 import { tokenName, type Vocabulary } from "../../trace/text.ts";
 import type { Sampler, Step } from "../../trace/trace.ts";
-import { at, messageOf } from "../../util/errors.ts";
+import { errorMessage, withErrorContext } from "../../util/errors.ts";
 import { stepFrom } from "./draw.ts";
 import { contextFor, type Engine } from "./engine.ts";
-import { Lanes } from "./sequence-cache.ts";
+import { SequenceCache } from "./sequence-cache.ts";
 
 /** Positions scored in one call of the model. Each returns logits for the whole vocabulary. */
 const SCORED_TOGETHER = 64;
 const MOST_SCORED_TOKENS = 1000;
 
 /** A request for the next token of one lane. */
-export interface Ask {
+export interface TokenRequest {
   /** The lane's tokens so far. */
   tokens: number[];
   sampler: Sampler;
@@ -29,39 +29,42 @@ export interface Written<T> {
 }
 
 /** An error of this name is about the input. It leaves the model sound. */
-const refusal = (error: unknown) => Object.assign(new Error(messageOf(error)), { name: "Refusal" });
+const refusal = (error: unknown) => Object.assign(new Error(errorMessage(error)), { name: "Refusal" });
 
 /** What Live asks of a model. It keeps nothing of a run but a cache, so a new one can take over at any token. */
 export class LiveModel {
-  private readonly lanes: Lanes;
+  private readonly lanes: SequenceCache;
   private readonly names: Vocabulary = new Map();
   private last?: { prompt: string; room: number; context: number[] };
 
   constructor(private readonly engine: Engine) {
-    this.lanes = new Lanes(engine.model);
+    this.lanes = new SequenceCache(engine.model);
   }
 
   /** One step for each lane. `room` is the most tokens that any may come to. */
-  async next(prompt: string, room: number, asks: Ask[]): Promise<Written<{ step: Step; isEnd: boolean }>> {
-    const { bytesOf, stopIds } = this.engine;
-    const context = this.contextOf(prompt, room);
+  async next(prompt: string, room: number, asks: TokenRequest[]): Promise<Written<{ step: Step; isEnd: boolean }>> {
+    const { spellToken, stopIds } = this.engine;
+    const context = this.encodeContext(prompt, room);
     const logits = await this.lanes.logitsAfter(asks.map(({ tokens }) => [...context, ...tokens]));
     const steps = asks.map(({ tokens, sampler, seed, stream, pick }, i) =>
-      at(`the model failed at token ${tokens.length + 1}`, () =>
-        stepFrom(logits[i], sampler, pick ?? randomStream(seed, `${stream}/${tokens.length}`), bytesOf),
+      withErrorContext(`the model failed at token ${tokens.length + 1}`, () =>
+        stepFrom(logits[i], sampler, pick ?? randomStream(seed, `${stream}/${tokens.length}`), spellToken),
       ),
     );
-    return { written: steps.map((step) => ({ step, isEnd: stopIds.includes(step.id) })), names: this.namesOf(steps) };
+    return {
+      written: steps.map((step) => ({ step, isEnd: stopIds.includes(step.id) })),
+      names: this.nameCandidates(steps),
+    };
   }
 
   /** The steps of a given response, once for each sampler. */
   async score(prompt: string, response: string, samplers: Sampler[]): Promise<Written<Step[]>> {
-    const { model, tokenizer, bytesOf } = this.engine;
+    const { model, tokenizer, spellToken } = this.engine;
     const tokens = tokenizer.encodeText(response);
     if (tokens.length > MOST_SCORED_TOKENS) {
       throw refusal(`the response takes ${tokens.length} tokens; the limit is ${MOST_SCORED_TOKENS}`);
     }
-    const context = this.contextOf(prompt, tokens.length);
+    const context = this.encodeContext(prompt, tokens.length);
     await this.lanes.logitsAfter([]);
     const written = samplers.map((): Step[] => []);
     const row = model.open();
@@ -69,7 +72,7 @@ export class LiveModel {
       const size = logits.length / count;
       for (let i = 0; i < count; i++) {
         const [own, id] = [logits.subarray(i * size, (i + 1) * size), tokens[written[0].length]];
-        for (const [lane, sampler] of samplers.entries()) written[lane].push(stepFrom(own, sampler, id, bytesOf));
+        for (const [lane, sampler] of samplers.entries()) written[lane].push(stepFrom(own, sampler, id, spellToken));
       }
     };
     record((await model.feed([{ row, tokens: context }]))[0], 1);
@@ -78,10 +81,10 @@ export class LiveModel {
       record((await model.feed([{ row, tokens: part }], "all"))[0], part.length);
     }
     model.free(row);
-    return { written, names: this.namesOf(written.flat()) };
+    return { written, names: this.nameCandidates(written.flat()) };
   }
 
-  private contextOf(prompt: string, room: number): number[] {
+  private encodeContext(prompt: string, room: number): number[] {
     if (this.last?.prompt === prompt && this.last.room === room) return this.last.context;
     try {
       const context = contextFor(this.engine.tokenizer, this.engine.contextLength, prompt, room);
@@ -92,11 +95,11 @@ export class LiveModel {
     }
   }
 
-  private namesOf(steps: Step[]): [number, string][] {
+  private nameCandidates(steps: Step[]): [number, string][] {
     const ids = new Set<number>();
     for (const step of steps) for (const id of step.ids) ids.add(id);
     return [...ids].map((id) => {
-      const name = this.names.get(id) ?? tokenName(this.engine.bytesOf(id));
+      const name = this.names.get(id) ?? tokenName(this.engine.spellToken(id));
       this.names.set(id, name);
       return [id, name];
     });

@@ -1,4 +1,4 @@
-import { messageOf } from "../../util/errors.ts";
+import { errorMessage } from "../../util/errors.ts";
 import type { ByteProgress } from "../../util/progress.ts";
 import { MODEL_CACHE } from "../card.ts";
 
@@ -30,7 +30,7 @@ export class ModelFiles {
     try {
       return await this.get(url);
     } catch (error) {
-      const fault = new Error(`${url.split("/").pop()}: ${messageOf(error)}`);
+      const fault = new Error(`${url.split("/").pop()}: ${errorMessage(error)}`);
       this.fault ??= Object.assign(fault, { name: "DownloadError" });
       throw fault;
     }
@@ -57,7 +57,7 @@ export class ModelFiles {
       if (!cache) throw new Error("this page has no storage for it, which needs https or localhost");
       await cache.put(url, copy());
     } catch (error) {
-      this.unkept = messageOf(error);
+      this.unkept = errorMessage(error);
     }
     return copy();
   }

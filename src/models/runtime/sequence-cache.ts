@@ -11,7 +11,7 @@ interface Held {
  * all the same request. A sequence that does not go on from the last call is read whole: reusing the start of another
  * would round differently, and make a run depend on the one before.
  */
-export class Lanes {
+export class SequenceCache {
   private held: Held[] = [];
 
   constructor(private readonly model: LanguageModel) {}

@@ -20,6 +20,6 @@ export function browserFiles(name: string) {
 export const removeFiles = (name: string) => del(IDBKeyRange.bound(`${name}/`, `${name}0`) as unknown as string, files);
 
 /** The study of a name, in this browser or on the site at `base`. */
-export function sourceOf(name: string, base = ""): StudySource {
+export function namedStudySource(name: string, base = ""): StudySource {
   return isImported(name) ? browserFiles(name) : httpSource(`${base}studies/${encodeURIComponent(name)}`);
 }

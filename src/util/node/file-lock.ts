@@ -4,7 +4,11 @@ import lockfile, { type LockOptions } from "proper-lockfile";
  * Runs `work` while holding the lock at `path`. A killed process's lock lapses within ten seconds. So does a suspended
  * one's, and if another has taken over by the time it wakes, it must write nothing more.
  */
-export async function holding<T>(path: string, retries: LockOptions["retries"], work: () => Promise<T>): Promise<T> {
+export async function withFileLock<T>(
+  path: string,
+  retries: LockOptions["retries"],
+  work: () => Promise<T>,
+): Promise<T> {
   const release = await lockfile.lock(path, {
     realpath: false,
     lockfilePath: path,

@@ -1,5 +1,5 @@
 import { readFile, stat } from "node:fs/promises";
-import { located } from "../errors.ts";
+import { addErrorContext } from "../errors.ts";
 import { checkTextSize, decodeText } from "../lines.ts";
 
 export async function readTextFile<T>(path: string, parse: (text: string) => T): Promise<T> {
@@ -7,6 +7,6 @@ export async function readTextFile<T>(path: string, parse: (text: string) => T):
     checkTextSize((await stat(path)).size);
     return parse(decodeText(await readFile(path)));
   } catch (error) {
-    throw located(path, (error as NodeJS.ErrnoException).code === "ENOENT" ? "no such file" : error);
+    throw addErrorContext(path, (error as NodeJS.ErrnoException).code === "ENOENT" ? "no such file" : error);
   }
 }

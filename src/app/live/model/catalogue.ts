@@ -9,7 +9,7 @@ import {
   OFFERED_MODELS,
   type PrepareEvent,
 } from "../../../models/card.ts";
-import { chunksOf, linesOf } from "../../../util/lines.ts";
+import { readChunks, readLines } from "../../../util/lines.ts";
 import type { ByteProgress } from "../../../util/progress.ts";
 import { Explained, type Way } from "./faults.ts";
 
@@ -37,7 +37,7 @@ export function parseExport(choice: string | undefined): HubExport | undefined {
   return scheme === "hub" && HUB_ID.test(repo) && dtype ? { repo, dtype } : undefined;
 }
 
-export const hubOf = (index: ModelIndex) => `${(index.hub ?? HUB).replace(/\/$/, "")}/`;
+export const hubUrl = (index: ModelIndex) => `${(index.hub ?? HUB).replace(/\/$/, "")}/`;
 
 /** The prepared model that a choice stands for. On a static site the default is whichever model it was built with. */
 export function cardFor(choice: string | undefined, { cards, prepares }: ModelIndex): ModelCard | undefined {
@@ -54,7 +54,7 @@ async function prepare(model: string, signal: AbortSignal, report: (progress: By
   const cutShort = () =>
     fault("The server stopped while it was preparing the model.", "Start it again, then retry.", "retry");
   try {
-    for await (const { text } of linesOf(chunksOf(response.body))) {
+    for await (const { text } of readLines(readChunks(response.body))) {
       const event: PrepareEvent = JSON.parse(text);
       if ("card" in event) return event.card;
       if ("error" in event) throw fault("The model could not be prepared.", `${event.error}.`, "retry", "models");
@@ -74,7 +74,7 @@ export async function findModel(
 ): Promise<ModelSource> {
   const index = await modelIndex(signal);
   const published = parseExport(choice);
-  if (published) return { published, hub: hubOf(index) };
+  if (published) return { published, hub: hubUrl(index) };
   const name = choice ?? LIVE_MODEL;
   const card =
     cardFor(choice, index) ?? (index.prepares && OFFERED_MODELS.has(name) && (await prepare(name, signal, report)));

@@ -1,4 +1,4 @@
-import { messageOf } from "../../../util/errors.ts";
+import { errorMessage } from "../../../util/errors.ts";
 import type { LiveDevice } from "./model-worker.ts";
 
 /** A way on: the same again, the same on wasm, or the model menu. */
@@ -25,7 +25,7 @@ const MEMORY =
 export function explain(error: unknown, device: LiveDevice | undefined): Fault {
   if (error instanceof Explained) return error.fault;
   const name = error instanceof Error ? error.name : "";
-  const message = messageOf(error).replace(/\.$/, "");
+  const message = errorMessage(error).replace(/\.$/, "");
   const detail = `${message[0]?.toUpperCase() ?? ""}${message.slice(1)}.`;
   const elsewhere: Way[] = device === "webgpu" ? ["wasm"] : [];
   const fault = (title: string, ...ways: Way[]) => ({ title, detail, ways });

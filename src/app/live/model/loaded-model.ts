@@ -1,8 +1,8 @@
 // The one model that the page holds.
-import { identityOf } from "../../../models/card.ts";
+import { modelIdentity } from "../../../models/card.ts";
 import type { Provenance } from "../../../trace/trace.ts";
 import type { ByteProgress } from "../../../util/progress.ts";
-import { viewOf } from "../../navigation.ts";
+import { pageView } from "../../navigation.ts";
 import { noteCacheChange, useLive, warn } from "../state/store.ts";
 import { findModel } from "./catalogue.ts";
 import { Explained } from "./faults.ts";
@@ -15,8 +15,8 @@ export function closeModel(): void {
   held = undefined;
 }
 
-export const provenanceOf = ({ source, device }: Pick<ModelWorker, "source" | "device">): Provenance => ({
-  ...identityOf("card" in source ? source.card : source.published),
+export const workerProvenance = ({ source, device }: Pick<ModelWorker, "source" | "device">): Provenance => ({
+  ...modelIdentity("card" in source ? source.card : source.published),
   device,
 });
 
@@ -35,15 +35,15 @@ function checkAuthor(chosen: Provenance, author: Provenance | undefined): void {
 
 /** The chosen model, loaded now if need be. Aborting gives up a download. */
 export async function loadedModel(device: LiveDevice, signal: AbortSignal, author?: Provenance): Promise<ModelWorker> {
-  const choice = viewOf("live").model;
+  const choice = pageView("live").model;
   if (held?.worker.loaded && !held.worker.ended && held.choice === choice && held.worker.device === device) {
-    checkAuthor(provenanceOf(held.worker), author);
+    checkAuthor(workerProvenance(held.worker), author);
     return held.worker;
   }
   useLive.setState({ status: "loading" });
   const report = (progress: ByteProgress) => void (signal.aborted || useLive.setState({ progress }));
   const source = await findModel(choice, signal, report);
-  checkAuthor(provenanceOf({ source, device }), author);
+  checkAuthor(workerProvenance({ source, device }), author);
   // Such a model would load, and fail only at its first token.
   if ("published" in source && source.published.dtype === "q4f16") {
     if (device !== "webgpu" || !(await gpuAdapter())?.features.has("shader-f16")) {

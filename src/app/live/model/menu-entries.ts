@@ -12,7 +12,7 @@ import {
 } from "../../../models/card.ts";
 import type { Provenance } from "../../../trace/trace.ts";
 import { noteCacheChange } from "../state/store.ts";
-import { cardFor, exportChoice, hubOf, MODELS_URL, parseExport } from "./catalogue.ts";
+import { cardFor, exportChoice, hubUrl, MODELS_URL, parseExport } from "./catalogue.ts";
 import type { LiveDevice } from "./model-worker.ts";
 
 const LISTED_EXPORT: HubExport = { repo: "onnx-community/Llama-3.2-1B-Instruct-ONNX", dtype: "q4" };
@@ -34,7 +34,7 @@ export interface MenuEntry extends Pick<Provenance, "model" | "dtype"> {
   prefix?: string;
 }
 
-export function menuOf(index: ModelIndex, chosen: string | undefined): MenuEntry[] {
+export function listMenuEntries(index: ModelIndex, chosen: string | undefined): MenuEntry[] {
   const prepared = (card: ModelCard, choice: string | undefined): MenuEntry => {
     const { model, dtype, parameters, folder } = card;
     return {
@@ -63,7 +63,7 @@ export function menuOf(index: ModelIndex, chosen: string | undefined): MenuEntry
       model: repo,
       dtype,
       bytes,
-      prefix: `${hubOf(index)}${repo}/`,
+      prefix: `${hubUrl(index)}${repo}/`,
     };
   });
   const all = [...offered, ...index.cards.map((card) => prepared(card, card.folder)), ...exports];
@@ -72,7 +72,7 @@ export function menuOf(index: ModelIndex, chosen: string | undefined): MenuEntry
 }
 
 /** An estimate. Browsers tell little of their memory, and nothing of the GPU's. */
-export function fitOf({ bytes, parameters = Number.POSITIVE_INFINITY }: MenuEntry, device: LiveDevice) {
+export function estimateFit({ bytes, parameters = Number.POSITIVE_INFINITY }: MenuEntry, device: LiveDevice) {
   if (!bytes) return { fits: undefined, text: "size unknown" };
   const working = device === "wasm" && parameters <= MOST_EXPANDED_PARAMETERS ? 4 * parameters : bytes;
   if (device === "wasm" && working + OVERHEAD_BYTES > WASM_BYTES)

@@ -2,7 +2,7 @@
 import { create } from "zustand";
 import { modelName } from "../../../trace/model-name.ts";
 import { PAPER_TEMPERATURES } from "../../../trace/trace.ts";
-import { provenanceOf } from "../model/loaded-model.ts";
+import { workerProvenance } from "../model/loaded-model.ts";
 import { withModel } from "./task.ts";
 
 const PROMPT = "Describe the last lighthouse on a planet with no sea.";
@@ -37,7 +37,7 @@ export function measureDevice(): void {
       for (; turns < MOST_TURNS && performance.now() - start < MOST_MS; turns++) await turn();
       const tokens = turns * asks.length;
       const tokensPerSecond = (1000 * tokens) / (performance.now() - start);
-      useMeasured.setState({ name: modelName(provenanceOf(model)), tokens, tokensPerSecond });
+      useMeasured.setState({ name: modelName(workerProvenance(model)), tokens, tokensPerSecond });
     },
   });
 }

@@ -3,10 +3,10 @@
 import type { PromptEntry } from "../../../study/manifest.ts";
 import type { Study } from "../../../study/reader.ts";
 import { lastSampler } from "../../../trace/sampler.ts";
-import { messageOf } from "../../../util/errors.ts";
+import { errorMessage } from "../../../util/errors.ts";
 import { followLane, useView } from "../../navigation.ts";
-import { tracesOf, vocabularyOf } from "../../studies/study.ts";
-import { canGrow, lengthOf, type Run } from "./run.ts";
+import { fetchTraces, fetchVocabulary } from "../../studies/study.ts";
+import { canGrow, type Run, runLength } from "./run.ts";
 import { FULL_SPEED, isBusy, useLive } from "./store.ts";
 import { begin, halt, keepPace } from "./task.ts";
 import { budget, goOn, submit } from "./writing.ts";
@@ -17,7 +17,7 @@ const FASTEST_REPLAY = 16;
 const followNewest = () => followLane(useView.getState().trace);
 
 function show(run: Run, length: number): void {
-  useLive.setState({ shown: length < lengthOf(run) ? Math.max(1, length) : undefined });
+  useLive.setState({ shown: length < runLength(run) ? Math.max(1, length) : undefined });
 }
 
 export const pause = () => halt("paused");
@@ -62,7 +62,7 @@ export function step(by: 1 | -1): void {
   const { run, shown } = useLive.getState();
   if (!run) return void (by > 0 && submit(1));
   followNewest();
-  if (by < 0 || shown !== undefined) show(run, (shown ?? lengthOf(run)) + by);
+  if (by < 0 || shown !== undefined) show(run, (shown ?? runLength(run)) + by);
   else goOn(1);
 }
 
@@ -86,7 +86,7 @@ export async function openRun(read: () => Promise<Run>, shown?: number): Promise
     if (!signal.aborted)
       useLive.setState({
         status: "idle",
-        fault: { title: "This could not be opened.", detail: messageOf(error), ways: [] },
+        fault: { title: "This could not be opened.", detail: errorMessage(error), ways: [] },
       });
     return false;
   }
@@ -102,13 +102,13 @@ export function closeRun(): void {
 /** Opens a prompt of a study at its first token. */
 export function openRecording(study: Study, prompt: PromptEntry): Promise<boolean> {
   return openRun(async () => {
-    const [traces, vocabulary] = await Promise.all([tracesOf(study, prompt), vocabularyOf(study)]);
+    const [traces, vocabulary] = await Promise.all([fetchTraces(study, prompt), fetchVocabulary(study)]);
     return { prompt, traces, vocabulary };
   }, 1);
 }
 
 /** While tokens arrive by themselves: how many each second. */
-export function paceOf({ status, pace }: ReturnType<typeof useLive.getState>): number | undefined {
+export function currentPace({ status, pace }: ReturnType<typeof useLive.getState>): number | undefined {
   if (status === "replaying") return Math.min(FASTEST_REPLAY, pace);
   return status === "writing" && budget.turns === FULL_SPEED ? pace : undefined;
 }

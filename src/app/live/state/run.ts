@@ -1,5 +1,5 @@
 import { lastSampler, plainSampler, sameSampler } from "../../../trace/sampler.ts";
-import { textOf, type Vocabulary } from "../../../trace/text.ts";
+import { spellText, type Vocabulary } from "../../../trace/text.ts";
 import {
   defaultTraceId,
   headSizeFor,
@@ -48,34 +48,34 @@ export function newRun(text: string, samplers: Sampler[], provenance: Provenance
   return { key: newKey(), prompt: { id: promptId, text }, traces, vocabulary: new Map() };
 }
 
-export const limitOf = (trace: Trace) => trace.provenance.max_new_tokens ?? DEFAULT_LENGTH;
+export const tokenLimit = (trace: Trace) => trace.provenance.max_new_tokens ?? DEFAULT_LENGTH;
 
 export function canGrow(trace: Trace): boolean {
-  return trace.origin === "sampled" && (trace.end ?? "stopped") === "stopped" && trace.steps.length < limitOf(trace);
+  return trace.origin === "sampled" && (trace.end ?? "stopped") === "stopped" && trace.steps.length < tokenLimit(trace);
 }
 
 /** The name of a lane's random stream. It leaves out the run's id, so that a run with one setting changed draws alike. */
-export const streamOf = (trace: Trace) => trace.id.replace(trace.promptId, "");
+export const streamName = (trace: Trace) => trace.id.replace(trace.promptId, "");
 
 /** The trace with one more step, which records its settings if they are new. */
-export function grown(trace: Trace, step: Step, sampler: Sampler, isEnd: boolean): Trace {
+export function appendStep(trace: Trace, step: Step, sampler: Sampler, isEnd: boolean): Trace {
   const steps = [
     ...trace.steps,
     sameSampler(sampler, lastSampler(trace)) ? step : { ...step, sampler: plainSampler(sampler) },
   ];
-  return { ...trace, steps, end: isEnd ? "eos" : steps.length >= limitOf(trace) ? "length" : undefined };
+  return { ...trace, steps, end: isEnd ? "eos" : steps.length >= tokenLimit(trace) ? "length" : undefined };
 }
 
 /** A trace that is not being written. Its text is spelt out only now. */
-export function closed(trace: Trace): Trace {
+export function closeTrace(trace: Trace): Trace {
   if (trace.end === "stopped") return trace;
   const end = trace.end ?? "stopped";
-  const text = textOf({ steps: trace.steps, end });
+  const text = spellText({ steps: trace.steps, end });
   return end === trace.end && text === trace.text ? trace : { ...trace, end, text };
 }
 
 /** The run with a new trace beside `parent`, which holds its tokens before `position`. */
-export function branched(run: Run, parent: Trace, position: number): { run: Run; branch: Trace } {
+export function addBranch(run: Run, parent: Trace, position: number): { run: Run; branch: Trace } {
   const before = parent.steps.slice(0, position);
   const branch: Trace = {
     ...parent,
@@ -85,7 +85,7 @@ export function branched(run: Run, parent: Trace, position: number): { run: Run;
     end: undefined,
     provenance: {
       ...parent.provenance,
-      max_new_tokens: Math.max(limitOf(parent), position + LEAST_BRANCH_TOKENS),
+      max_new_tokens: Math.max(tokenLimit(parent), position + LEAST_BRANCH_TOKENS),
     },
     steps: parent.origin === "supplied" ? before.map((step) => ({ ...step, picked: true })) : before,
   };
@@ -93,10 +93,10 @@ export function branched(run: Run, parent: Trace, position: number): { run: Run;
   return { run: { ...run, traces }, branch };
 }
 
-export const lengthOf = (run: Run) => Math.max(...run.traces.map(({ steps }) => steps.length));
+export const runLength = (run: Run) => Math.max(...run.traces.map(({ steps }) => steps.length));
 
 /** The traces as they stood after `length` tokens. */
-export function rewound(traces: Trace[], length: number | undefined): Trace[] {
+export function rewindTraces(traces: Trace[], length: number | undefined): Trace[] {
   if (length === undefined) return traces;
   return traces.map((trace) =>
     trace.steps.length > length ? { ...trace, steps: trace.steps.slice(0, length), end: undefined } : trace,

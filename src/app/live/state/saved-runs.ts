@@ -6,8 +6,8 @@ import { readTraceJson } from "../../../importers/trace-jsonl/read.ts";
 import { traceLine } from "../../../importers/trace-jsonl/write.ts";
 import type { Vocabulary } from "../../../trace/text.ts";
 import type { Prompt, Provenance, Trace } from "../../../trace/trace.ts";
-import { at, messageOf, quote } from "../../../util/errors.ts";
-import { chunksOf, linesOf } from "../../../util/lines.ts";
+import { errorMessage, quote, withErrorContext } from "../../../util/errors.ts";
+import { readChunks, readLines } from "../../../util/lines.ts";
 import { MOST_TRACES, type Run } from "./run.ts";
 import { warn } from "./store.ts";
 
@@ -44,7 +44,7 @@ export async function listRuns(): Promise<void> {
 const breathe = () => new Promise((resolve) => setTimeout(resolve));
 const lines = new WeakMap<Trace, Blob>();
 
-export async function fileOf({ prompt, traces, vocabulary }: Run, hurry = false): Promise<Blob> {
+export async function writeRunFile({ prompt, traces, vocabulary }: Run, hurry = false): Promise<Blob> {
   const parts = [];
   for (const trace of traces) {
     if (!lines.has(trace) && !hurry) await breathe();
@@ -63,7 +63,7 @@ export function keepSoon(run: Run, delay = KEEP_AFTER_MS): void {
   if (!key) return;
   wanted.set(key, run);
   async function keep(key: string) {
-    const file = wanted.get(key) === run && (await fileOf(run, delay === 0));
+    const file = wanted.get(key) === run && (await writeRunFile(run, delay === 0));
     if (!file || wanted.get(key) !== run) return;
     const [{ provenance, origin }] = traces;
     const temperatures = traces.map((trace) => trace.temperature);
@@ -83,7 +83,7 @@ export function keepSoon(run: Run, delay = KEEP_AFTER_MS): void {
   }
   const attempt = () =>
     keep(key).catch((error) => {
-      warn(`This browser could not keep the run: ${messageOf(error)}. Save it as a file, or delete other runs.`);
+      warn(`This browser could not keep the run: ${errorMessage(error)}. Save it as a file, or delete other runs.`);
     });
   if (delay) setTimeout(attempt, delay);
   else attempt();
@@ -106,8 +106,8 @@ export async function readRun(file: Blob, key: string): Promise<Run> {
   const vocabulary: Vocabulary = new Map();
   const traces: Trace[] = [];
   let prompt: Prompt | undefined;
-  for await (const { number, text } of linesOf(chunksOf(file.stream()))) {
-    at(`line ${number}`, () => {
+  for await (const { number, text } of readLines(readChunks(file.stream()))) {
+    withErrorContext(`line ${number}`, () => {
       const line = readTraceJson(parseRecord(text), { vocabulary });
       if (prompt && line.prompt.id !== prompt.id)
         throw new Error(`a run has one prompt, and this is a second${tooMuch}`);

@@ -1,11 +1,11 @@
 // Live does one thing at a time. A task that has been halted changes nothing more, so two runs never mix.
 
 import type { Provenance } from "../../../trace/trace.ts";
-import { useView, viewOf } from "../../navigation.ts";
+import { pageView, useView } from "../../navigation.ts";
 import { explain } from "../model/faults.ts";
 import { loadedModel } from "../model/loaded-model.ts";
 import { type LiveDevice, type ModelWorker, pickDevice } from "../model/model-worker.ts";
-import { closed, type Run } from "./run.ts";
+import { closeTrace, type Run } from "./run.ts";
 import { keepSoon } from "./saved-runs.ts";
 import { FULL_SPEED, isBusy, useLive } from "./store.ts";
 
@@ -24,7 +24,7 @@ let redraw: ReturnType<typeof setTimeout> | undefined;
 let changed = false;
 let nextCheckpoint = 0;
 
-const ended = (run: Run): Run => ({ ...run, traces: run.traces.map(closed) });
+const ended = (run: Run): Run => ({ ...run, traces: run.traces.map(closeTrace) });
 
 function draw(): void {
   clearTimeout(redraw);
@@ -82,7 +82,7 @@ export async function withModel({ status, author, before, retry, work }: ModelTa
   before?.();
   let device: LiveDevice | undefined;
   try {
-    device = await pickDevice(viewOf("live").device);
+    device = await pickDevice(pageView("live").device);
     signal.throwIfAborted();
     const model = await loadedModel(device, signal, author);
     signal.throwIfAborted();
@@ -107,10 +107,10 @@ export async function keepPace(start: number, pace: number, signal: AbortSignal)
 }
 
 // A model may go on loading and writing while the visitor looks at another page, but not once another is chosen.
-let chosen = viewOf("live");
+let chosen = pageView("live");
 useView.subscribe(() => {
   const before = chosen;
-  chosen = viewOf("live");
+  chosen = pageView("live");
   if ((chosen.model !== before.model || chosen.device !== before.device) && isBusy(useLive.getState())) halt();
 });
 

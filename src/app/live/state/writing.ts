@@ -3,12 +3,12 @@
 import { checkPromptText } from "../../../trace/limits.ts";
 import { lastSampler, plainSampler, sameSampler } from "../../../trace/sampler.ts";
 import type { Provenance, Sampler, Trace } from "../../../trace/trace.ts";
-import { messageOf } from "../../../util/errors.ts";
+import { errorMessage } from "../../../util/errors.ts";
 import { followLane, useView } from "../../navigation.ts";
-import { lanesOf } from "../../url.ts";
-import { provenanceOf } from "../model/loaded-model.ts";
+import { parseLanes } from "../../url.ts";
+import { workerProvenance } from "../model/loaded-model.ts";
 import type { ModelWorker } from "../model/model-worker.ts";
-import { branched, canGrow, grown, limitOf, MOST_TRACES, newRun, type Run, streamOf } from "./run.ts";
+import { addBranch, appendStep, canGrow, MOST_TRACES, newRun, type Run, streamName, tokenLimit } from "./run.ts";
 import { FULL_SPEED, setHeat, useLive, warn } from "./store.ts";
 import { halt, keepPace, publish, withModel } from "./task.ts";
 
@@ -24,7 +24,7 @@ interface Start {
   onFirst?: () => void;
 }
 
-function samplerOf(trace: Trace): Sampler {
+function currentSampler(trace: Trace): Sampler {
   const { heat, truncation } = useLive.getState();
   return { ...truncation, temperature: heat[trace.id] ?? lastSampler(trace).temperature };
 }
@@ -39,15 +39,15 @@ function onDevice(trace: Trace, device: string): Trace {
 /** Nothing of `run` shows until its first turn is written, so a run that cannot start leaves the last one on screen. */
 async function write(model: ModelWorker, signal: AbortSignal, run: Run, { only, fresh, onFirst }: Start = {}) {
   const growing = () => run.traces.filter((trace) => canGrow(trace) && (only ?? trace.id) === trace.id);
-  const room = Math.max(...growing().map(limitOf));
+  const room = Math.max(...growing().map(tokenLimit));
   const measured = { tokens: 0, ms: 0 };
   for (let lanes = growing(), turn = 0; lanes.length > 0; lanes = growing(), turn++) {
     const start = performance.now();
     const asks = lanes.map((trace) => ({
       tokens: trace.steps.map(({ id }) => id),
-      sampler: samplerOf(trace),
+      sampler: currentSampler(trace),
       seed: trace.provenance.seed ?? 0,
-      stream: streamOf(trace),
+      stream: streamName(trace),
       pick: turn === 0 && trace.id === fresh?.id ? fresh.pick : undefined,
     }));
     const { written, names } = await model.call((session) => session.next(run.prompt.text ?? "", room, asks));
@@ -58,7 +58,7 @@ async function write(model: ModelWorker, signal: AbortSignal, run: Run, { only, 
       const lane = lanes.indexOf(trace);
       if (lane < 0) return trace;
       const [{ step, isEnd }, { sampler, pick }] = [written[lane], asks[lane]];
-      return grown(
+      return appendStep(
         onDevice(trace, model.device),
         pick === undefined ? step : { ...step, picked: true },
         sampler,
@@ -86,16 +86,16 @@ function refuses(check: () => void): boolean {
     check();
     return false;
   } catch (error) {
-    useLive.setState({ fault: { title: `This cannot be used: ${messageOf(error)}.`, ways: [] } });
+    useLive.setState({ fault: { title: `This cannot be used: ${errorMessage(error)}.`, ways: [] } });
     return true;
   }
 }
 
 function settings() {
   const { draft, truncation, maxNewTokens, seed = Math.floor(Math.random() * 1e6) } = useLive.getState();
-  const samplers = lanesOf(useView.getState()).map((temperature) => plainSampler({ ...truncation, temperature }));
+  const samplers = parseLanes(useView.getState()).map((temperature) => plainSampler({ ...truncation, temperature }));
   const provenance = (model: ModelWorker): Provenance => ({
-    ...provenanceOf(model),
+    ...workerProvenance(model),
     seed,
     max_new_tokens: maxNewTokens,
   });
@@ -148,7 +148,7 @@ export function branch(parentId: string, position: number, temperature: number, 
   const before = useLive.getState().run;
   const parent = before?.traces.find(({ id }) => id === parentId);
   if (!before || !parent) return;
-  const { run, branch: fresh } = branched(before, parent, position);
+  const { run, branch: fresh } = addBranch(before, parent, position);
   const { id } = fresh;
   let started = false;
   const onFirst = () => {

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { constants, gzipSync } from "node:zlib";
-import { holding } from "../../../util/node/file-lock.ts";
+import { withFileLock } from "../../../util/node/file-lock.ts";
 import { MANIFEST_FILE } from "../../manifest.ts";
 import { Study } from "../../reader.ts";
 import type { StudyStore } from "../../writer.ts";
@@ -35,7 +35,7 @@ export function folderStore(folder: string, name = folder): StudyStore {
   };
 }
 
-export function openStudy(folder: string): Promise<Study> {
+export function openStudyFolder(folder: string): Promise<Study> {
   return Study.open(folderStore(folder));
 }
 
@@ -46,10 +46,10 @@ function sibling(folder: string, suffix: string): string {
 }
 
 /** Runs `work` while no other Thermoscope writes to `folder`. */
-export async function withLock<T>(folder: string, work: () => Promise<T>): Promise<T> {
+export async function withStudyLock<T>(folder: string, work: () => Promise<T>): Promise<T> {
   await mkdir(dirname(resolve(folder)), { recursive: true });
   const retries = { retries: 24, minTimeout: 500, maxTimeout: 500 };
-  return holding(sibling(folder, ".lock"), retries, work).catch((error: NodeJS.ErrnoException) => {
+  return withFileLock(sibling(folder, ".lock"), retries, work).catch((error: NodeJS.ErrnoException) => {
     throw error.code === "ELOCKED" ? new Error(`${folder}: another Thermoscope is writing to it`) : error;
   });
 }

@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import type { TraceSummary, Variant } from "../../../metrics/summary.ts";
 import { Study } from "../../reader.ts";
-import { openStudy } from "./folder.ts";
+import { openStudyFolder } from "./folder.ts";
 
 /** A thread takes as long to start as about this many traces take to compute. */
 const START_IN_TRACES = 200;
@@ -12,7 +12,7 @@ const MOST_THREADS = 8;
 /** A study in a folder that computes its features on every core. */
 export class ThreadedStudy extends Study {
   static async at(folder: string): Promise<Study> {
-    const { source, manifest } = await openStudy(folder);
+    const { source, manifest } = await openStudyFolder(folder);
     return new ThreadedStudy(source, manifest);
   }
 
