@@ -11,7 +11,7 @@ export function byPosition({ analysis }: Context): FigureSpec {
   );
   const panel = (
     title: string,
-    idOf: (start: number) => string,
+    columnId: (start: number) => string,
     summarise: (values: number[]) => number,
     format: LinePanel["format"],
   ): LinePanel => ({
@@ -22,7 +22,7 @@ export function byPosition({ analysis }: Context): FigureSpec {
       label: `T = ${temperature}`,
       tone,
       points: reached.map((start) => {
-        const of = { value: idOf(start) };
+        const of = { value: columnId(start) };
         return {
           value: summarise(analysis.column(of, t)),
           n: analysis.column(of, t).length,

@@ -107,7 +107,7 @@ export class Study {
   }
 
   /** The names of one prompt's candidates, if the study has them apart. */
-  async namesOf(prompt: PromptEntry): Promise<Vocabulary | undefined> {
+  async promptVocabulary(prompt: PromptEntry): Promise<Vocabulary | undefined> {
     return this.readCached(namesFile(prompt), decodeVocabulary);
   }
 

@@ -58,7 +58,7 @@ export function useColumns(all: Trace[] | undefined): { traces?: Trace[]; column
     const at = (t: number) => all.filter(({ temperature }) => temperature === t);
     const columns: Columns = {
       view: { temperatures: `${shown}` },
-      keyOf: (trace) => `${shown.indexOf(trace.temperature)} ${at(trace.temperature).indexOf(trace)}`,
+      columnKey: (trace) => `${shown.indexOf(trace.temperature)} ${at(trace.temperature).indexOf(trace)}`,
       heading: ({ temperature }) => (
         <ColumnSlider
           {...{ recorded, shown }}

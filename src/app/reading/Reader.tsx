@@ -32,7 +32,7 @@ export interface Columns {
   /** What a link needs to show the same ones. */
   view: Partial<View>;
   /** Stays the same while a column's trace changes. */
-  keyOf(trace: Trace): string;
+  columnKey(trace: Trace): string;
   heading(trace: Trace): ReactNode;
 }
 
@@ -101,7 +101,7 @@ export function Reader({ traces, vocabulary, fallback, prompt, live, columns, le
       <div className="traces" ref={row}>
         {traces.map((item, index) => (
           <TraceColumn
-            key={columns?.keyOf(item) ?? item.id}
+            key={columns?.columnKey(item) ?? item.id}
             trace={item}
             metric={metric}
             lens={lens}

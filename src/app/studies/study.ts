@@ -92,7 +92,7 @@ export function fetchVocabulary(study: Study): Promise<Vocabulary> {
 
 /** Fetches the names of a prompt's candidates, which Figures and Rate do without. */
 export async function loadVocabulary(study: Study, prompt: PromptEntry): Promise<void> {
-  const own = vocabularies.has(study) ? undefined : await study.namesOf(prompt);
+  const own = vocabularies.has(study) ? undefined : await study.promptVocabulary(prompt);
   if (own && !vocabularies.has(study)) {
     setFor(study, { vocabulary: own });
     await visitorIsActive;

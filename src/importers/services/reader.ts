@@ -123,11 +123,16 @@ export class ReplyReader {
       }
       const id = unusedName(defaultTraceId(`${prompt_id}`.trim(), Number(temperature)), this.isTaken);
       const header = { id, prompt_id, prompt: prompt?.text, family: record.family, temperature };
-      yield this.traceOf(reply, header, readSampling(settings, reply.service, Boolean(asked || body.top_p)), options);
+      yield this.buildTrace(
+        reply,
+        header,
+        readSampling(settings, reply.service, Boolean(asked || body.top_p)),
+        options,
+      );
     }
   }
 
-  private traceOf(reply: Reply, header: Json, sampling: ReturnType<typeof readSampling>, options: ReadOptions) {
+  private buildTrace(reply: Reply, header: Json, sampling: ReturnType<typeof readSampling>, options: ReadOptions) {
     const { service, text } = reply;
     const tempered = options.values ? options.values === "tempered" : reply.tempered;
     const { k, steps, missing, end } = replySteps(reply, !tempered, this.madeUp, options.spellToken);
