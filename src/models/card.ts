@@ -64,6 +64,8 @@ export const modelCardSchema = z.object({
   stop_ids: z.array(z.int()),
   /** The size of every file, by its path in the folder. */
   files: z.record(z.string(), z.int()),
+  /** The checksum of every file, by the same paths. */
+  checksums: z.record(z.string(), z.string()),
 });
 export type ModelCard = z.infer<typeof modelCardSchema>;
 

@@ -1,7 +1,6 @@
-import { createHash } from "node:crypto";
-import { createReadStream } from "node:fs";
 import { mkdir, readdir, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { checksumFile, sha256Files } from "../../util/node/hash-files.ts";
 import type { ByteProgress } from "../../util/progress.ts";
 import { type Dtype, GRAPHS, type ModelCard } from "../card.ts";
 import { listShards, readConfig, readTokenizer } from "./checkpoint.ts";
@@ -12,14 +11,6 @@ import { convertWeights } from "./weights.ts";
 
 /** Raise this when the graphs or the quantization change, so that cached models are made again. */
 export const CONVERTER_VERSION = 1;
-
-async function sha256(paths: string[]): Promise<string> {
-  const hash = createHash("sha256");
-  for (const path of paths) {
-    for await (const chunk of createReadStream(path, { highWaterMark: 1 << 22 })) hash.update(chunk);
-  }
-  return hash.digest("hex");
-}
 
 /** Turns the checkpoint in `source` into a folder that transformers.js loads, and describes it. */
 export async function convertCheckpoint(
@@ -43,7 +34,7 @@ export async function convertCheckpoint(
       done += bytes;
       report({ stage: "convert", done, total });
     }),
-    sha256(shards),
+    sha256Files(shards),
   ]);
   for (const kind of GRAPHS) await writeFile(join(onnx, `${kind}.onnx`), llamaGraph(kind, shape, weights));
 
@@ -58,8 +49,10 @@ export async function convertCheckpoint(
     await writeFile(join(target, name), JSON.stringify(document));
 
   const files: Record<string, number> = {};
+  const checksums: Record<string, string> = {};
   for (const path of [...Object.keys(documents), ...(await readdir(onnx)).map((name) => `onnx/${name}`)]) {
     files[path] = (await stat(join(target, path))).size;
+    checksums[path] = await checksumFile(join(target, path));
   }
   report({ stage: "convert", done: total, total });
   return {
@@ -75,5 +68,6 @@ export async function convertCheckpoint(
     context_length: shape.context,
     stop_ids: stopIds,
     files,
+    checksums,
   };
 }
