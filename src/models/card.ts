@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { CUTS_OFF } from "../trace/cuts.ts";
 import type { Provenance } from "../trace/trace.ts";
 import type { ByteProgress } from "../util/progress.ts";
 
@@ -97,7 +98,7 @@ export function modelIdentity(model: ModelCard | HubExport): Provenance {
 }
 
 /** Saying that nothing was truncated or penalised lets a study be told from one that was. */
-export const PLAIN_SAMPLING = { top_k: 0, top_p: 1, min_p: 0, repetition_penalty: 1 };
+export const PLAIN_SAMPLING = { ...CUTS_OFF, repetition_penalty: 1 };
 
 export function captureProvenance(card: ModelCard, device: string, seed: number, maxNewTokens: number): Provenance {
   const { vocabulary_size } = card;

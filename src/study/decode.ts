@@ -1,6 +1,7 @@
 // The Parquet files of a study, as values. `encode.ts` is the reverse, and stays out of the page's first download.
 import * as z from "zod/mini";
 import { indexColumns, type TraceSummary } from "../metrics/summary.ts";
+import { samplerSchema } from "../trace/sampler.ts";
 import { spellText, type Vocabulary } from "../trace/text.ts";
 import type { Provenance, Step, Trace } from "../trace/trace.ts";
 import { validate } from "../util/validate.ts";
@@ -29,13 +30,7 @@ export type TraceHeader = z.infer<typeof headerSchema>;
 const extraSchema = z.partial(
   z.object({
     headMass: positive,
-    sampler: z.object({
-      temperature: positive,
-      top_k: z.optional(whole),
-      top_p: z.optional(positive),
-      min_p: z.optional(z.number().check(z.gte(0), z.lte(1))),
-      order: z.optional(z.enum(["before", "after"])),
-    }),
+    sampler: samplerSchema,
     kept: whole,
     picked: z.boolean(),
     names: z.record(z.string(), z.string()),

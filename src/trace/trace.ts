@@ -1,4 +1,7 @@
 import type { RecordedLogits } from "../math/logits.ts";
+import type { Sampler } from "./sampler.ts";
+
+export type { Sampler, Truncation } from "./sampler.ts";
 
 /** Stands in `Step.ids` for a candidate whose id was not kept. */
 export const UNNAMED = -1;
@@ -8,19 +11,6 @@ export const PAPER_TEMPERATURES = [0.3, 0.8, 1.5];
 /** The paper's K: how many of the top logits are recorded one by one. */
 export function headSizeFor(temperature: number): number {
   return temperature <= 1 ? 100 : 200;
-}
-
-/** Cuts that keep only the top of the distribution. Each is off where it is absent. */
-export interface Truncation {
-  top_k?: number;
-  top_p?: number;
-  min_p?: number;
-  /** Whether top-p and min-p look at p, before temperature, or by default at q. */
-  order?: "before" | "after";
-}
-
-export interface Sampler extends Truncation {
-  temperature: number;
 }
 
 /** One position: what the model believed, and the token that came next. */

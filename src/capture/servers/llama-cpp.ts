@@ -1,13 +1,12 @@
 import { asNumber, asObject, type Position, requireList } from "../../importers/services/reply.ts";
+import { CUTS_OFF } from "../../trace/cuts.ts";
 import { RequestFailed, replyIn, type SendRequest } from "./client.ts";
 import type { ServedModel, Server } from "./server.ts";
 
 /** Naming the one sampler switches off the others, whatever the server's flags and the model's metadata say. */
 export const PLAIN = {
   samplers: ["temperature"],
-  top_k: 0,
-  top_p: 1,
-  min_p: 0,
+  ...CUTS_OFF,
   typical_p: 1,
   repeat_penalty: 1,
   frequency_penalty: 0,

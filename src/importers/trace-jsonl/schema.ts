@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { provenanceSchema } from "../../study/manifest.ts";
+import { samplerSchema } from "../../trace/sampler.ts";
 
 /** Ids and counts are stored as 32-bit integers. */
 export const MAX_ID = 2 ** 31 - 2;
@@ -27,16 +28,7 @@ export const stepSchema = z.object({
   hidden: z.nullish(z.boolean()),
   tail: z.nullish(z.object({ logits: list, counts: z.array(count) })),
   head_mass: z.nullish(z.number().check(z.positive(), z.lte(1 + 1e-6))),
-  // Strict, because a setting that was ignored would make q wrong.
-  sampler: z.nullish(
-    z.strictObject({
-      temperature: z.number(),
-      top_k: z.optional(index),
-      top_p: z.optional(z.number().check(z.positive(), z.lte(1))),
-      min_p: z.optional(z.number().check(z.gte(0), z.lte(1))),
-      order: z.optional(z.enum(["before", "after"])),
-    }),
-  ),
+  sampler: z.nullish(samplerSchema),
   kept: z.nullish(count),
   picked: z.nullish(z.boolean()),
   k: z.nullish(count),

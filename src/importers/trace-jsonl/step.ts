@@ -1,6 +1,5 @@
 import { Histogram } from "../../math/histogram.ts";
 import { type Tail, toDepth } from "../../math/logits.ts";
-import { checkTemperature } from "../../trace/limits.ts";
 import { plainSampler } from "../../trace/sampler.ts";
 import type { Vocabulary } from "../../trace/text.ts";
 import { checkSpelling } from "../../trace/token-bytes.ts";
@@ -155,9 +154,7 @@ export function readStep(json: StepJson, context: StepContext): Step {
     ...record,
     ids: ids.subarray(0, named),
     headMass: json.head_mass ?? undefined,
-    sampler: json.sampler
-      ? plainSampler({ ...json.sampler, temperature: checkTemperature(json.sampler.temperature) })
-      : undefined,
+    sampler: json.sampler ? plainSampler(json.sampler) : undefined,
     kept: json.kept ?? undefined,
     picked: json.picked || undefined,
     names: tokens ? learnNames(tokens, record.ids, ids, json.id, vocabulary) : undefined,
