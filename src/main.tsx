@@ -7,12 +7,16 @@ import "./charts/charts.css";
 import "./app/reading/reading.css";
 import "./app/inspector/inspector.css";
 import "./app/explore/explore.css";
+import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
+import { queryClient } from "./app/queries.ts";
 import { App } from "./app/shell/App.tsx";
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>
-    <App />
+    <QueryClientProvider client={queryClient}>
+      <App />
+    </QueryClientProvider>
   </StrictMode>,
 );

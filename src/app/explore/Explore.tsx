@@ -1,81 +1,91 @@
-import { useEffect, useMemo } from "react";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useEffect, useMemo, useState } from "react";
 import { tellingToken } from "../../metrics/cursor.ts";
 import { variantHeadSize } from "../../metrics/summary.ts";
-import { openingPrompt } from "../../study/manifest.ts";
+import { openingPrompt, type PromptEntry } from "../../study/manifest.ts";
 import type { Study } from "../../study/reader.ts";
-import { cutHeads } from "../../trace/trace.ts";
+import type { Vocabulary } from "../../trace/text.ts";
+import { cutHeads, type Trace } from "../../trace/trace.ts";
 import { quote } from "../../util/errors.ts";
 import { NO_SELECTION, navigate, useView } from "../navigation.ts";
+import { tracesQuery } from "../queries.ts";
 import { Caveats } from "../reading/Caveats.tsx";
 import { Reader } from "../reading/Reader.tsx";
-import { loadVocabulary, showPrompt, useStudy } from "../studies/study.ts";
-import { Retry, WithStudy } from "../studies/WithStudy.tsx";
+import { useVocabulary } from "../studies/prefetch.ts";
+import { WithStudy } from "../studies/WithStudy.tsx";
+import { Failure, Loaded } from "../ui/Loading.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { useColumns } from "./columns.tsx";
 import { FromFigures, useFigureToken } from "./FromFigures.tsx";
 import { PromptBar } from "./PromptBar.tsx";
 
-function Prompts({ study }: { study: Study }) {
-  const { shown, vocabulary, vocabularyError } = useStudy();
-  const id = useView((view) => view.prompt);
-  const k = useView(variantHeadSize);
-  const { prompts, temperatures } = study.manifest;
-  const prompt = id === undefined ? openingPrompt(study.manifest) : prompts.find((entry) => entry.id === id);
-  const { traces: recorded, columns } = useColumns(shown?.traces);
-  const traces = useMemo(() => recorded?.map((trace) => cutHeads(trace, k)), [recorded, k]);
-  const telling = useMemo(() => recorded && tellingToken(recorded), [recorded]);
-  const { values, cursor } = useFigureToken(recorded, temperatures);
+/** The last prompt's texts stay this long while the next ones load, so that a quick change does not flicker. */
+const LINGER_MS = 500;
 
+function useTraces(study: Study, prompt: PromptEntry) {
+  const [isLate, setLate] = useState(false);
+  const query = useQuery({ ...tracesQuery(study, prompt), placeholderData: isLate ? undefined : keepPreviousData });
+  const isWaiting = query.isPlaceholderData || !query.data;
   useEffect(() => {
-    if (!prompt) return;
-    showPrompt(study, prompt);
-    loadVocabulary(study, prompt);
-  }, [study, prompt]);
+    if (!isWaiting) return setLate(false);
+    const timer = setTimeout(() => setLate(true), LINGER_MS);
+    return () => clearTimeout(timer);
+  }, [isWaiting]);
+  return query;
+}
 
-  if (!prompt) {
-    return (
-      <Notice title="This link is out of date" detail={`The study has no prompt ${quote(id ?? "")}.`}>
-        <button type="button" onClick={() => navigate({ ...NO_SELECTION, prompt: undefined })}>
-          Open another prompt
-        </button>
-      </Notice>
-    );
-  }
+interface TracesProps {
+  study: Study;
+  prompt: PromptEntry;
+  all: Trace[];
+  vocabulary: Vocabulary;
+  /** They are still the last prompt's. */
+  leaving: boolean;
+}
 
-  const leaving = shown?.prompt !== prompt;
+function Traces({ study, prompt, all, vocabulary, leaving }: TracesProps) {
+  const k = useView(variantHeadSize);
+  const { traces: recorded, columns } = useColumns(all);
+  const traces = useMemo(() => recorded.map((trace) => cutHeads(trace, k)), [recorded, k]);
+  const telling = useMemo(() => tellingToken(recorded), [recorded]);
+  const { values, cursor } = useFigureToken(recorded, study.manifest.temperatures);
   return (
     <>
-      <PromptBar study={study} prompt={prompt} />
       {(values || k) && <FromFigures values={values} k={k} />}
-      {recorded && <Caveats traces={recorded} failed={study.manifest.failed} />}
-      {vocabularyError && (
-        <Notice
-          inline
-          title="Candidates are shown by id, since their names could not be loaded."
-          detail={vocabularyError}
-        >
-          <Retry />
-        </Notice>
-      )}
-      {shown?.error && !leaving && (
-        <Notice title="This prompt’s traces could not be loaded" detail={shown.error}>
-          <Retry /> <span>or choose another prompt above.</span>
-        </Notice>
-      )}
-      {shown && traces && telling && (
-        <Reader
-          traces={traces}
-          vocabulary={vocabulary}
-          fallback={cursor ?? telling}
-          prompt={shown.prompt.id}
-          columns={columns}
-          leaving={leaving}
-        />
-      )}
+      <Caveats traces={recorded} failed={study.manifest.failed} />
+      <Reader {...{ traces, vocabulary, columns, leaving }} fallback={cursor ?? telling} prompt={prompt.id} />
     </>
   );
 }
 
+function Prompt({ study, prompt }: { study: Study; prompt: PromptEntry }) {
+  const query = useTraces(study, prompt);
+  const { vocabulary, error } = useVocabulary(study, prompt);
+  return (
+    <>
+      <PromptBar study={study} prompt={prompt} />
+      <Failure inline title="Candidates are shown by id, since their names could not be loaded." error={error} />
+      <Loaded query={query} what="this prompt’s traces" otherwise={<span>or choose another prompt above.</span>}>
+        {(all) => <Traces {...{ study, prompt, all, vocabulary }} leaving={query.isPlaceholderData} />}
+      </Loaded>
+    </>
+  );
+}
+
+function LinkedPrompt({ study }: { study: Study }) {
+  const id = useView((view) => view.prompt);
+  const { manifest } = study;
+  const prompt = id === undefined ? openingPrompt(manifest) : manifest.prompts.find((entry) => entry.id === id);
+  if (prompt) return <Prompt study={study} prompt={prompt} />;
+  return (
+    <Notice title="This link is out of date" detail={`The study has no prompt ${quote(id ?? "")}.`}>
+      <button type="button" onClick={() => navigate({ ...NO_SELECTION, prompt: undefined })}>
+        Open another prompt
+      </button>
+    </Notice>
+  );
+}
+
 export function Explore() {
-  return <WithStudy>{(study) => <Prompts study={study} />}</WithStudy>;
+  return <WithStudy>{(study) => <LinkedPrompt study={study} />}</WithStudy>;
 }

@@ -11,25 +11,21 @@ import { cutHeads, type Trace } from "../../trace/trace.ts";
 import { navigate, useView } from "../navigation.ts";
 
 /** For a link from Figures: the feature's value in each trace, and the token that stands best for it in the linked one. */
-export function useFigureToken(
-  traces: Trace[] | undefined,
-  temperatures: number[],
-): { values?: string; cursor?: Cursor } {
+export function useFigureToken(traces: Trace[], temperatures: number[]): { values?: string; cursor?: Cursor } {
   const feature = useView((view) => view.feature);
   const wanted = useView((view) => view.scope);
   const k = useView((view) => view.k);
   const linked = useView((view) => (view.position === undefined ? view.trace : undefined));
-  const scope = traces?.every(hasTail) ? wanted : "head";
+  const scope = traces.every(hasTail) ? wanted : "head";
   const numbers = useMemo(
     () =>
       feature &&
-      traces &&
       summarize(traces, { scope, k }, temperatures).flatMap((summary) =>
         summary.columns.has(feature) ? summaryValue(summary, feature) : [],
       ),
     [feature, traces, scope, k, temperatures],
   );
-  if (!feature || !traces || !numbers || typeof numbers[0] !== "number") return {};
+  if (!feature || !numbers || typeof numbers[0] !== "number") return {};
   const values = `${feature} is ${traces.map((trace, i) => `${valueFormat(feature)(numbers[i])} at T = ${trace.temperature}`).join(", ")}`;
 
   const trace = traces.findIndex(({ id }) => id === linked);

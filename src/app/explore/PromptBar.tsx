@@ -1,10 +1,11 @@
-import { useEffect, useMemo } from "react";
+import { useMemo } from "react";
 import type { PromptEntry } from "../../study/manifest.ts";
 import type { Study } from "../../study/reader.ts";
 import { count } from "../../util/format.ts";
 import { NO_SELECTION, navigate, pageView, useView } from "../navigation.ts";
 import { useKeys } from "../reading/use-token-keys.ts";
-import { matchingPrompts, prefetchPrompt } from "../studies/study.ts";
+import { matchingPrompts } from "../studies/matching-prompts.ts";
+import { usePrefetchTraces } from "../studies/prefetch.ts";
 import { FamilySelect } from "../ui/FamilySelect.tsx";
 import { Icon } from "../ui/Icon.tsx";
 import { viewHash } from "../url.ts";
@@ -32,10 +33,7 @@ export function PromptBar({ study, prompt }: { study: Study; prompt: PromptEntry
   const next = matches.at((index + 1) % matches.length);
 
   useKeys({ "[": () => open(previous), "]": () => open(next) });
-  useEffect(() => {
-    const timer = setTimeout(() => next && prefetchPrompt(study, next), PREFETCH_AFTER_MS);
-    return () => clearTimeout(timer);
-  }, [study, next]);
+  usePrefetchTraces(study, next, PREFETCH_AFTER_MS);
 
   function filter(chosen: string): void {
     const [first] = matchingPrompts(prompts, search, chosen);

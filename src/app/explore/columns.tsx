@@ -47,13 +47,13 @@ function ColumnSlider({ recorded, shown, column, holdsSelection }: SliderProps) 
 }
 
 /** The traces to show, and where there are too many for a screen, what lets the reader choose among them. */
-export function useColumns(all: Trace[] | undefined): { traces?: Trace[]; columns?: Columns } {
+export function useColumns(all: Trace[]): { traces: Trace[]; columns?: Columns } {
   const asked = useView((view) => view.temperatures);
   const selected = useView((view) => view.trace);
-  const needed = all?.find(({ id }) => id === selected)?.temperature;
+  const needed = all.find(({ id }) => id === selected)?.temperature;
   return useMemo(() => {
-    const recorded = [...new Set(all?.map(({ temperature }) => temperature))];
-    if (!all || recorded.length <= MOST_LANES) return { traces: all };
+    const recorded = [...new Set(all.map(({ temperature }) => temperature))];
+    if (recorded.length <= MOST_LANES) return { traces: all };
     const shown = shownTemperatures(recorded, asked?.split(",").map(Number) ?? [], needed);
     const at = (t: number) => all.filter(({ temperature }) => temperature === t);
     const columns: Columns = {

@@ -13,8 +13,9 @@ import {
 import type { Study } from "../../study/reader.ts";
 import { plural } from "../../util/format.ts";
 import { navigate, useView } from "../navigation.ts";
-import { useRankings } from "../rate/ballots.ts";
-import { Retry, WithStudy } from "../studies/WithStudy.tsx";
+import { useRankings } from "../studies/rankings.ts";
+import { WithStudy } from "../studies/WithStudy.tsx";
+import { Retry } from "../ui/Loading.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { Article, followsChecks } from "./Article.tsx";
 import { useAnalysis } from "./analyses.ts";
@@ -121,7 +122,7 @@ function Page({ study }: { study: Study }) {
         </Notice>
       )}
       {rankingsError && (
-        <Notice inline title="The study’s rankings are left out." detail={rankingsError}>
+        <Notice inline title="The study’s rankings are left out." detail={rankingsError.message}>
           <Retry />
         </Notice>
       )}
@@ -132,7 +133,7 @@ function Page({ study }: { study: Study }) {
           context={context}
           stale={context.analysis.variant !== variantName(wanted)}
           checksRef={checksRef}
-          checksError={head.error ?? cut.error}
+          checksError={head.error ?? full.error ?? cut.error}
           waiting={
             pending && (
               <>

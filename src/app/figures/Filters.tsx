@@ -10,8 +10,8 @@ const CUTS = [100, 50, 20, 10, 5];
 
 export function Filters({ study, panels, children }: { study: Study; panels: string[]; children: ReactNode }) {
   const { scope, k, family, panel, compare, study: name } = useView();
-  const { site = [], yours } = useListings();
-  const others = [...site, ...yours].filter((listing) => listing.name !== name);
+  const { listings } = useListings();
+  const others = listings.filter((listing) => listing.name !== name);
   return (
     <div className="filters">
       <FamilySelect

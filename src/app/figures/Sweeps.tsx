@@ -5,6 +5,7 @@ import { cliff, feedback } from "../../figures/sweep.ts";
 import { isSweep } from "../../study/listing.ts";
 import { useView } from "../navigation.ts";
 import { useListings } from "../studies/study-catalogue.ts";
+import { Failure } from "../ui/Loading.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { FigureCard } from "./FigureCard.tsx";
 import { useOtherStudies } from "./other-studies.ts";
@@ -17,8 +18,8 @@ const MOST_SWEEPS = 5;
 /** The figures of every study on offer that has many temperatures. */
 export function Sweeps({ own }: { own: NamedStudy }) {
   const family = useDeferredValue(useView((view) => view.family));
-  const { site, yours } = useListings();
-  const offered = [...(site ?? []), ...yours].filter(isSweep);
+  const { listings, isPending, error } = useListings();
+  const offered = listings.filter(isSweep);
   const others = offered.filter(({ name }) => name !== own.name).slice(0, MOST_SWEEPS - 1);
   const names = offered.filter((listing) => listing.name === own.name || others.includes(listing));
   const loaded = useOtherStudies(
@@ -28,11 +29,12 @@ export function Sweeps({ own }: { own: NamedStudy }) {
     true,
   );
   const specs = useMemo(() => {
-    if (!site || !loaded) return undefined;
+    if (isPending || !loaded) return undefined;
     const measured = loaded.studies.some(({ name }) => name === own.name) ? loaded.studies : [own, ...loaded.studies];
     return [cliff(loaded.studies), feedback(loaded.studies), precision(measured)];
-  }, [site, loaded, own]);
+  }, [isPending, loaded, own]);
   useScrollToFigure(specs !== undefined, specs);
+  if (error) return <Failure inline title="The sweeps could not be listed." error={error} />;
   if (!specs || !loaded) return <output className="working">Loading the sweeps…</output>;
   return (
     <>

@@ -4,8 +4,8 @@ import { type Variant, variantName } from "../../metrics/summary.ts";
 import type { Manifest } from "../../study/manifest.ts";
 import { castOn, newRankings, studyRankings } from "../../study/rankings.ts";
 import { errorMessage } from "../../util/errors.ts";
+import { queryClient, studyQuery } from "../queries.ts";
 import { useBallots } from "../rate/ballots.ts";
-import { studyName, studyNamed, useStudy } from "../studies/study.ts";
 import { byFamily } from "./analyses.ts";
 import { loadSummaries } from "./summaries.ts";
 
@@ -16,8 +16,7 @@ interface Other {
 }
 
 async function load(name: string, wanted: Variant, orHead: boolean, signal: AbortSignal): Promise<Other> {
-  const { study: open } = useStudy.getState();
-  const study = open && studyName(open) === name ? open : await studyNamed(name);
+  const study = await queryClient.query(studyQuery(name));
   const isLacking = wanted.scope === "full" && study.lacksTail();
   if (isLacking && !orHead) throw new Error("it has no tail, so only the head scope exists");
   const variant: Variant = isLacking ? { scope: "head" } : wanted;

@@ -4,8 +4,8 @@ import type { summarizeAt } from "../../analysis/summarize-at.ts";
 import { type TraceSummary, type Variant, variantName } from "../../metrics/summary.ts";
 import type { Study } from "../../study/reader.ts";
 import { errorMessage } from "../../util/errors.ts";
+import { studyName } from "../queries.ts";
 import { runInWorker, SITE } from "../run-in-worker.ts";
-import { studyName } from "../studies/study.ts";
 
 export interface Loaded {
   summaries?: TraceSummary[];

@@ -3,7 +3,8 @@ import { openingPrompt, type PromptEntry } from "../../study/manifest.ts";
 import { modelName } from "../../trace/model-name.ts";
 import { count } from "../../util/format.ts";
 import { useView } from "../navigation.ts";
-import { currentStudy, matchingPrompts, useStudy } from "../studies/study.ts";
+import { useOpenStudy } from "../queries.ts";
+import { matchingPrompts } from "../studies/matching-prompts.ts";
 import { RunButton } from "./RunsMenu.tsx";
 import { openRecording, replay } from "./state/player.ts";
 import { listRuns, useSavedRuns } from "./state/saved-runs.ts";
@@ -24,11 +25,10 @@ interface InvitationProps {
 }
 
 function Recordings({ onChoose }: InvitationProps) {
-  const study = useStudy((state) => state.study);
+  const study = useOpenStudy().data;
   const linked = useView((view) => view.prompt);
   const draft = useLive((state) => state.draft);
   const [search, setSearch] = useState("");
-  useEffect(() => void currentStudy().catch(() => {}), []);
   if (!study?.manifest.prompts.length) return null;
 
   const { prompts, provenance } = study.manifest;

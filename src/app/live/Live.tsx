@@ -2,9 +2,9 @@ import "./live.css";
 import { useEffect, useMemo } from "react";
 import type { Trace } from "../../trace/trace.ts";
 import { replaceView, useView } from "../navigation.ts";
+import { fetchOpenStudy } from "../queries.ts";
 import { Caveats } from "../reading/Caveats.tsx";
 import { Reader } from "../reading/Reader.tsx";
-import { currentStudy } from "../studies/study.ts";
 import { EmptyState } from "./EmptyState.tsx";
 import { Faults } from "./Faults.tsx";
 import { LaneHeat } from "./LaneHeat.tsx";
@@ -45,7 +45,7 @@ function useLinkedPrompt(): void {
   const id = useView((view) => view.prompt);
   useEffect(() => {
     if (id === undefined) return;
-    currentStudy().then(
+    fetchOpenStudy().then(
       ({ manifest }) => {
         const draft = manifest.prompts.find((prompt) => prompt.id === id)?.text;
         // Left in the address, it would replace whatever is typed later.

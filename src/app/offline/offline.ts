@@ -10,8 +10,8 @@ import { closeModel } from "../live/model/loaded-model.ts";
 import { useLive } from "../live/state/store.ts";
 import { withModel } from "../live/state/task.ts";
 import { useView } from "../navigation.ts";
-import { currentStudy, studyName, studyNamed } from "../studies/study.ts";
-import { siteListings } from "../studies/study-catalogue.ts";
+import { fetchOpenStudy, queryClient, studyName, studyQuery } from "../queries.ts";
+import { siteListingsQuery } from "../studies/study-catalogue.ts";
 
 /** The worker reads every cache whose name starts so. It spells this out itself, since a classic script imports nothing. */
 const CACHE_PREFIX = `thermoscope-offline ${new URL(".", document.baseURI).pathname} `;
@@ -43,9 +43,11 @@ async function fetchFresh(path: string, optional = false): Promise<Response> {
 
 /** All of the open study, and of the site's others what Figures draws. */
 async function studyFiles() {
-  const open = await currentStudy();
-  const names = (await siteListings()).map(({ name }) => name).filter((name) => name !== studyName(open));
-  const studies = [open, ...(await Promise.all(names.map(studyNamed)))];
+  const open = await fetchOpenStudy();
+  const names = (await queryClient.query(siteListingsQuery))
+    .map(({ name }) => name)
+    .filter((name) => name !== studyName(open));
+  const studies = [open, ...(await Promise.all(names.map((name) => queryClient.query(studyQuery(name)))))];
   const files = studies.flatMap((study) => {
     const { url } = study.source;
     const wanted = listStudyFiles(study.manifest).filter(

@@ -7,18 +7,26 @@ import { count, plural } from "../../util/format.ts";
 import { useSummaries } from "../figures/summaries.ts";
 import { linkTo } from "../navigation.ts";
 import { useKeys } from "../reading/use-token-keys.ts";
-import { Retry, WithStudy } from "../studies/WithStudy.tsx";
+import { useRankings } from "../studies/rankings.ts";
+import { WithStudy } from "../studies/WithStudy.tsx";
+import { Failure, Loaded, Loading } from "../ui/Loading.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { Ballot } from "./Ballot.tsx";
 import { BallotFiles } from "./BallotFiles.tsx";
-import { useOwnRankings, useRankings, useStorageFault } from "./ballots.ts";
+import { useStorageFault } from "./ballots.ts";
 import { Raters } from "./Raters.tsx";
 import { useSession } from "./use-session.ts";
 
-function Session({ study, summaries, rankings }: { study: Study; summaries: TraceSummary[]; rankings: Ranking[] }) {
+interface SessionProps {
+  study: Study;
+  summaries: TraceSummary[];
+  rankings: Ranking[];
+  own: Ranking[];
+}
+
+function Session({ study, summaries, rankings, own }: SessionProps) {
   const fault = useStorageFault((state) => state.fault);
-  const own = useOwnRankings(summaries);
-  const { total, done, packet, error, undone, cast, undo, skip } = useSession(study, summaries, rankings, own);
+  const { total, done, traces, packet, undone, cast, undo, skip } = useSession(study, summaries, rankings, own);
   useKeys({ u: undo, s: skip }, { repeat: false });
 
   const buttons = (
@@ -48,15 +56,16 @@ function Session({ study, summaries, rankings }: { study: Study; summaries: Trac
         <summary>How to rank</summary>
         <p className="rubric">{RUBRIC.join(" ")}</p>
       </details>
-      {packet && (
-        <Ballot key={packet.id} packet={packet} start={undone} onCast={(ranks) => cast(packet, ranks)}>
-          {buttons}
-        </Ballot>
-      )}
-      {error && (
-        <Notice title="This prompt could not be loaded" detail={error}>
-          <Retry /> {buttons}
-        </Notice>
+      {traces && (
+        <Loaded query={traces} what="this prompt" otherwise={buttons}>
+          {() =>
+            packet && (
+              <Ballot key={packet.id} packet={packet} start={undone} onCast={(ranks) => cast(packet, ranks)}>
+                {buttons}
+              </Ballot>
+            )
+          }
+        </Loaded>
       )}
       {done === total && (
         <Notice
@@ -72,18 +81,13 @@ function Session({ study, summaries, rankings }: { study: Study; summaries: Trac
 
 function Page({ study }: { study: Study }) {
   const { summaries, error } = useSummaries(study, { scope: "head" });
-  const { rankings, error: rankingsError } = useRankings(study, summaries);
-  if (error)
-    return (
-      <Notice title="The study could not be read" detail={error}>
-        <Retry />
-      </Notice>
-    );
-  if (!summaries || !rankings) return <output className="boot">Opening the study…</output>;
+  const { rankings, own, error: rankingsError } = useRankings(study, summaries);
+  if (error) return <Failure title="Could not load the study" error={error} />;
+  if (!summaries || !rankings) return <Loading what="the study" />;
   return (
     <>
-      {rankingsError && <Notice inline title="The study’s own rankings could not be read." detail={rankingsError} />}
-      <Session study={study} summaries={summaries} rankings={rankings} />
+      <Failure inline title="The study’s own rankings could not be read." error={rankingsError} />
+      <Session {...{ study, summaries, rankings, own }} />
     </>
   );
 }

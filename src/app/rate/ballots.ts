@@ -1,9 +1,6 @@
-import { useEffect, useMemo, useState } from "react";
 import { create } from "zustand";
 import { createJSONStorage, persist } from "zustand/middleware";
-import type { TraceSummary } from "../../metrics/summary.ts";
-import { castOn, newRankings, type Ranking, studyRankings } from "../../study/rankings.ts";
-import type { Study } from "../../study/reader.ts";
+import type { Ranking } from "../../study/rankings.ts";
 import { errorMessage } from "../../util/errors.ts";
 
 const STORAGE_KEY = "thermoscope-ballots";
@@ -57,33 +54,3 @@ export function renameRater(name: string): void {
 
 // Another tab's ballots are taken in, so that this one never writes over them.
 addEventListener("storage", ({ key }) => key === STORAGE_KEY && useBallots.persist.rehydrate());
-
-/** The ballots in this browser that were cast on these texts. */
-export function useOwnRankings(summaries: TraceSummary[] | undefined): Ranking[] {
-  const rows = useBallots((state) => state.rows);
-  return useMemo(() => castOn(rows, summaries), [rows, summaries]);
-}
-
-const stored = new WeakMap<Study, Promise<Ranking[]>>();
-
-/** The study's own ballots, and after them this browser's. Undefined until they are known. */
-export function useRankings(
-  study: Study,
-  summaries: TraceSummary[] | undefined,
-): { rankings?: Ranking[]; error?: string } {
-  const own = useOwnRankings(summaries);
-  const [loaded, setLoaded] = useState<{ study: Study; rows: Ranking[]; error?: string }>();
-  useEffect(() => {
-    if (!summaries || loaded?.study === study) return;
-    const rows = stored.get(study) ?? studyRankings(study, summaries);
-    stored.set(study, rows);
-    rows.then(
-      (found) => setLoaded({ study, rows: found }),
-      (error) => setLoaded({ study, rows: [], error: errorMessage(error) }),
-    );
-  }, [study, summaries, loaded]);
-  return useMemo(() => {
-    if (loaded?.study !== study) return {};
-    return { rankings: [...loaded.rows, ...newRankings(loaded.rows, own)], error: loaded.error };
-  }, [study, loaded, own]);
-}

@@ -1,11 +1,12 @@
+import { useQueries } from "@tanstack/react-query";
 import { group } from "d3";
-import { useEffect, useMemo, useState } from "react";
+import { useMemo, useState } from "react";
 import { buildPacket, canBeRanked, type Packet, unblind } from "../../judge/packet.ts";
 import type { TraceSummary } from "../../metrics/summary.ts";
 import type { Ranking } from "../../study/rankings.ts";
 import type { Study } from "../../study/reader.ts";
-import { errorMessage } from "../../util/errors.ts";
-import { fetchTraces, prefetchPrompt } from "../studies/study.ts";
+import { tracesQuery } from "../queries.ts";
+import { usePrefetchTraces } from "../studies/prefetch.ts";
 import { HUMAN_PANEL, useBallots } from "./ballots.ts";
 
 /** One person's way through the prompts. `own` is this browser's part of `rankings`. */
@@ -35,22 +36,12 @@ export function useSession(study: Study, summaries: TraceSummary[], rankings: Ra
   const open = [...prompts.slice(from), ...prompts.slice(0, from)].filter(isOpen);
   const [prompt, next] = open;
 
-  const [loaded, setLoaded] = useState<{ id: string; name: string; packet?: Packet; error?: string }>();
-  useEffect(() => {
-    if (!prompt) return;
-    let wanted = true;
-    const show = (result: { packet?: Packet; error?: string }) =>
-      wanted && setLoaded({ id: prompt.id, name: rater.rater, ...result });
-    fetchTraces(study, prompt).then(
-      (traces) => show({ packet: buildPacket(prompt, traces, temperatures, rater) }),
-      (error) => show({ error: errorMessage(error) }),
-    );
-    if (next) prefetchPrompt(study, next);
-    return () => {
-      wanted = false;
-    };
-  }, [study, prompt, next, temperatures, rater]);
-  const { packet, error } = (loaded?.id === prompt?.id && loaded?.name === name && loaded) || {};
+  const [traces] = useQueries({ queries: open.slice(0, 1).map((entry) => tracesQuery(study, entry)) });
+  const packet = useMemo(
+    () => traces?.data && buildPacket(prompt, traces.data, temperatures, rater),
+    [prompt, traces?.data, temperatures, rater],
+  );
+  usePrefetchTraces(study, next);
 
   /** Puts `added` in place of this rater's ballot on a prompt, and returns the old one. */
   function replace(promptId: string, added: Ranking[]): Ranking[] {
@@ -72,8 +63,9 @@ export function useSession(study: Study, summaries: TraceSummary[], rankings: Ra
   return {
     total: prompts.length,
     done: prompts.length - open.length,
+    /** The query of the prompt to rank, while there is one. */
+    traces,
     packet,
-    error,
     undone: undone.filter(isMine),
     cast: (shown: Packet, ranks: Record<string, number>) => replace(shown.promptId, unblind(shown, ranks, rater)),
     undo: last && (() => undo(last.prompt_id)),

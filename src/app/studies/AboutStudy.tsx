@@ -1,13 +1,13 @@
 import { Fragment } from "react";
 import { studyCaveats } from "../../study/manifest.ts";
 import { plural } from "../../util/format.ts";
-import { useStudy } from "./study.ts";
+import { useOpenStudy } from "../queries.ts";
 
 const MOST_SOURCES = 5;
 
 /** Where the numbers come from, as the study's manifest records it. */
 export function AboutStudy() {
-  const manifest = useStudy((state) => state.study?.manifest);
+  const manifest = useOpenStudy().data?.manifest;
   if (!manifest) return null;
   const { provenance, prompts, temperatures, description } = manifest;
   return (

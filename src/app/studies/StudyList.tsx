@@ -9,6 +9,7 @@ import { DeleteButton } from "../ui/DeleteButton.tsx";
 import { download } from "../ui/download.ts";
 import { FileButton } from "../ui/FileButton.tsx";
 import { IconButton } from "../ui/Icon.tsx";
+import { Failure } from "../ui/Loading.tsx";
 import { AboutStudy } from "./AboutStudy.tsx";
 import { removeImported, useListings } from "./study-catalogue.ts";
 
@@ -25,7 +26,7 @@ function describeSize({ prompts, temperatures }: Listing): string {
 }
 
 export default function StudyList({ close, onFiles }: { close(): void; onFiles(picked: Picked[]): void }) {
-  const { site = [], yours } = useListings();
+  const { listings, error } = useListings();
   const open = useView((view) => view.study);
   function pick(files: File[]): void {
     close();
@@ -35,7 +36,7 @@ export default function StudyList({ close, onFiles }: { close(): void; onFiles(p
     <>
       <h2>Studies</h2>
       <ul className="choices">
-        {[...site, ...yours].map((listing) => (
+        {listings.map((listing) => (
           <li key={listing.name}>
             <button
               type="button"
@@ -61,6 +62,7 @@ export default function StudyList({ close, onFiles }: { close(): void; onFiles(p
           </li>
         ))}
       </ul>
+      <Failure inline title="Some studies could not be listed." error={error} />
       <h2>Open your own</h2>
       <p>
         A study or its zip, trace JSONL, replies saved from OpenAI, vLLM, SGLang, llama.cpp or Ollama, or rankings for

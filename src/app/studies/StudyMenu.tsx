@@ -2,8 +2,8 @@ import { lazy, memo, Suspense, useCallback, useState } from "react";
 import type { Picked } from "../../importers/browser-import.ts";
 import { modelName } from "../../trace/model-name.ts";
 import { plural } from "../../util/format.ts";
+import { useOpenStudy } from "../queries.ts";
 import { Menu } from "../ui/Menu.tsx";
-import { useStudy } from "./study.ts";
 import { useDrop } from "./use-drop.ts";
 
 // These stay out of the first download.
@@ -12,7 +12,7 @@ const ImportDialog = lazy(() => import("./ImportDialog.tsx"));
 
 /** Which study is open, the others on offer, and the way in for one's own files. */
 export const StudyMenu = memo(({ shown }: { shown: boolean }) => {
-  const provenance = useStudy((state) => state.study?.manifest.provenance);
+  const provenance = useOpenStudy(shown).data?.manifest.provenance;
   const [used, setUsed] = useState(false);
   const onFiles = useCallback(async (picked: Picked[] | Promise<Picked[]>) => {
     setUsed(true);

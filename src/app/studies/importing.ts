@@ -7,9 +7,9 @@ import { studyCaveats } from "../../study/manifest.ts";
 import { errorMessage } from "../../util/errors.ts";
 import { plural } from "../../util/format.ts";
 import { chooseStudy, useView } from "../navigation.ts";
+import { fetchOpenStudy, queryClient } from "../queries.ts";
 import { useBallots } from "../rate/ballots.ts";
 import { runInWorker, SITE } from "../run-in-worker.ts";
-import { currentStudy, openChosenStudy } from "./study.ts";
 import { keepImported } from "./study-catalogue.ts";
 
 export type Answers = Pick<ImportRequest, "temperature" | "temperatures" | "values">;
@@ -68,8 +68,8 @@ async function finishImport(result: Imported, name: string): Promise<Importing> 
   if ("rows" in result) {
     const { rows, ballots } = result;
     if (ballots) useBallots.setState((state) => ({ rows: [...state.rows, ...ballots] }));
-    else await openChosenStudy();
-    const open = studyTitle((await currentStudy()).manifest);
+    else await queryClient.invalidateQueries({ queryKey: ["rankings"] });
+    const open = studyTitle((await fetchOpenStudy()).manifest);
     const notes = ballots ? ["They count in Figures, in this browser only. Raters, in Rate, removes them."] : [];
     return { done: { title: `Added ${plural(rows, "row")} of rankings to the open study, ${open}`, notes } };
   }

@@ -1,38 +1,47 @@
 // The studies on offer: the site's, and those imported into this browser.
+import { queryOptions, useQuery } from "@tanstack/react-query";
 import { createStore, del, entries, set } from "idb-keyval";
-import { useEffect } from "react";
+import { useMemo } from "react";
 import * as z from "zod/mini";
-import { create } from "zustand";
 import { INDEX_FILE, type Listing, listingSchema, MAIN_STUDY } from "../../study/listing.ts";
 import { removeFiles } from "../../study/stores/browser.ts";
-import { validate } from "../../util/validate.ts";
+import { httpSource } from "../../study/stores/http.ts";
+import { withErrorContext } from "../../util/errors.ts";
+import { parseJson, validate } from "../../util/validate.ts";
 import { chooseStudy, useView } from "../navigation.ts";
+import { queryClient, studyQuery } from "../queries.ts";
 
 /** A study is noted here before its first file is written, and gets its listing after the last. */
 type Entry = { version: 1; listing?: Listing };
 const store = createStore("thermoscope-library", "studies");
 
-const useLibrary = create<{ site?: Listing[]; yours: Listing[] }>(() => ({ yours: [] }));
+const stored = () => entries<string, Entry>(store);
 
-const stored = () => entries<string, Entry>(store).catch(() => []);
-
-async function listYours(): Promise<void> {
-  useLibrary.setState({ yours: (await stored()).flatMap(([, { listing }]) => listing ?? []).reverse() });
-}
+const importedListingsQuery = queryOptions({
+  queryKey: ["imported listings"],
+  queryFn: async () => (await stored()).flatMap(([, { listing }]) => listing ?? []).reverse(),
+  // Another tab may import one, so each view that lists them reads them again.
+  staleTime: 0,
+  structuralSharing: true,
+});
+const listYours = () => queryClient.invalidateQueries(importedListingsQuery);
 
 /** A site that lists no studies has only the one that it opens on. */
-export function siteListings(): Promise<Listing[]> {
-  return fetch(INDEX_FILE, { cache: "no-cache" })
-    .then(async (response) => validate(z.array(listingSchema), await response.json()))
-    .catch(() => []);
-}
+export const siteListingsQuery = queryOptions({
+  queryKey: ["site listings"],
+  async queryFn() {
+    const bytes = await httpSource(".").read(INDEX_FILE);
+    const parse = () => validate(z.array(listingSchema), parseJson(new TextDecoder().decode(bytes)));
+    return bytes ? withErrorContext(INDEX_FILE, parse) : [];
+  },
+});
 
+/** The site's studies and then this browser's. With an `error` some are missing, which the view must say. */
 export function useListings() {
-  useEffect(() => {
-    listYours();
-    if (!useLibrary.getState().site?.length) siteListings().then((site) => useLibrary.setState({ site }));
-  }, []);
-  return useLibrary();
+  const site = useQuery(siteListingsQuery);
+  const yours = useQuery(importedListingsQuery);
+  const listings = useMemo(() => [...(site.data ?? []), ...(yours.data ?? [])], [site.data, yours.data]);
+  return { listings, isPending: site.isPending || yours.isPending, error: site.error ?? yours.error };
 }
 
 export async function removeImported(name: string): Promise<void> {
@@ -41,6 +50,7 @@ export async function removeImported(name: string): Promise<void> {
   await listYours();
   await removeFiles(name);
   await del(name, store);
+  queryClient.removeQueries({ queryKey: studyQuery(name).queryKey });
 }
 
 /** Runs `fill`, which writes a study's files. Unless it gives a listing, nothing of the study stays. */

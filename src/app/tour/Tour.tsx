@@ -1,13 +1,15 @@
 import "./tour.css";
+import { useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useRef } from "react";
 import { openingPrompt } from "../../study/manifest.ts";
 import type { Study } from "../../study/reader.ts";
 import { TemperatureSlider } from "../inspector/TemperatureSlider.tsx";
 import { linkTo, navigate, useView } from "../navigation.ts";
+import { tracesQuery } from "../queries.ts";
 import { useKeys } from "../reading/use-token-keys.ts";
-import { loadVocabulary, showPrompt, useStudy } from "../studies/study.ts";
-import { Retry, WithStudy } from "../studies/WithStudy.tsx";
-import { Notice } from "../ui/Notice.tsx";
+import { useVocabulary } from "../studies/prefetch.ts";
+import { WithStudy } from "../studies/WithStudy.tsx";
+import { Failure, Loaded } from "../ui/Loading.tsx";
 import { buildScene, type Scene } from "./scene.ts";
 import { STOPS } from "./stops.tsx";
 
@@ -83,23 +85,22 @@ function Stops({ scene }: { scene: Scene }) {
 }
 
 function OnStudy({ study }: { study: Study }) {
-  const { shown, vocabulary } = useStudy();
   const prompt = openingPrompt(study.manifest);
+  const query = useQuery(tracesQuery(study, prompt));
+  const { vocabulary, error } = useVocabulary(study, prompt);
   const temperature = useView((view) => view.t ?? STOPS[stopAt(view.step)].start);
-  useEffect(() => {
-    showPrompt(study, prompt);
-    loadVocabulary(study, prompt);
-  }, [study, prompt]);
-  const traces = shown?.prompt === prompt ? shown.traces : undefined;
-  const at = useMemo(() => traces && buildScene(prompt, traces, vocabulary), [prompt, traces, vocabulary]);
-  const scene = useMemo(() => at?.(temperature), [at, temperature]);
-  if (scene) return <Stops scene={scene} />;
+  const sceneAt = useMemo(
+    () => query.data && buildScene(prompt, query.data, vocabulary),
+    [prompt, query.data, vocabulary],
+  );
+  const scene = useMemo(() => sceneAt?.(temperature), [sceneAt, temperature]);
   return (
-    shown?.error && (
-      <Notice title="The tour’s token could not be loaded" detail={shown.error}>
-        <Retry />
-      </Notice>
-    )
+    <>
+      <Failure inline title="The candidates’ names could not be loaded." error={error} />
+      <Loaded query={query} what="the tour’s token">
+        {() => scene && <Stops scene={scene} />}
+      </Loaded>
+    </>
   );
 }
 

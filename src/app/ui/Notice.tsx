@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 
-interface NoticeProps {
+export interface NoticeProps {
   title: string;
   detail?: string;
   /** A line within a view that still works, not a page in its place. */

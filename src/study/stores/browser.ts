@@ -20,6 +20,6 @@ export function browserFiles(name: string) {
 export const removeFiles = (name: string) => del(IDBKeyRange.bound(`${name}/`, `${name}0`) as unknown as string, files);
 
 /** The study of a name, in this browser or on the site at `base`. */
-export function namedStudySource(name: string, base = ""): StudySource {
-  return isImported(name) ? browserFiles(name) : httpSource(`${base}studies/${encodeURIComponent(name)}`);
+export function namedStudySource(name: string, base = "", signal?: AbortSignal): StudySource {
+  return isImported(name) ? browserFiles(name) : httpSource(`${base}studies/${encodeURIComponent(name)}`, signal);
 }

@@ -4,13 +4,14 @@ import type { StudySource } from "../reader.ts";
 export const fileUrl = (url: string, path: string, hash?: string) => `${url}/${path}${hash ? `?${hash}` : ""}`;
 
 /** A study on any static host. */
-export function httpSource(url: string): StudySource {
+export function httpSource(url: string, signal?: AbortSignal): StudySource {
   return {
     name: url,
     url,
     async read(path, hash) {
       const response = await fetch(fileUrl(url, path, hash), {
         cache: hash ? "default" : "no-cache",
+        signal,
       }).catch(() => {
         throw new Error("the server could not be reached");
       });

@@ -5,7 +5,7 @@ import type { Study } from "../../../study/reader.ts";
 import { lastSampler } from "../../../trace/sampler.ts";
 import { errorMessage } from "../../../util/errors.ts";
 import { followLane, useView } from "../../navigation.ts";
-import { fetchTraces, fetchVocabulary } from "../../studies/study.ts";
+import { queryClient, tracesQuery, vocabularyQuery } from "../../queries.ts";
 import { canGrow, type Run, runLength } from "./run.ts";
 import { FULL_SPEED, isBusy, useLive } from "./store.ts";
 import { begin, halt, keepPace } from "./task.ts";
@@ -102,7 +102,10 @@ export function closeRun(): void {
 /** Opens a prompt of a study at its first token. */
 export function openRecording(study: Study, prompt: PromptEntry): Promise<boolean> {
   return openRun(async () => {
-    const [traces, vocabulary] = await Promise.all([fetchTraces(study, prompt), fetchVocabulary(study)]);
+    const [traces, vocabulary] = await Promise.all([
+      queryClient.query(tracesQuery(study, prompt)),
+      queryClient.query(vocabularyQuery(study)),
+    ]);
     return { prompt, traces, vocabulary };
   }, 1);
 }
