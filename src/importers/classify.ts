@@ -6,6 +6,7 @@ import { addErrorContext } from "../util/errors.ts";
 import { plural } from "../util/format.ts";
 import { decodeText } from "../util/lines.ts";
 import { gunzipped, type InputFile, readBytes } from "./input.ts";
+import { SHAPES } from "./services/shapes.ts";
 
 /** Enough to get past the longest prompt to a record's telling keys. */
 const START_BYTES = 1 << 18;
@@ -23,7 +24,7 @@ export interface ClassifiedFiles extends Record<Exclude<Kind, "rankings">, Class
 }
 
 const key = (names: string) => new RegExp(`"(${names})"\\s*:`);
-const RECORD_KEYS = key("steps|prompt_id|\\w*logprobs|completion_probabilities|choices|custom_id|meta_info|done");
+const RECORD_KEYS = key(["steps|prompt_id|custom_id|\\w*logprobs", ...SHAPES.flatMap(({ keys }) => keys)].join("|"));
 const isLitter = ({ found, name }: InputFile) => found && /(^|\/)(__MACOSX\/|\.[^/]*$|Thumbs\.db$)/.test(name);
 
 function classifyStart(start: string, found: boolean | undefined): Kind | undefined {

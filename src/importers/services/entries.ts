@@ -1,10 +1,10 @@
-// The three ways in which services list tokens.
+// Lists of tokens, as several shapes write them.
 import { withErrorContext } from "../../util/errors.ts";
 import { knownValue } from "../trace-jsonl/values.ts";
 import { asNumber, asObject, asString, type Entry, isObject, type Position, requireList } from "./reply.ts";
 
 /** A token as its text, unless that is vLLM's spelling of an id, or OpenAI's of part of a character. */
-function named(token: unknown, value: number | null): Entry {
+export function readEntry(token: unknown, value: number | null): Entry {
   const text = asString(token);
   if (text?.startsWith("token_id:") && /^.{9}\d+$/.test(text)) return { id: Number(text.slice(9)), value };
   if (!text?.startsWith("bytes:") || !text.includes("\\x")) return { text, value };
@@ -18,7 +18,7 @@ function chatEntry(json: unknown, isDrawn: boolean): Entry {
   if (!isObject(json)) throw new Error("a token is not an object");
   const { token, id, bytes, logprob, prob } = json;
   // llama.cpp's `post_sampling_probs` gives plain probabilities.
-  const entry = named(token, knownValue(typeof prob === "number" ? Math.log(prob) : logprob, "logprob"));
+  const entry = readEntry(token, knownValue(typeof prob === "number" ? Math.log(prob) : logprob, "logprob"));
   // Where vLLM gives an id, the bytes are at best the drawn token's, and otherwise spell that id.
   const spellsId = entry.id !== undefined && (!isDrawn || requireList(bytes, "bytes").length === `${token}`.length);
   // A candidate's text is its name, unless it is part of a character.
@@ -32,7 +32,7 @@ function chatEntry(json: unknown, isDrawn: boolean): Entry {
   return entry;
 }
 
-const eachPosition = (list: unknown[], read: (item: unknown, i: number) => Position) =>
+export const eachPosition = (list: unknown[], read: (item: unknown, i: number) => Position) =>
   list.map((item, i) => withErrorContext(`token ${i}`, () => read(item, i)));
 
 /** `{token, logprob, bytes, top_logprobs}`, from OpenAI's chat shape and all that follow it. */
@@ -44,34 +44,8 @@ export function chatPositions(content: unknown): Position[] {
   });
 }
 
-function sameLength(lists: Record<string, unknown>): unknown[][] {
+export function requireEqualLists(lists: Record<string, unknown>): unknown[][] {
   const read = Object.entries(lists).map(([name, list]) => requireList(list, name));
   if (read.every((list) => list.length === read[0].length || list.length === 0)) return read;
   throw new Error(`${Object.keys(lists).join(", ")} differ in length`);
-}
-
-/** `{tokens, token_logprobs, top_logprobs}`, where each position's candidates are an object keyed by text. */
-export function legacyPositions({ tokens, token_logprobs, top_logprobs }: Record<string, unknown>): Position[] {
-  const [drawn, values, tops] = sameLength({ tokens, token_logprobs, top_logprobs });
-  return eachPosition(drawn, (token, i) => {
-    if (tops[i] && !isObject(tops[i])) throw new Error(`"top_logprobs" must hold objects`);
-    return {
-      drawn: named(token, knownValue(values[i], "token_logprobs")),
-      top: Object.entries(asObject(tops[i])).map(([text, value]) => named(text, knownValue(value, "top_logprobs"))),
-    };
-  });
-}
-
-/** SGLang's `[logprob, id, text]`. */
-export function triplePositions({ output_token_logprobs, output_top_logprobs }: Record<string, unknown>): Position[] {
-  const [drawn, tops] = sameLength({ output_token_logprobs, output_top_logprobs });
-  function entry(triple: unknown): Entry {
-    const [value, id, text] = requireList(triple, "logprobs");
-    if (typeof id !== "number") throw new Error("a token has no id");
-    return { id, text: asString(text), value: knownValue(value, "logprob") };
-  }
-  return eachPosition(drawn, (item, i) => ({
-    drawn: entry(item),
-    top: requireList(tops[i], "top_logprobs").map(entry),
-  }));
 }

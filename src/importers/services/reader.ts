@@ -2,7 +2,7 @@ import { Distribution } from "../../math/distribution.ts";
 import type { Doubt } from "../../study/caveats.ts";
 import type { Failure } from "../../study/manifest.ts";
 import { withoutPath } from "../../trace/model-name.ts";
-import { keptAt, truncates } from "../../trace/sampler.ts";
+import { keptAt, plainSampler } from "../../trace/sampler.ts";
 import { defaultTraceId, rankInScope, type Trace } from "../../trace/trace.ts";
 import { quote } from "../../util/errors.ts";
 import { shortHash } from "../../util/hash.ts";
@@ -10,7 +10,7 @@ import { unusedName } from "../../util/strings.ts";
 import { type ReadOptions, readTraceJson } from "../trace-jsonl/read.ts";
 import { asNumber, asObject, asString, isObject, type Json, type Reply } from "./reply.ts";
 import { readPrompt, readSampling, readSettings, readTemperature } from "./settings.ts";
-import { ollamaReply, readReplies } from "./shapes.ts";
+import { findShape, readReplies } from "./shapes.ts";
 import { MadeUpIds, replySteps } from "./steps.ts";
 
 /** A record is a bare reply, or holds one beside its request. Batch output holds it one level further down. */
@@ -87,11 +87,10 @@ export class ReplyReader {
       this.pieces = [];
       return yield { trace: asString(record.custom_id), cause };
     }
-    const isOllama = typeof body.done === "boolean";
-    if (isOllama) this.pieces.push(body);
-    if (isOllama && !body.done) return;
-    if (!isOllama) this.checkEnded();
-    const replies = isOllama ? [ollamaReply(this.pieces.splice(0))] : readReplies(body);
+    const { continues } = findShape(body);
+    if (!continues) this.checkEnded();
+    if (continues?.(body)) return void this.pieces.push(body);
+    const replies = readReplies(body, this.pieces.splice(0));
 
     const asked = record.request ?? this.requests.get(record.custom_id);
     const request = readSettings(asObject(asked).body ?? asked);
@@ -123,30 +122,25 @@ export class ReplyReader {
       }
       const id = unusedName(defaultTraceId(`${prompt_id}`.trim(), Number(temperature)), this.isTaken);
       const header = { id, prompt_id, prompt: prompt?.text, family: record.family, temperature };
-      yield this.buildTrace(
-        reply,
-        header,
-        readSampling(settings, reply.service, Boolean(asked || body.top_p)),
-        options,
-      );
+      yield this.buildTrace(reply, header, readSampling(settings, reply, Boolean(asked || body.top_p)), options);
     }
   }
 
   private buildTrace(reply: Reply, header: Json, sampling: ReturnType<typeof readSampling>, options: ReadOptions) {
-    const { service, text } = reply;
-    const tempered = options.values ? options.values === "tempered" : reply.tempered;
+    const { service, text, masked, merged } = reply;
+    const tempered = options.values ? options.values === "tempered" : masked || service.tempered;
     const { k, steps, missing, end } = replySteps(reply, !tempered, this.madeUp, options.spellToken);
-    // Masked values have been through the truncation already.
-    const masked = reply.doubts?.includes("masked");
-    const cuts = truncates(sampling.truncation) && !masked && steps.length > 0;
-    if (cuts) steps[0].sampler = { ...sampling.truncation, temperature: Number(header.temperature) };
-    const doubts: Doubt[] = [
-      ...(tempered === undefined ? ["unverified" as const] : []),
-      ...(reply.doubts ?? []),
-      ...sampling.doubts.filter((doubt) => cuts || doubt !== "truncated"),
+    if (sampling.truncation && steps.length > 0) {
+      steps[0].sampler = plainSampler({ ...sampling.truncation, temperature: Number(header.temperature) });
+    }
+    const ownDoubts: (Doubt | false | undefined)[] = [
+      tempered === undefined && "unverified",
+      merged && "merged",
+      masked && "masked",
     ];
+    const doubts = [...ownDoubts.filter(Boolean), ...sampling.doubts];
     const model = reply.model && withoutPath(reply.model);
-    const provenance = { ...(model && { model }), service, ...(doubts.length > 0 && { doubts: [...new Set(doubts)] }) };
+    const provenance = { ...(model && { model }), service: service.name, ...(doubts.length > 0 && { doubts }) };
     const json = { ...header, k, end, text, missing, provenance, values: tempered ? "tempered" : "raw", steps };
     const read = readTraceJson(json, options);
     keepDrawn(read.trace);

@@ -1,5 +1,6 @@
 // A service's reply, in the terms that all of them share.
-import type { Doubt } from "../../study/caveats.ts";
+import type { CutKey } from "../../trace/cuts.ts";
+import type { Truncation } from "../../trace/sampler.ts";
 
 /** Replies are read field by field, since a schema would take longer than all else in an import. */
 export type Json = Record<string, unknown>;
@@ -30,7 +31,15 @@ export interface Position {
   top: Entry[];
 }
 
-export type Service = "OpenAI-compatible" | "vLLM" | "SGLang" | "llama.cpp" | "Ollama";
+/** What a service does that its replies do not say. */
+export interface Service {
+  name: string;
+  /** Whether its values come after temperature. Undefined where that is not documented. */
+  tempered?: boolean;
+  /** The cuts that it may make unless a request sets them. "unknown" where no request can rule them out. */
+  defaultCuts: CutKey[] | "unknown";
+  order?: Truncation["order"];
+}
 
 export interface Reply {
   service: Service;
@@ -40,9 +49,10 @@ export interface Reply {
    * rank K.
    */
   outsider: "apart" | "added" | "evicts";
-  /** Whether the values come after temperature. Undefined where the service does not say. */
-  tempered?: boolean;
-  doubts?: Doubt[];
+  /** Its values have been through temperature and truncation, whatever the service does otherwise. */
+  masked?: boolean;
+  /** It lists candidates by their text, so those that are spelt alike are merged. */
+  merged?: boolean;
   text?: string;
   /** In the service's own word. */
   finish?: string;
@@ -52,3 +62,20 @@ export interface Reply {
   /** How many tokens the service says it wrote. */
   written?: number;
 }
+
+/** One way to lay out a reply. Each has a file in `shapes/`, and `shapes.ts` lists them. */
+export interface Shape {
+  /** Who writes it, for messages. */
+  writers: string[];
+  /** Keys that tell a file of such replies from any other JSON. */
+  keys: string[];
+  /** The key under which its requests keep their settings, if not at the top. */
+  settingsKey?: string;
+  matches(body: Json): boolean;
+  /** For a shape that is saved in pieces: whether more of this reply is to come. */
+  continues?(body: Json): boolean;
+  /** One reply for each choice in the body. `earlier` holds the pieces that came before it. */
+  read(body: Json, earlier: Json[]): Reply[];
+}
+
+export const STREAMED = "this is a piece of a streamed reply; save the reply with streaming off";

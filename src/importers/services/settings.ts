@@ -1,10 +1,11 @@
 // What was asked for, from a request or from a reply that repeats it.
 import type { Doubt } from "../../study/caveats.ts";
+import { mapCuts } from "../../trace/cuts.ts";
 import { MAX_PROMPT_CHARACTERS } from "../../trace/limits.ts";
-import { truncates } from "../../trace/sampler.ts";
-import type { Truncation } from "../../trace/trace.ts";
+import { type Truncation, truncates } from "../../trace/sampler.ts";
 import { shortHash } from "../../util/hash.ts";
-import { asNumber, asObject, asString, isObject, type Json, requireList, type Service } from "./reply.ts";
+import { asNumber, asObject, asString, isObject, type Json, type Reply, requireList } from "./reply.ts";
+import { SHAPES } from "./shapes.ts";
 
 /** Settings that change the draw in a way that q cannot follow, with the value that switches each off. */
 const NEUTRAL = {
@@ -22,10 +23,13 @@ const NEUTRAL = {
 /** llama.cpp repeats 0.8 as the float32 0.800000011920929. */
 const tidy = (value: unknown) => (typeof value === "number" ? Number(value.toPrecision(6)) : undefined);
 
-/** A request's fields on one level: Ollama, SGLang and llama.cpp each keep theirs under a key of their own. */
+/** A request's fields on one level, out of whichever key its shape keeps them under. */
 export function readSettings(json: unknown): Json {
-  const { options, sampling_params, generation_settings, extra_body, ...rest } = asObject(json);
-  return Object.assign(rest, ...[options, sampling_params, generation_settings, extra_body].map(asObject));
+  const request = asObject(json);
+  return Object.assign(
+    { ...request },
+    ...SHAPES.map(({ settingsKey }) => settingsKey && asObject(request[settingsKey])),
+  );
 }
 
 export function readTemperature({ temperature }: Json): unknown {
@@ -46,32 +50,24 @@ export function readPrompt({ messages, input, prompt }: Json): { id: string; tex
   return { id: `prompt-${shortHash(JSON.stringify(turns), 8)}`, text: fits ? text : undefined };
 }
 
-/** `requested` says that the whole request is known, and not just a temperature that was noted beside the reply. */
-export function readSampling(settings: Json, service: Service, requested: boolean) {
-  // llama.cpp applies only the samplers that it lists, by default with temperature last.
+/**
+ * The truncation that q must show, and the doubts about the draws. `requested` says that the whole request is known,
+ * and not just a temperature that was noted beside the reply.
+ */
+export function readSampling(settings: Json, { service, masked }: Reply, requested: boolean) {
+  // llama.cpp applies only the samplers that it lists, in their order.
   const chain = settings.samplers ? requireList(settings.samplers, "samplers") : undefined;
-  const [top_k, top_p, min_p] = ["top_k", "top_p", "min_p"].map((name) =>
-    chain && !chain.includes(name) ? undefined : tidy(settings[name]),
-  );
-  const heatsLast = chain ? chain.at(-1) === "temperature" : service === "llama.cpp";
-  const truncation: Truncation = {
-    top_k: Math.max(0, top_k ?? 0),
-    top_p,
-    min_p,
-    order: heatsLast ? "before" : "after",
-  };
-  // Every server but OpenAI's own has defaults that truncate, or takes them from the model.
-  const needed =
-    service === "OpenAI-compatible" ? [] : service === "llama.cpp" ? [top_k, top_p, min_p] : [top_k, top_p];
-  const stated = chain || (requested && needed.every((value) => value !== undefined));
+  const cuts = mapCuts(({ key }) => (chain && !chain.includes(key) ? undefined : tidy(settings[key])));
+  const order = chain ? (chain.at(-1) === "temperature" ? "before" : "after") : service.order;
+  // Masked values have been through the truncation already.
+  const truncation: Truncation | undefined = truncates(cuts) && !masked ? { ...cuts, order } : undefined;
+  const { defaultCuts } = service;
+  const stated =
+    defaultCuts !== "unknown" && (chain || (requested && defaultCuts.every((key) => cuts[key] !== undefined)));
   const penalised =
     Object.entries(NEUTRAL).some(([name, off]) => (asNumber(settings[name]) ?? off) !== off) ||
     (asNumber(settings.top_n_sigma) ?? 0) > 0 ||
     Object.keys(settings.logit_bias ?? {}).length > 0;
-  const doubts: (Doubt | false)[] = [
-    !stated && "unstated",
-    truncates(truncation) && "truncated",
-    penalised && "penalised",
-  ];
+  const doubts: (Doubt | false)[] = [!stated && "unstated", !!truncation && "truncated", penalised && "penalised"];
   return { truncation, doubts: doubts.filter((doubt) => doubt !== false) };
 }

@@ -23,7 +23,7 @@ export class MadeUpIds {
   private readonly byName = new Map<string | undefined, number[]>();
   private next = FIRST_MADE_UP_ID;
 
-  of(names: (string | undefined)[]): number[] {
+  assign(names: (string | undefined)[]): number[] {
     const seen = new Map<number[], number>();
     return names.map((name) => {
       const ids = this.byName.get(name) ?? [];
@@ -101,7 +101,7 @@ export function replySteps(reply: Reply, isRaw: boolean, madeUp: MadeUpIds, spel
     const place = placeOfDrawn(position, outsider);
     const entries = place < 0 ? [...position.top, position.drawn] : position.top;
     const names = entries.map(entryName);
-    const ids = entries.every(({ id }) => id !== undefined) ? entries.map(({ id }) => id ?? 0) : madeUp.of(names);
+    const ids = entries.every(({ id }) => id !== undefined) ? entries.map(({ id }) => id ?? 0) : madeUp.assign(names);
     const logits = entries.map(({ value }) => value);
     const drawn = place < 0 ? entries.length - 1 : place;
     const named = names.some((name) => name !== undefined) && !spellToken?.(ids[0]);

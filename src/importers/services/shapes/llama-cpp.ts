@@ -1,0 +1,34 @@
+// llama.cpp's own `/completion`.
+import { chatPositions } from "../entries.ts";
+import { asNumber, asObject, asString, requireList, type Service, type Shape, STREAMED } from "../reply.ts";
+
+export const LLAMA_CPP: Service = {
+  name: "llama.cpp",
+  tempered: false,
+  defaultCuts: ["top_k", "top_p", "min_p"],
+  order: "before",
+};
+
+/** Whether the entries were asked for with `post_sampling_probs`. */
+export const isAfterSampling = (entries: unknown) => "prob" in asObject(requireList(entries, "probabilities")[0]);
+
+export const llamaCppShape: Shape = {
+  writers: ["llama.cpp"],
+  keys: ["completion_probabilities"],
+  settingsKey: "generation_settings",
+  matches: (body) => "completion_probabilities" in body || "stop_type" in body,
+  read(body) {
+    if (body.stop === false) throw new Error(STREAMED);
+    return [
+      {
+        service: LLAMA_CPP,
+        positions: chatPositions(body.completion_probabilities),
+        outsider: "apart",
+        masked: isAfterSampling(body.completion_probabilities),
+        text: asString(body.content),
+        finish: body.stop_type === "limit" ? "length" : asString(body.stop_type),
+        written: asNumber(body.tokens_predicted),
+      },
+    ];
+  },
+};

@@ -1,0 +1,52 @@
+// SGLang's own `/generate`.
+import { knownValue } from "../../trace-jsonl/values.ts";
+import { eachPosition, requireEqualLists } from "../entries.ts";
+import {
+  asNumber,
+  asObject,
+  asString,
+  type Entry,
+  isObject,
+  type Json,
+  type Position,
+  requireList,
+  type Service,
+  type Shape,
+} from "../reply.ts";
+
+/** Its values are tempered unless its server is told otherwise. */
+export const SGLANG: Service = { name: "SGLang", tempered: true, defaultCuts: ["top_k", "top_p"] };
+
+/** Each token is `[logprob, id, text]`. */
+function triplePositions({ output_token_logprobs, output_top_logprobs }: Json): Position[] {
+  const [drawn, tops] = requireEqualLists({ output_token_logprobs, output_top_logprobs });
+  function entry(triple: unknown): Entry {
+    const [value, id, text] = requireList(triple, "logprobs");
+    if (typeof id !== "number") throw new Error("a token has no id");
+    return { id, text: asString(text), value: knownValue(value, "logprob") };
+  }
+  return eachPosition(drawn, (item, i) => ({
+    drawn: entry(item),
+    top: requireList(tops[i], "top_logprobs").map(entry),
+  }));
+}
+
+export const sglangShape: Shape = {
+  writers: ["SGLang"],
+  keys: ["meta_info"],
+  settingsKey: "sampling_params",
+  matches: (body) => isObject(body.meta_info),
+  read(body) {
+    const meta = asObject(body.meta_info);
+    return [
+      {
+        service: SGLANG,
+        positions: triplePositions(meta),
+        outsider: "apart",
+        text: asString(body.text),
+        finish: asString(asObject(meta.finish_reason).type),
+        written: asNumber(meta.completion_tokens),
+      },
+    ];
+  },
+};
