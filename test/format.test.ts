@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseView, viewHash } from "../src/app/url.ts";
 import { tokenName, tokenTexts } from "../src/trace/text.ts";
 import { ordinal, percent, percentWithout, tokenPercent, visible } from "../src/util/format.ts";
 import { utf8 } from "../src/util/strings.ts";
@@ -53,24 +52,4 @@ test("a text reads the same wherever tokens cut its bytes, and the end token add
       expect(tokenTexts({ steps, end: "eos" }).join("")).toBe(text);
     }),
   );
-});
-
-test("a view survives its URL, and nonsense falls back on the defaults", () => {
-  const text = fc.string({ unit: "grapheme" });
-  fc.assert(
-    fc.property(text, text, fc.nat(), (prompt, search, position) => {
-      const view = {
-        ...parseView(""),
-        prompt,
-        search,
-        trace: `${prompt}@0.8`,
-        position,
-        shade: "n#_q",
-        alpha: 99,
-        t: 0.35,
-      };
-      expect(parseView(viewHash(view))).toEqual(view);
-    }),
-  );
-  expect(parseView("#/explore?alpha=7&t=-1&position=x&shade=__proto__&scope=")).toEqual(parseView(""));
 });

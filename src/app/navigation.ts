@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { parseView, type View, viewHash } from "./url.ts";
+import { inStudy, parseView, type View, viewHash } from "./url.ts";
 
 export const useView = create<View>(() => parseView(location.hash));
 
@@ -57,24 +57,6 @@ const left = new Map<string, View>();
 const remember = (view: View) => left.set(routePage(view.route), { ...view, mark: undefined });
 remember(useView.getState());
 useView.subscribe(remember);
-
-/** A view of another study keeps how things are looked at, and drops all that named something in the last. */
-function inStudy(view: View, study: string): View {
-  if (view.study === study) return view;
-  const { route, alpha, scope, shade, show, model, device, lanes, step } = view;
-  return {
-    ...parseView(`#/${route}`),
-    study,
-    alpha,
-    shade,
-    show,
-    model,
-    device,
-    lanes,
-    step,
-    ...(route !== "figures" && { scope }),
-  };
-}
 
 /** A page's view as it was left. */
 export function pageView(route: string): View {

@@ -1,131 +1,119 @@
-import { SCOPES, type Scope } from "../math/distribution.ts";
-import { ALPHAS, type Alpha, METRICS, type MetricFamily } from "../metrics/metrics.ts";
+import { SCOPES } from "../math/distribution.ts";
+import { ALPHAS, METRICS } from "../metrics/metrics.ts";
 import { MAIN_STUDY } from "../study/listing.ts";
 import { PAPER_TEMPERATURES } from "../trace/trace.ts";
 
 export const SLIDER = { min: 0.05, max: 3, step: 0.05 };
 export const MOST_LANES = 4;
+const METRIC_FAMILIES = METRICS.map((metric) => metric.family);
 const DEVICE_CHOICES = ["auto", "webgpu", "wasm"] as const;
 export type DeviceChoice = (typeof DEVICE_CHOICES)[number];
 
-/** All that decides what is on screen. It is the URL's fragment: `#/route?key=value`. */
-export interface View {
-  route: string;
-  /** One of the site's studies or of this browser's, by name, and one that Figures sets beside it. */
-  study: string;
-  compare?: string;
-  prompt?: string;
-  /** The selected token: its trace's id, and its position from 0. */
-  trace?: string;
-  position?: number;
-  /** The slider's temperature, where it has left the recorded one. */
-  t?: number;
-  alpha: Alpha;
-  scope: Scope;
-  shade: MetricFamily;
-  show: "pictures" | "metrics";
-  search: string;
-  family: string;
-  model?: string;
-  device: DeviceChoice;
-  /** The temperatures that Live starts its lanes at, with commas between. */
-  lanes: string;
-  /** The three that Explore shows of a study with many, likewise. */
-  temperatures?: string;
-  /** The step of the tour, from 1. */
-  step?: number;
-  /** The size that every head is cut to. */
-  k?: number;
-  /** The feature that Figures draws close up, or whose values Explore shows. */
-  feature?: string;
-  /** The panel of raters; empty for all. */
-  panel: string;
-  /** The figure to scroll to, and its mark whose prompts are listed, as JSON. */
-  figure?: string;
-  mark?: string;
-  /** Table 2: its rows, its sorted column from 1 (negative for descending), and the pair of temperatures. */
-  rows: "paper" | "all";
-  sort?: number;
-  pair?: string;
+export const onSlider = (temperature: number) => temperature >= SLIDER.min && temperature <= SLIDER.max;
+export const parseLanes = ({ lanes }: { lanes: string }) => lanes.split(",").map(Number);
+
+/** One key of the URL. */
+interface Key<Value> {
+  /** The value where the key is absent, or its text makes no sense. It is never written. */
+  fallback: Value;
+  read(text: string): Value | undefined;
+  write?(value: Value): string;
+  /** It names nothing in a study, so it stays when another is opened. */
+  outlastsStudy?: boolean;
 }
 
-const DEFAULTS: View = {
-  route: "explore",
-  study: MAIN_STUDY,
-  alpha: 90,
-  scope: "full",
-  shade: "leakage#",
-  show: "pictures",
-  panel: "",
-  rows: "paper",
-  search: "",
-  family: "",
-  device: "auto",
-  lanes: `${PAPER_TEMPERATURES}`,
+const optionalText: Key<string | undefined> = { fallback: undefined, read: (text) => text };
+const text = (fallback: string): Key<string> => ({ fallback, read: (text) => text || undefined });
+const number = (isValid: (value: number) => boolean): Key<number | undefined> => ({
+  fallback: undefined,
+  read: (text) => (text && isValid(Number(text)) ? Number(text) : undefined),
+});
+const integer = (least = Number.NEGATIVE_INFINITY) => number((value) => Number.isInteger(value) && value >= least);
+/** `#` has a meaning in a URL, so a choice is spelt without it. In a metric's name it stands for α, a key of its own. */
+function oneOf<const Value>(choices: readonly Value[], fallback: NoInfer<Value>): Key<Value> {
+  const write = (value: Value) => `${value}`.replace("#", "");
+  return { fallback, write, read: (text) => choices.find((choice) => write(choice) === text) };
+}
+const laneList: Key<string> = {
+  fallback: `${PAPER_TEMPERATURES}`,
+  read(text) {
+    const lanes = parseLanes({ lanes: text });
+    return lanes.length <= MOST_LANES && lanes.every(onSlider) ? `${lanes}` : undefined;
+  },
 };
+const lasting = <Value>(key: Key<Value>): Key<Value> => ({ ...key, outlastsStudy: true });
 
-/** Figures is compared with the paper, so it opens in the paper's scope. */
-const defaultsFor = (route: string): View => (route === "figures" ? { ...DEFAULTS, scope: "head" } : DEFAULTS);
+/** Every key of the URL. Each has a row under "Links" in docs/using.md. */
+export const URL_KEYS = {
+  /** One of the site's studies or of this browser's, by name, and one that Figures sets beside it. */
+  study: text(MAIN_STUDY),
+  compare: optionalText,
+  prompt: optionalText,
+  /** The selected token: its trace's id, and its position from 0. */
+  trace: optionalText,
+  position: integer(0),
+  /** The slider's temperature, where it has left the recorded one. */
+  t: number(onSlider),
+  alpha: lasting(oneOf(ALPHAS, 90)),
+  scope: lasting(oneOf(SCOPES, "full")),
+  shade: lasting(oneOf(METRIC_FAMILIES, "leakage#")),
+  show: lasting(oneOf(["pictures", "metrics"], "pictures")),
+  search: text(""),
+  family: text(""),
+  model: lasting(optionalText),
+  device: lasting(oneOf(DEVICE_CHOICES, "auto")),
+  /** The temperatures that Live starts its lanes at, with commas between. */
+  lanes: lasting(laneList),
+  /** The three that Explore shows of a study with many, likewise. */
+  temperatures: optionalText,
+  /** The step of the tour, from 1. */
+  step: lasting(integer(1)),
+  /** The size that every head is cut to. */
+  k: integer(1),
+  /** The feature that Figures draws close up, or whose values Explore shows. */
+  feature: optionalText,
+  /** The panel of raters; empty for all. */
+  panel: text(""),
+  /** The figure to scroll to, and its mark whose prompts are listed, as JSON. */
+  figure: optionalText,
+  mark: optionalText,
+  /** Table 2: its rows, its sorted column from 1 (negative for descending), and the pair of temperatures. */
+  rows: oneOf(["paper", "all"], "paper"),
+  sort: integer(),
+  pair: optionalText,
+};
+type KeyName = keyof typeof URL_KEYS;
+const KEYS = Object.entries(URL_KEYS) as [KeyName, Key<unknown>][];
 
-/** `#` has a meaning in a URL, and α is a key of its own. */
-const spell = (value: unknown, key: string) => (key === "shade" ? `${value}`.replace("#", "") : `${value}`);
+/** All that decides what is on screen. It is the URL's fragment: `#/route?key=value`. */
+export type View = { route: string } & { [Name in KeyName]: (typeof URL_KEYS)[Name]["fallback"] };
 
-export const onSlider = (temperature: number) => temperature >= SLIDER.min && temperature <= SLIDER.max;
-export const parseLanes = ({ lanes }: Pick<View, "lanes">) => lanes.split(",").map(Number);
-const isLanes = (lanes = "") => parseLanes({ lanes }).length <= MOST_LANES && parseLanes({ lanes }).every(onSlider);
+/** Figures is compared with the paper, so it opens in the paper's scope, and does so again for each study. */
+const FIGURES_DEFAULTS: Partial<View> = { scope: "head" };
+const routeDefault = (route: string, name: KeyName) => (route === "figures" ? FIGURES_DEFAULTS[name] : undefined);
+const defaultValue = (route: string, name: KeyName) => routeDefault(route, name) ?? URL_KEYS[name].fallback;
 
-/** A value that makes no sense falls back on the default. */
 export function parseView(hash: string): View {
   const [, path, query] = /^#?\/?([^?]*)\??(.*)$/s.exec(hash) ?? [];
-  const route = path.replace(/\/$/, "") || DEFAULTS.route;
+  const route = path.replace(/\/$/, "") || "explore";
   const params = new URLSearchParams(query);
-  const text = (key: string) => params.get(key) ?? undefined;
-  const number = (key: string, valid: (value: number) => boolean) => {
-    const value = Number(text(key) || Number.NaN);
-    return valid(value) ? value : undefined;
-  };
-  const oneOf = <K extends keyof View>(key: K, choices: readonly View[K][]) =>
-    choices.find((choice) => spell(choice, key) === text(key)) ?? defaultsFor(route)[key];
-  return {
-    route,
-    study: text("study") || MAIN_STUDY,
-    compare: text("compare"),
-    prompt: text("prompt"),
-    trace: text("trace"),
-    position: number("position", (value) => Number.isInteger(value) && value >= 0),
-    t: number("t", onSlider),
-    alpha: oneOf("alpha", ALPHAS),
-    scope: oneOf("scope", SCOPES),
-    shade: oneOf(
-      "shade",
-      METRICS.map((metric) => metric.family),
-    ),
-    show: oneOf("show", ["pictures", "metrics"]),
-    search: text("search") ?? "",
-    family: text("family") ?? "",
-    model: text("model"),
-    device: oneOf("device", DEVICE_CHOICES),
-    lanes: isLanes(text("lanes")) ? `${parseLanes({ lanes: text("lanes") ?? "" })}` : DEFAULTS.lanes,
-    temperatures: text("temperatures"),
-    step: number("step", (value) => Number.isInteger(value) && value > 0),
-    k: number("k", (value) => Number.isInteger(value) && value > 0),
-    feature: text("feature"),
-    panel: text("panel") ?? "",
-    figure: text("figure"),
-    mark: text("mark"),
-    rows: oneOf("rows", ["paper", "all"]),
-    sort: number("sort", Number.isInteger),
-    pair: text("pair"),
-  };
+  const values = KEYS.map(([name, { read }]) => {
+    const text = params.get(name);
+    return [name, (text === null ? undefined : read(text)) ?? defaultValue(route, name)];
+  });
+  return { route, ...Object.fromEntries(values) };
 }
 
-export function viewHash({ route, ...rest }: View): string {
-  const entries = Object.entries(rest).filter(
-    ([key, value]) => value !== undefined && value !== defaultsFor(route)[key as keyof View],
-  );
-  const query = `${new URLSearchParams(entries.map(([key, value]) => [key, spell(value, key)]))}`.replace(
-    /%(40|2C|2F|3A)/g,
-    decodeURIComponent,
-  );
-  return `#/${route}${query && `?${query}`}`;
+export function viewHash(view: View): string {
+  const written = KEYS.filter(([name]) => view[name] !== undefined && view[name] !== defaultValue(view.route, name));
+  const params = new URLSearchParams(written.map(([name, { write = String }]) => [name, write(view[name])]));
+  const query = `${params}`.replace(/%(40|2C|2F|3A)/g, decodeURIComponent);
+  return `#/${view.route}${query && `?${query}`}`;
+}
+
+/** A view of another study keeps how things are looked at, and drops all that named something in the last. */
+export function inStudy(view: View, study: string): View {
+  if (view.study === study) return view;
+  const kept = KEYS.filter(([name, key]) => key.outlastsStudy && routeDefault(view.route, name) === undefined);
+  return { ...parseView(`#/${view.route}`), ...Object.fromEntries(kept.map(([name]) => [name, view[name]])), study };
 }
