@@ -1,15 +1,14 @@
 import { useEffect, useState } from "react";
 import { openingPrompt, type PromptEntry } from "../../study/manifest.ts";
+import type { Study } from "../../study/reader.ts";
 import { modelName } from "../../trace/model-name.ts";
 import { count } from "../../util/format.ts";
 import { useView } from "../navigation.ts";
-import { useOpenStudy } from "../queries.ts";
+import { queryClient, tracesQuery, useOpenStudy, vocabularyQuery } from "../queries.ts";
 import { matchingPrompts } from "../studies/matching-prompts.ts";
 import { RunButton } from "./RunsMenu.tsx";
-import { openRecording, replay } from "./state/player.ts";
-import { listRuns, useSavedRuns } from "./state/saved-runs.ts";
-import { useLive } from "./state/store.ts";
-import { generate } from "./state/writing.ts";
+import type { Run } from "./state/run.ts";
+import { live, useLive } from "./use-live.ts";
 import { usePlan } from "./use-plan.ts";
 
 const PREPARED_PROMPTS = [
@@ -22,6 +21,14 @@ const LISTED = 3;
 interface InvitationProps {
   /** For a presenter, whatever is chosen waits at its first token. This is called on choosing. */
   onChoose?: () => void;
+}
+
+async function readRecording(study: Study, prompt: PromptEntry): Promise<Run> {
+  const [traces, vocabulary] = await Promise.all([
+    queryClient.query(tracesQuery(study, prompt)),
+    queryClient.query(vocabularyQuery(study)),
+  ]);
+  return { prompt, traces, vocabulary };
 }
 
 function Recordings({ onChoose }: InvitationProps) {
@@ -38,7 +45,7 @@ function Recordings({ onChoose }: InvitationProps) {
     : [...new Set([first, ...prompts.slice(1, LISTED + 1)])];
   async function play(prompt: PromptEntry): Promise<void> {
     onChoose?.();
-    if ((await openRecording(study as NonNullable<typeof study>, prompt)) && !onChoose) replay();
+    if ((await live.openRun(() => readRecording(study as Study, prompt), 1)) && !onChoose) live.replay();
   }
   return (
     <section>
@@ -67,12 +74,12 @@ function Recordings({ onChoose }: InvitationProps) {
 
 function Prepared({ onChoose }: InvitationProps) {
   const draft = useLive((state) => state.draft.trim());
-  const runs = useSavedRuns();
-  useEffect(() => void listRuns(), []);
+  const runs = useLive((state) => state.savedRuns);
+  useEffect(() => void live.listRuns(), []);
   function start(prompt: string): void {
     onChoose?.();
-    useLive.setState({ draft: prompt, scoring: false });
-    generate(onChoose && 1);
+    live.configure({ draft: prompt, scoring: false });
+    live.generate(onChoose && 1);
   }
   return (
     <section>

@@ -2,7 +2,7 @@ import { navigate, useView } from "../navigation.ts";
 import { Notice } from "../ui/Notice.tsx";
 import { MODEL_MENU } from "./ModelMenu.tsx";
 import type { Fault, Way } from "./model/faults.ts";
-import { useLive } from "./state/store.ts";
+import { live, useLive } from "./use-live.ts";
 
 const WAYS: Record<Way, { label: string; take(fault: Fault): void }> = {
   retry: { label: "Try again", take: (fault) => fault.retry?.() },
@@ -26,8 +26,8 @@ const WAYS: Record<Way, { label: string; take(fault: Fault): void }> = {
 export function Faults() {
   const fault = useLive((state) => state.fault);
   const warnings = useLive((state) => state.warnings);
-  const dismiss = (cleared: { fault: undefined } | { warnings: string[] }) => (
-    <button type="button" className="link" onClick={() => useLive.setState(cleared)}>
+  const dismiss = (onClick: () => void) => (
+    <button type="button" className="link" onClick={onClick}>
       Dismiss
     </button>
   );
@@ -40,12 +40,12 @@ export function Faults() {
               {WAYS[way].label}
             </button>
           ))}
-          {dismiss({ fault: undefined })}
+          {dismiss(live.dismissFault)}
         </Notice>
       )}
       {warnings.map((warning) => (
         <Notice key={warning} inline title={warning}>
-          {dismiss({ warnings: warnings.filter((other) => other !== warning) })}
+          {dismiss(() => live.dismissWarning(warning))}
         </Notice>
       ))}
     </>

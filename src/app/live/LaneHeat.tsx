@@ -2,7 +2,7 @@ import { lastSampler } from "../../trace/sampler.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { SLIDER } from "../url.ts";
 import { canGrow } from "./state/run.ts";
-import { setHeat, useLive } from "./state/store.ts";
+import { live, useLive } from "./use-live.ts";
 
 /** The temperature that a lane's next token will be drawn at, and whether that can still be changed. */
 export function useHeat(trace: Trace): { heat: number; turnable: boolean; name: string } {
@@ -24,7 +24,7 @@ export function LaneHeat({ trace }: { trace: Trace }) {
         title="Changes the temperature from the next token on"
         {...SLIDER}
         value={heat}
-        onChange={({ target }) => setHeat(trace.id, target.valueAsNumber)}
+        onChange={({ target }) => live.setHeat(trace.id, target.valueAsNumber)}
       />
       {name}
     </span>

@@ -12,8 +12,7 @@ import { LiveForm } from "./LiveForm.tsx";
 import { LiveStatus } from "./LiveStatus.tsx";
 import { LiveTools } from "./LiveTools.tsx";
 import { type Run, tokenLimit } from "./state/run.ts";
-import { useLive, warn } from "./state/store.ts";
-import { branch } from "./state/writing.ts";
+import { live, useLive } from "./use-live.ts";
 import { useStage } from "./use-stage.ts";
 
 const heading = (trace: Trace) => <LaneHeat trace={trace} />;
@@ -35,7 +34,7 @@ function RunReader({ run }: { run: Run }) {
       traces={traces}
       vocabulary={run.vocabulary}
       fallback={{ trace: followed, position: traces[followed].steps.length - 1 }}
-      live={{ span, pace, heading, onBranch: branches ? branch : undefined }}
+      live={{ span, pace, heading, onBranch: branches ? live.branch : undefined }}
     />
   );
 }
@@ -50,10 +49,10 @@ function useLinkedPrompt(): void {
         const draft = manifest.prompts.find((prompt) => prompt.id === id)?.text;
         // Left in the address, it would replace whatever is typed later.
         if (useView.getState().route === "live") replaceView({ prompt: undefined });
-        if (draft) useLive.setState({ draft, scoring: false });
-        else warn("The link names a prompt that this study does not have.");
+        if (draft) live.configure({ draft, scoring: false });
+        else live.warn("The link names a prompt that this study does not have.");
       },
-      () => warn("The link names a prompt of a study that could not be opened."),
+      () => live.warn("The link names a prompt of a study that could not be opened."),
     );
   }, [id]);
 }

@@ -1,7 +1,6 @@
 import { type KeyboardEvent, memo } from "react";
-import { isBusy, useLive } from "./state/store.ts";
-import { halt } from "./state/task.ts";
-import { submit } from "./state/writing.ts";
+import { isBusy } from "./state/state.ts";
+import { live, useLive } from "./use-live.ts";
 
 export const LiveForm = memo(() => {
   const draft = useLive((state) => state.draft);
@@ -13,7 +12,7 @@ export const LiveForm = memo(() => {
     event.preventDefault();
     // So that Space and the arrows go to the run.
     event.currentTarget.blur();
-    submit();
+    live.submit();
   }
   return (
     <div className="live-form">
@@ -23,7 +22,7 @@ export const LiveForm = memo(() => {
         rows={1}
         dir="auto"
         value={draft}
-        onChange={(event) => useLive.setState({ draft: event.target.value })}
+        onChange={(event) => live.configure({ draft: event.target.value })}
         onKeyDown={onKeyDown}
       />
       {scoring && (
@@ -33,7 +32,7 @@ export const LiveForm = memo(() => {
           rows={1}
           dir="auto"
           value={response}
-          onChange={(event) => useLive.setState({ response: event.target.value })}
+          onChange={(event) => live.configure({ response: event.target.value })}
         />
       )}
       <button
@@ -42,12 +41,12 @@ export const LiveForm = memo(() => {
         onClick={(event) => {
           // After a click, Space should pause the run and not start another.
           if (event.detail > 0) event.currentTarget.blur();
-          submit();
+          live.submit();
         }}
       >
         {scoring ? "Score" : "Generate"}
       </button>
-      <button type="button" disabled={!busy} onClick={() => halt()}>
+      <button type="button" disabled={!busy} onClick={() => live.stop()}>
         Stop
       </button>
     </div>

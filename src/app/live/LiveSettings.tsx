@@ -1,7 +1,7 @@
 import { navigate, useView } from "../navigation.ts";
 import { Menu } from "../ui/Menu.tsx";
 import type { DeviceChoice } from "../url.ts";
-import { useLive } from "./state/store.ts";
+import { live, useLive } from "./use-live.ts";
 
 const LENGTHS = [10, 50, 150, 300];
 
@@ -27,7 +27,7 @@ export function LiveSettings() {
           <select
             id="live-length"
             value={maxNewTokens}
-            onChange={(event) => useLive.setState({ maxNewTokens: Number(event.target.value) })}
+            onChange={(event) => live.configure({ maxNewTokens: Number(event.target.value) })}
           >
             {LENGTHS.map((length) => (
               <option key={length} value={length}>
@@ -44,7 +44,7 @@ export function LiveSettings() {
             value={seed ?? ""}
             onChange={({ target }) => {
               const digits = target.value.replace(/\D/g, "");
-              useLive.setState({ seed: digits ? Number(digits) : undefined });
+              live.configure({ seed: digits ? Number(digits) : undefined });
             }}
           />
         </>

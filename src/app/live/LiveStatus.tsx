@@ -3,9 +3,9 @@ import { quote } from "../../util/errors.ts";
 import { megabytes, plural } from "../../util/format.ts";
 import { saveFile } from "./RunsMenu.tsx";
 import { canGrow, LIVE_PREFIX, type Run } from "./state/run.ts";
-import { writeRunFile } from "./state/saved-runs.ts";
-import { isBusy, useLive } from "./state/store.ts";
-import { halt } from "./state/task.ts";
+import { writeRunFile } from "./state/run-file.ts";
+import { isBusy } from "./state/state.ts";
+import { live, useLive } from "./use-live.ts";
 import { usePlan } from "./use-plan.ts";
 
 const STAGES = {
@@ -25,7 +25,7 @@ export function Loading() {
       {counting
         ? `${STAGES[progress.stage]}: ${megabytes(progress.done)} of ${megabytes(progress.total)}`
         : "Starting the model…"}
-      <button type="button" className="link" onClick={() => halt()}>
+      <button type="button" className="link" onClick={() => live.stop()}>
         Cancel
       </button>
     </>

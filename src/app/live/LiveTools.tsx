@@ -6,9 +6,8 @@ import { LiveSettings } from "./LiveSettings.tsx";
 import { ModelMenu } from "./ModelMenu.tsx";
 import { RunsMenu } from "./RunsMenu.tsx";
 import { SamplerMenu } from "./SamplerMenu.tsx";
-import { closeRun } from "./state/player.ts";
-import { useLive } from "./state/store.ts";
 import { Transport } from "./Transport.tsx";
+import { live, useLive } from "./use-live.ts";
 
 /** A browser that refuses full screen still presents, in its window. */
 export const fillScreen = () => document.documentElement.requestFullscreen?.().catch(() => {});
@@ -26,13 +25,13 @@ export const LiveTools = memo(() => {
           type="button"
           className={scoring ? "on" : undefined}
           aria-pressed={scoring}
-          onClick={() => useLive.setState({ scoring: !scoring })}
+          onClick={() => live.configure({ scoring: !scoring })}
         >
           Score a text
         </button>
         <span className="spring" />
         {hasRun && (
-          <button type="button" title="Back to the prepared prompts and the recordings" onClick={closeRun}>
+          <button type="button" title="Back to the prepared prompts and the recordings" onClick={live.closeRun}>
             Prompts
           </button>
         )}

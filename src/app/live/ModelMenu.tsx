@@ -7,8 +7,7 @@ import { Menu } from "../ui/Menu.tsx";
 import { exportChoice } from "./model/catalogue.ts";
 import { clearKept, estimateFit, type MenuEntry } from "./model/menu-entries.ts";
 import type { LiveDevice } from "./model/model-worker.ts";
-import { measureDevice, useMeasured } from "./state/measure.ts";
-import { useLive } from "./state/store.ts";
+import { live, useLive } from "./use-live.ts";
 import { useKeptBytes, usePlan } from "./use-plan.ts";
 
 export const MODEL_MENU = "model-menu";
@@ -80,11 +79,11 @@ function HubForm() {
 }
 
 function Measure() {
-  const { name, tokens = 0, tokensPerSecond } = useMeasured();
+  const { name, tokens = 0, tokensPerSecond } = useLive((state) => state.measured) ?? {};
   const measuring = useLive(({ status }) => status === "measuring");
   return (
     <p className="fields">
-      <button type="button" onClick={measureDevice}>
+      <button type="button" onClick={live.measureDevice}>
         Measure this device
       </button>
       <span aria-live="polite">

@@ -1,34 +1,25 @@
 import { modelName } from "../../trace/model-name.ts";
-import { addErrorContext, quote } from "../../util/errors.ts";
+import { quote } from "../../util/errors.ts";
 import { DeleteButton } from "../ui/DeleteButton.tsx";
 import { download } from "../ui/download.ts";
 import { FileButton } from "../ui/FileButton.tsx";
 import { IconButton } from "../ui/Icon.tsx";
 import { Menu } from "../ui/Menu.tsx";
-import { openRun } from "./state/player.ts";
-import { newKey } from "./state/run.ts";
-import { deleteRun, keepSoon, listRuns, readRun, type SavedRun, useSavedRuns } from "./state/saved-runs.ts";
+import type { SavedRun } from "./state/saved-run.ts";
+import { live, useLive } from "./use-live.ts";
 
 const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export const saveFile = (promptId: string, file: Blob) => download(`thermoscope-${promptId}.jsonl`, file);
 
-function openFile(file: File): void {
-  openRun(async () => {
-    const run = await readRun(file, newKey()).catch((error) => Promise.reject(addErrorContext(file.name, error)));
-    keepSoon(run);
-    return run;
-  });
-}
-
 export function RunButton({ saved, shown, onOpen }: { saved: SavedRun; shown?: number; onOpen(): void }) {
-  const { key, prompt, provenance, temperatures, supplied, savedAt, file } = saved;
+  const { prompt, provenance, temperatures, supplied, savedAt } = saved;
   return (
     <button
       type="button"
       onClick={() => {
         onOpen();
-        openRun(() => readRun(file, key), shown);
+        live.openSaved(saved, shown);
       }}
     >
       <span dir="auto">{prompt.text ?? prompt.id}</span>
@@ -46,15 +37,15 @@ function Row({ saved, close }: { saved: SavedRun; close(): void }) {
     <li>
       <RunButton saved={saved} onOpen={close} />
       <IconButton icon="save" label={`Download ${name}`} onClick={() => saveFile(saved.prompt.id, saved.file)} />
-      <DeleteButton name={name} onDelete={() => deleteRun(saved.key)} />
+      <DeleteButton name={name} onDelete={() => live.deleteRun(saved.key)} />
     </li>
   );
 }
 
 export function RunsMenu() {
-  const runs = useSavedRuns();
+  const runs = useLive((state) => state.savedRuns);
   return (
-    <Menu label="Runs" className="tool runs-menu" onOpen={listRuns}>
+    <Menu label="Runs" className="tool runs-menu" onOpen={live.listRuns}>
       {(close) => (
         <>
           <h2>Runs in this browser</h2>
@@ -63,7 +54,7 @@ export function RunsMenu() {
             accept=".jsonl,.json,.ndjson"
             onFiles={([file]) => {
               close();
-              openFile(file);
+              live.openFile(file);
             }}
           >
             Open a file

@@ -3,11 +3,11 @@ import { type Truncation, truncates, truncationName } from "../../trace/sampler.
 import { Choice } from "../ui/Choice.tsx";
 import { Menu } from "../ui/Menu.tsx";
 import { NumberField } from "../ui/NumberField.tsx";
-import { useLive } from "./state/store.ts";
+import { live, useLive } from "./use-live.ts";
 
 export function SamplerMenu() {
   const truncation = useLive((state) => state.truncation);
-  const set = (change: Truncation) => useLive.setState({ truncation: { ...truncation, ...change } });
+  const set = (change: Truncation) => live.setTruncation({ ...truncation, ...change });
   const on = truncates(truncation);
   return (
     <Menu
@@ -44,7 +44,7 @@ export function SamplerMenu() {
             ]}
             onChange={(order) => set({ order })}
           />
-          <button type="button" aria-disabled={!on} onClick={() => useLive.setState({ truncation: {} })}>
+          <button type="button" aria-disabled={!on} onClick={() => live.setTruncation({})}>
             Unplug
           </button>
         </>

@@ -1,8 +1,8 @@
 import type { MouseEvent } from "react";
 import { IconButton } from "../ui/Icon.tsx";
-import { playOrPause, replay, step } from "./state/player.ts";
 import { canGrow, runLength } from "./state/run.ts";
-import { FULL_SPEED, isBusy, PACES, useLive } from "./state/store.ts";
+import { FULL_SPEED, isBusy, PACES } from "./state/state.ts";
+import { live, useLive } from "./use-live.ts";
 import { useTransportKeys } from "./use-stage.ts";
 
 export function Transport() {
@@ -17,15 +17,16 @@ export function Transport() {
   return (
     // biome-ignore lint/a11y: the buttons inside take the keys
     <div className="transport" onClick={letGo}>
-      <IconButton icon="replay" label="Replay" off={!hasRun} onClick={() => replay()} />
-      <IconButton icon="back" label="Step back" keys="Page Up" off={atStart} onClick={() => step(-1)} />
-      <IconButton icon={busy ? "pause" : "play"} label={busy ? "Pause" : "Play"} keys="Space" onClick={playOrPause} />
-      <IconButton icon="forward" label="Step" keys="Page Down" off={atEnd} onClick={() => step(1)} />
-      <select
-        aria-label="Pace"
-        value={pace}
-        onChange={({ target }) => useLive.setState({ pace: Number(target.value) })}
-      >
+      <IconButton icon="replay" label="Replay" off={!hasRun} onClick={() => live.replay()} />
+      <IconButton icon="back" label="Step back" keys="Page Up" off={atStart} onClick={() => live.step(-1)} />
+      <IconButton
+        icon={busy ? "pause" : "play"}
+        label={busy ? "Pause" : "Play"}
+        keys="Space"
+        onClick={live.playOrPause}
+      />
+      <IconButton icon="forward" label="Step" keys="Page Down" off={atEnd} onClick={() => live.step(1)} />
+      <select aria-label="Pace" value={pace} onChange={({ target }) => live.configure({ pace: Number(target.value) })}>
         {PACES.map((value) => (
           <option key={value} value={value}>
             {value === FULL_SPEED ? "Full speed" : `${value} a second`}

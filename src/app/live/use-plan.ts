@@ -1,10 +1,10 @@
 import { useEffect, useState } from "react";
 import type { ModelIndex } from "../../models/card.ts";
 import { useView } from "../navigation.ts";
+import { useCacheChanges } from "./model/cache-changes.ts";
 import { modelIndex } from "./model/catalogue.ts";
 import { keptBytes, listMenuEntries } from "./model/menu-entries.ts";
 import { type LiveDevice, pickDevice } from "./model/model-worker.ts";
-import { useLive } from "./state/store.ts";
 
 /** The models on offer, and the model and device that the next run will use. With no server, Generate says why. */
 export function usePlan() {
@@ -13,7 +13,7 @@ export function usePlan() {
   const [device, setDevice] = useState<LiveDevice>();
   const [index, setIndex] = useState<ModelIndex>();
   useEffect(() => void pickDevice(choice).then(setDevice, () => setDevice(undefined)), [choice]);
-  const cacheChanges = useLive((state) => state.cacheChanges);
+  const cacheChanges = useCacheChanges();
   // biome-ignore lint/correctness/useExhaustiveDependencies: loading a model may have had the server prepare it
   useEffect(() => void modelIndex().then(setIndex, () => setIndex({ cards: [], prepares: false })), [cacheChanges]);
   const menu = index && listMenuEntries(index, model);
@@ -23,7 +23,7 @@ export function usePlan() {
 /** How much of a model this browser keeps. Undefined until that is known. */
 export function useKeptBytes(prefix: string | undefined): number | undefined {
   const [bytes, setBytes] = useState<number>();
-  const cacheChanges = useLive((state) => state.cacheChanges);
+  const cacheChanges = useCacheChanges();
   // biome-ignore lint/correctness/useExhaustiveDependencies: the count stands for the cache's contents
   useEffect(() => void (prefix ? keptBytes(prefix).then(setBytes) : setBytes(0)), [prefix, cacheChanges]);
   return bytes;

@@ -2,9 +2,9 @@ import { greatestIndex } from "d3";
 import { useMemo } from "react";
 import { useView } from "../navigation.ts";
 import { useKeys } from "../reading/use-token-keys.ts";
-import { currentPace, playOrPause, step } from "./state/player.ts";
 import { type Run, rewindTraces } from "./state/run.ts";
-import { useLive } from "./state/store.ts";
+import { currentPace } from "./state/state.ts";
+import { live, useLive } from "./use-live.ts";
 
 /** A run as it is on screen: its traces so far, the one that is followed, and while tokens arrive, their pace. */
 export function useStage(run: Run) {
@@ -20,6 +20,6 @@ export function useStage(run: Run) {
 
 /** A clicker sends Page Down and Page Up. */
 export function useTransportKeys(): void {
-  useKeys({ PageDown: () => step(1), PageUp: () => step(-1) });
-  useKeys({ " ": playOrPause }, { repeat: false });
+  useKeys({ PageDown: () => live.step(1), PageUp: () => live.step(-1) });
+  useKeys({ " ": live.playOrPause }, { repeat: false });
 }

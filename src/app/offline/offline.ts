@@ -6,9 +6,7 @@ import { listStudyFiles, RANKINGS_FILE } from "../../study/manifest.ts";
 import { fileUrl } from "../../study/stores/http.ts";
 import { errorMessage } from "../../util/errors.ts";
 import { modelIndex, parseExport } from "../live/model/catalogue.ts";
-import { closeModel } from "../live/model/loaded-model.ts";
-import { useLive } from "../live/state/store.ts";
-import { withModel } from "../live/state/task.ts";
+import { live } from "../live/use-live.ts";
 import { useView } from "../navigation.ts";
 import { fetchOpenStudy, queryClient, studyName, studyQuery } from "../queries.ts";
 import { siteListingsQuery } from "../studies/study-catalogue.ts";
@@ -96,23 +94,6 @@ async function storeFiles(): Promise<void> {
   for (const other of await copies()) if (other !== name) await caches.delete(other);
 }
 
-/** Loads the model anew, since one that is running may never have been kept, and runs one token. */
-async function tryModel(): Promise<void> {
-  const ask = { tokens: [], sampler: { temperature: 1 }, seed: 0, stream: "" };
-  let unkept: string | undefined;
-  const ran = await withModel({
-    status: "scoring",
-    before: closeModel,
-    retry: prepareOffline,
-    work(model) {
-      unkept = model.loaded?.unkept;
-      return model.call((session) => session.next("Hello", 1, [ask]));
-    },
-  });
-  if (!ran) throw new Error(useLive.getState().fault?.title.replace(/\.$/, "") ?? "it was cancelled");
-  if (unkept) throw new Error(`the model could not be kept: ${unkept}`);
-}
-
 export async function prepareOffline(): Promise<void> {
   useOffline.setState({ stage: "model" }, true);
   try {
@@ -120,7 +101,7 @@ export async function prepareOffline(): Promise<void> {
     const { cards, prepares } = await modelIndex();
     const hasModel = prepares || cards.length > 0 || parseExport(useView.getState().model) !== undefined;
     // The model comes first, so that the stored list of models names it.
-    if (hasModel) await tryModel();
+    if (hasModel) await live.tryModel(prepareOffline);
     await storeFiles();
     await navigator.serviceWorker.register("offline.js");
     await navigator.serviceWorker.ready;

@@ -8,10 +8,10 @@ import { Faults } from "../live/Faults.tsx";
 import { useHeat } from "../live/LaneHeat.tsx";
 import { Loading, useStateWord } from "../live/LiveStatus.tsx";
 import { fillScreen } from "../live/LiveTools.tsx";
-import { pause } from "../live/state/player.ts";
 import type { Run } from "../live/state/run.ts";
-import { FULL_SPEED, PACES, useLive } from "../live/state/store.ts";
+import { FULL_SPEED, PACES } from "../live/state/state.ts";
 import { Transport } from "../live/Transport.tsx";
+import { live, useLive } from "../live/use-live.ts";
 import { useStage } from "../live/use-stage.ts";
 import { navigate } from "../navigation.ts";
 import { Caveats } from "../reading/Caveats.tsx";
@@ -40,7 +40,8 @@ const KEYS = [
 const TALKING_PACE = 4;
 
 function changePace(by: number): void {
-  useLive.setState(({ pace }) => ({ pace: PACES[PACES.indexOf(pace) + by] ?? pace }));
+  const { pace } = live.store.getState();
+  live.configure({ pace: PACES[PACES.indexOf(pace) + by] ?? pace });
 }
 
 function Label({ run }: { run: Run }) {
@@ -65,15 +66,15 @@ export default function Present() {
   const [choosing, setChoosing] = useState(false);
   const leave = () => navigate({ route: "live" });
   function choose(): void {
-    pause();
+    live.pause();
     setChoosing(!choosing);
   }
 
   useEffect(() => {
-    const { pace } = useLive.getState();
-    if (pace === FULL_SPEED) useLive.setState({ pace: TALKING_PACE });
+    const { pace } = live.store.getState();
+    if (pace === FULL_SPEED) live.configure({ pace: TALKING_PACE });
     return () => {
-      useLive.setState({ pace });
+      live.configure({ pace });
       if (document.fullscreenElement) document.exitFullscreen();
     };
   }, []);
@@ -90,7 +91,7 @@ export default function Present() {
   // With only a clicker in hand, the first prompt on offer is the way to begin.
   function begin(): void {
     // A recording that has just been chosen may still be on its way.
-    if (useLive.getState().status !== "opening")
+    if (live.store.getState().status !== "opening")
       document.querySelector<HTMLElement>(".invitation .choices button")?.click();
   }
   useKeys(staged ? {} : { PageDown: begin, ArrowRight: begin }, { repeat: false });

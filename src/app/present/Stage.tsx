@@ -3,9 +3,8 @@ import { hasTail } from "../../metrics/kernel.ts";
 import type { Lens } from "../../metrics/reading.ts";
 import { truncates } from "../../trace/sampler.ts";
 import { useHeat } from "../live/LaneHeat.tsx";
-import { playOrPause, replay, step } from "../live/state/player.ts";
 import type { Run } from "../live/state/run.ts";
-import { setHeat, useLive } from "../live/state/store.ts";
+import { live } from "../live/use-live.ts";
 import { useStage } from "../live/use-stage.ts";
 import { followLane, useView } from "../navigation.ts";
 import { useKeys } from "../reading/use-token-keys.ts";
@@ -14,7 +13,7 @@ import { BigLane } from "./BigLane.tsx";
 import { BigLeak } from "./BigLeak.tsx";
 
 function togglePlug(): void {
-  useLive.setState(({ truncation }) => ({ truncation: truncates(truncation) ? {} : { top_p: 0.9, order: "before" } }));
+  live.setTruncation(truncates(live.store.getState().truncation) ? {} : { top_p: 0.9, order: "before" });
 }
 
 export function Stage({ run }: { run: Run }) {
@@ -28,11 +27,11 @@ export function Stage({ run }: { run: Run }) {
   const follow = (by: number) => () => followLane(traces.at((followed + by) % traces.length)?.id);
   const turn = (by: number) => () => {
     const turned = Math.round(100 * (heat + by)) / 100;
-    if (turnable && onSlider(turned)) setHeat(trace.id, turned);
+    if (turnable && onSlider(turned)) live.setHeat(trace.id, turned);
   };
   useKeys({
-    ArrowRight: () => step(1),
-    ArrowLeft: () => step(-1),
+    ArrowRight: () => live.step(1),
+    ArrowLeft: () => live.step(-1),
     ArrowUp: follow(-1),
     ArrowDown: follow(1),
     "+": turn(0.1),
@@ -40,7 +39,7 @@ export function Stage({ run }: { run: Run }) {
     "-": turn(-0.1),
   });
   useKeys(
-    { ".": playOrPause, b: playOrPause, r: () => replay(), t: turnable ? togglePlug : undefined },
+    { ".": live.playOrPause, b: live.playOrPause, r: () => live.replay(), t: turnable ? togglePlug : undefined },
     { repeat: false },
   );
 

@@ -1,5 +1,5 @@
+import type { LiveDevice } from "../../../models/runtime/live-session.ts";
 import { errorMessage } from "../../../util/errors.ts";
-import type { LiveDevice } from "./model-worker.ts";
 
 /** A way on: the same again, the same on wasm, or the model menu. */
 export type Way = "retry" | "wasm" | "models";

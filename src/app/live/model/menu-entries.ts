@@ -11,7 +11,7 @@ import {
   weightBytes,
 } from "../../../models/card.ts";
 import type { Provenance } from "../../../trace/trace.ts";
-import { noteCacheChange } from "../state/store.ts";
+import { noteCacheChange } from "./cache-changes.ts";
 import { cardFor, exportChoice, hubUrl, MODELS_URL, parseExport } from "./catalogue.ts";
 import type { LiveDevice } from "./model-worker.ts";
 

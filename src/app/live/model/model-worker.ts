@@ -3,7 +3,6 @@ import type { ModelSource } from "../../../models/card.ts";
 import type { LiveDevice, LiveSession } from "../../../models/runtime/live-session.ts";
 import type { ByteProgress } from "../../../util/progress.ts";
 import type { DeviceChoice } from "../../url.ts";
-import { newKey } from "../state/run.ts";
 import { Explained } from "./faults.ts";
 
 export type { LiveDevice };
@@ -44,7 +43,7 @@ export class ModelWorker {
       this.end("WorkerCrashed", event.message || "its script could not be loaded");
     });
     if (!navigator.locks) return;
-    const lock = `thermoscope-worker-${newKey()}`;
+    const lock = `thermoscope-worker-${crypto.randomUUID()}`;
     this.session
       .hold(lock)
       .then(() => navigator.locks.request(lock, () => this.end("WorkerCrashed", "it ended without a word")));

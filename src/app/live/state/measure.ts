@@ -1,43 +1,61 @@
-// "Measure this device": a fixed job on the chosen model, which leaves the run on screen alone.
-import { create } from "zustand";
+// Fixed jobs on the chosen model, which leave the run on screen alone.
 import { modelName } from "../../../trace/model-name.ts";
 import { PAPER_TEMPERATURES } from "../../../trace/trace.ts";
-import { workerProvenance } from "../model/loaded-model.ts";
-import { withModel } from "./task.ts";
+import type { Environment } from "./environment.ts";
+import type { LiveStore } from "./state.ts";
+import type { Tasks } from "./tasks.ts";
 
 const PROMPT = "Describe the last lighthouse on a planet with no sea.";
 const MOST_TURNS = 60;
 /** A slow device stops early. */
 const MOST_MS = 5000;
 
-export const useMeasured = create<{ name?: string; tokens?: number; tokensPerSecond?: number }>(() => ({}));
+export function createModelTrials({ getState, setState }: LiveStore, { withModel }: Tasks, { clock }: Environment) {
+  function measureDevice(): void {
+    setState({ measured: undefined });
+    withModel({
+      status: "measuring",
+      retry: measureDevice,
+      async work(model, signal) {
+        const requests = PAPER_TEMPERATURES.map((temperature) => ({
+          tokens: [] as number[],
+          sampler: { temperature },
+          seed: 0,
+          stream: `${temperature}`,
+        }));
+        async function turn() {
+          const { written } = await model.next(PROMPT, MOST_TURNS + 2, requests);
+          signal.throwIfAborted();
+          for (const [i, { step }] of written.entries()) requests[i].tokens.push(step.id);
+        }
+        // The first two turns read the prompt, and on a GPU compile its programs.
+        await turn();
+        await turn();
+        const start = clock.now();
+        let turns = 0;
+        for (; turns < MOST_TURNS && clock.now() - start < MOST_MS; turns++) await turn();
+        const tokens = turns * requests.length;
+        const tokensPerSecond = (1000 * tokens) / (clock.now() - start);
+        setState({ measured: { name: modelName(model.provenance), tokens, tokensPerSecond } });
+      },
+    });
+  }
 
-export function measureDevice(): void {
-  useMeasured.setState({}, true);
-  withModel({
-    status: "measuring",
-    retry: measureDevice,
-    async work(model, signal) {
-      const asks = PAPER_TEMPERATURES.map((temperature) => ({
-        tokens: [] as number[],
-        sampler: { temperature },
-        seed: 0,
-        stream: `${temperature}`,
-      }));
-      async function turn() {
-        const { written } = await model.call((session) => session.next(PROMPT, MOST_TURNS + 2, asks));
-        signal.throwIfAborted();
-        for (const [i, { step }] of written.entries()) asks[i].tokens.push(step.id);
-      }
-      // The first two turns read the prompt, and on a GPU compile its programs.
-      await turn();
-      await turn();
-      const start = performance.now();
-      let turns = 0;
-      for (; turns < MOST_TURNS && performance.now() - start < MOST_MS; turns++) await turn();
-      const tokens = turns * asks.length;
-      const tokensPerSecond = (1000 * tokens) / (performance.now() - start);
-      useMeasured.setState({ name: modelName(workerProvenance(model)), tokens, tokensPerSecond });
-    },
-  });
+  /** Loads the model anew, since one that is running may never have been kept, and runs one token. Throws if it is not kept. */
+  async function tryModel(retry: () => void): Promise<void> {
+    let unkept: string | undefined;
+    const ran = await withModel({
+      status: "scoring",
+      reload: true,
+      retry,
+      work(model) {
+        unkept = model.unkept;
+        return model.next("Hello", 1, [{ tokens: [], sampler: { temperature: 1 }, seed: 0, stream: "" }]);
+      },
+    });
+    if (!ran) throw new Error(getState().fault?.title.replace(/\.$/, "") ?? "it was cancelled");
+    if (unkept) throw new Error(`the model could not be kept: ${unkept}`);
+  }
+
+  return { measureDevice, tryModel };
 }

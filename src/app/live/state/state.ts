@@ -1,14 +1,17 @@
-import { create } from "zustand";
+import type { StoreApi } from "zustand/vanilla";
 import type { Truncation } from "../../../trace/trace.ts";
 import type { ByteProgress } from "../../../util/progress.ts";
 import type { Fault } from "../model/faults.ts";
 import { DEFAULT_LENGTH, type Run } from "./run.ts";
+import type { SavedRun } from "./saved-run.ts";
 
 export const FULL_SPEED = Number.POSITIVE_INFINITY;
 /** Tokens a second in each lane. */
 export const PACES = [1, 2, 4, 8, FULL_SPEED];
+/** Tokens a second of a replay at full speed: about what a small model writes. */
+const FASTEST_REPLAY = 16;
 
-interface LiveState {
+export interface Settings {
   draft: string;
   /** Whether Live is set to score `response`, and not to generate. */
   scoring: boolean;
@@ -16,9 +19,11 @@ interface LiveState {
   maxNewTokens: number;
   /** Without one, each run takes a new seed. */
   seed?: number;
-  truncation: Truncation;
   pace: number;
+}
 
+export interface LiveState extends Settings {
+  truncation: Truncation;
   status: "idle" | "loading" | "writing" | "scoring" | "measuring" | "opening" | "replaying" | "paused";
   progress?: ByteProgress;
   fault?: Fault;
@@ -28,15 +33,21 @@ interface LiveState {
   run?: Run;
   /** While a run is wound back: how many of its tokens show. */
   shown?: number;
+  /** How many more tokens to write. Each press of Step adds one, so that none is lost while the model thinks. */
+  turns: number;
   /** Temperatures that lanes have been turned to, by trace id. */
   heat: Record<string, number>;
-  /** Goes up whenever the browser gains or loses a model's files. */
-  cacheChanges: number;
   /** Of the model's last stretch of writing. */
   speed?: { threads: number; tokensPerSecond?: number };
+  /** The result of "Measure this device". */
+  measured?: { name: string; tokens: number; tokensPerSecond: number };
+  /** Newest first. */
+  savedRuns: SavedRun[];
 }
 
-export const useLive = create<LiveState>(() => ({
+export type LiveStore = StoreApi<LiveState>;
+
+export const INITIAL_STATE: LiveState = {
   draft: "",
   scoring: false,
   response: "",
@@ -45,18 +56,21 @@ export const useLive = create<LiveState>(() => ({
   pace: FULL_SPEED,
   status: "idle",
   warnings: [],
+  turns: 0,
   heat: {},
-  cacheChanges: 0,
-}));
+  savedRuns: [],
+};
 
-export const noteCacheChange = () => useLive.setState(({ cacheChanges }) => ({ cacheChanges: cacheChanges + 1 }));
-
-export function warn(warning: string): void {
-  useLive.setState(({ warnings }) => ({ warnings: [...new Set([...warnings, warning])] }));
-}
+export const addWarning = (warning: string) => (state: LiveState) => ({
+  warnings: [...new Set([...state.warnings, warning])],
+});
 
 export const isBusy = ({ status }: LiveState) => status !== "idle" && status !== "paused";
 
-export function setHeat(trace: string, temperature: number): void {
-  useLive.setState(({ heat }) => ({ heat: { ...heat, [trace]: temperature } }));
+export const replayPace = ({ pace }: LiveState) => Math.min(FASTEST_REPLAY, pace);
+
+/** While tokens arrive by themselves: how many each second. */
+export function currentPace(state: LiveState): number | undefined {
+  if (state.status === "replaying") return replayPace(state);
+  return state.status === "writing" && state.turns === FULL_SPEED ? state.pace : undefined;
 }

@@ -1,0 +1,38 @@
+// Live's state, and every action that changes it. Views read the one and call the others.
+import { createStore, type StoreApi } from "zustand/vanilla";
+import type { Truncation } from "../../../trace/trace.ts";
+import type { Environment } from "./environment.ts";
+import { createKeeper } from "./keeper.ts";
+import { createModelTrials } from "./measure.ts";
+import { createPlayer } from "./player.ts";
+import { addWarning, INITIAL_STATE, type LiveState, type Settings } from "./state.ts";
+import { createTasks } from "./tasks.ts";
+import { createWriter } from "./writer.ts";
+
+export function createController(environment: Environment) {
+  const store = createStore(() => INITIAL_STATE);
+  const keeper = createKeeper(store, environment);
+  const tasks = createTasks(store, keeper, environment);
+  const writer = createWriter(store, tasks, environment);
+  const { setState } = store;
+  return {
+    store: store as Omit<StoreApi<LiveState>, "setState">,
+    ...createPlayer(store, tasks, writer, keeper, environment),
+    ...createModelTrials(store, tasks, environment),
+    submit: writer.submit,
+    generate: writer.generate,
+    branch: writer.branch,
+    stop: () => tasks.halt(),
+    noteChoice: tasks.noteChoice,
+    keepNow: tasks.keepNow,
+    listRuns: keeper.list,
+    deleteRun: keeper.remove,
+    configure: (settings: Partial<Settings>) => setState(settings),
+    setTruncation: (truncation: Truncation) => setState({ truncation }),
+    setHeat: writer.setHeat,
+    warn: (warning: string) => setState(addWarning(warning)),
+    dismissWarning: (warning: string) =>
+      setState(({ warnings }) => ({ warnings: warnings.filter((other) => other !== warning) })),
+    dismissFault: () => setState({ fault: undefined }),
+  };
+}

@@ -1,0 +1,15 @@
+import type { Model, ModelRequest } from "../model/model.ts";
+import type { RunStorage } from "./saved-run.ts";
+
+/** All that the controller needs from outside. The page gives it the browser's, and a test its own. */
+export interface Environment {
+  openModel(request: ModelRequest): Promise<Model>;
+  storage: RunStorage;
+  clock: { now(): number; sleep(ms: number): Promise<void> };
+  /** How often a run at full speed is drawn. */
+  redrawMs: number;
+  /** What the page's address chooses. */
+  chosen(): Pick<ModelRequest, "choice" | "device"> & { temperatures: number[]; trace?: string };
+  /** Makes the inspector follow the newest token of a trace, or by default of the hottest. */
+  followLane(trace: string | undefined): void;
+}

@@ -1,0 +1,196 @@
+// What the model does for Live: write, go on, branch and score.
+
+import { checkPromptText } from "../../../trace/limits.ts";
+import { lastSampler, plainSampler, sameSampler } from "../../../trace/sampler.ts";
+import type { Provenance, Sampler, Trace } from "../../../trace/trace.ts";
+import { errorMessage } from "../../../util/errors.ts";
+import type { Model } from "../model/model.ts";
+import type { Environment } from "./environment.ts";
+import { addBranch, appendStep, canGrow, MOST_TRACES, newRun, type Run, streamName, tokenLimit } from "./run.ts";
+import { addWarning, FULL_SPEED, type LiveStore } from "./state.ts";
+import type { Tasks } from "./tasks.ts";
+
+interface Start {
+  /** The one trace to write, if not all. */
+  only?: string;
+  /** A branch that has no token of its own yet, and that token, unless it is to be drawn. */
+  fresh?: { id: string; pick?: number };
+  /** Called when the first turn is on screen. */
+  onFirst?: () => void;
+}
+
+/** A trace that went on elsewhere names both devices. */
+function onDevice(trace: Trace, device: string): Trace {
+  const devices = trace.provenance.device?.split(", ") ?? [];
+  if (devices.includes(device)) return trace;
+  return { ...trace, provenance: { ...trace.provenance, device: [...devices, device].join(", ") } };
+}
+
+export type Writer = ReturnType<typeof createWriter>;
+
+export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, environment: Environment) {
+  const { halt, keepPace, publish, withModel } = tasks;
+  const { clock, chosen, followLane } = environment;
+
+  const setHeat = (trace: string, temperature: number) =>
+    setState(({ heat }) => ({ heat: { ...heat, [trace]: temperature } }));
+
+  function currentSampler(trace: Trace): Sampler {
+    const { heat, truncation } = getState();
+    return { ...truncation, temperature: heat[trace.id] ?? lastSampler(trace).temperature };
+  }
+
+  /** Nothing of `run` shows until its first turn is written, so a run that cannot start leaves the last one on screen. */
+  async function write(model: Model, signal: AbortSignal, run: Run, { only, fresh, onFirst }: Start = {}) {
+    const growing = () => run.traces.filter((trace) => canGrow(trace) && (only ?? trace.id) === trace.id);
+    const room = Math.max(...growing().map(tokenLimit));
+    const measured = { tokens: 0, ms: 0 };
+    for (let lanes = growing(), turn = 0; lanes.length > 0; lanes = growing(), turn++) {
+      const start = clock.now();
+      const requests = lanes.map((trace) => ({
+        tokens: trace.steps.map(({ id }) => id),
+        sampler: currentSampler(trace),
+        seed: trace.provenance.seed ?? 0,
+        stream: streamName(trace),
+        pick: turn === 0 && trace.id === fresh?.id ? fresh.pick : undefined,
+      }));
+      const { written, names } = await model.next(run.prompt.text ?? "", room, requests);
+      signal.throwIfAborted();
+
+      for (const [id, name] of names) run.vocabulary.set(id, name);
+      const traces = run.traces.map((trace) => {
+        const lane = lanes.indexOf(trace);
+        if (lane < 0) return trace;
+        const [{ step, isEnd }, { sampler, pick }] = [written[lane], requests[lane]];
+        return appendStep(
+          onDevice(trace, model.device),
+          pick === undefined ? step : { ...step, picked: true },
+          sampler,
+          isEnd,
+        );
+      });
+      run = { ...run, traces };
+      // The first turn also reads the prompt, and a slower pace only adds waiting, so neither counts.
+      if (turn > 0)
+        Object.assign(measured, { tokens: measured.tokens + lanes.length, ms: measured.ms + clock.now() - start });
+      const speed = { threads: model.threads, tokensPerSecond: (1000 * measured.tokens) / measured.ms || undefined };
+      const { turns, pace } = getState();
+      publish({ run, speed, shown: undefined }, turn === 0 || turns < FULL_SPEED || pace < FULL_SPEED);
+      if (turn === 0) onFirst?.();
+
+      if (turns <= 1) return;
+      if (turns === FULL_SPEED) await keepPace(start, pace);
+      else setState({ turns: turns - 1 });
+      signal.throwIfAborted();
+    }
+  }
+
+  function refuses(check: () => void): boolean {
+    try {
+      check();
+      return false;
+    } catch (error) {
+      setState({ fault: { title: `This cannot be used: ${errorMessage(error)}.`, ways: [] } });
+      return true;
+    }
+  }
+
+  function settings() {
+    const { draft, truncation, maxNewTokens, seed = Math.floor(Math.random() * 1e6) } = getState();
+    const samplers = chosen().temperatures.map((temperature) => plainSampler({ ...truncation, temperature }));
+    const provenance = (model: Model): Provenance => ({ ...model.provenance, seed, max_new_tokens: maxNewTokens });
+    return { draft, samplers, provenance };
+  }
+
+  /** Starts a run on the draft prompt, and says whether it wrote its `turns`. */
+  async function generate(turns = FULL_SPEED): Promise<boolean> {
+    const { draft, samplers, provenance } = settings();
+    if (refuses(() => checkPromptText(draft))) return false;
+    let started = false;
+    const onFirst = () => {
+      started = true;
+      followLane(undefined);
+    };
+    setState({ turns });
+    return withModel({
+      status: "writing",
+      retry: () => (started ? goOn() : generate(turns)),
+      work(model, signal) {
+        setState({ heat: {} });
+        return write(model, signal, newRun(draft, samplers, provenance(model)), { onFirst });
+      },
+    });
+  }
+
+  /** Writes more of the run on screen. */
+  function goOn(turns = FULL_SPEED): void {
+    halt("paused");
+    const { run } = getState();
+    const author = run?.traces.find(canGrow)?.provenance;
+    if (!run || !author) return;
+    setState({ turns });
+    withModel({
+      status: "writing",
+      author,
+      retry: () => goOn(turns),
+      work: (model, signal) => write(model, signal, run),
+    });
+  }
+
+  /** Goes on beside a trace from `position`, at `temperature`, with the token `pick` or else a new draw. */
+  function branch(parentId: string, position: number, temperature: number, pick?: number): void {
+    if (getState().run?.traces.length === MOST_TRACES) {
+      setState(addWarning(`A run holds up to ${MOST_TRACES} traces. Start another to branch further.`));
+      return;
+    }
+    const allWere = getState().status === "writing" && getState().turns === FULL_SPEED;
+    halt("paused");
+    const before = getState().run;
+    const parent = before?.traces.find(({ id }) => id === parentId);
+    if (!before || !parent) return;
+    const { run, branch: fresh } = addBranch(before, parent, position);
+    const { id } = fresh;
+    let started = false;
+    const onFirst = () => {
+      started = true;
+      followLane(id);
+    };
+    setHeat(id, temperature);
+    setState({ turns: FULL_SPEED });
+    withModel({
+      status: "writing",
+      author: parent.provenance,
+      retry: () => (started ? goOn() : branch(parentId, position, temperature, pick)),
+      work: (model, signal) =>
+        write(model, signal, run, { only: allWere ? undefined : id, fresh: { id, pick }, onFirst }),
+    });
+  }
+
+  /** Reads the draft response as the model's answer to the draft prompt, at each lane's temperature. */
+  function score(): void {
+    const { draft, samplers, provenance } = settings();
+    const response = getState().response;
+    if (refuses(() => checkPromptText(draft) && checkPromptText(response, "response"))) return;
+    withModel({
+      status: "scoring",
+      retry: score,
+      async work(model, signal) {
+        const { written, names } = await model.score(draft, response, samplers);
+        signal.throwIfAborted();
+        const run = newRun(draft, samplers, provenance(model), response);
+        const traces = run.traces.map((trace, lane): Trace => {
+          const [first, ...rest] = written[lane];
+          const sampler = sameSampler(samplers[lane], trace) ? undefined : samplers[lane];
+          return { ...trace, steps: [{ ...first, sampler }, ...rest], end: "supplied" };
+        });
+        publish({ run: { ...run, traces, vocabulary: new Map(names) }, shown: undefined, heat: {}, speed: undefined });
+        followLane(undefined);
+      },
+    });
+  }
+
+  /** What the form's button does. */
+  const submit = (turns?: number) => (getState().scoring ? score() : generate(turns));
+
+  return { submit, generate, goOn, branch, setHeat };
+}

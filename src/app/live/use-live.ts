@@ -1,0 +1,29 @@
+// The page's one controller, given the browser's model, storage and clock.
+import { createStore, del, set, values } from "idb-keyval";
+import { useStore } from "zustand";
+import { followLane, pageView, useView } from "../navigation.ts";
+import { parseLanes } from "../url.ts";
+import { openModel } from "./model/open-model.ts";
+import { createController } from "./state/controller.ts";
+import type { LiveState } from "./state/state.ts";
+
+const runs = createStore("thermoscope-runs", "runs");
+
+export const live = createController({
+  openModel,
+  storage: { list: () => values(runs), put: (saved) => set(saved.key, saved, runs), delete: (key) => del(key, runs) },
+  clock: { now: () => performance.now(), sleep: (ms) => new Promise((resolve) => setTimeout(resolve, ms)) },
+  // Wasm takes up to four cores, so with no more, drawing slows the model.
+  redrawMs: navigator.hardwareConcurrency > 4 ? 60 : 300,
+  chosen() {
+    const view = pageView("live");
+    return { choice: view.model, device: view.device, temperatures: parseLanes(view), trace: view.trace };
+  },
+  followLane,
+});
+
+export const useLive = <T>(select: (state: LiveState) => T) => useStore(live.store, select);
+
+useView.subscribe(live.noteChoice);
+// A hidden tab may be discarded without another word.
+addEventListener("visibilitychange", () => document.hidden && live.keepNow());

@@ -1,0 +1,78 @@
+// Live's controller with no browser: a model of eight letters, storage in a map, and a clock that moves when told to.
+import { createController } from "../../src/app/live/state/controller.ts";
+import { randomStream } from "../../src/math/random.ts";
+import { stepFrom } from "../../src/models/runtime/draw.ts";
+
+const LETTERS = [..."abcdefgh"];
+export const TOKEN_MS = 50;
+export const LOAD_MS = 300;
+
+function fakeClock() {
+  let time = 0;
+  const timers = [];
+  const settle = () => new Promise((resolve) => setImmediate(resolve));
+  return {
+    now: () => time,
+    sleep: (ms) => new Promise<void>((wake) => timers.push({ at: time + ms, wake })),
+    async advance(ms = 60_000) {
+      const end = time + ms;
+      for (await settle(); timers.some(({ at }) => at <= end); await settle()) {
+        const { at, wake } = timers.sort((a, b) => a.at - b.at).shift();
+        time = at;
+        wake();
+      }
+      time = end;
+    },
+  };
+}
+
+/** Its logits depend on the prompt and on every token so far, so a run that was mixed with another shows it. */
+export function fakeStep(prompt, { tokens, sampler, seed, stream, pick = undefined }) {
+  const random = randomStream(0, JSON.stringify([prompt, tokens]));
+  const logits = Float32Array.from(LETTERS, () => 3 * random());
+  const spell = (id) => new TextEncoder().encode(LETTERS[id]);
+  return stepFrom(logits, sampler, pick ?? randomStream(seed, `${stream}/${tokens.length}`), spell);
+}
+
+export function fakeStorage() {
+  const runs = new Map();
+  return {
+    runs,
+    list: async () => [...runs.values()],
+    put: async (saved) => void runs.set(saved.key, saved),
+    delete: async (key) => void runs.delete(key),
+  };
+}
+
+export function fakeLive(storage = fakeStorage()) {
+  const clock = fakeClock();
+  const chosen = { choice: "letters", device: "wasm", temperatures: [0.3, 1.5], trace: undefined };
+  const model = { loaded: false, failure: undefined };
+  async function next(prompt, _room, requests) {
+    await clock.sleep(TOKEN_MS);
+    const { failure } = model;
+    model.failure = undefined;
+    if (failure) throw failure;
+    const written = requests.map((request) => ({ step: fakeStep(prompt, request), isEnd: false }));
+    return { written, names: [...LETTERS.entries()] };
+  }
+  const live = createController({
+    async openModel({ choice, onProgress }) {
+      if (!model.loaded) {
+        onProgress();
+        await clock.sleep(LOAD_MS);
+        model.loaded = true;
+      }
+      return { provenance: { model: choice, device: "wasm" }, device: "wasm", threads: 1, next };
+    },
+    storage,
+    clock,
+    redrawMs: 120,
+    chosen: () => ({ ...chosen }),
+    followLane: (trace) => Object.assign(chosen, { trace }),
+  });
+  live.configure({ draft: "Hello", seed: 7, maxNewTokens: 10 });
+  const state = live.store.getState;
+  const texts = () => state().run.traces.map((trace) => trace.steps.map(({ id }) => LETTERS[id]).join(""));
+  return { live, state, texts, wait: clock.advance, chosen, model, storage };
+}
