@@ -1,38 +1,19 @@
-import { Component, lazy, type ReactNode, Suspense } from "react";
-import { errorMessage } from "../../util/errors.ts";
 import { Explore } from "../explore/Explore.tsx";
 import { linkTo, useView } from "../navigation.ts";
+import { Boundary, lazyView } from "../ui/Boundary.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { Header } from "./Header.tsx";
 
 const PAGES = [
   { route: "explore", name: "Explore", Page: Explore },
   // The others stay out of the first download.
-  { route: "live", name: "Live", Page: lazy(() => import("../live/Live.tsx")) },
-  { route: "figures", name: "Figures", Page: lazy(() => import("../figures/Figures.tsx")) },
-  { route: "rate", name: "Rate", Page: lazy(() => import("../rate/Rate.tsx")) },
-  { route: "tour", name: "Tour", Page: lazy(() => import("../tour/Tour.tsx")) },
+  { route: "live", name: "Live", Page: lazyView(() => import("../live/Live.tsx")) },
+  { route: "figures", name: "Figures", Page: lazyView(() => import("../figures/Figures.tsx")) },
+  { route: "rate", name: "Rate", Page: lazyView(() => import("../rate/Rate.tsx")) },
+  { route: "tour", name: "Tour", Page: lazyView(() => import("../tour/Tour.tsx")) },
 ];
 /** It has the screen to itself. */
-const PRESENT = { route: "present", name: "Present", Page: lazy(() => import("../present/Present.tsx")) };
-
-/** Keeps a fault in one page from blanking the screen. */
-class Boundary extends Component<{ children: ReactNode }, { message?: string }> {
-  state: { message?: string } = {};
-
-  static getDerivedStateFromError(error: unknown) {
-    return { message: errorMessage(error) };
-  }
-
-  render() {
-    if (this.state.message === undefined) return this.props.children;
-    return (
-      <Notice title="This view could not be drawn" detail={this.state.message}>
-        <a href="./">Start again</a>
-      </Notice>
-    );
-  }
-}
+const PRESENT = { route: "present", name: "Present", Page: lazyView(() => import("../present/Present.tsx")) };
 
 export function App() {
   const route = useView((view) => view.route);
@@ -45,9 +26,7 @@ export function App() {
       <main>
         <Boundary key={`${route} ${study}`}>
           {page ? (
-            <Suspense>
-              <page.Page />
-            </Suspense>
+            <page.Page />
           ) : (
             <Notice title="There is no such page" detail={`This Thermoscope has no page “${route}”.`}>
               <a href={linkTo("explore")}>Go to Explore</a>

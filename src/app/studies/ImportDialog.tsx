@@ -1,5 +1,7 @@
-import { useState } from "react";
+import { useEffect, useState } from "react";
+import type { Picked } from "../../importers/browser-import.ts";
 import { plural } from "../../util/format.ts";
+import { Modal } from "../ui/Modal.tsx";
 import { type Answers, closeImport, importPicked, useImporting } from "./importing.ts";
 import { removeImported } from "./study-catalogue.ts";
 
@@ -52,9 +54,9 @@ function Progress() {
   );
 }
 
-const showModal = (dialog: HTMLDialogElement | null) => dialog?.showModal();
-
-export default function ImportDialog() {
+/** Imports what was picked, and says how that goes. */
+export default function ImportDialog({ picked }: { picked: Picked[] | Promise<Picked[]> }) {
+  useEffect(() => void importPicked(picked), [picked]);
   const { working, asks, error, done, answers } = useImporting();
   if (!working && !asks && !error && !done) return null;
   const title = done?.title ?? (error ? "Nothing was imported" : asks ? "What was the temperature?" : "Importing…");
@@ -63,8 +65,7 @@ export default function ImportDialog() {
     if (done?.study) removeImported(done.study).then(() => again({ values: done.tempered ? "raw" : "tempered" }));
   }
   return (
-    <dialog ref={showModal} className="card importing" aria-labelledby="import-title" onClose={closeImport}>
-      <h2 id="import-title">{title}</h2>
+    <Modal className="importing" title={title} onClose={closeImport}>
       {working && <Progress />}
       {asks && <Question key={asks} file={asks} />}
       {error && <p role="alert">{error}</p>}
@@ -82,6 +83,6 @@ export default function ImportDialog() {
           </button>
         )}
       </p>
-    </dialog>
+    </Modal>
   );
 }

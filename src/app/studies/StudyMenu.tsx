@@ -1,24 +1,35 @@
-import { lazy, memo, Suspense, useCallback, useState } from "react";
+import { memo, Suspense, useState } from "react";
+import { ErrorBoundary } from "react-error-boundary";
 import type { Picked } from "../../importers/browser-import.ts";
 import { modelName } from "../../trace/model-name.ts";
 import { plural } from "../../util/format.ts";
 import { useOpenStudy } from "../queries.ts";
+import { lazyView, ViewFault } from "../ui/Boundary.tsx";
 import { Menu } from "../ui/Menu.tsx";
+import { Modal } from "../ui/Modal.tsx";
 import { useDrop } from "./use-drop.ts";
 
-// These stay out of the first download.
-const StudyList = lazy(() => import("./StudyList.tsx"));
-const ImportDialog = lazy(() => import("./ImportDialog.tsx"));
+const StudyList = lazyView(() => import("./StudyList.tsx"));
+const ImportDialog = lazyView(() => import("./ImportDialog.tsx"));
+
+function ImportFault({ error, close }: { error: unknown; close(): void }) {
+  return (
+    <Modal className="importing" title="Nothing was imported" onClose={close}>
+      <ViewFault error={error} inline />
+      <p className="fields">
+        <button type="button" onClick={close}>
+          Close
+        </button>
+      </p>
+    </Modal>
+  );
+}
 
 /** Which study is open, the others on offer, and the way in for one's own files. */
 export const StudyMenu = memo(({ shown }: { shown: boolean }) => {
   const provenance = useOpenStudy(shown).data?.manifest.provenance;
-  const [used, setUsed] = useState(false);
-  const onFiles = useCallback(async (picked: Picked[] | Promise<Picked[]>) => {
-    setUsed(true);
-    (await import("./importing.ts")).importPicked(picked);
-  }, []);
-  const over = useDrop(onFiles);
+  const [picked, setPicked] = useState<Picked[] | Promise<Picked[]>>();
+  const over = useDrop(setPicked);
   const names = [...new Set(provenance?.map(modelName))];
   const face = (
     <>
@@ -32,15 +43,17 @@ export const StudyMenu = memo(({ shown }: { shown: boolean }) => {
     <>
       {shown && (
         <Menu label="Studies" face={face} buttonClass="quiet about" className="studies">
-          {(close) => (
-            <Suspense>
-              <StudyList close={close} onFiles={onFiles} />
-            </Suspense>
-          )}
+          {(close) => <StudyList close={close} onFiles={setPicked} />}
         </Menu>
       )}
       {over && <p className="drop-here">Drop to open. Nothing is uploaded.</p>}
-      <Suspense>{used && <ImportDialog />}</Suspense>
+      {picked && (
+        <ErrorBoundary fallbackRender={({ error }) => <ImportFault error={error} close={() => setPicked(undefined)} />}>
+          <Suspense>
+            <ImportDialog picked={picked} />
+          </Suspense>
+        </ErrorBoundary>
+      )}
     </>
   );
 });

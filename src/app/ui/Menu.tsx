@@ -1,4 +1,5 @@
 import { type ReactNode, useId, useRef, useState } from "react";
+import { Boundary } from "./Boundary.tsx";
 
 interface MenuProps {
   label: string;
@@ -33,7 +34,7 @@ export function Menu({ label, face, id, className = "", buttonClass, onOpen, chi
           if (newState === "open") onOpen?.();
         }}
       >
-        {open && children(() => card.current?.hidePopover())}
+        {open && <Boundary inline>{children(() => card.current?.hidePopover())}</Boundary>}
       </aside>
     </>
   );
