@@ -1,7 +1,7 @@
 // What the package promises to scripts. `src/library.ts` is checked against this.
-import type { Prompt, Step, Trace } from "../src/core/trace.js";
+import type { Prompt, Step, Trace } from "./trace.js";
 
-export type { Missing, Prompt, Provenance, Sampler, Step, Tail, Trace } from "../src/core/trace.js";
+export type { Missing, Prompt, Provenance, Sampler, Step, Tail, Trace } from "./trace.js";
 
 /** `head` renormalises over the recorded head, as the paper does. `full` is the whole vocabulary, and needs the tail. */
 export type Scope = "head" | "full";

@@ -3,7 +3,7 @@ import { PLAIN_SAMPLING } from "../models/card.ts";
 import { tokenizerFiles } from "../models/node/tokenizer-files.ts";
 import { buildTrace } from "../models/runtime/decode.ts";
 import { Tokenizer } from "../models/runtime/tokenizer.ts";
-import { withoutPath } from "../trace/model-name.ts";
+import { withoutPath } from "../trace/provenance.ts";
 import { headSizeFor } from "../trace/trace.ts";
 import { addErrorContext, withErrorContext } from "../util/errors.ts";
 import { shortHash } from "../util/hash.ts";

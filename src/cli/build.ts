@@ -1,49 +1,6 @@
-import { readdirSync, statSync } from "node:fs";
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
-import { copyStudy } from "../importers/import-study.ts";
-import type { ModelIndex } from "../models/card.ts";
-import { type PreparedModel, prepareModel } from "../models/node/prepare.ts";
-import { builtApp } from "../site/app-build.ts";
-import { siteStudies, studyIndex } from "../site/site-studies.ts";
-import { INDEX_FILE } from "../study/listing.ts";
-import { createFolder, folderStore, withStudyLock } from "../study/stores/node/folder.ts";
-import { withByteProgress } from "../util/node/progress-bar.ts";
-import { utf8 } from "../util/strings.ts";
+import { buildSite } from "../site/build-site.ts";
 
-export async function build(folders: string[], { out, model: names = [] }: { out: string; model?: string[] }) {
-  const studies = siteStudies(folders);
-  const index = await studyIndex(studies);
-  await withStudyLock(out, () =>
-    createFolder(out, async (site) => {
-      const copy = async (from: string, to: string) => site.write(to, await readFile(from));
-      for (const [name, folder] of studies) {
-        const inside = (path: string) => `studies/${name}/${path}`;
-        await copyStudy(folderStore(folder), {
-          ...site,
-          read: (path) => site.read(inside(path)),
-          write: (path, bytes) => site.write(inside(path), bytes),
-          remove: (path) => site.remove(inside(path)),
-        });
-      }
-      await site.write(INDEX_FILE, utf8(index));
-
-      const models: PreparedModel[] = [];
-      for (const name of new Set(names))
-        models.push(await withByteProgress((report) => prepareModel(name, undefined, report)));
-      for (const { path, card } of models) {
-        for (const file of Object.keys(card.files)) await copy(join(path, file), `models/${card.folder}/${file}`);
-      }
-      const modelIndex: ModelIndex = { cards: models.map(({ card }) => card), prepares: false };
-      await site.write("models/index.json", utf8(JSON.stringify(modelIndex)));
-
-      const app = await builtApp();
-      for (const path of readdirSync(app, { recursive: true, encoding: "utf8" })) {
-        if (statSync(join(app, path)).isFile()) await copy(join(app, path), path);
-      }
-      // Without this, GitHub Pages would leave out files whose names start with an underscore.
-      await site.write(".nojekyll", new Uint8Array(0));
-    }),
-  );
+export async function build(folders: string[], { out, model = [] }: { out: string; model?: string[] }) {
+  await buildSite(out, folders, model);
   console.log(out);
 }

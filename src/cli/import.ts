@@ -1,17 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { classifyFiles } from "../importers/classify.ts";
-import {
-  type ImportOptions,
-  importNotes,
-  importRankings,
-  importStudy,
-  onlyRankings,
-} from "../importers/import-study.ts";
+import { type ImportOptions, importRankings, importStudy, onlyRankings } from "../importers/import-study.ts";
 import { withInputFiles } from "../importers/node/input-files.ts";
 import { tokenizerFiles } from "../models/node/tokenizer-files.ts";
 import { MANIFEST_FILE, RANKINGS_FILE, studyCaveats } from "../study/manifest.ts";
-import { createFolder, folderStore, openStudyFolder, withStudyLock } from "../study/stores/node/folder.ts";
+import { createLockedFolder, folderStore, openStudyFolder, withStudyLock } from "../study/stores/node/folder.ts";
 import { checkTemperature } from "../trace/limits.ts";
 import type { TokenizerJson } from "../trace/token-bytes.ts";
 import { withErrorContext } from "../util/errors.ts";
@@ -46,19 +40,17 @@ export async function importFiles(paths: string[], { out, rankings, temperature,
   await withInputFiles([...paths, rankings ?? []].flat(), async (files) => {
     // Whatever it holds, this one is read as rankings, and so gets their error messages.
     const ballots = rankings && !files.at(-1)?.found ? files.splice(-1) : [];
-    const sorted = await classifyFiles(files);
-    sorted.rankings.push(...ballots);
-    if (onlyRankings(sorted) && existsSync(join(out, MANIFEST_FILE))) {
-      const add = async () => importRankings(sorted.rankings, await openStudyFolder(out), folderStore(out));
+    const classified = await classifyFiles(files);
+    classified.rankings.push(...ballots);
+    if (onlyRankings(classified) && existsSync(join(out, MANIFEST_FILE))) {
+      const add = async () => importRankings(classified.rankings, await openStudyFolder(out), folderStore(out));
       return console.error(`Added ${plural(await withStudyLock(out, add), "row")} to ${RANKINGS_FILE}.`);
     }
     const tokenizer = name ? ((await tokenizerFiles(name)).tokenizer as unknown as TokenizerJson) : undefined;
-    const { manifest } = await withStudyLock(out, () =>
-      createFolder(out, (store) =>
-        withProgress((report) => importStudy(sorted, store, { temperature, values, tokenizer, report })),
-      ),
+    const { study, notes } = await createLockedFolder(out, (store) =>
+      withProgress((report) => importStudy(classified, store, { temperature, values, tokenizer, report })),
     );
-    for (const note of [...importNotes(sorted, manifest), ...studyCaveats(manifest)]) console.error(note);
+    for (const note of [...notes, ...studyCaveats(study.manifest)]) console.error(note);
   });
   console.log(out);
 }

@@ -3,7 +3,7 @@
 import type { Analysis } from "../analysis/analysis.ts";
 import { isImported, studyTitle } from "../study/listing.ts";
 import { type Manifest, studyCaveats } from "../study/manifest.ts";
-import { modelName } from "../trace/model-name.ts";
+import { modelName } from "../trace/provenance.ts";
 import { percent, quantity } from "../util/format.ts";
 import { meanPoints } from "./parts.ts";
 import type { LinePanel, Point, Tone } from "./spec.ts";

@@ -3,18 +3,11 @@ import { isImported } from "../study/listing.ts";
 import type { Manifest } from "../study/manifest.ts";
 import { castOn, type Ranking, studyRankings } from "../study/rankings.ts";
 import { Study } from "../study/reader.ts";
+import type { StudyStore } from "../study/store.ts";
 import { browserFiles, namedStudySource } from "../study/stores/browser.ts";
-import type { StudyStore } from "../study/writer.ts";
 import { addedRankings } from "./ballots.ts";
 import { classifyFiles } from "./classify.ts";
-import {
-  FileLacksTemperature,
-  type ImportOptions,
-  importNotes,
-  importRankings,
-  importStudy,
-  onlyRankings,
-} from "./import-study.ts";
+import { FileLacksTemperature, type ImportOptions, importRankings, importStudy, onlyRankings } from "./import-study.ts";
 import { blobFile } from "./input.ts";
 
 export interface Picked {
@@ -49,12 +42,12 @@ export async function importInBrowser(
   { picked, name, open, ...options }: ImportRequest,
   tell: NonNullable<ImportOptions["report"]>,
 ): Promise<Imported> {
-  const sorted = await classifyFiles(picked.map(({ file, path }) => blobFile(file, path, path.includes("/"))));
-  if (onlyRankings(sorted)) {
+  const files = await classifyFiles(picked.map(({ file, path }) => blobFile(file, path, path.includes("/"))));
+  if (onlyRankings(files)) {
     const study = await Study.open(namedStudySource(open.name, open.base));
-    if (isImported(open.name)) return { rows: await importRankings(sorted.rankings, study, browserStore(open.name)) };
+    if (isImported(open.name)) return { rows: await importRankings(files.rankings, study, browserStore(open.name)) };
     const summaries = await study.summaries();
-    const ballots = await addedRankings(sorted.rankings, summaries, [
+    const ballots = await addedRankings(files.rankings, summaries, [
       ...(await studyRankings(study, summaries)),
       ...castOn(open.ballots, summaries),
     ]);
@@ -67,9 +60,8 @@ export async function importInBrowser(
     tell(progress);
   };
   try {
-    const { manifest } = await importStudy(sorted, browserStore(name), { ...options, report });
-    const hasReplies = sorted.records.some(({ start }) => !/"(steps|provenance)"\s*:/.test(start));
-    return { manifest, notes: importNotes(sorted, manifest), hasReplies };
+    const { study, ...outcome } = await importStudy(files, browserStore(name), { ...options, report });
+    return { manifest: study.manifest, ...outcome };
   } catch (error) {
     if (error instanceof FileLacksTemperature) return { lacksTemperature: error.file };
     throw error;

@@ -1,17 +1,17 @@
 // Tells files apart by what they hold.
 
 import { FORMAT, MANIFEST_FILE, RANKINGS_FILE } from "../study/manifest.ts";
-import type { StudySource } from "../study/reader.ts";
-import { addErrorContext } from "../util/errors.ts";
+import type { StudySource } from "../study/store.ts";
+import { withErrorContext } from "../util/errors.ts";
 import { plural } from "../util/format.ts";
 import { decodeText } from "../util/lines.ts";
-import { gunzipped, type InputFile, readBytes } from "./input.ts";
+import { gunzipped, type InputFile, readBytes, readWholeFile } from "./input.ts";
 import { SHAPES } from "./services/shapes.ts";
 
 /** Enough to get past the longest prompt to a record's telling keys. */
 const START_BYTES = 1 << 18;
 /** Far above the file of any prompt or the manifest of any study. */
-const MOST_WHOLE_BYTES = 500e6;
+export const MAX_WHOLE_MB = 500;
 
 type Kind = "tokenizer" | "requests" | "records" | "rankings";
 export type ClassifiedFile = InputFile & { start: string };
@@ -25,7 +25,7 @@ export interface ClassifiedFiles extends Record<Exclude<Kind, "rankings">, Class
 
 const key = (names: string) => new RegExp(`"(${names})"\\s*:`);
 const RECORD_KEYS = key(["steps|prompt_id|custom_id|\\w*logprobs", ...SHAPES.flatMap(({ keys }) => keys)].join("|"));
-const isLitter = ({ found, name }: InputFile) => found && /(^|\/)(__MACOSX\/|\.[^/]*$|Thumbs\.db$)/.test(name);
+const isSystemFile = ({ found, name }: InputFile) => found && /(^|\/)(__MACOSX\/|\.[^/]*$|Thumbs\.db$)/.test(name);
 
 function classifyStart(start: string, found: boolean | undefined): Kind | undefined {
   if (!/^\s*(\{|\[\s*([[\]{]|$))/.test(start))
@@ -36,31 +36,25 @@ function classifyStart(start: string, found: boolean | undefined): Kind | undefi
   return !found || RECORD_KEYS.test(start) ? "records" : undefined;
 }
 
-function whyNot(start: string): string {
+function explainRefusal(start: string): string {
   if (!start.trim()) return "the file is empty";
   if (/^\s*(data|event):/.test(start)) return "this is a stream of events; save the reply with streaming off";
   return "this is not a study, trace JSONL, a saved reply, a tokenizer.json, or a rankings CSV with the columns prompt_id, panel, rater, temperature and rank";
 }
 
-export async function wholeFile(file: InputFile): Promise<Uint8Array> {
-  const bytes = file.size > MOST_WHOLE_BYTES ? undefined : await readBytes(file, MOST_WHOLE_BYTES + 1);
-  if (!bytes || bytes.length > MOST_WHOLE_BYTES) throw new Error("the file is larger than the limit of 500 MB");
-  return bytes;
-}
-
-function studyAt(folder: string, files: InputFile[]): StudySource {
+function studyInFolder(folder: string, files: InputFile[]): StudySource {
   const byPath = new Map(files.map((file) => [file.name.slice(folder.length), file]));
   return {
     name: folder.replace(/\/$/, "") || ".",
     async read(path) {
       const file = byPath.get(path);
-      return file && wholeFile(file);
+      return file && readWholeFile(file, MAX_WHOLE_MB);
     },
   };
 }
 
-async function sortInto(sorted: ClassifiedFiles, files: InputFile[]): Promise<void> {
-  let rest = files.filter((file) => !isLitter(file));
+async function classifyInto(classified: ClassifiedFiles, files: InputFile[]): Promise<void> {
+  let rest = files.filter((file) => !isSystemFile(file));
   for (const { name } of rest.filter((file) => `/${file.name}`.endsWith(`/${MANIFEST_FILE}`))) {
     const folder = name.slice(0, -MANIFEST_FILE.length);
     const manifest = rest.find((file) => file.name === name);
@@ -68,20 +62,24 @@ async function sortInto(sorted: ClassifiedFiles, files: InputFile[]): Promise<vo
     const isOwn = ({ name }: InputFile) =>
       name.startsWith(folder) &&
       (name.endsWith(".parquet") || [MANIFEST_FILE, RANKINGS_FILE].includes(name.slice(folder.length)));
-    sorted.studies.push(studyAt(folder, rest.filter(isOwn)));
+    classified.studies.push(studyInFolder(folder, rest.filter(isOwn)));
     rest = rest.filter((file) => !isOwn(file));
   }
   for (const file of rest) {
-    const inner = await sortFile(sorted, file).catch((error) => Promise.reject(addErrorContext(file.name, error)));
-    if (inner) await sortInto(sorted, inner);
+    const inner = await withErrorContext(file.name, () => classifyFile(classified, file));
+    if (inner) await classifyInto(classified, inner);
   }
 }
 
-/** Gives back the files of a zip, which are still to be sorted. */
-async function sortFile(sorted: ClassifiedFiles, file: InputFile, unpacked = false): Promise<InputFile[] | undefined> {
+/** Gives back the files of a zip, which are still to be classified. */
+async function classifyFile(
+  classified: ClassifiedFiles,
+  file: InputFile,
+  unpacked = false,
+): Promise<InputFile[] | undefined> {
   const bytes = (await readBytes(file, START_BYTES)).subarray(0, START_BYTES);
   const startsWith = (...magic: number[]) => magic.every((byte, i) => bytes[i] === byte);
-  if (startsWith(0x1f, 0x8b) && !unpacked) return sortFile(sorted, gunzipped(file), true);
+  if (startsWith(0x1f, 0x8b) && !unpacked) return classifyFile(classified, gunzipped(file), true);
   if (startsWith(0x50, 0x4b, 3, 4)) {
     // A spreadsheet, a checkpoint of PyTorch and NumPy's archive are zips too.
     if (!/\.(xlsx|ods|docx|pth?|npz)$/i.test(file.name)) return (await import("./zip.ts")).unzipped(file);
@@ -95,15 +93,22 @@ async function sortFile(sorted: ClassifiedFiles, file: InputFile, unpacked = fal
   // Skipping UTF-16 text would lose what may well be traces or ballots.
   const isWide = startsWith(0xff, 0xfe) || startsWith(0xfe, 0xff);
   if (isWide || (!kind && !file.found && !bytes.includes(0))) decodeText(bytes, undefined, true);
-  if (kind) sorted[kind].push({ ...file, start: start.slice(0, 1000) });
-  else if (file.found) sorted.skipped.push(file.name);
-  else throw new Error(whyNot(start));
+  if (kind) classified[kind].push({ ...file, start: start.slice(0, 1000) });
+  else if (file.found) classified.skipped.push(file.name);
+  else throw new Error(explainRefusal(start));
 }
 
 export async function classifyFiles(files: InputFile[]): Promise<ClassifiedFiles> {
-  const sorted: ClassifiedFiles = { studies: [], tokenizer: [], requests: [], records: [], rankings: [], skipped: [] };
-  await sortInto(sorted, files);
-  return sorted;
+  const classified: ClassifiedFiles = {
+    studies: [],
+    tokenizer: [],
+    requests: [],
+    records: [],
+    rankings: [],
+    skipped: [],
+  };
+  await classifyInto(classified, files);
+  return classified;
 }
 
 export function skippedNote({ skipped }: ClassifiedFiles): string[] {

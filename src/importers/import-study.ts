@@ -1,18 +1,20 @@
 // Makes a study of whatever files people have. The page's worker and `thermoscope import` both call this.
 
+import { copyStudy } from "../study/copy.ts";
 import { type Failure, MANIFEST_FILE, type Manifest, RANKINGS_FILE } from "../study/manifest.ts";
-import { rankingsCsv, studyRankings } from "../study/rankings.ts";
-import { Study, type StudySource } from "../study/reader.ts";
-import { type StudyStore, StudyWriter } from "../study/writer.ts";
+import { studyRankings, writeRankings } from "../study/rankings.ts";
+import { Study } from "../study/reader.ts";
+import type { StudyStore } from "../study/store.ts";
+import { StudyWriter } from "../study/writer.ts";
 import { nameTokens, type TokenizerJson, tokenBytes } from "../trace/token-bytes.ts";
-import { addErrorContext, quote } from "../util/errors.ts";
+import { addErrorContext, quote, withErrorContext } from "../util/errors.ts";
 import { decodeText } from "../util/lines.ts";
-import { utf8 } from "../util/strings.ts";
+import type { ImportProgress } from "../util/progress.ts";
 import { parseJson } from "../util/validate.ts";
 import { addedRankings } from "./ballots.ts";
-import { type ClassifiedFile, type ClassifiedFiles, skippedNote, wholeFile } from "./classify.ts";
+import { type ClassifiedFile, type ClassifiedFiles, MAX_WHOLE_MB, skippedNote } from "./classify.ts";
 import { Collector } from "./collector.ts";
-import { blobFile, type InputFile } from "./input.ts";
+import { blobFile, type InputFile, readWholeFile } from "./input.ts";
 import { eachRecord } from "./records.ts";
 import { ReplyReader } from "./services/reader.ts";
 import { NoTemperature, type ReadOptions, readTraceJson } from "./trace-jsonl/read.ts";
@@ -25,9 +27,6 @@ export interface ImportOptions extends Pick<ReadOptions, "temperature" | "values
   tokenizer?: TokenizerJson;
   report?(progress: ImportProgress): void;
 }
-
-/** The traces that have been read so far, and then the prompts whose features have been computed. */
-export type ImportProgress = { traces: number } | { done: number; total: number };
 
 /** A file that states no temperature. Importing can be tried again with one. */
 export class FileLacksTemperature extends Error {
@@ -45,42 +44,24 @@ async function inFile<T>({ name }: InputFile, work: () => Promise<T>): Promise<T
   });
 }
 
-async function chooseSpelling([file, other]: ClassifiedFile[], given: TokenizerJson | undefined) {
+async function readTokenizer([file, other]: ClassifiedFile[], given: TokenizerJson | undefined) {
   if (given || !file) return given && tokenBytes(given);
   if (other) throw new Error(`${other.name}: a second tokenizer, beside ${file.name}; give only one`);
-  return inFile(file, async () => tokenBytes(Object(parseJson(decodeText(await wholeFile(file))))));
+  return inFile(file, async () => tokenBytes(Object(parseJson(decodeText(await readWholeFile(file, MAX_WHOLE_MB))))));
 }
 
-/** A study that comes alone is copied, once each of its files has been found to read. Only stale features change. */
-export async function copyStudy(
-  source: StudySource,
-  store: StudyStore,
-  report?: ImportOptions["report"],
-): Promise<Study> {
-  const study = await Study.open(source);
-  const { manifest } = study;
-  let traces = 0;
-  await study.vocabulary();
-  for (const prompt of manifest.prompts) {
-    traces += (await study.traces(prompt)).length;
-    report?.({ traces });
-  }
-  for await (const [path, bytes] of study.files()) await store.write(path, bytes);
-  if (study.cached) return new Study(store, manifest);
-  return new Study(store, await new StudyWriter(store, manifest).finish((done, total) => report?.({ done, total })));
-}
-
-async function gather(sorted: ClassifiedFiles, store: StudyStore, options: ImportOptions): Promise<Study> {
+async function mergeFiles(files: ClassifiedFiles, store: StudyStore, options: ImportOptions) {
   const { report, values } = options;
-  const spelling = await chooseSpelling(sorted.tokenizer, options.tokenizer);
+  const spelling = await readTokenizer(files.tokenizer, options.tokenizer);
   const shared = { vocabulary: nameTokens(spelling ?? new Map()), spellToken: (id: number) => spelling?.get(id) };
-  const studies = await Promise.all(sorted.studies.map((source) => Study.open(source)));
+  const studies = await Promise.all(files.studies.map((source) => Study.open(source)));
   // A description may say who made the rankings, which come along.
   const description = [...new Set(studies.flatMap(({ manifest }) => manifest.description ?? []))].join(" ");
   const writer = new StudyWriter(store, description ? { description } : {});
   const collector = new Collector(writer);
   const replies = new ReplyReader(collector.has);
   const failed: Failure[] = [];
+  let hasReplies = false;
   const add: Collector["add"] = (...given) => collector.add(...given).then(() => report?.({ traces: collector.size }));
 
   for (const study of studies) {
@@ -90,19 +71,20 @@ async function gather(sorted: ClassifiedFiles, store: StudyStore, options: Impor
     for (const prompt of study.manifest.prompts) {
       for (const trace of await study.traces(prompt)) {
         const read = readTraceJson(traceJson(prompt, trace, vocabulary), shared);
-        await add(read, source.name).catch((error) => Promise.reject(addErrorContext(source.name, error)));
+        await withErrorContext(source.name, () => add(read, source.name));
       }
     }
   }
-  for (const file of sorted.requests) {
+  for (const file of files.requests) {
     await inFile(file, () => eachRecord(file.open(), file.start, (record) => replies.addRequest(record)));
   }
-  for (const file of sorted.records) {
+  for (const file of files.records) {
     const own = { ...shared, values, temperature: options.temperatures?.get(file.name) ?? options.temperature };
     const before = collector.size + failed.length;
     await inFile(file, async () => {
       await eachRecord(file.open(), file.start, async (record, line) => {
         const isTrace = "steps" in Object(record);
+        hasReplies ||= !isTrace;
         for (const read of isTrace ? [readTraceJson(record, own)] : replies.read(record, own)) {
           if ("cause" in read) failed.push(read);
           else await add(read, `${file.name}, line ${line}`);
@@ -112,15 +94,15 @@ async function gather(sorted: ClassifiedFiles, store: StudyStore, options: Impor
       if (collector.size + failed.length === before) throw new Error("the file holds no trace");
     });
   }
-  if (collector.size === 0) throw new Error(nothingIn(sorted, failed));
-  if (sorted.records.length > 0) for (const failure of replies.unanswered()) failed.push(failure);
+  if (collector.size === 0) throw new Error(explainNoTraces(files, failed));
+  if (files.records.length > 0) for (const failure of replies.unanswered()) failed.push(failure);
   await collector.close();
   await writer.setVocabulary(shared.vocabulary);
   writer.setFailed(failed);
-  return new Study(store, await writer.finish((done, total) => report?.({ done, total })));
+  return { study: new Study(store, await writer.finish(report)), hasReplies };
 }
 
-function nothingIn({ requests, rankings, tokenizer, skipped }: ClassifiedFiles, [failure]: Failure[]): string {
+function explainNoTraces({ requests, rankings, tokenizer, skipped }: ClassifiedFiles, [failure]: Failure[]): string {
   if (failure) return `every reply is an error, such as ${quote(failure.cause)}`;
   if (requests[0]) return `${requests[0].name}: these are a batch's requests; give its output file with them`;
   if (rankings[0])
@@ -129,17 +111,13 @@ function nothingIn({ requests, rankings, tokenizer, skipped }: ClassifiedFiles, 
   return skipped[0] ? `${skipped[0]}: no trace or reply is here, nor a ${MANIFEST_FILE}` : "there is no file to import";
 }
 
+const UNPAIRED =
+  "No prompt has two temperatures, so nothing can be ranked or correlated. Save each reply with its request or a prompt_id.";
+
 /** What a person should know of an import, besides the study's own caveats. */
-export function importNotes(sorted: ClassifiedFiles, { prompts, temperatures }: Manifest): string[] {
+function importNotes(files: ClassifiedFiles, { prompts, temperatures }: Manifest): string[] {
   const unpaired = temperatures.length > 1 && prompts.every(({ traces }) => traces === 1);
-  return [
-    ...skippedNote(sorted),
-    ...(unpaired
-      ? [
-          "No prompt has two temperatures, so nothing can be ranked or correlated. Save each reply with its request or a prompt_id.",
-        ]
-      : []),
-  ];
+  return [...skippedNote(files), ...(unpaired ? [UNPAIRED] : [])];
 }
 
 /** Whether the files are only ballots, for a study that exists. */
@@ -152,26 +130,24 @@ export async function importRankings(files: InputFile[], study: Study, store: St
   const summaries = await study.summaries();
   const existing = await studyRankings(study, summaries);
   const added = await addedRankings(files, summaries, existing);
-  if (added.length > 0) await store.write(RANKINGS_FILE, utf8(rankingsCsv([...existing, ...added])));
+  if (added.length > 0) await writeRankings(store, [...existing, ...added]);
   return added.length;
 }
 
 /** Streams the files into an empty store, which the caller discards if this fails. */
-export async function importStudy(
-  sorted: ClassifiedFiles,
-  store: StudyStore,
-  options: ImportOptions = {},
-): Promise<Study> {
-  if (options.values && sorted.records.length === 0)
+export async function importStudy(files: ClassifiedFiles, store: StudyStore, options: ImportOptions = {}) {
+  if (options.values && files.records.length === 0)
     throw new Error("--values is for dumps; a study holds raw logits already");
-  const alone = sorted.studies.length === 1 && sorted.records.length === 0;
-  const study = await (alone ? copyStudy(sorted.studies[0], store, options.report) : gather(sorted, store, options));
+  const alone = files.studies.length === 1 && files.records.length === 0;
+  const { study, hasReplies } = alone
+    ? { study: await copyStudy(files.studies[0], store, options.report), hasReplies: false }
+    : await mergeFiles(files, store, options);
   const ballots: InputFile[] = [];
-  for (const source of sorted.studies) {
+  for (const source of files.studies) {
     const bytes = await source.read(RANKINGS_FILE);
     if (bytes) ballots.push(blobFile(new Blob([bytes.slice()]), `${source.name}/${RANKINGS_FILE}`));
   }
-  ballots.push(...sorted.rankings);
+  ballots.push(...files.rankings);
   if (ballots.length > 0) await importRankings(ballots, study, store);
-  return study;
+  return { study, hasReplies, notes: importNotes(files, study.manifest) };
 }

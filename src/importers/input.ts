@@ -1,4 +1,5 @@
-import { type Chunks, readChunks } from "../util/lines.ts";
+import { concatBytes } from "@noble/hashes/utils.js";
+import { type Chunks, checkFileSize, readChunks } from "../util/lines.ts";
 
 /** A file from a disk, a drop or a zip. It can be opened more than once. */
 export interface InputFile {
@@ -33,7 +34,7 @@ export function blobFile(blob: Blob, name: string, found?: boolean): InputFile {
 }
 
 /** The file, or its start: at least `enough` bytes if it has them. */
-export async function readBytes(file: InputFile, enough = Number.POSITIVE_INFINITY): Promise<Uint8Array> {
+export async function readBytes(file: InputFile, enough: number): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   let length = 0;
   for await (const chunk of file.open()) {
@@ -41,11 +42,14 @@ export async function readBytes(file: InputFile, enough = Number.POSITIVE_INFINI
     length += chunk.length;
     if (length >= enough) break;
   }
-  const bytes = new Uint8Array(length);
-  for (const chunk of chunks.reverse()) {
-    length -= chunk.length;
-    bytes.set(chunk, length);
-  }
+  return concatBytes(...chunks);
+}
+
+/** A packed file shows its true size only once it is read. */
+export async function readWholeFile(file: InputFile, mostMegabytes: number): Promise<Uint8Array> {
+  checkFileSize(file.size, mostMegabytes);
+  const bytes = await readBytes(file, mostMegabytes * 1e6 + 1);
+  checkFileSize(bytes.length, mostMegabytes);
   return bytes;
 }
 

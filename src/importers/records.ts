@@ -1,5 +1,5 @@
 // The JSON objects in a file, one at a time, however they were saved: a line each, indented, or in an array.
-import { addErrorContext } from "../util/errors.ts";
+import { addErrorContext, withErrorContext } from "../util/errors.ts";
 import { type Chunks, checkRecordSize, decodeChunks, readLines } from "../util/lines.ts";
 import { utf8 } from "../util/strings.ts";
 import { parseJson } from "../util/validate.ts";
@@ -83,10 +83,8 @@ export async function eachRecord(
   // Splitting at line ends is faster, and keeps one broken line from swallowing the next.
   const isJsonl = /^\s*\{[ \t]*"/.test(start) && !/^\s*\{.*,[ \t]*\r?\n/.test(start.slice(0, 1000));
   for await (const { number, text } of isJsonl ? readLines(chunks) : splitObjects(chunks)) {
-    try {
+    await withErrorContext(`line ${number}`, async () => {
       for (const record of await recordsIn(text)) await use(record, number);
-    } catch (error) {
-      throw addErrorContext(`line ${number}`, error);
-    }
+    });
   }
 }

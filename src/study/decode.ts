@@ -110,21 +110,25 @@ export async function decodeVocabulary(bytes: Uint8Array): Promise<Vocabulary> {
   return vocabulary;
 }
 
+/** The columns of a summaries file that come before its features. */
+export const SUMMARY_FACTS = [
+  ["prompt_id", "STRING"],
+  ["trace_id", "STRING"],
+  ["temperature", "DOUBLE"],
+  ["primary", "BOOLEAN"],
+  ["k", "INT32"],
+  ["positions", "INT32"],
+  ["appends", "INT32"],
+  ["response", "STRING"],
+] as const;
+
 export async function decodeSummaries(bytes: Uint8Array): Promise<TraceSummary[]> {
-  const file = await readParquet<Omit<TraceSummary, "values" | "columns">>(bytes);
-  const { prompt_id, trace_id, temperature, primary, k, positions, appends, response, ...rest } = file.columns;
-  const features: ArrayLike<number | null>[] = Object.values(rest);
-  const columns = indexColumns(Object.keys(rest));
-  return Array.from({ length: file.rows }, (_, row) => ({
-    prompt_id: prompt_id[row],
-    trace_id: trace_id[row],
-    temperature: temperature[row],
-    primary: primary[row],
-    k: k[row],
-    positions: positions[row],
-    appends: appends[row],
-    response: response[row],
-    values: new Float64Array(features.length).map((_, i) => features[i][row] ?? Number.NaN),
-    columns,
-  }));
+  const file = await readParquet<Record<string, number | null>>(bytes);
+  const ids = Object.keys(file.columns).filter((id) => !SUMMARY_FACTS.some(([name]) => name === id));
+  const [features, columns] = [ids.map((id) => file.columns[id]), indexColumns(ids)];
+  return Array.from({ length: file.rows }, (_, row) => {
+    const facts = Object.fromEntries(SUMMARY_FACTS.map(([name]) => [name, file.columns[name][row]]));
+    const values = new Float64Array(ids.length).map((_, i) => features[i][row] ?? Number.NaN);
+    return { ...facts, values, columns } as TraceSummary;
+  });
 }

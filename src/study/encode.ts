@@ -4,8 +4,9 @@ import type { TraceSummary } from "../metrics/summary.ts";
 import { samplingByPosition } from "../trace/sampler.ts";
 import { spellText, type Vocabulary } from "../trace/text.ts";
 import type { Provenance, Step, Trace } from "../trace/trace.ts";
-import type { TraceHeader } from "./decode.ts";
-import { type Column, type Gzip, writeParquet } from "./parquet-write.ts";
+import { SUMMARY_FACTS, type TraceHeader } from "./decode.ts";
+import { type Column, writeParquet } from "./parquet-write.ts";
+import type { Gzip } from "./store.ts";
 import { pack, packGaps } from "./varints.ts";
 
 /** Lets a reader fetch the names of a range of ids alone. */
@@ -16,30 +17,22 @@ function encodeExtra({ headMass, sampler, kept, picked, names }: Step): string |
   return json === "{}" ? undefined : json;
 }
 
+const BYTES = { type: "BYTE_ARRAY", encoding: "DELTA_LENGTH_BYTE_ARRAY" } as const;
+
 const STEP_COLUMNS: Column<{ trace: Trace; temperature: number; position: number; step: Step }>[] = [
-  { name: "prompt_id", type: "STRING", of: ({ trace }) => trace.promptId },
-  { name: "trace_id", type: "STRING", of: ({ trace }) => trace.id },
-  { name: "temperature", type: "DOUBLE", of: ({ temperature }) => temperature },
-  { name: "position", type: "INT32", encoding: "DELTA_BINARY_PACKED", of: ({ position }) => position },
-  { name: "id", type: "INT32", encoding: "PLAIN", of: ({ step }) => step.id },
-  { name: "token", type: "BYTE_ARRAY", encoding: "DELTA_LENGTH_BYTE_ARRAY", of: ({ step }) => step.bytes },
-  { name: "depth", type: "INT32", encoding: "PLAIN", of: ({ step }) => step.depth },
-  { name: "rank", type: "INT32", encoding: "PLAIN", of: ({ step }) => step.rank },
-  { name: "head", type: "BYTE_ARRAY", encoding: "DELTA_LENGTH_BYTE_ARRAY", of: ({ step }) => packGaps(step.head) },
-  {
-    name: "ids",
-    type: "BYTE_ARRAY",
-    encoding: "DELTA_LENGTH_BYTE_ARRAY",
-    of: ({ step }) => pack(step.ids, 1),
-  },
-  {
-    name: "tail",
-    type: "BYTE_ARRAY",
-    encoding: "DELTA_LENGTH_BYTE_ARRAY",
-    of: ({ step: { head, tail } }) => tail && packGaps(tail.depths, head[head.length - 1]),
-  },
-  { name: "tail_counts", type: "BYTE_ARRAY", of: ({ step: { tail } }) => tail && pack(tail.counts) },
-  { name: "extra", type: "STRING", of: ({ step }) => encodeExtra(step) },
+  { name: "prompt_id", type: "STRING", value: ({ trace }) => trace.promptId },
+  { name: "trace_id", type: "STRING", value: ({ trace }) => trace.id },
+  { name: "temperature", type: "DOUBLE", value: ({ temperature }) => temperature },
+  { name: "position", type: "INT32", encoding: "DELTA_BINARY_PACKED", value: ({ position }) => position },
+  { name: "id", type: "INT32", encoding: "PLAIN", value: ({ step }) => step.id },
+  { name: "token", ...BYTES, value: ({ step }) => step.bytes },
+  { name: "depth", type: "INT32", encoding: "PLAIN", value: ({ step }) => step.depth },
+  { name: "rank", type: "INT32", encoding: "PLAIN", value: ({ step }) => step.rank },
+  { name: "head", ...BYTES, value: ({ step }) => packGaps(step.head) },
+  { name: "ids", ...BYTES, value: ({ step }) => pack(step.ids, 1) },
+  { name: "tail", ...BYTES, value: ({ step: { head, tail } }) => tail && packGaps(tail.depths, head[head.length - 1]) },
+  { name: "tail_counts", type: "BYTE_ARRAY", value: ({ step: { tail } }) => tail && pack(tail.counts) },
+  { name: "extra", type: "STRING", value: ({ step }) => encodeExtra(step) },
 ];
 
 /** One prompt's traces. `indexOf` gives a provenance's place in the manifest. */
@@ -62,33 +55,20 @@ export function encodeTraces(gzip: Gzip, traces: Trace[], indexOf: (provenance: 
 
 export function encodeVocabulary(gzip: Gzip, vocabulary: Vocabulary): Uint8Array {
   const columns: Column<[number, string]>[] = [
-    { name: "id", type: "INT32", encoding: "DELTA_BINARY_PACKED", of: ([id]) => id },
-    { name: "name", type: "STRING", encoding: "DELTA_LENGTH_BYTE_ARRAY", of: ([, name]) => name },
+    { name: "id", type: "INT32", encoding: "DELTA_BINARY_PACKED", value: ([id]) => id },
+    { name: "name", type: "STRING", encoding: "DELTA_LENGTH_BYTE_ARRAY", value: ([, name]) => name },
   ];
   const rows = [...vocabulary].sort(([a], [b]) => a - b);
   return writeParquet(gzip, rows, columns, undefined, TOKENS_PER_ROW_GROUP);
 }
 
-const SUMMARY_TYPES = {
-  prompt_id: "STRING",
-  trace_id: "STRING",
-  temperature: "DOUBLE",
-  primary: "BOOLEAN",
-  k: "INT32",
-  positions: "INT32",
-  appends: "INT32",
-  response: "STRING",
-} as const;
-
 export function encodeSummaries(gzip: Gzip, summaries: TraceSummary[]): Uint8Array {
-  const facts = (Object.keys(SUMMARY_TYPES) as (keyof typeof SUMMARY_TYPES)[]).map(
-    (name): Column<TraceSummary> => ({ name, type: SUMMARY_TYPES[name], of: (summary) => summary[name] }),
-  );
+  const facts = SUMMARY_FACTS.map(([name, type]): Column<TraceSummary> => ({ name, type, value: (row) => row[name] }));
   const features = [...(summaries[0]?.columns ?? [])].map(
     ([name, i]): Column<TraceSummary> => ({
       name,
       type: "DOUBLE",
-      of: ({ values }) => (Number.isNaN(values[i]) ? null : values[i]),
+      value: ({ values }) => (Number.isNaN(values[i]) ? null : values[i]),
     }),
   );
   return writeParquet(gzip, summaries, [...facts, ...features]);

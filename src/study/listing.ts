@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { modelName } from "../trace/model-name.ts";
+import { modelName } from "../trace/provenance.ts";
 import type { Manifest } from "./manifest.ts";
 
 /** A site lists its studies here, each in a folder of its name beside this file. */

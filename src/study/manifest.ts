@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { provenanceSchema } from "../trace/provenance.ts";
 import { validate } from "../util/validate.ts";
 import { failureNote, listCaveats, mergeShortfalls } from "./caveats.ts";
 
@@ -13,15 +14,6 @@ export const FORMAT_VERSION = 1;
 export const tracesFile = (hash: string) => `${TRACES_FOLDER}/${hash}.parquet`;
 
 const hash = z.string().check(z.regex(/^[0-9a-f]{16}$/, "must be 16 hex digits"));
-
-export const provenanceSchema = z.looseObject({
-  model: z.optional(z.string()),
-  weights_sha256: z.optional(z.string()),
-  dtype: z.optional(z.string()),
-  device: z.optional(z.string()),
-  seed: z.optional(z.number()),
-  max_new_tokens: z.optional(z.number()),
-});
 
 const tally = z.optional(z.int().check(z.positive()));
 /** A trace that was asked for and never came. */

@@ -1,9 +1,8 @@
 import { type ColumnSource, parquetWriteBuffer } from "hyparquet-writer";
 import { FOOTER_KEY } from "./parquet-read.ts";
+import type { Gzip } from "./store.ts";
 
-export type Column<Row> = Pick<ColumnSource, "name" | "type" | "encoding"> & { of: (row: Row) => unknown };
-
-export type Gzip = (bytes: Uint8Array) => Uint8Array;
+export type Column<Row> = Pick<ColumnSource, "name" | "type" | "encoding"> & { value: (row: Row) => unknown };
 
 /** Small files with no indexes, compressed with gzip, which every Parquet reader has. Undefined is written as null. */
 export function writeParquet<Row>(
@@ -15,9 +14,9 @@ export function writeParquet<Row>(
 ): Uint8Array {
   return new Uint8Array(
     parquetWriteBuffer({
-      columnData: columns.map(({ of, ...column }) => ({
+      columnData: columns.map(({ value, ...column }) => ({
         ...column,
-        data: rows.map((row) => of(row) ?? null),
+        data: rows.map((row) => value(row) ?? null),
         offsetIndex: false,
       })),
       codec: "GZIP",

@@ -2,8 +2,10 @@ import type { TraceSummary } from "../metrics/summary.ts";
 import { type CsvRow, readCsv, unescapeFormula, writeCsv } from "../util/csv.ts";
 import { quote, withErrorContext } from "../util/errors.ts";
 import { decodeText } from "../util/lines.ts";
+import { utf8 } from "../util/strings.ts";
 import { RANKINGS_FILE } from "./manifest.ts";
 import type { Study } from "./reader.ts";
+import type { StudyStore } from "./store.ts";
 
 /** One rater's rank for one trace: a row of `rankings.csv`. 1 is the most creative. */
 export interface Ranking {
@@ -112,3 +114,6 @@ export function rankingsCsv(rankings: Ranking[]): string {
     rankings.map((row) => ({ ...row, ...row.others })),
   );
 }
+
+export const writeRankings = (store: StudyStore, rankings: Ranking[]) =>
+  store.write(RANKINGS_FILE, utf8(rankingsCsv(rankings)));

@@ -2,8 +2,7 @@ import { FEATURES_VERSION } from "../metrics/features.ts";
 import { summarize, type TraceSummary, type Variant, variantName } from "../metrics/summary.ts";
 import type { Vocabulary } from "../trace/text.ts";
 import type { Trace } from "../trace/trace.ts";
-import { addErrorContext, quote, withErrorContext } from "../util/errors.ts";
-import { shortHash } from "../util/hash.ts";
+import { quote, withErrorContext } from "../util/errors.ts";
 import { parseJson } from "../util/validate.ts";
 import { decodeSummaries, decodeTraces, decodeVocabulary, type Without } from "./decode.ts";
 import {
@@ -18,37 +17,10 @@ import {
   tracesFile,
   VOCABULARY_FILE,
 } from "./manifest.ts";
+import { readChecked, type StudySource } from "./store.ts";
 
 /** Prompts fetched ahead, so that a distant host's round trips overlap. */
 const READ_AHEAD = 8;
-
-/** Where a study's files are: a folder, or a URL. */
-export interface StudySource {
-  /** For messages. */
-  name: string;
-  /** Where it is on the web, if it is. */
-  url?: string;
-  /** Undefined where there is no such file. `hash` is the expected one, which a cache may use as a key. */
-  read(path: string, hash?: string): Promise<Uint8Array | undefined>;
-}
-
-async function readFile<T>(
-  source: StudySource,
-  path: string,
-  hash: string | undefined,
-  decode: (bytes: Uint8Array) => T | Promise<T>,
-): Promise<T> {
-  try {
-    const bytes = await source.read(path, hash);
-    if (!bytes)
-      throw new Error(path === MANIFEST_FILE ? "no such file, so there is no study here" : "the file is missing");
-    if (hash && shortHash(bytes) !== hash)
-      throw new Error("the file is damaged or cut short (its hash is not the manifest's)");
-    return await decode(bytes);
-  } catch (error) {
-    throw addErrorContext(`${source.name}/${path}`, error);
-  }
-}
 
 /** Reads a study a prompt at a time. */
 export class Study {
@@ -59,13 +31,13 @@ export class Study {
 
   static async open(source: StudySource): Promise<Study> {
     const parse = (bytes: Uint8Array) => parseManifest(parseJson(new TextDecoder().decode(bytes)));
-    return new Study(source, await readFile(source, MANIFEST_FILE, undefined, parse));
+    return new Study(source, await readChecked(source, MANIFEST_FILE, undefined, parse));
   }
 
   /** A prompt's traces, coolest first. */
   traces(prompt: PromptEntry, without?: Without): Promise<Trace[]> {
     const { hash } = prompt;
-    return readFile(this.source, tracesFile(hash), hash, (bytes) =>
+    return readChecked(this.source, tracesFile(hash), hash, (bytes) =>
       decodeTraces(bytes, prompt, this.manifest.provenance, without),
     );
   }
@@ -90,8 +62,8 @@ export class Study {
 
   /** Throws if any file that cannot be made again is missing or damaged. */
   async verify(): Promise<void> {
-    await readFile(this.source, VOCABULARY_FILE, this.manifest.vocabulary, () => {});
-    for (const { hash } of this.manifest.prompts) await readFile(this.source, tracesFile(hash), hash, () => {});
+    await readChecked(this.source, VOCABULARY_FILE, this.manifest.vocabulary, () => {});
+    for (const { hash } of this.manifest.prompts) await readChecked(this.source, tracesFile(hash), hash, () => {});
   }
 
   /** Every file that it has, with the manifest last. */
@@ -103,7 +75,7 @@ export class Study {
   }
 
   vocabulary(): Promise<Vocabulary> {
-    return readFile(this.source, VOCABULARY_FILE, this.manifest.vocabulary, decodeVocabulary);
+    return readChecked(this.source, VOCABULARY_FILE, this.manifest.vocabulary, decodeVocabulary);
   }
 
   /** The names of one prompt's candidates, if the study has them apart. */
@@ -113,7 +85,7 @@ export class Study {
 
   private async readCached<T>(name: string, decode: (bytes: Uint8Array) => Promise<T>): Promise<T | undefined> {
     const hash = this.cached?.[name];
-    return hash ? readFile(this.source, `${name}.parquet`, hash, decode).catch(() => undefined) : undefined;
+    return hash ? readChecked(this.source, `${name}.parquet`, hash, decode).catch(() => undefined) : undefined;
   }
 
   /** The stored summaries that are current, by name. */

@@ -12,6 +12,7 @@ import type { Vocabulary } from "../trace/text.ts";
 import { isWhole, type Prompt, type Provenance, type Trace } from "../trace/trace.ts";
 import { quote } from "../util/errors.ts";
 import { shortHash } from "../util/hash.ts";
+import type { ImportProgress } from "../util/progress.ts";
 import { utf8 } from "../util/strings.ts";
 import { findShortfall } from "./caveats.ts";
 import { encodeSummaries, encodeTraces, encodeVocabulary } from "./encode.ts";
@@ -28,15 +29,8 @@ import {
   tracesFile,
   VOCABULARY_FILE,
 } from "./manifest.ts";
-import type { Gzip } from "./parquet-write.ts";
-import { Study, type StudySource } from "./reader.ts";
-
-export interface StudyStore extends StudySource {
-  /** Replaces a file whole, or not at all. */
-  write(path: string, bytes: Uint8Array): Promise<void>;
-  remove(path: string): Promise<void>;
-  gzip: Gzip;
-}
+import { Study } from "./reader.ts";
+import type { StudyStore } from "./store.ts";
 
 /**
  * Adds traces to a study. New data goes into new files, and only `commit` makes the manifest point at them, so a
@@ -106,17 +100,17 @@ export class StudyWriter {
   }
 
   /** Computes the features, and commits. */
-  async finish(report?: (done: number, total: number) => void): Promise<Manifest> {
+  async finish(report?: (progress: ImportProgress) => void): Promise<Manifest> {
     const variants = new Map(STORED_VARIANTS.map((variant): [Variant, TraceSummary[]] => [variant, []]));
     const prompts = this.prompts();
-    report?.(0, prompts.length);
+    report?.({ done: 0, total: prompts.length });
     const study = new Study(this.store, { ...this.manifest, prompts });
     for await (const { traces, done } of study.eachPrompt({ ids: true })) {
       if (!traces.every(hasTail))
         for (const variant of variants.keys()) if (variant.scope === "full") variants.delete(variant);
       const own = summarizeEach(traces, [...variants.keys()], this.manifest.temperatures);
       for (const [i, summaries] of [...variants.values()].entries()) summaries.push(...own[i]);
-      report?.(done, prompts.length);
+      report?.({ done, total: prompts.length });
     }
     const files: Record<string, string> = {};
     for (const [variant, summaries] of variants) {

@@ -1,6 +1,8 @@
 import type { RecordedLogits } from "../math/logits.ts";
+import type { Provenance } from "./provenance.ts";
 import type { Sampler } from "./sampler.ts";
 
+export type { Provenance } from "./provenance.ts";
 export type { Sampler, Truncation } from "./sampler.ts";
 
 /** Stands in `Step.ids` for a candidate whose id was not kept. */
@@ -30,17 +32,6 @@ export interface Step extends RecordedLogits {
   picked?: boolean;
   /** Names by id, where they differ from the vocabulary's. */
   names?: Record<number, string>;
-}
-
-/** How a trace came to be. Whatever a source does not say is left out, and it may say more. */
-export interface Provenance {
-  model?: string;
-  weights_sha256?: string;
-  dtype?: string;
-  device?: string;
-  seed?: number;
-  max_new_tokens?: number;
-  [other: string]: unknown;
 }
 
 /** What a source left out of a trace. */

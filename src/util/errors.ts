@@ -11,12 +11,16 @@ export function addErrorContext(place: string, error: unknown): Error {
   return new Error(`${place}: ${errorMessage(error)}`, { cause: error });
 }
 
-/** Runs `work`, and names `place` in whatever it throws. */
+/** Runs `work`, and names `place` in whatever it throws or is rejected with. */
 export function withErrorContext<T>(place: string, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
+  const fail = (error: unknown) => {
     throw addErrorContext(place, error);
+  };
+  try {
+    const result = work();
+    return result instanceof Promise ? (result.catch(fail) as T) : result;
+  } catch (error) {
+    return fail(error);
   }
 }
 

@@ -6,8 +6,10 @@ const MAX_LINE_CHARACTERS = 500_000_000;
 const NOT_UTF8 = "the file is not UTF-8 text; save it as UTF-8";
 
 /** For prompts and rankings, which are read whole. */
-export function checkTextSize(bytes: number): void {
-  if (bytes > 100e6) throw new Error("the file is larger than the limit of 100 MB");
+export const MAX_TEXT_MB = 100;
+
+export function checkFileSize(bytes: number, mostMegabytes: number): void {
+  if (bytes > mostMegabytes * 1e6) throw new Error(`the file is larger than the limit of ${mostMegabytes} MB`);
 }
 
 export function decodeText(bytes: Uint8Array, decoder = new TextDecoder("utf-8", { fatal: true }), stream = false) {

@@ -4,3 +4,6 @@ export interface ByteProgress {
   done: number;
   total: number;
 }
+
+/** The traces that have been read so far, and then the prompts whose features have been computed. */
+export type ImportProgress = { traces: number } | { done: number; total: number };

@@ -14,7 +14,7 @@ export function memoryStore(files = new Map()) {
 }
 
 /** It comes in chunks that cut lines and characters. Anything but text or bytes is saved as a line of JSON. */
-export function fileOf(name: string, content) {
+function chunkedFile(name: string, content) {
   const bytes =
     content instanceof Uint8Array
       ? content
@@ -34,8 +34,8 @@ export function fileOf(name: string, content) {
 
 /** Imports files, given by name, into memory. */
 export async function imported(files: Record<string, unknown>, options = {}) {
-  const sorted = await classifyFiles(Object.entries(files).map(([name, content]) => fileOf(name, content)));
-  return importStudy(sorted, memoryStore(), options);
+  const sorted = await classifyFiles(Object.entries(files).map(([name, content]) => chunkedFile(name, content)));
+  return (await importStudy(sorted, memoryStore(), options)).study;
 }
 
 export async function exported(study): Promise<string> {

@@ -10,7 +10,7 @@ import { ceiling, ties } from "../../figures/ranking-checks.ts";
 import type { FigureSpec } from "../../figures/spec.ts";
 import { studyCaveats } from "../../study/manifest.ts";
 import type { Study } from "../../study/reader.ts";
-import { modelName } from "../../trace/model-name.ts";
+import { modelName } from "../../trace/provenance.ts";
 import { plural } from "../../util/format.ts";
 import { useView } from "../navigation.ts";
 import { studyName } from "../queries.ts";

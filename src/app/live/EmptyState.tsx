@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
 import { openingPrompt, type PromptEntry } from "../../study/manifest.ts";
 import type { Study } from "../../study/reader.ts";
-import { modelName } from "../../trace/model-name.ts";
+import { modelName } from "../../trace/provenance.ts";
 import { count } from "../../util/format.ts";
 import { useView } from "../navigation.ts";
 import { queryClient, tracesQuery, useOpenStudy, vocabularyQuery } from "../queries.ts";

@@ -1,4 +1,4 @@
-import { modelName } from "../../trace/model-name.ts";
+import { modelName } from "../../trace/provenance.ts";
 import { quote } from "../../util/errors.ts";
 import { megabytes, plural } from "../../util/format.ts";
 import { saveFile } from "./RunsMenu.tsx";

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { EXPORT_DTYPES, HUB_ID, type HubExport } from "../../models/card.ts";
-import { modelName } from "../../trace/model-name.ts";
+import { modelName } from "../../trace/provenance.ts";
 import { megabytes, plural, quantity } from "../../util/format.ts";
 import { navigate, useView } from "../navigation.ts";
 import { Menu } from "../ui/Menu.tsx";

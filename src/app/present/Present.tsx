@@ -1,7 +1,7 @@
 import "../live/live.css";
 import "./present.css";
 import { useEffect, useState } from "react";
-import { modelName } from "../../trace/model-name.ts";
+import { modelName } from "../../trace/provenance.ts";
 import { lastSampler, truncationName } from "../../trace/sampler.ts";
 import { EmptyState } from "../live/EmptyState.tsx";
 import { Faults } from "../live/Faults.tsx";

@@ -1,7 +1,7 @@
 import { memo, Suspense, useState } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import type { Picked } from "../../importers/browser-import.ts";
-import { modelName } from "../../trace/model-name.ts";
+import { modelName } from "../../trace/provenance.ts";
 import { plural } from "../../util/format.ts";
 import { useOpenStudy } from "../queries.ts";
 import { lazyView, ViewFault } from "../ui/Boundary.tsx";

@@ -1,11 +1,11 @@
 import { proxy } from "comlink";
 import { create } from "zustand";
 import type { Imported, ImportRequest, importInBrowser, Picked } from "../../importers/browser-import.ts";
-import type { ImportProgress } from "../../importers/import-study.ts";
 import { buildListing, newImportedName, studyTitle } from "../../study/listing.ts";
 import { studyCaveats } from "../../study/manifest.ts";
 import { errorMessage } from "../../util/errors.ts";
 import { plural } from "../../util/format.ts";
+import type { ImportProgress } from "../../util/progress.ts";
 import { chooseStudy, useView } from "../navigation.ts";
 import { fetchOpenStudy, queryClient } from "../queries.ts";
 import { useBallots } from "../rate/ballots.ts";

@@ -4,7 +4,7 @@ import { CandidateBars } from "../../charts/CandidateBars.tsx";
 import { Leak } from "../../charts/Leak.tsx";
 import { metricTone } from "../../charts/shading.ts";
 import { METRIC, type Metric } from "../../metrics/metrics.ts";
-import { modelName } from "../../trace/model-name.ts";
+import { modelName } from "../../trace/provenance.ts";
 import { TraceColumn } from "../reading/TraceColumn.tsx";
 import type { Scene } from "./scene.ts";
 

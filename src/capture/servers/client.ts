@@ -1,7 +1,9 @@
 import OpenAI, { APIConnectionError, APIError } from "openai";
-import { asObject, type Reply } from "../../importers/services/reply.ts";
+import type { Reply } from "../../importers/services/reply.ts";
 import { readReplies } from "../../importers/services/shapes.ts";
 import { errorMessage } from "../../util/errors.ts";
+import { asObject } from "../../util/json.ts";
+import { messageWithoutKey } from "../../util/node/api-key.ts";
 
 export interface Address {
   url: string;
@@ -39,7 +41,7 @@ export function connect({ url, key, retries }: Address): SendRequest {
     try {
       return await (body ? client.post(path, { body }) : client.get(path));
     } catch (error) {
-      const message = (key ? errorMessage(error).replaceAll(key, "[key]") : errorMessage(error)).slice(0, 300);
+      const message = messageWithoutKey(error, key);
       if (error instanceof APIConnectionError || error instanceof TypeError) {
         throw new Error("the server does not answer, or took over five minutes");
       }

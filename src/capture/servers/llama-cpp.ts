@@ -1,5 +1,6 @@
-import { asNumber, asObject, type Position, requireList } from "../../importers/services/reply.ts";
+import type { Position } from "../../importers/services/reply.ts";
 import { CUTS_OFF } from "../../trace/cuts.ts";
+import { asNumber, asObject, requireList } from "../../util/json.ts";
 import { RequestFailed, replyIn, type SendRequest } from "./client.ts";
 import type { ServedModel, Server } from "./server.ts";
 

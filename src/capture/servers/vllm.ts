@@ -1,5 +1,5 @@
-import { asObject } from "../../importers/services/reply.ts";
 import { CUTS_OFF } from "../../trace/cuts.ts";
+import { asObject } from "../../util/json.ts";
 import { replyIn, type SendRequest } from "./client.ts";
 import type { ServedModel, Server } from "./server.ts";
 

@@ -1,7 +1,8 @@
 // Lists of tokens, as several shapes write them.
 import { withErrorContext } from "../../util/errors.ts";
+import { asNumber, asObject, asString, isObject, requireList } from "../../util/json.ts";
 import { knownValue } from "../trace-jsonl/values.ts";
-import { asNumber, asObject, asString, type Entry, isObject, type Position, requireList } from "./reply.ts";
+import type { Entry, Position } from "./reply.ts";
 
 /** A token as its text, unless that is vLLM's spelling of an id, or OpenAI's of part of a character. */
 export function readEntry(token: unknown, value: number | null): Entry {

@@ -1,14 +1,15 @@
 import { Distribution } from "../../math/distribution.ts";
 import type { Doubt } from "../../study/caveats.ts";
 import type { Failure } from "../../study/manifest.ts";
-import { withoutPath } from "../../trace/model-name.ts";
+import { withoutPath } from "../../trace/provenance.ts";
 import { keptAt, plainSampler } from "../../trace/sampler.ts";
 import { defaultTraceId, rankInScope, type Trace } from "../../trace/trace.ts";
 import { quote } from "../../util/errors.ts";
 import { shortHash } from "../../util/hash.ts";
+import { asNumber, asObject, asString, isObject, type Json } from "../../util/json.ts";
 import { unusedName } from "../../util/strings.ts";
 import { type ReadOptions, readTraceJson } from "../trace-jsonl/read.ts";
-import { asNumber, asObject, asString, isObject, type Json, type Reply } from "./reply.ts";
+import type { Reply } from "./reply.ts";
 import { readPrompt, readSampling, readSettings, readTemperature } from "./settings.ts";
 import { findShape, readReplies } from "./shapes.ts";
 import { MadeUpIds, replySteps } from "./steps.ts";

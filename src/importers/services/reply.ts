@@ -1,21 +1,7 @@
 // A service's reply, in the terms that all of them share.
 import type { CutKey } from "../../trace/cuts.ts";
 import type { Truncation } from "../../trace/sampler.ts";
-
-/** Replies are read field by field, since a schema would take longer than all else in an import. */
-export type Json = Record<string, unknown>;
-
-export const isObject = (value: unknown): value is Json =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-export const asObject = (value: unknown): Json => (isObject(value) ? value : {});
-export const asString = (value: unknown) => (typeof value === "string" ? value : undefined);
-export const asNumber = (value: unknown) => (typeof value === "number" ? value : undefined);
-
-/** Absent counts as empty. */
-export function requireList(value: unknown, name: string): unknown[] {
-  if (value === null || value === undefined || Array.isArray(value)) return value ?? [];
-  throw new Error(`"${name}" must be a list`);
-}
+import type { Json } from "../../util/json.ts";
 
 export interface Entry {
   id?: number;
@@ -74,8 +60,8 @@ export interface Shape {
   matches(body: Json): boolean;
   /** For a shape that is saved in pieces: whether more of this reply is to come. */
   continues?(body: Json): boolean;
-  /** One reply for each choice in the body. `earlier` holds the pieces that came before it. */
-  read(body: Json, earlier: Json[]): Reply[];
+  /** The reply, or one for each choice. `earlier` holds the pieces that came before it. */
+  read(body: Json, earlier: Json[]): Reply | Reply[];
 }
 
 export const STREAMED = "this is a piece of a streamed reply; save the reply with streaming off";

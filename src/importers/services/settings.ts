@@ -4,7 +4,8 @@ import { mapCuts } from "../../trace/cuts.ts";
 import { MAX_PROMPT_CHARACTERS } from "../../trace/limits.ts";
 import { type Truncation, truncates } from "../../trace/sampler.ts";
 import { shortHash } from "../../util/hash.ts";
-import { asNumber, asObject, asString, isObject, type Json, type Reply, requireList } from "./reply.ts";
+import { asNumber, asObject, asString, isObject, type Json, requireList } from "../../util/json.ts";
+import type { Reply } from "./reply.ts";
 import { SHAPES } from "./shapes.ts";
 
 /** Settings that change the draw in a way that q cannot follow, with the value that switches each off. */

@@ -1,5 +1,7 @@
 // The one list of reply shapes.
-import { asString, type Json, type Reply, type Shape } from "./reply.ts";
+
+import { asString, type Json } from "../../util/json.ts";
+import type { Reply, Shape } from "./reply.ts";
 import { llamaCppShape } from "./shapes/llama-cpp.ts";
 import { ollamaShape } from "./shapes/ollama.ts";
 import { choicesShape } from "./shapes/openai-choices.ts";
@@ -19,7 +21,5 @@ export function findShape(body: Json): Shape {
 }
 
 export function readReplies(body: Json, earlier: Json[] = []): Reply[] {
-  return findShape(body)
-    .read(body, earlier)
-    .map((reply) => ({ ...reply, model: asString(body.model) }));
+  return [findShape(body).read(body, earlier)].flat().map((reply) => ({ ...reply, model: asString(body.model) }));
 }

@@ -1,6 +1,6 @@
 import { Distribution } from "../../math/distribution.ts";
 import { checkPromptText, checkTemperature } from "../../trace/limits.ts";
-import { withoutPath } from "../../trace/model-name.ts";
+import { withoutPath } from "../../trace/provenance.ts";
 import { keptAt, samplingByPosition, truncates } from "../../trace/sampler.ts";
 import { spellText } from "../../trace/text.ts";
 import { defaultTraceId, headSizeFor, type Prompt, type Trace } from "../../trace/trace.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { provenanceSchema } from "../../study/manifest.ts";
+import { provenanceSchema } from "../../trace/provenance.ts";
 import { samplerSchema } from "../../trace/sampler.ts";
 
 /** Ids and counts are stored as 32-bit integers. */

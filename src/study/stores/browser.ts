@@ -1,7 +1,7 @@
 // Studies that a visitor has imported. They lie in the browser's IndexedDB, as the same files that a folder would hold.
 import { createStore, del, get, set } from "idb-keyval";
 import { isImported } from "../listing.ts";
-import type { StudySource } from "../reader.ts";
+import type { StudySource } from "../store.ts";
 import { httpSource } from "./http.ts";
 
 const files = createStore("thermoscope-studies", "files");

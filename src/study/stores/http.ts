@@ -1,4 +1,4 @@
-import type { StudySource } from "../reader.ts";
+import type { StudySource } from "../store.ts";
 
 /** A file that has a hash is cached under it. The manifest, which holds the hashes, is always checked. */
 export const fileUrl = (url: string, path: string, hash?: string) => `${url}/${path}${hash ? `?${hash}` : ""}`;

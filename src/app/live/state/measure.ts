@@ -1,5 +1,5 @@
 // Fixed jobs on the chosen model, which leave the run on screen alone.
-import { modelName } from "../../../trace/model-name.ts";
+import { modelName } from "../../../trace/provenance.ts";
 import { PAPER_TEMPERATURES } from "../../../trace/trace.ts";
 import type { Environment } from "./environment.ts";
 import type { LiveStore } from "./state.ts";

@@ -1,6 +1,8 @@
 // llama.cpp's own `/completion`.
+
+import { asNumber, asObject, asString, requireList } from "../../../util/json.ts";
 import { chatPositions } from "../entries.ts";
-import { asNumber, asObject, asString, requireList, type Service, type Shape, STREAMED } from "../reply.ts";
+import { type Service, type Shape, STREAMED } from "../reply.ts";
 
 export const LLAMA_CPP: Service = {
   name: "llama.cpp",
@@ -19,16 +21,14 @@ export const llamaCppShape: Shape = {
   matches: (body) => "completion_probabilities" in body || "stop_type" in body,
   read(body) {
     if (body.stop === false) throw new Error(STREAMED);
-    return [
-      {
-        service: LLAMA_CPP,
-        positions: chatPositions(body.completion_probabilities),
-        outsider: "apart",
-        masked: isAfterSampling(body.completion_probabilities),
-        text: asString(body.content),
-        finish: body.stop_type === "limit" ? "length" : asString(body.stop_type),
-        written: asNumber(body.tokens_predicted),
-      },
-    ];
+    return {
+      service: LLAMA_CPP,
+      positions: chatPositions(body.completion_probabilities),
+      outsider: "apart",
+      masked: isAfterSampling(body.completion_probabilities),
+      text: asString(body.content),
+      finish: body.stop_type === "limit" ? "length" : asString(body.stop_type),
+      written: asNumber(body.tokens_predicted),
+    };
   },
 };

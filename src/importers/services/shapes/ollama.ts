@@ -1,6 +1,8 @@
 // Ollama's own `/api/generate` and `/api/chat`. They stream by default, so a reply may be in pieces.
+
+import { asNumber, asObject, asString } from "../../../util/json.ts";
 import { chatPositions } from "../entries.ts";
-import { asNumber, asObject, asString, type Service, type Shape } from "../reply.ts";
+import type { Service, Shape } from "../reply.ts";
 
 export const OLLAMA: Service = { name: "Ollama", tempered: false, defaultCuts: ["top_k", "top_p"] };
 
@@ -12,15 +14,13 @@ export const ollamaShape: Shape = {
   continues: (body) => !body.done,
   read(last, earlier) {
     const pieces = [...earlier, last];
-    return [
-      {
-        service: OLLAMA,
-        positions: pieces.flatMap((piece) => chatPositions(piece.logprobs)),
-        outsider: "apart",
-        text: pieces.map((piece) => asString(piece.response ?? asObject(piece.message).content) ?? "").join(""),
-        finish: asString(last.done_reason),
-        written: asNumber(last.eval_count),
-      },
-    ];
+    return {
+      service: OLLAMA,
+      positions: pieces.flatMap((piece) => chatPositions(piece.logprobs)),
+      outsider: "apart",
+      text: pieces.map((piece) => asString(piece.response ?? asObject(piece.message).content) ?? "").join(""),
+      finish: asString(last.done_reason),
+      written: asNumber(last.eval_count),
+    };
   },
 };

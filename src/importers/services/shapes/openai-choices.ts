@@ -1,19 +1,9 @@
 // OpenAI's chat and legacy completions, which every other server offers too.
+
+import { asNumber, asObject, asString, isObject, type Json, requireList } from "../../../util/json.ts";
 import { knownValue } from "../../trace-jsonl/values.ts";
 import { chatPositions, eachPosition, readEntry, requireEqualLists } from "../entries.ts";
-import {
-  asNumber,
-  asObject,
-  asString,
-  isObject,
-  type Json,
-  type Position,
-  type Reply,
-  requireList,
-  type Service,
-  type Shape,
-  STREAMED,
-} from "../reply.ts";
+import { type Position, type Reply, type Service, type Shape, STREAMED } from "../reply.ts";
 import { isAfterSampling, LLAMA_CPP } from "./llama-cpp.ts";
 import { OLLAMA } from "./ollama.ts";
 import { SGLANG } from "./sglang.ts";

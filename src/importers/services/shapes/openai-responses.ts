@@ -1,6 +1,8 @@
 // OpenAI's `/v1/responses`.
+
+import { asObject, asString, requireList } from "../../../util/json.ts";
 import { chatPositions } from "../entries.ts";
-import { asObject, asString, requireList, type Shape } from "../reply.ts";
+import type { Shape } from "../reply.ts";
 import { OPENAI } from "./openai-choices.ts";
 
 export const responsesShape: Shape = {
@@ -11,14 +13,12 @@ export const responsesShape: Shape = {
     const parts = requireList(body.output, "output").flatMap((item) =>
       requireList(asObject(item).content, "content").map(asObject),
     );
-    return [
-      {
-        service: OPENAI,
-        positions: parts.flatMap((part) => chatPositions(part.logprobs)),
-        outsider: "apart",
-        text: parts.map((part) => (part.type === "output_text" && asString(part.text)) || "").join(""),
-        finish: body.status === "incomplete" ? "length" : "stop",
-      },
-    ];
+    return {
+      service: OPENAI,
+      positions: parts.flatMap((part) => chatPositions(part.logprobs)),
+      outsider: "apart",
+      text: parts.map((part) => (part.type === "output_text" && asString(part.text)) || "").join(""),
+      finish: body.status === "incomplete" ? "length" : "stop",
+    };
   },
 };

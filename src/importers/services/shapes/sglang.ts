@@ -1,18 +1,9 @@
 // SGLang's own `/generate`.
+
+import { asNumber, asObject, asString, isObject, type Json, requireList } from "../../../util/json.ts";
 import { knownValue } from "../../trace-jsonl/values.ts";
 import { eachPosition, requireEqualLists } from "../entries.ts";
-import {
-  asNumber,
-  asObject,
-  asString,
-  type Entry,
-  isObject,
-  type Json,
-  type Position,
-  requireList,
-  type Service,
-  type Shape,
-} from "../reply.ts";
+import type { Entry, Position, Service, Shape } from "../reply.ts";
 
 /** Its values are tempered unless its server is told otherwise. */
 export const SGLANG: Service = { name: "SGLang", tempered: true, defaultCuts: ["top_k", "top_p"] };
@@ -38,15 +29,13 @@ export const sglangShape: Shape = {
   matches: (body) => isObject(body.meta_info),
   read(body) {
     const meta = asObject(body.meta_info);
-    return [
-      {
-        service: SGLANG,
-        positions: triplePositions(meta),
-        outsider: "apart",
-        text: asString(body.text),
-        finish: asString(asObject(meta.finish_reason).type),
-        written: asNumber(meta.completion_tokens),
-      },
-    ];
+    return {
+      service: SGLANG,
+      positions: triplePositions(meta),
+      outsider: "apart",
+      text: asString(body.text),
+      finish: asString(asObject(meta.finish_reason).type),
+      written: asNumber(meta.completion_tokens),
+    };
   },
 };

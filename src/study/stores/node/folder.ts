@@ -5,7 +5,7 @@ import { constants, gzipSync } from "node:zlib";
 import { withFileLock } from "../../../util/node/file-lock.ts";
 import { MANIFEST_FILE } from "../../manifest.ts";
 import { Study } from "../../reader.ts";
-import type { StudyStore } from "../../writer.ts";
+import type { StudyStore } from "../../store.ts";
 
 /** The suffix of a file or folder that is still being written. */
 export const PARTIAL = ".partial";
@@ -78,3 +78,6 @@ export async function createFolder<T>(folder: string, fill: (store: StudyStore) 
     await rm(staging, { recursive: true, force: true });
   }
 }
+
+export const createLockedFolder: typeof createFolder = (folder, fill) =>
+  withStudyLock(folder, () => createFolder(folder, fill));

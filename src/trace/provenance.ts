@@ -1,4 +1,15 @@
-import type { Provenance } from "./trace.ts";
+import * as z from "zod/mini";
+
+/** How a trace came to be. Whatever a source does not say is left out, and it may say more. */
+export const provenanceSchema = z.looseObject({
+  model: z.optional(z.string()),
+  weights_sha256: z.optional(z.string()),
+  dtype: z.optional(z.string()),
+  device: z.optional(z.string()),
+  seed: z.optional(z.number()),
+  max_new_tokens: z.optional(z.number()),
+});
+export type Provenance = z.infer<typeof provenanceSchema>;
 
 const WORDS: Record<string, string> = { q8: "8 bits", q4: "4 bits", cpu: "CPU", cuda: "CUDA", webgpu: "WebGPU" };
 

@@ -1,8 +1,37 @@
 import type { Vocabulary } from "../trace/text.ts";
 import type { Step } from "../trace/trace.ts";
-import { RANKINGS_FILE } from "./manifest.ts";
-import type { Study } from "./reader.ts";
-import { type StudyStore, StudyWriter } from "./writer.ts";
+import type { ImportProgress } from "../util/progress.ts";
+import { listStudyFiles, RANKINGS_FILE } from "./manifest.ts";
+import { Study } from "./reader.ts";
+import type { StudySource, StudyStore } from "./store.ts";
+import { StudyWriter } from "./writer.ts";
+
+/** Copies a study, and checks that each file reads as it goes by. Only stale features change. */
+export async function copyStudy(
+  source: StudySource,
+  target: StudyStore,
+  report?: (progress: ImportProgress) => void,
+): Promise<Study> {
+  const copied = new Set<string>();
+  async function copy(path: string, hash?: string) {
+    const bytes = await source.read(path, hash);
+    if (bytes) await target.write(path, bytes);
+    copied.add(path);
+    return bytes;
+  }
+  const study = await Study.open({ name: source.name, read: copy });
+  const { manifest } = study;
+  let traces = 0;
+  await study.vocabulary();
+  for (const prompt of manifest.prompts) {
+    traces += (await study.traces(prompt)).length;
+    report?.({ traces });
+  }
+  for (const { path, hash } of listStudyFiles(manifest)) if (!copied.has(path)) await copy(path, hash);
+  await copy(RANKINGS_FILE);
+  if (study.cached) return new Study(target, manifest);
+  return new Study(target, await new StudyWriter(target, manifest).finish(report));
+}
 
 function slimStep(step: Step, named: number): Step {
   const ids = step.ids.subarray(0, named);

@@ -1,8 +1,8 @@
 import OpenAI, { APIError } from "openai";
-import { errorMessage } from "../util/errors.ts";
-import { parseJson, validate } from "../util/validate.ts";
-import { type Packet, ranksSchema } from "./packet.ts";
-import { DATA_NOTE, RUBRIC } from "./rubric.ts";
+import { messageWithoutKey } from "../../util/node/api-key.ts";
+import { parseJson, validate } from "../../util/validate.ts";
+import { type Packet, ranksSchema } from "../packet.ts";
+import { DATA_NOTE, RUBRIC } from "../rubric.ts";
 
 export interface Endpoint {
   model: string;
@@ -72,8 +72,7 @@ export function llmJudge({ model, url, key, retries }: Endpoint): (packet: Packe
       return readVerdict(packet, completion);
     } catch (error) {
       if (error instanceof SyntaxError) return { missing: "invalid reply" };
-      // Some services quote the key back in their error.
-      const message = (key ? errorMessage(error).replaceAll(key, "[key]") : errorMessage(error)).slice(0, 300);
+      const message = messageWithoutKey(error, key);
       if (error instanceof APIError && isLocalFault(error.status ?? 0)) return { missing: `HTTP ${message}` };
       throw new Error(`${client.baseURL}: ${message}`);
     }

@@ -1,0 +1,47 @@
+import { readdirSync, statSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { ModelIndex } from "../models/card.ts";
+import { type PreparedModel, prepareModel } from "../models/node/prepare.ts";
+import { copyStudy } from "../study/copy.ts";
+import { INDEX_FILE } from "../study/listing.ts";
+import { createLockedFolder, folderStore } from "../study/stores/node/folder.ts";
+import { withByteProgress } from "../util/node/progress-bar.ts";
+import { utf8 } from "../util/strings.ts";
+import { builtApp } from "./app-build.ts";
+import { siteStudies, studyIndex } from "./site-studies.ts";
+
+/** Writes the app, the studies in `folders` and the models of those `names` as a static site. */
+export async function buildSite(out: string, folders: string[], names: string[]): Promise<void> {
+  const studies = siteStudies(folders);
+  const index = await studyIndex(studies);
+  await createLockedFolder(out, async (site) => {
+    const copy = async (from: string, to: string) => site.write(to, await readFile(from));
+    for (const [name, folder] of studies) {
+      const inside = (path: string) => `studies/${name}/${path}`;
+      await copyStudy(folderStore(folder), {
+        ...site,
+        read: (path) => site.read(inside(path)),
+        write: (path, bytes) => site.write(inside(path), bytes),
+        remove: (path) => site.remove(inside(path)),
+      });
+    }
+    await site.write(INDEX_FILE, utf8(index));
+
+    const models: PreparedModel[] = [];
+    for (const name of new Set(names))
+      models.push(await withByteProgress((report) => prepareModel(name, undefined, report)));
+    for (const { path, card } of models) {
+      for (const file of Object.keys(card.files)) await copy(join(path, file), `models/${card.folder}/${file}`);
+    }
+    const modelIndex: ModelIndex = { cards: models.map(({ card }) => card), prepares: false };
+    await site.write("models/index.json", utf8(JSON.stringify(modelIndex)));
+
+    const app = await builtApp();
+    for (const path of readdirSync(app, { recursive: true, encoding: "utf8" })) {
+      if (statSync(join(app, path)).isFile()) await copy(join(app, path), path);
+    }
+    // Without this, GitHub Pages would leave out files whose names start with an underscore.
+    await site.write(".nojekyll", new Uint8Array(0));
+  });
+}
