@@ -8,7 +8,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { buildPacket } from "../src/judge/packet.ts";
 import { RUBRIC } from "../src/judge/rubric.ts";
 import { cli, contentsOf, parseLines, run } from "./support/cli.ts";
-import { FIXTURE_STUDY, scratch } from "./support/paths.ts";
+import { FIXTURE_STUDY, scratch, scratchFile } from "./support/paths.ts";
 
 const traces = parseLines(await run(["export", FIXTURE_STUDY]));
 /** The stand-in rater knows the answers: it ranks T = 0.8 first and T = 1.5 last. */
@@ -152,6 +152,17 @@ describe("packets", () => {
     expect(Object.values(JSON.parse(JSON.stringify(packet("p").blind)).responses).sort()).toEqual(
       three.map(({ text }) => text),
     );
+  });
+
+  test("a trace with a picked token does not stand for its temperature", async () => {
+    const [study, folder] = [join(scratch(), "study"), join(scratch(), "packets")];
+    const own = traces.slice(0, 3);
+    const steps = own[0].steps.map((step) => ({ ...step, picked: true }));
+    const lines = [{ ...own[0], id: "picked", text: "Picked by hand", steps }, ...own].map((t) => JSON.stringify(t));
+    await run(["import", scratchFile(lines.join("\n")), "--out", study]);
+    await run(["judge", study, "--write-packets", folder, "--rater", "r"]);
+    const [{ responses }] = JSON.parse(readFileSync(join(folder, "packets-001.json"), "utf8"));
+    expect(Object.values(responses).sort()).toEqual(own.map(({ text }) => text).sort());
   });
 
   test("go out blind and come back as ballots; a bad file is refused by its line, and changes nothing", async () => {

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -17,3 +17,10 @@ process.on("exit", removeScratch);
 
 /** A new, empty folder. */
 export const scratch = () => mkdtempSync(join(root, "t"));
+
+/** A new file that holds `content`. */
+export function scratchFile(content: string): string {
+  const path = join(scratch(), "traces.jsonl");
+  writeFileSync(path, content);
+  return path;
+}

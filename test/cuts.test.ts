@@ -7,8 +7,10 @@ import { metricValue } from "../src/metrics/format-metric.ts";
 import { METRIC } from "../src/metrics/metrics.ts";
 import { readPosition } from "../src/metrics/reading.ts";
 import { stepFrom } from "../src/models/runtime/draw.ts";
-import { atTemperature } from "../src/trace/sampler.ts";
+import { CUTS } from "../src/trace/cuts.ts";
+import { atTemperature, plainSampler, samplerSchema, truncationName } from "../src/trace/sampler.ts";
 import { utf8 } from "../src/util/strings.ts";
+import { validate } from "../src/util/validate.ts";
 import { logSoftmax } from "./support/numbers.ts";
 
 const spellToken = (id: number) => utf8(`t${id}`);
@@ -106,4 +108,12 @@ test("settings, cuts, picks and a K that changes along a trace survive trace JSO
   expect(readTraceJson(JSON.parse(traceLine({ id: "p" }, trace, new Map())), { vocabulary: new Map() }).trace).toEqual(
     trace,
   );
+});
+
+test.each(CUTS)("$name is named, spelt and switched off as its row says", ({ key, name, off, menu }) => {
+  const value = menu.min + menu.step;
+  const [on, none] = [value, off].map((v) => validate(samplerSchema, { temperature: 2, [key]: v }));
+  expect([plainSampler(on), plainSampler(none)]).toEqual([{ ...on, order: "after" }, { temperature: 2 }]);
+  expect([truncationName(on), truncationName(none)]).toEqual([expect.stringContaining(`${name} ${value}`), ""]);
+  expect(() => validate(samplerSchema, { temperature: 2, [key]: -1 })).toThrow(key);
 });

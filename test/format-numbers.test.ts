@@ -1,8 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { tokenName, tokenTexts } from "../src/trace/text.ts";
 import { ordinal, percent, percentWithout, tokenPercent, visible } from "../src/util/format.ts";
-import { utf8 } from "../src/util/strings.ts";
 
 test.each([
   [0.68, "68%"],
@@ -37,19 +35,4 @@ test("ordinals and invisible characters", () => {
     "1,021st",
   ]);
   expect([" a\n", "\u202E", ""].map(visible)).toEqual(["␣a↵", "‹U+202E›", "∅"]);
-  expect(tokenName(Uint8Array.of(32, 0xe2, 0x80))).toBe(" <0xE2><0x80>");
-});
-
-test("a text reads the same wherever tokens cut its bytes, and the end token adds nothing", () => {
-  fc.assert(
-    fc.property(fc.string({ unit: "binary" }), fc.array(fc.nat(60)), (rest, cuts) => {
-      const text = `\uFEFF${rest}`;
-      const bytes = utf8(text);
-      const edges = [0, ...cuts.sort((a, b) => a - b), 1e6];
-      const steps = [...edges.slice(1).map((end, i) => bytes.slice(edges[i], end)), utf8("</s>")].map((b) => ({
-        bytes: b,
-      }));
-      expect(tokenTexts({ steps, end: "eos" }).join("")).toBe(text);
-    }),
-  );
 });

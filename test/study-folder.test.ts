@@ -1,0 +1,39 @@
+import { cpSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { cli, parseLines, run } from "./support/cli.ts";
+import { FIXTURE_STUDY, scratch, scratchFile } from "./support/paths.ts";
+
+test("importing an export gives the same study", async () => {
+  const text = await run(["export", FIXTURE_STUDY]);
+  const out = join(scratch(), "copy");
+  await run(["import", scratchFile(text), "--out", out]);
+  expect(await run(["export", out])).toBe(text);
+});
+
+test("slim drops names and nothing else", async () => {
+  const out = join(scratch(), "slim");
+  await run(["slim", FIXTURE_STUDY, "--out", out, "--ids", "3"]);
+  const expected = parseLines(await run(["export", FIXTURE_STUDY]));
+  for (const step of expected.flatMap((trace) => trace.steps)) {
+    const kept = step.ids.map((id, i) => i < 3 || id === step.id);
+    for (const field of ["ids", "tokens"]) step[field] = step[field].map((value, i) => (kept[i] ? value : null));
+  }
+  expect(parseLines(await run(["export", out]))).toEqual(expected);
+});
+
+test("a newer version, and a damaged or missing file, are named", async () => {
+  const copy = join(scratch(), "study");
+  cpSync(FIXTURE_STUDY, copy, { recursive: true });
+  const manifest = JSON.parse(readFileSync(join(copy, "study.json"), "utf8"));
+  const file = join(copy, "traces", `${manifest.prompts[0].hash}.parquet`);
+  truncateSync(file, 500);
+  expect(await cli(["export", copy])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(`${file}: the file is damaged`),
+  });
+  expect((await cli(["analyze", copy])).code).toBe(1);
+  writeFileSync(join(copy, "study.json"), JSON.stringify({ ...manifest, version: 2 }));
+  expect((await cli(["analyze", copy])).stderr).toMatch(/study.json: format version 2 is newer/);
+  expect((await cli(["analyze", scratch()])).stderr).toMatch(/there is no study here/);
+});
