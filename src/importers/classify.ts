@@ -5,7 +5,7 @@ import type { StudySource } from "../study/store.ts";
 import { withErrorContext } from "../util/errors.ts";
 import { plural } from "../util/format.ts";
 import { decodeText } from "../util/lines.ts";
-import { gunzipped, type InputFile, readBytes, readWholeFile } from "./input.ts";
+import { gunzipFile, type InputFile, readBytes, readWholeFile } from "./input.ts";
 import { SHAPES } from "./services/shapes.ts";
 
 /** Enough to get past the longest prompt to a record's telling keys. */
@@ -79,10 +79,10 @@ async function classifyFile(
 ): Promise<InputFile[] | undefined> {
   const bytes = (await readBytes(file, START_BYTES)).subarray(0, START_BYTES);
   const startsWith = (...magic: number[]) => magic.every((byte, i) => bytes[i] === byte);
-  if (startsWith(0x1f, 0x8b) && !unpacked) return classifyFile(classified, gunzipped(file), true);
+  if (startsWith(0x1f, 0x8b) && !unpacked) return classifyFile(classified, gunzipFile(file), true);
   if (startsWith(0x50, 0x4b, 3, 4)) {
     // A spreadsheet, a checkpoint of PyTorch and NumPy's archive are zips too.
-    if (!/\.(xlsx|ods|docx|pth?|npz)$/i.test(file.name)) return (await import("./zip.ts")).unzipped(file);
+    if (!/\.(xlsx|ods|docx|pth?|npz)$/i.test(file.name)) return (await import("./zip.ts")).listZipFiles(file);
     if (!file.found) throw new Error("this format is not read; save rankings as CSV, and logits as trace JSONL");
   }
   if (new TextDecoder().decode(bytes.subarray(257, 262)) === "ustar" && bytes.includes(0)) {

@@ -21,7 +21,7 @@ function mergePrompt(known: Prompt | undefined, prompt: Prompt): Prompt {
 }
 
 /** Takes traces in any order and checks them against each other, holding one prompt's at a time. */
-export class Collector {
+export class TraceCollector {
   private readonly prompts = new Map<string, Prompt & { traces: number }>();
   private readonly places = new Map<string, string>();
   private readonly parents = new Map<string, string>();

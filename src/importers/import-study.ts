@@ -13,7 +13,7 @@ import type { ImportProgress } from "../util/progress.ts";
 import { parseJson } from "../util/validate.ts";
 import { addedRankings } from "./ballots.ts";
 import { type ClassifiedFile, type ClassifiedFiles, MAX_WHOLE_MB, skippedNote } from "./classify.ts";
-import { Collector } from "./collector.ts";
+import { TraceCollector } from "./collector.ts";
 import { blobFile, type InputFile, readWholeFile } from "./input.ts";
 import { eachRecord } from "./records.ts";
 import { ReplyReader } from "./services/reader.ts";
@@ -58,11 +58,12 @@ async function mergeFiles(files: ClassifiedFiles, store: StudyStore, options: Im
   // A description may say who made the rankings, which come along.
   const description = [...new Set(studies.flatMap(({ manifest }) => manifest.description ?? []))].join(" ");
   const writer = new StudyWriter(store, description ? { description } : {});
-  const collector = new Collector(writer);
+  const collector = new TraceCollector(writer);
   const replies = new ReplyReader(collector.has);
   const failed: Failure[] = [];
   let hasReplies = false;
-  const add: Collector["add"] = (...given) => collector.add(...given).then(() => report?.({ traces: collector.size }));
+  const add: TraceCollector["add"] = (...given) =>
+    collector.add(...given).then(() => report?.({ traces: collector.size }));
 
   for (const study of studies) {
     const { source } = study;

@@ -56,7 +56,7 @@ export async function readWholeFile(file: InputFile, mostMegabytes: number): Pro
 /** The decompressor hands out all that one piece expands to at once, so pieces are kept small. */
 const GZIP_PIECE = 1 << 16;
 
-export function gunzipped(file: InputFile): InputFile {
+export function gunzipFile(file: InputFile): InputFile {
   async function* open() {
     const { writable, readable } = new DecompressionStream("gzip");
     const writer = writable.getWriter();

@@ -59,7 +59,7 @@ async function* splitObjects(chunks: Chunks) {
 }
 
 /** Replies that curl has appended to one file share a line. */
-async function recordsIn(text: string): Promise<unknown[]> {
+async function parseRecords(text: string): Promise<unknown[]> {
   try {
     return [parseRecord(text)].flat();
   } catch (error) {
@@ -84,7 +84,7 @@ export async function eachRecord(
   const isJsonl = /^\s*\{[ \t]*"/.test(start) && !/^\s*\{.*,[ \t]*\r?\n/.test(start.slice(0, 1000));
   for await (const { number, text } of isJsonl ? readLines(chunks) : splitObjects(chunks)) {
     await withErrorContext(`line ${number}`, async () => {
-      for (const record of await recordsIn(text)) await use(record, number);
+      for (const record of await parseRecords(text)) await use(record, number);
     });
   }
 }

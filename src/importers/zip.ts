@@ -37,7 +37,7 @@ async function* readEntry(entry: FileEntry) {
 }
 
 /** The files in a zip. Their names only ever serve to find and to name them. */
-export async function unzipped({ name, size, slice }: InputFile): Promise<InputFile[]> {
+export async function listZipFiles({ name, size, slice }: InputFile): Promise<InputFile[]> {
   if (!slice) throw new Error("a zip inside another packed file cannot be read; unpack the outer one");
   const entries: FileEntry[] = [];
   let unpacked = 0;

@@ -9,7 +9,7 @@ import { withFileLock } from "../util/node/file-lock.ts";
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 /** Changes with any source of the app, and with the versions that it is built from. */
-function stamp(): string {
+function hashAppSources(): string {
   const inFolders = ["src", "workers"].flatMap((folder) =>
     readdirSync(join(ROOT, folder), { recursive: true, encoding: "utf8" }).map((path) => join(folder, path)),
   );
@@ -28,7 +28,7 @@ export async function builtApp(): Promise<string> {
   // An installed package may be read-only.
   const isClone = !ROOT.split(sep).includes("node_modules");
   const builds = join(isClone ? join(ROOT, ".cache") : cacheFolder(), "app");
-  const folder = join(builds, stamp());
+  const folder = join(builds, hashAppSources());
   if (existsSync(folder)) return folder;
   await mkdir(builds, { recursive: true });
   await withFileLock(`${builds}.lock`, { forever: true, maxTimeout: 1000 }, async () => {

@@ -51,7 +51,7 @@ interface StepRow {
 }
 
 /** What a reader can do without, and so need not wait for. */
-export interface Without {
+export interface SkippedColumns {
   ids?: boolean;
   tail?: boolean;
 }
@@ -62,7 +62,7 @@ export async function decodeTraces(
   bytes: Uint8Array,
   prompt: PromptEntry,
   provenance: Provenance[],
-  without: Without = {},
+  without: SkippedColumns = {},
 ): Promise<Trace[]> {
   const unread = [
     "prompt_id",

@@ -99,12 +99,6 @@ export function openingPrompt({ prompts, opening_prompt }: Manifest): PromptEntr
 /** Among the cached files: the names that one prompt needs, so that the first chart does without all the others. */
 export const namesFile = ({ hash }: PromptEntry) => `names-${hash}`;
 
-/** Whether the study is known to have no full scope. */
-export function lacksTail({ features, provenance }: Manifest): boolean {
-  // A capture that was cut short has no features yet, but no service gives a tail.
-  return features ? !features.files["features-full"] : provenance.some(({ service }) => service);
-}
-
 /** What its sources left out or may have changed, and the traces that never came. */
 export function studyCaveats({ provenance, prompts, failed = [] }: Manifest): string[] {
   const shortfall = mergeShortfalls(prompts.map((prompt) => prompt.shortfall));

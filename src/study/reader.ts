@@ -4,9 +4,8 @@ import type { Vocabulary } from "../trace/text.ts";
 import type { Trace } from "../trace/trace.ts";
 import { quote, withErrorContext } from "../util/errors.ts";
 import { parseJson } from "../util/validate.ts";
-import { decodeSummaries, decodeTraces, decodeVocabulary, type Without } from "./decode.ts";
+import { decodeSummaries, decodeTraces, decodeVocabulary, type SkippedColumns } from "./decode.ts";
 import {
-  lacksTail,
   listStudyFiles,
   MANIFEST_FILE,
   type Manifest,
@@ -35,7 +34,7 @@ export class Study {
   }
 
   /** A prompt's traces, coolest first. */
-  traces(prompt: PromptEntry, without?: Without): Promise<Trace[]> {
+  traces(prompt: PromptEntry, without?: SkippedColumns): Promise<Trace[]> {
     const { hash } = prompt;
     return readChecked(this.source, tracesFile(hash), hash, (bytes) =>
       decodeTraces(bytes, prompt, this.manifest.provenance, without),
@@ -43,7 +42,7 @@ export class Study {
   }
 
   /** Every prompt's traces in turn. Files are fetched ahead but decoded only when wanted, which spares the collector. */
-  async *eachPrompt(without?: Without): AsyncGenerator<{ traces: Trace[]; done: number }> {
+  async *eachPrompt(without?: SkippedColumns): AsyncGenerator<{ traces: Trace[]; done: number }> {
     const { source, manifest } = this;
     const ahead = new Map<number, Promise<Uint8Array | undefined>>();
     for (const [i, prompt] of manifest.prompts.entries()) {
@@ -94,8 +93,11 @@ export class Study {
     return features?.version === FEATURES_VERSION ? features.files : undefined;
   }
 
+  /** Whether it is known to have no full scope. */
   lacksTail(): boolean {
-    return lacksTail(this.manifest);
+    const { features, provenance } = this.manifest;
+    // A capture that was cut short has no features yet, but no service gives a tail.
+    return features ? !features.files["features-full"] : provenance.some(({ service }) => service);
   }
 
   /** Stored summaries, such as `overview-head`. They are only a cache, so stale or damaged ones count as absent. */

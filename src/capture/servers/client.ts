@@ -17,7 +17,7 @@ export class RequestFailed extends Error {}
 /** Posts `body`, or without one, gets. A retry sends the same bytes, so the same seed. */
 export type SendRequest = (path: string, body?: object) => Promise<unknown>;
 
-export function replyIn(body: unknown): Reply {
+export function readServerReply(body: unknown): Reply {
   try {
     const [reply] = readReplies(asObject(body));
     if (!reply) throw new Error("it has no choice");

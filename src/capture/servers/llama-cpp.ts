@@ -1,7 +1,7 @@
 import type { Position } from "../../importers/services/reply.ts";
 import { CUTS_OFF } from "../../trace/cuts.ts";
 import { asNumber, asObject, requireList } from "../../util/json.ts";
-import { RequestFailed, replyIn, type SendRequest } from "./client.ts";
+import { RequestFailed, readServerReply, type SendRequest } from "./client.ts";
 import type { ServedModel, Server } from "./server.ts";
 
 /** Naming the one sampler switches off the others, whatever the server's flags and the model's metadata say. */
@@ -21,18 +21,18 @@ export const PLAIN = {
 };
 
 export async function llamaCpp(
-  ask: SendRequest,
+  send: SendRequest,
   { id: model, meta }: ServedModel,
   spellToken: (id: number) => Uint8Array,
 ): Promise<Server> {
-  const props = asObject(await ask("/props"));
-  const tokenize = async (content: string) => asObject(await ask("/tokenize", { content, add_special: false })).tokens;
+  const props = asObject(await send("/props"));
+  const tokenize = async (content: string) => asObject(await send("/tokenize", { content, add_special: false })).tokens;
   const [fullStop] = requireList(await tokenize("."), "tokens");
 
   async function completion(prompt: readonly number[], fields: object) {
-    const body = asObject(await ask("/completion", { ...PLAIN, model, prompt, return_tokens: true, ...fields }));
+    const body = asObject(await send("/completion", { ...PLAIN, model, prompt, return_tokens: true, ...fields }));
     if (body.truncated) throw new RequestFailed("the context is full; start llama-server with a larger --ctx-size");
-    return { reply: replyIn(body), ids: requireList(body.tokens, "tokens").map(Number) };
+    return { reply: readServerReply(body), ids: requireList(body.tokens, "tokens").map(Number) };
   }
 
   /**

@@ -2,7 +2,7 @@
 import { isAppend } from "../../math/logits.ts";
 import { RequestFailed } from "./client.ts";
 import type { Request, Server } from "./server.ts";
-import { type Speller, stepsFrom } from "./traces.ts";
+import { readSteps, type Speller } from "./traces.ts";
 
 const SAMPLE = "The lighthouse keeper's 1,024 moths—naïve, 夜の蛾—drifted home.\n";
 /** The hottest that vLLM takes. */
@@ -33,7 +33,7 @@ export async function probe(server: Server, speller: Speller, contexts: (readonl
     const [top = []] = reply.positions.map((position) => position.top);
     if (top.length < size) throw refuse(`it gives ${top.length} candidates, not ${k}`, "candidates");
     if (top.some(({ value }) => value === null)) throw refuse("its values are masked, not raw", "raw");
-    return stepsFrom(reply, request, speller).steps;
+    return readSteps(reply, request, speller).steps;
   }
 
   const spreadAt = async (temperature: number) => (await steps({ temperature }))[0].head[size - 1];

@@ -1,5 +1,5 @@
 import type { Reply } from "../../importers/services/reply.ts";
-import { MadeUpIds, replySteps } from "../../importers/services/steps.ts";
+import { replySteps, SyntheticIds } from "../../importers/services/steps.ts";
 import { readTraceJson } from "../../importers/trace-jsonl/read.ts";
 import { randomStream } from "../../math/random.ts";
 import { headSizeFor, type Trace } from "../../trace/trace.ts";
@@ -15,12 +15,12 @@ export interface Speller {
 }
 
 /** A reply as steps, read as an import would read it. One that falls short in any way is refused. */
-export function stepsFrom(reply: Reply, request: Request, speller: Speller): Pick<Trace, "steps" | "missing" | "end"> {
+export function readSteps(reply: Reply, request: Request, speller: Speller): Pick<Trace, "steps" | "missing" | "end"> {
   const { temperature, k, maxNewTokens } = request;
   const spellToken = (id: number) => speller.spellToken(id);
   try {
     if (reply.positions.some(({ drawn }) => drawn.id === undefined)) throw new Error("its tokens have no ids");
-    const { steps, missing } = replySteps({ ...reply, text: undefined }, true, new MadeUpIds(), spellToken);
+    const { steps, missing } = replySteps({ ...reply, text: undefined }, true, new SyntheticIds(), spellToken);
     const end = reply.finish === "stop" || reply.finish === "eos" ? "eos" : "length";
     if (missing.positions) throw new Error("a token has no log-probability");
     if (end === "length" && steps.length !== maxNewTokens) throw new Error(`it ended early, for "${reply.finish}"`);
@@ -40,5 +40,5 @@ export async function drawTrace(server: Server, speller: Speller, job: Job) {
   // Under 2³¹, since servers take −1, in 32 bits or 64, to mean no seed.
   const seed = Math.floor(randomStream(job.seed, job.id)() * 2 ** 31);
   const request = { ...job, k: headSizeFor(job.temperature), seed };
-  return stepsFrom(await server.complete(request), request, speller);
+  return readSteps(await server.complete(request), request, speller);
 }

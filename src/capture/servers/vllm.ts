@@ -1,6 +1,6 @@
 import { CUTS_OFF } from "../../trace/cuts.ts";
 import { asObject } from "../../util/json.ts";
-import { replyIn, type SendRequest } from "./client.ts";
+import { readServerReply, type SendRequest } from "./client.ts";
 import type { ServedModel, Server } from "./server.ts";
 
 /** vLLM takes whatever is not sent from the model's generation_config.json. Versions ignore the fields that they lack. */
@@ -15,7 +15,7 @@ const PLAIN = {
 };
 
 /** Through the legacy endpoint, which keeps rank K beside the drawn token, in a third of the bytes that chat takes. */
-export function vllm(ask: SendRequest, { id: model, root, max_model_len }: ServedModel): Server {
+export function vllm(send: SendRequest, { id: model, root, max_model_len }: ServedModel): Server {
   return {
     name: "vLLM",
     model: root ?? model,
@@ -28,9 +28,9 @@ export function vllm(ask: SendRequest, { id: model, root, max_model_len }: Serve
       raw: "start vLLM 0.10.2 or later with --logprobs-mode raw_logprobs",
       tail: "start vLLM with --generation-config vllm, and with no logits processor or proxy that truncates",
     },
-    tokenize: async (prompt) => asObject(await ask("/tokenize", { model, prompt, add_special_tokens: false })).tokens,
+    tokenize: async (prompt) => asObject(await send("/tokenize", { model, prompt, add_special_tokens: false })).tokens,
     async complete({ context, temperature, k, maxNewTokens, seed }) {
-      const body = await ask("/v1/completions", {
+      const body = await send("/v1/completions", {
         ...PLAIN,
         model,
         prompt: context,
@@ -41,7 +41,7 @@ export function vllm(ask: SendRequest, { id: model, root, max_model_len }: Serve
         logprobs: k,
         return_tokens_as_token_ids: true,
       });
-      return replyIn(body);
+      return readServerReply(body);
     },
   };
 }

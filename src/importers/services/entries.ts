@@ -1,7 +1,7 @@
 // Lists of tokens, as several shapes write them.
 import { withErrorContext } from "../../util/errors.ts";
 import { asNumber, asObject, asString, isObject, requireList } from "../../util/json.ts";
-import { knownValue } from "../trace-jsonl/values.ts";
+import { readLogit } from "../trace-jsonl/values.ts";
 import type { Entry, Position } from "./reply.ts";
 
 /** A token as its text, unless that is vLLM's spelling of an id, or OpenAI's of part of a character. */
@@ -19,7 +19,7 @@ function chatEntry(json: unknown, isDrawn: boolean): Entry {
   if (!isObject(json)) throw new Error("a token is not an object");
   const { token, id, bytes, logprob, prob } = json;
   // llama.cpp's `post_sampling_probs` gives plain probabilities.
-  const entry = readEntry(token, knownValue(typeof prob === "number" ? Math.log(prob) : logprob, "logprob"));
+  const entry = readEntry(token, readLogit(typeof prob === "number" ? Math.log(prob) : logprob, "logprob"));
   // Where vLLM gives an id, the bytes are at best the drawn token's, and otherwise spell that id.
   const spellsId = entry.id !== undefined && (!isDrawn || requireList(bytes, "bytes").length === `${token}`.length);
   // A candidate's text is its name, unless it is part of a character.

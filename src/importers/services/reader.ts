@@ -12,7 +12,7 @@ import { type ReadOptions, readTraceJson } from "../trace-jsonl/read.ts";
 import type { Reply } from "./reply.ts";
 import { readPrompt, readSampling, readSettings, readTemperature } from "./settings.ts";
 import { findShape, readReplies } from "./shapes.ts";
-import { MadeUpIds, replySteps } from "./steps.ts";
+import { replySteps, SyntheticIds } from "./steps.ts";
 
 /** A record is a bare reply, or holds one beside its request. Batch output holds it one level further down. */
 function unwrapBody(record: Json): Json {
@@ -28,7 +28,7 @@ function findError(record: Json, body: Json): string | undefined {
 }
 
 /** A cut that is worked out from a short head may seem to drop the very token that was drawn. */
-function keepDrawn({ steps }: Trace): void {
+function widenCutsToDrawn({ steps }: Trace): void {
   const [{ sampler }] = steps;
   const scratch = new Distribution();
   for (const step of steps) {
@@ -39,7 +39,7 @@ function keepDrawn({ steps }: Trace): void {
 /** Reads saved replies as traces. It remembers what ties records together: a batch's requests, and a stream's pieces. */
 export class ReplyReader {
   private readonly requests = new Map<unknown, unknown>();
-  private readonly madeUp = new MadeUpIds();
+  private readonly syntheticIds = new SyntheticIds();
   private readonly answered = new Set<unknown>();
   private readonly seen = new Set<string>();
   private pieces: Json[] = [];
@@ -130,7 +130,7 @@ export class ReplyReader {
   private buildTrace(reply: Reply, header: Json, sampling: ReturnType<typeof readSampling>, options: ReadOptions) {
     const { service, text, masked, merged } = reply;
     const tempered = options.values ? options.values === "tempered" : masked || service.tempered;
-    const { k, steps, missing, end } = replySteps(reply, !tempered, this.madeUp, options.spellToken);
+    const { k, steps, missing, end } = replySteps(reply, !tempered, this.syntheticIds, options.spellToken);
     if (sampling.truncation && steps.length > 0) {
       steps[0].sampler = plainSampler({ ...sampling.truncation, temperature: Number(header.temperature) });
     }
@@ -144,7 +144,7 @@ export class ReplyReader {
     const provenance = { ...(model && { model }), service: service.name, ...(doubts.length > 0 && { doubts }) };
     const json = { ...header, k, end, text, missing, provenance, values: tempered ? "tempered" : "raw", steps };
     const read = readTraceJson(json, options);
-    keepDrawn(read.trace);
+    widenCutsToDrawn(read.trace);
     return read;
   }
 }

@@ -8,20 +8,20 @@ import { withErrorContext } from "../../util/errors.ts";
 import { utf8 } from "../../util/strings.ts";
 import type { StepJson } from "../trace-jsonl/schema.ts";
 import type { StepContext } from "../trace-jsonl/step.ts";
-import { mendSplitCharacters } from "./mend.ts";
 import type { Entry, Position, Reply } from "./reply.ts";
+import { repairSplitCharacters } from "./split-characters.ts";
 
 /** Past any real vocabulary. */
-const FIRST_MADE_UP_ID = 2_000_000;
+const FIRST_SYNTHETIC_ID = 2_000_000;
 /** One token's value may be printed twice with different rounding. */
 const ROUNDING = 1e-3;
 
 const entryName = ({ bytes, text }: Entry) => (bytes ? tokenName(bytes) : text);
 
 /** Numbers for candidates that came without ids. Two of one position that are spelt alike get different ones. */
-export class MadeUpIds {
+export class SyntheticIds {
   private readonly byName = new Map<string | undefined, number[]>();
-  private next = FIRST_MADE_UP_ID;
+  private next = FIRST_SYNTHETIC_ID;
 
   assign(names: (string | undefined)[]): number[] {
     const seen = new Map<number[], number>();
@@ -36,7 +36,7 @@ export class MadeUpIds {
 }
 
 /** The drawn token's place in the list, or −1. Without ids it is known by its value; its text only settles a tie. */
-function placeOfDrawn({ drawn, top }: Position, outsider: Reply["outsider"]): number {
+function findDrawn({ drawn, top }: Position, outsider: Reply["outsider"]): number {
   if (drawn.id !== undefined && top[0]?.id !== undefined) return top.findIndex(({ id }) => id === drawn.id);
   if (drawn.value === null) return -1;
   const gap = ({ value }: Entry) => (value === null ? Infinity : Math.abs(value - (drawn.value ?? 0)));
@@ -56,7 +56,7 @@ function inferHeadSize(positions: Position[], outsider: Reply["outsider"]): numb
 }
 
 /** Each drawn token's bytes, and whether the last is the end token. */
-function spell(reply: Reply, isComplete: boolean, spellToken: StepContext["spellToken"]) {
+function spellDrawnTokens(reply: Reply, isComplete: boolean, spellToken: StepContext["spellToken"]) {
   const tokens = reply.positions.map(({ drawn: { id, bytes, text } }, i) =>
     withErrorContext(`token ${i}`, () => {
       const exact = id === undefined ? undefined : spellToken?.(id);
@@ -72,7 +72,7 @@ function spell(reply: Reply, isComplete: boolean, spellToken: StepContext["spell
   const isControl = /^(<.+>)?$/.test(last) && !(last && reply.text?.endsWith(last));
   const isEnd = isControl && reply.finish !== undefined && reply.finish !== "length";
   const written = tokens.slice(0, tokens.length - Number(isEnd));
-  const mended = reply.text === undefined ? written : mendSplitCharacters(written, reply.text);
+  const mended = reply.text === undefined ? written : repairSplitCharacters(written, reply.text);
   return { tokens: [...mended, ...tokens.slice(written.length)], isEnd };
 }
 
@@ -84,12 +84,17 @@ function sumHeadMass(values: (number | null)[], k: number, drawn: number): numbe
   return sum(head) + (shares.length > k && own < head[0] ? own : 0);
 }
 
-export function replySteps(reply: Reply, isRaw: boolean, madeUp: MadeUpIds, spellToken: StepContext["spellToken"]) {
+export function replySteps(
+  reply: Reply,
+  isRaw: boolean,
+  syntheticIds: SyntheticIds,
+  spellToken: StepContext["spellToken"],
+) {
   const { positions, outsider } = reply;
   const k = inferHeadSize(positions, outsider);
   if (k < 1) throw new Error("the reply lists no candidates; ask for log-probabilities with top_logprobs or n_probs");
   const skipped = Math.max(0, (reply.written ?? 0) - positions.length);
-  const { tokens, isEnd } = spell(reply, skipped === 0, spellToken);
+  const { tokens, isEnd } = spellDrawnTokens(reply, skipped === 0, spellToken);
   const steps: StepJson[] = [];
   let carried: Uint8Array = new Uint8Array(0);
   for (const [i, position] of positions.entries()) {
@@ -98,10 +103,12 @@ export function replySteps(reply: Reply, isRaw: boolean, madeUp: MadeUpIds, spel
     carried = isEmpty ? bytes : new Uint8Array(0);
     if (isEmpty) continue;
 
-    const place = placeOfDrawn(position, outsider);
+    const place = findDrawn(position, outsider);
     const entries = place < 0 ? [...position.top, position.drawn] : position.top;
     const names = entries.map(entryName);
-    const ids = entries.every(({ id }) => id !== undefined) ? entries.map(({ id }) => id ?? 0) : madeUp.assign(names);
+    const ids = entries.every(({ id }) => id !== undefined)
+      ? entries.map(({ id }) => id ?? 0)
+      : syntheticIds.assign(names);
     const logits = entries.map(({ value }) => value);
     const drawn = place < 0 ? entries.length - 1 : place;
     const named = names.some((name) => name !== undefined) && !spellToken?.(ids[0]);

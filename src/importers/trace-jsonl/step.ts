@@ -6,7 +6,7 @@ import { checkSpelling } from "../../trace/token-bytes.ts";
 import { type Step, UNNAMED } from "../../trace/trace.ts";
 import { utf8 } from "../../util/strings.ts";
 import { MAX_ID, type StepJson } from "./schema.ts";
-import { knownValue } from "./values.ts";
+import { readLogit } from "./values.ts";
 
 /** A few suppressed tokens leave a vocabulary whole. More unknown values than this share are a truncation. */
 const MOST_SUPPRESSED = 0.01;
@@ -27,7 +27,7 @@ export interface StepContext {
 /** NaN stands for a placeholder or a mask. */
 function checkLogits(values: unknown[], field: string, scale: number): Float64Array {
   const logits = new Float64Array(values.length);
-  for (let i = 0; i < values.length; i++) logits[i] = (knownValue(values[i], field, i) ?? Number.NaN) * scale;
+  for (let i = 0; i < values.length; i++) logits[i] = (readLogit(values[i], field, i) ?? Number.NaN) * scale;
   return logits;
 }
 

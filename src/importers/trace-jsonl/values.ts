@@ -4,7 +4,7 @@ const SENTINEL = -9999;
 const MOST_LOGIT = 1e6;
 
 /** A logit or a log-probability, or null for a placeholder or a mask. `index` only serves the message. */
-export function knownValue(value: unknown, field: string, index?: number): number | null {
+export function readLogit(value: unknown, field: string, index?: number): number | null {
   if (typeof value === "number" && value <= MOST_LOGIT) return value === SENTINEL || value < -MOST_LOGIT ? null : value;
   if (value === null || (typeof value === "string" && /^-inf(inity)?$/i.test(value))) return null;
   const shown = typeof value === "number" ? value : (JSON.stringify(value)?.slice(0, 30) ?? "missing");

@@ -15,7 +15,7 @@ export interface AskOptions {
 }
 
 /** After this many missing ballots and no good one, the fault lies in the set-up. Gemini answers a wrong key with a 400. */
-const PATIENCE = 10;
+const MOST_MISSING_AT_START = 10;
 
 /** Has a model rank the packets, a few at a time, and saves each ballot as it comes. */
 export async function askModel(
@@ -35,7 +35,7 @@ export async function askModel(
   bar.start(packets.length, 0);
   // After a fatal error no request starts, but those under way are paid for, and their ballots are kept.
   const judgeOne = async (packet: Packet) => {
-    if (fatal || (cast === 0 && missing.length >= PATIENCE)) return;
+    if (fatal || (cast === 0 && missing.length >= MOST_MISSING_AT_START)) return;
     const verdict = await ask(packet);
     if ("missing" in verdict) missing.push(verdict.missing);
     else await save(unblind(packet, verdict.ranks, rater)).then(() => cast++);

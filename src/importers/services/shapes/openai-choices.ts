@@ -1,7 +1,7 @@
 // OpenAI's chat and legacy completions, which every other server offers too.
 
 import { asNumber, asObject, asString, isObject, type Json, requireList } from "../../../util/json.ts";
-import { knownValue } from "../../trace-jsonl/values.ts";
+import { readLogit } from "../../trace-jsonl/values.ts";
 import { chatPositions, eachPosition, readEntry, requireEqualLists } from "../entries.ts";
 import { type Position, type Reply, type Service, type Shape, STREAMED } from "../reply.ts";
 import { isAfterSampling, LLAMA_CPP } from "./llama-cpp.ts";
@@ -34,8 +34,8 @@ function legacyPositions({ tokens, token_logprobs, top_logprobs }: Json): Positi
   return eachPosition(drawn, (token, i) => {
     if (tops[i] && !isObject(tops[i])) throw new Error(`"top_logprobs" must hold objects`);
     return {
-      drawn: readEntry(token, knownValue(values[i], "token_logprobs")),
-      top: Object.entries(asObject(tops[i])).map(([text, value]) => readEntry(text, knownValue(value, "top_logprobs"))),
+      drawn: readEntry(token, readLogit(values[i], "token_logprobs")),
+      top: Object.entries(asObject(tops[i])).map(([text, value]) => readEntry(text, readLogit(value, "top_logprobs"))),
     };
   });
 }

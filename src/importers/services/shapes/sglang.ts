@@ -1,7 +1,7 @@
 // SGLang's own `/generate`.
 
 import { asNumber, asObject, asString, isObject, type Json, requireList } from "../../../util/json.ts";
-import { knownValue } from "../../trace-jsonl/values.ts";
+import { readLogit } from "../../trace-jsonl/values.ts";
 import { eachPosition, requireEqualLists } from "../entries.ts";
 import type { Entry, Position, Service, Shape } from "../reply.ts";
 
@@ -14,7 +14,7 @@ function triplePositions({ output_token_logprobs, output_top_logprobs }: Json): 
   function entry(triple: unknown): Entry {
     const [value, id, text] = requireList(triple, "logprobs");
     if (typeof id !== "number") throw new Error("a token has no id");
-    return { id, text: asString(text), value: knownValue(value, "logprob") };
+    return { id, text: asString(text), value: readLogit(value, "logprob") };
   }
   return eachPosition(drawn, (item, i) => ({
     drawn: entry(item),

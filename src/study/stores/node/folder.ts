@@ -40,7 +40,7 @@ export function openStudyFolder(folder: string): Promise<Study> {
 }
 
 /** A hidden name beside `folder`, the same by whichever path or link the folder is reached. */
-function sibling(folder: string, suffix: string): string {
+function hiddenSibling(folder: string, suffix: string): string {
   const path = existsSync(folder) ? realpathSync(folder) : resolve(folder);
   return join(dirname(path), `.${basename(path)}${suffix}`);
 }
@@ -49,7 +49,7 @@ function sibling(folder: string, suffix: string): string {
 export async function withStudyLock<T>(folder: string, work: () => Promise<T>): Promise<T> {
   await mkdir(dirname(resolve(folder)), { recursive: true });
   const retries = { retries: 24, minTimeout: 500, maxTimeout: 500 };
-  return withFileLock(sibling(folder, ".lock"), retries, work).catch((error: NodeJS.ErrnoException) => {
+  return withFileLock(hiddenSibling(folder, ".lock"), retries, work).catch((error: NodeJS.ErrnoException) => {
     throw error.code === "ELOCKED" ? new Error(`${folder}: another Thermoscope is writing to it`) : error;
   });
 }
@@ -66,7 +66,7 @@ export async function createFolder<T>(folder: string, fill: (store: StudyStore) 
   if (!isVacant(folder)) throw new Error(`${folder}: it already exists and is not empty; choose another folder`);
   // An empty folder may be the current one, a link or a mount, so it is filled and not replaced.
   const exists = existsSync(folder);
-  const staging = exists ? join(folder, PARTIAL) : sibling(folder, PARTIAL);
+  const staging = exists ? join(folder, PARTIAL) : hiddenSibling(folder, PARTIAL);
   await rm(staging, { recursive: true, force: true });
   try {
     const result = await fill(folderStore(staging, folder));

@@ -8,7 +8,7 @@ const NOTHING = new Uint8Array(0);
  * from the whole text, between the sound tokens around it, and goes to the run's last. Tokens that do not fit the text
  * are left as they are.
  */
-export function mendSplitCharacters(tokens: Uint8Array[], text: string): Uint8Array[] {
+export function repairSplitCharacters(tokens: Uint8Array[], text: string): Uint8Array[] {
   const names = tokens.map(tokenName);
   const isLost = (i: number) => names[i] === "" || names[i].includes("\uFFFD");
   const mended = [...tokens];
