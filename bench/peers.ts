@@ -1,7 +1,7 @@
 // Installs what the peers need, once, into the tests' cache.
 import { existsSync, mkdirSync, renameSync } from "node:fs";
 import { basename, join } from "node:path";
-import { downloadCheckpoint } from "../src/models/convert/checkpoint.ts";
+import { downloadCheckpoint } from "../src/models/node/download-checkpoint.ts";
 import { TEST_CACHE } from "../test/support/paths.ts";
 import { type BenchOptions, timed } from "./support.ts";
 

@@ -1,12 +1,13 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { fromBinary, toBinary } from "@bufbuild/protobuf";
 import { expect, type Page } from "@playwright/test";
 import { ModelProtoSchema } from "onnx-buf";
 import { serve } from "../test/support/cli.ts";
+import { damage } from "../test/support/damage.ts";
 import { mockHub } from "../test/support/mock-hub.ts";
 import { scratch } from "../test/support/paths.ts";
-import { AGREEMENT, button, gapFromCpu, generate, savedRun, status, tinyModel } from "./live-support.ts";
+import { AGREEMENT, button, gapFromCpu, generate, inWorker, savedRun, status, tinyModel } from "./live-support.ts";
 import { expectAccessible, test } from "./support.ts";
 
 let app: Awaited<ReturnType<typeof serve>>;
@@ -43,6 +44,15 @@ const alert = (page: Page) => page.getByRole("alert");
 const open = (page: Page, device = "wasm", model = tiny.card.folder) =>
   page.goto(`${app.url}#/live?model=${model}&device=${device}`);
 
+/** Has the worker's waits from half a second to `longest` pass twenty times as fast. */
+const hurry = (page: Page, longest: number) =>
+  inWorker(
+    page,
+    `{ const set = setTimeout; self.setTimeout = (f, ms, ...a) => set(f, ms >= 500 && ms <= ${longest} ? ms / 20 : ms, ...a) }`,
+  );
+
+test.beforeEach(({ page }) => hurry(page, 4000));
+
 const weights = (page: Page, handler) => page.context().route("**/weights-0.bin", handler);
 
 for (const [name, cause, spoil] of [
@@ -61,13 +71,28 @@ for (const [name, cause, spoil] of [
     /sent a web page in place/,
     (page) => weights(page, (route) => route.fulfill({ body: "<!DOCTYPE html><p>Log in" })),
   ],
+  [
+    "a damaged file on a static site",
+    /weights-0.bin: it arrived damaged.*must be built again/,
+    (page) => weights(page, (route) => route.fulfill({ body: Buffer.alloc(tiny.card.files["onnx/weights-0.bin"]) })),
+  ],
+  [
+    "a host that never answers",
+    /weights-0.bin: .*nothing came for 15 s/,
+    (page) => hurry(page, 15_000).then(() => weights(page, () => {})),
+  ],
+  [
+    "a damaged file on the server",
+    /the server’s copy was damaged/,
+    () => damage(join(tiny.path, "onnx/weights-0.bin")),
+  ],
 ] as const) {
   test(`${name} is named, and trying again works`, async ({ page }) => {
     await spoil(page);
     await open(page);
     await generate(page, "Hello", 10);
     await expect(alert(page)).toContainText(cause);
-    await page.context().unrouteAll();
+    await page.context().unrouteAll({ behavior: "ignoreErrors" });
     await button(page, "Try again").click();
     await expect(status(page)).toContainText("Finished");
     await expect(alert(page)).toHaveCount(0);
@@ -111,4 +136,87 @@ test("a published export is fetched only when picked, and can be cancelled, kept
   await expect
     .poll(() => page.evaluate(async () => (await (await caches.open("transformers-cache")).keys()).length))
     .toBe(0);
+});
+
+const EXPORT = "hub:someone/tiny-ONNX:q4";
+
+const keptUrls = (page: Page) =>
+  page.evaluate(async () => (await (await caches.open("transformers-cache")).keys()).map(({ url }) => url));
+
+for (const [kind, file] of [
+  ["prepared model", "weights-0.bin"],
+  ["published export", "model_q4.onnx_data"],
+]) {
+  test(`a ${kind} that is damaged in the browser’s cache is fetched again`, async ({ page }) => {
+    await open(page, "wasm", kind === "published export" ? EXPORT : undefined);
+    await generate(page, "Hello", 10);
+    const { traces } = await savedRun(page);
+    await page.evaluate(
+      async (url) => {
+        const cache = await caches.open("transformers-cache");
+        const kept = await cache.match(url);
+        const bytes = new Uint8Array(await kept.arrayBuffer());
+        await cache.put(url, new Response(bytes.fill(0, bytes.length >> 2, bytes.length >> 1), kept));
+      },
+      (await keptUrls(page)).find((url) => url.endsWith(file)),
+    );
+    const fetched = [];
+    page
+      .context()
+      .on(
+        "request",
+        (request) => /weights|onnx_data|\.onnx$|tokenizer/.test(request.url()) && fetched.push(basename(request.url())),
+      );
+    await page.reload();
+    await generate(page, "Hello", 10);
+    expect((await savedRun(page)).traces).toEqual(traces);
+    expect(fetched).toEqual([file]);
+  });
+}
+
+test("a cut download goes on where it stopped, by itself and after a reload, and is checked", async ({ page }) => {
+  hub.givesSha256 = "0".repeat(64);
+  await open(page, "wasm", EXPORT);
+  await generate(page, "Hello", 10);
+  await expect(alert(page)).toContainText("its SHA-256 is not the one that the Hub gives");
+  Object.assign(hub, { givesSha256: true, fetched: [], script: ["cut", "cut", 403] });
+  await button(page, "Try again").click();
+  await expect(alert(page)).toContainText("the host refused it");
+  await page.reload();
+  await generate(page, "Hello", 10);
+  expect(await gapFromCpu((await savedRun(page)).traces, tiny)).toBeLessThan(AGREEMENT);
+  expect(hub.fetched.map(([, start]) => start)).toEqual([0, 1000, 2000, 2000]);
+  expect((await keptUrls(page)).filter((url) => url.includes("?"))).toEqual([]);
+});
+
+test("files of models that are no longer listed are shown, and can be cleared", async ({ page }) => {
+  await open(page);
+  await page.evaluate(async (hubUrl) => {
+    const cache = await caches.open("transformers-cache");
+    for (const url of ["models/Old-q8-0123abcd/onnx/weights-0.bin", `${hubUrl}/someone/earlier/resolve/main/a.onnx`]) {
+      await cache.put(url, new Response("bytes", { headers: { "content-length": "5" } }));
+    }
+  }, hub.url);
+  await button(page, "Model").click();
+  await expect(page.getByText("no longer listed")).toHaveCount(2);
+  await page.screenshot({ path: "/tmp/dl-hf/menu.png" }); // SHOT
+  await page.setViewportSize({ width: 390, height: 760 });
+  await page.emulateMedia({ colorScheme: "dark" });
+  await page.screenshot({ path: "/tmp/dl-hf/menu2.png" });
+  await page.setViewportSize({ width: 1280, height: 800 }); // SHOT
+  for (const name of ["Old-q8-0123abcd", "earlier"]) await button(page, `Clear ${name} from this browser`).click();
+  await expect(page.getByText("no longer listed")).toHaveCount(0);
+  expect(await keptUrls(page)).toEqual([]);
+});
+
+test("without the cache and the hashes of a secure context, files are checked all the same", async ({ page }) => {
+  await inWorker(page, "delete WorkerGlobalScope.prototype.caches; delete Crypto.prototype.subtle");
+  const zeros = Buffer.alloc(tiny.card.files["onnx/weights-0.bin"]);
+  await page.context().route("**/weights-0.bin", (route) => route.fulfill({ body: zeros }), { times: 1 });
+  await open(page);
+  await generate(page, "Hello", 10);
+  await expect(alert(page)).toContainText("it arrived damaged");
+  await button(page, "Try again").click();
+  await expect(status(page)).toContainText("Finished");
+  await expect(alert(page)).toContainText("needs https or localhost");
 });

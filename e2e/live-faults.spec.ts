@@ -3,7 +3,7 @@ import { prepareModel } from "../src/models/node/prepare.ts";
 import { serve } from "../test/support/cli.ts";
 import { scratch } from "../test/support/paths.ts";
 import { writeTinyLlama } from "../test/support/tiny-llama.ts";
-import { AGREEMENT, button, gapFromCpu, generate, savedRun, status, tinyModel } from "./live-support.ts";
+import { AGREEMENT, button, gapFromCpu, generate, inWorker, savedRun, status, tinyModel } from "./live-support.ts";
 import { expectAccessible, test, tokens } from "./support.ts";
 
 let app: Awaited<ReturnType<typeof serve>>;
@@ -19,14 +19,6 @@ test.afterAll(() => app.stop());
 const alert = (page: Page) => page.getByRole("alert");
 const open = (page: Page, device = "wasm", model = tiny.card.folder) =>
   page.goto(`${app.url}#/live?model=${model}&device=${device}`);
-
-/** Runs `code` in each new model worker, before anything else. */
-function inWorker(page: Page, code: string) {
-  return page.context().route("**/model.worker-*.js", async (route) => {
-    const response = await route.fetch();
-    await route.fulfill({ response, body: `${code};\n${await response.text()}` });
-  });
-}
 
 for (const [name, cause, spoil] of [
   [

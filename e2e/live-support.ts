@@ -59,3 +59,11 @@ export async function gapFromCpu(traces, { path, card }): Promise<number> {
 
 /** Half a step of the grid, and a little for the order of sums. */
 export const AGREEMENT = 1 / 128 + 0.002;
+
+/** Runs `code` in each new model worker, before anything else. */
+export function inWorker(page: Page, code: string) {
+  return page.context().route("**/model.worker-*.js", async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: `${code};\n${await response.text()}` });
+  });
+}

@@ -15,7 +15,7 @@ let hub: Awaited<ReturnType<typeof mockHub>>;
 test.beforeAll(async () => {
   hub = await mockHub(CHECKPOINT);
   Object.assign(process.env, { THERMOSCOPE_CACHE: scratch(), HF_ENDPOINT: hub.url, ORT_DISABLE_TELEMETRY: "1" });
-  app = await serve();
+  app = await serve([], { HF_HUB_DOWNLOAD_TIMEOUT: "2" });
 });
 test.afterAll(() => [app.stop(), hub.close()]);
 

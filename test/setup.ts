@@ -2,7 +2,7 @@
 import { execSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, renameSync } from "node:fs";
 import { LIVE_MODEL } from "../src/models/card.ts";
-import { downloadCheckpoint } from "../src/models/convert/checkpoint.ts";
+import { downloadCheckpoint } from "../src/models/node/download-checkpoint.ts";
 import { withByteProgress } from "../src/util/node/progress-bar.ts";
 import { findChromium } from "./support/chromium.ts";
 import { CHECKPOINT } from "./support/paths.ts";

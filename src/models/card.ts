@@ -81,6 +81,9 @@ export function weightBytes(card: ModelCard): number {
 /** A line of the server's answer when the page asks it to prepare a model. */
 export type PrepareEvent = { progress: ByteProgress } | { card: ModelCard } | { error: string };
 
+/** The server's answer for a file of a model that it has found damaged. */
+export const DAMAGED_STATUS = 410;
+
 /** A site's `models/index.json`. */
 export interface ModelIndex {
   cards: ModelCard[];

@@ -1,29 +1,49 @@
+import { rm } from "node:fs/promises";
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { basename, join } from "node:path";
 import sirv from "sirv";
-import { LIVE_MODEL, type ModelIndex, OFFERED_MODELS, type PrepareEvent } from "../models/card.ts";
-import { modelsFolder, preparedModels } from "../models/node/cache.ts";
+import {
+  DAMAGED_STATUS,
+  LIVE_MODEL,
+  type ModelCard,
+  type ModelIndex,
+  OFFERED_MODELS,
+  type PrepareEvent,
+} from "../models/card.ts";
+import { listModelFolders, modelsFolder, preparedModels } from "../models/node/cache.ts";
 import { prepareModel } from "../models/node/prepare.ts";
+import { isIntact, readSource } from "../models/node/prepared-folder.ts";
 import { errorMessage } from "../util/errors.ts";
+import type { ByteProgress } from "../util/progress.ts";
 import { type Handler, notFound, refuse, requestPath } from "./http.ts";
 
 const PROGRESS_INTERVAL_MS = 100;
 
-/** Prepares one of the offered models for a page, and gives up if the page does. Two for the same model take turns. */
+/** What a page may have prepared: an offered model, or again one that the cache holds, by the name of its folder. */
+function findSource(choice: string) {
+  if (OFFERED_MODELS.has(choice)) return { name: choice, dtype: "q8" as const };
+  const path = listModelFolders().find((folder) => basename(folder) === choice);
+  return path ? readSource(path) : undefined;
+}
+
+/** Prepares a model for a page, and stops its download if the page gives up. Two for the same model take turns. */
 async function prepare(request: IncomingMessage, response: ServerResponse): Promise<void> {
   // Browsers name the origin of every POST, so no other site can start a download.
   if (URL.parse(request.headers.origin ?? "")?.host !== request.headers.host) return refuse(response);
-  const name = new URLSearchParams(request.url?.split("?")[1]).get("model") ?? LIVE_MODEL;
-  if (!OFFERED_MODELS.has(name)) return notFound(response);
+  const source = findSource(new URLSearchParams(request.url?.split("?")[1]).get("model") ?? LIVE_MODEL);
+  if (!source) return notFound(response);
   response.writeHead(200, { "content-type": "application/x-ndjson", "cache-control": "no-store" });
   const send = (event: PrepareEvent) => response.write(`${JSON.stringify(event)}\n`);
+  const cancel = new AbortController();
+  response.on("close", () => cancel.abort());
   let sent = 0;
+  const report = (progress: ByteProgress) => {
+    if (performance.now() - sent < PROGRESS_INTERVAL_MS) return;
+    sent = performance.now();
+    send({ progress });
+  };
   try {
-    const { card } = await prepareModel(name, "q8", (progress) => {
-      if (response.destroyed && progress.stage === "download") throw new Error("cancelled");
-      if (performance.now() - sent < PROGRESS_INTERVAL_MS) return;
-      sent = performance.now();
-      send({ progress });
-    });
+    const { card } = await prepareModel(source.name, source.dtype, report, cancel.signal);
     send({ card });
   } catch (error) {
     send({ error: errorMessage(error) });
@@ -31,7 +51,15 @@ async function prepare(request: IncomingMessage, response: ServerResponse): Prom
   response.end();
 }
 
-/** Serves `/models/`: the list, the files that the cards name, and the request to prepare an offered model. */
+/** Deleting a damaged file takes its model off the list, so the page's next try has it prepared again. */
+async function removeIfDamaged(card: ModelCard, file: string): Promise<boolean> {
+  const folder = join(modelsFolder(), card.folder);
+  if (await isIntact(folder, card, file)) return false;
+  await rm(join(folder, file), { force: true });
+  return true;
+}
+
+/** Serves `/models/`: the list, the files that the cards name, and the request to prepare a model. */
 export const serveModels: Handler = (request, response, next) => {
   const [, root, folder, ...rest] = requestPath(request).split("/");
   if (root !== "models") return next();
@@ -42,9 +70,16 @@ export const serveModels: Handler = (request, response, next) => {
     return void response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(index));
   }
   const file = rest.join("/");
-  if (!cards.some((card) => card.folder === folder && Object.hasOwn(card.files, file))) return notFound(response);
+  const card = cards.find((card) => card.folder === folder);
+  if (!card || !Object.hasOwn(card.files, file)) return notFound(response);
   request.url = `/${folder}/${file}`;
   // The page keeps its own copy, so the browser's HTTP cache need not.
   response.setHeader("cache-control", "no-store");
-  sirv(modelsFolder(), { dev: true })(request, response, () => notFound(response));
+  removeIfDamaged(card, file).then(
+    (removed) =>
+      removed
+        ? response.writeHead(DAMAGED_STATUS).end()
+        : sirv(modelsFolder(), { dev: true })(request, response, () => notFound(response)),
+    (error) => response.writeHead(500).end(errorMessage(error)),
+  );
 };

@@ -1,11 +1,11 @@
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { EXPORT_DTYPES, HUB_ID, type HubExport } from "../../models/card.ts";
 import { modelName } from "../../trace/provenance.ts";
 import { megabytes, plural, quantity } from "../../util/format.ts";
 import { navigate, useView } from "../navigation.ts";
 import { Menu } from "../ui/Menu.tsx";
 import { exportChoice } from "./model/catalogue.ts";
-import { clearKept, estimateFit, type MenuEntry } from "./model/menu-entries.ts";
+import { clearKept, estimateFit, findUnlisted, type MenuEntry } from "./model/menu-entries.ts";
 import type { LiveDevice } from "./model/model-worker.ts";
 import { live, useLive } from "./use-live.ts";
 import { useKeptBytes, usePlan } from "./use-plan.ts";
@@ -43,6 +43,22 @@ function Entry({ entry, device }: { entry: MenuEntry; device: LiveDevice }) {
       {prefix && <Kept prefix={prefix} name={modelName(entry)} />}
     </li>
   );
+}
+
+/** A row for each model that is no longer offered and still takes up storage. */
+function Unlisted({ menu }: { menu: MenuEntry[] }) {
+  const [models, setModels] = useState<Awaited<ReturnType<typeof findUnlisted>>>([]);
+  // The menu is made anew whenever the cache changes.
+  useEffect(() => void findUnlisted(menu).then(setModels), [menu]);
+  return models.map(({ prefix, name }) => (
+    <li key={prefix}>
+      <span className="unlisted">
+        <b>{name}</b>
+        <small>no longer listed, but kept in this browser</small>
+      </span>
+      <Kept prefix={prefix} name={name} />
+    </li>
+  ));
 }
 
 function HubForm() {
@@ -110,6 +126,7 @@ function Models() {
         {menu?.map((entry) => (
           <Entry key={`${entry.prefix} ${entry.model} ${entry.dtype}`} entry={entry} device={device} />
         ))}
+        {menu && <Unlisted menu={menu} />}
       </ul>
       <Measure />
       <HubForm />

@@ -2,9 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { withErrorContext } from "../../util/errors.ts";
-import type { ByteProgress } from "../../util/progress.ts";
 import { parseJson, validate } from "../../util/validate.ts";
-import { download, hubFileSize } from "../node/hub.ts";
 import { readLlamaShape, readStopIds } from "./config.ts";
 import { ropeFrequencies } from "./rope.ts";
 
@@ -47,22 +45,4 @@ export function listShards(folder: string): string[] {
   const schema = z.object({ weight_map: z.record(z.string(), shardName) });
   const list = (json: unknown) => [...new Set(Object.values(validate(schema, json).weight_map))].sort();
   return readJson(folder, INDEX, list, ["model.safetensors"]);
-}
-
-/** Fetches a checkpoint into `folder`. The small files come first, so that a wrong model is refused at once. */
-export async function downloadCheckpoint(repo: string, folder: string, report: (progress: ByteProgress) => void) {
-  await download(repo, "config.json", folder);
-  readConfig(folder);
-  for (const file of SMALL_FILES.slice(1)) await download(repo, file, folder);
-  readTokenizer(folder);
-  const shards = listShards(folder);
-  let total = 0;
-  for (const shard of shards) total += await hubFileSize(repo, shard);
-  let done = 0;
-  for (const shard of shards) {
-    await download(repo, shard, folder, (bytes) => {
-      done += bytes;
-      report({ stage: "download", done, total });
-    });
-  }
 }

@@ -1,8 +1,8 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import envPaths from "env-paths";
-import { parseJson, validate } from "../../util/validate.ts";
-import { CARD_FILE, type ModelCard, modelCardSchema } from "../card.ts";
+import type { ModelCard } from "../card.ts";
+import { hasRightSize, readCard } from "./prepared-folder.ts";
 
 export function cacheFolder(): string {
   return resolve(process.env.THERMOSCOPE_CACHE || envPaths("thermoscope", { suffix: "" }).cache);
@@ -13,22 +13,18 @@ export function modelsFolder(): string {
   return join(cacheFolder(), "models");
 }
 
-/** The card of the prepared model in `folder`, or undefined unless every file that it lists is there, whole. */
-export function readCard(folder: string): ModelCard | undefined {
-  try {
-    const card = validate(modelCardSchema, parseJson(readFileSync(join(folder, CARD_FILE), "utf8")));
-    const whole = Object.entries(card.files).every(([path, size]) => statSync(join(folder, path)).size === size);
-    return whole ? card : undefined;
-  } catch {
-    return undefined;
-  }
+/** The path of every model in the cache, be it sound, damaged or outdated. */
+export function listModelFolders(): string[] {
+  const root = modelsFolder();
+  const names = existsSync(root) ? readdirSync(root) : [];
+  return names.filter((name) => !name.startsWith(".")).map((name) => join(root, name));
 }
 
+/** The current models whose files are all there. Their contents are checked when they are used. */
 export function preparedModels(): ModelCard[] {
-  const root = modelsFolder();
-  if (!existsSync(root)) return [];
-  return readdirSync(root).flatMap((name) => {
-    const card = readCard(join(root, name));
-    return card?.folder === name ? [card] : [];
+  return listModelFolders().flatMap((path) => {
+    const card = readCard(path);
+    if (card?.folder !== basename(path)) return [];
+    return Object.keys(card.files).every((file) => hasRightSize(path, card, file)) ? [card] : [];
   });
 }

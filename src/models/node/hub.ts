@@ -1,8 +1,13 @@
-import { createWriteStream, existsSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { pipeline } from "node:stream/promises";
-import { errorMessage } from "../../util/errors.ts";
+import { DownloadError, type DownloadOptions, download, head, readVersion } from "../../util/download.ts";
+import { sha256Files } from "../../util/node/hash-files.ts";
 import { HUB_ID } from "../card.ts";
+import { readHubSha256 } from "../hub-sha256.ts";
+import { DiskFile } from "./disk-file.ts";
+import { findHubToken } from "./hub-token.ts";
+
+const MOST_REDIRECTS = 5;
 
 /** For a name that is known not to be a folder. */
 export function checkHubId(name: string): void {
@@ -10,48 +15,88 @@ export function checkHubId(name: string): void {
   if (!HUB_ID.test(name)) throw new Error("neither a folder nor a Hub id such as OWNER/NAME");
 }
 
-/** Node's fetch says only "fetch failed" or "terminated", and keeps the reason as the cause. */
-function reason(error: unknown): string {
-  return errorMessage((error instanceof Error && error.cause) || error);
+/** What the Hub says of a file before it is fetched. */
+export interface HubFile {
+  name: string;
+  /** 0 where the Hub does not say. */
+  size: number;
+  sha256?: string;
+  version?: string;
 }
 
-/** Asks the Hub for one file of a repository; undefined where it has none. */
-async function request(repo: string, file: string, method: "GET" | "HEAD"): Promise<Response | undefined> {
-  const { HF_ENDPOINT, HF_TOKEN } = process.env;
-  const endpoint = (HF_ENDPOINT || "https://huggingface.co").replace(/\/$/, "");
-  // fetch drops the token when a redirect leaves the Hub's origin. Without compression, Content-Length is the size.
-  const headers = { "accept-encoding": "identity", ...(HF_TOKEN && { authorization: `Bearer ${HF_TOKEN}` }) };
-  const url = `${endpoint}/${repo}/resolve/main/${encodeURIComponent(file)}`;
-  const response = await fetch(url, { method, headers }).catch((error) => {
-    throw new Error(`could not reach the Hub for ${file} (${reason(error)})`);
-  });
-  if (response.ok) return response;
-  await response.body?.cancel();
-  if (response.status === 404) return undefined;
-  if (response.status === 401 || response.status === 403) {
-    const remedy = HF_TOKEN ? "check that HF_TOKEN has access to it" : "accept its licence there and set HF_TOKEN";
-    throw new Error(`the Hub refused ${file} (HTTP ${response.status}). Check the name; if it is gated, ${remedy}`);
+/** One repository on the Hub, or on the mirror in HF_ENDPOINT. */
+export class HubRepo {
+  private readonly token = findHubToken();
+
+  constructor(
+    private readonly id: string,
+    private readonly signal?: AbortSignal,
+  ) {}
+
+  /** Saves a file anew in `folder`, if the repository has it. */
+  async downloadOptional(name: string, folder: string): Promise<void> {
+    const file = new DiskFile(join(folder, name));
+    await file.remove();
+    await this.ask(name, (url, options) => download(url, file, options)).catch((error) => {
+      if (error.status !== 404) throw error;
+    });
   }
-  throw new Error(`the Hub answered HTTP ${response.status} for ${file}`);
-}
 
-export async function hubFileSize(repo: string, file: string): Promise<number> {
-  const response = await request(repo, file, "HEAD");
-  if (!response) throw new Error(`the repository has no ${file}`);
-  return Number(response.headers.get("content-length"));
-}
+  describe(name: string): Promise<HubFile> {
+    return this.ask(name, async (first, options) => {
+      // A renamed repository redirects within the Hub. A large file redirects out of it, and that answer describes it.
+      for (let url = new URL(first), redirects = 0; ; redirects++) {
+        const response = await head(url.href, options);
+        const { headers, ok } = response;
+        const next = new URL(headers.get("location") ?? url, url);
+        if (ok || next.origin !== url.origin || headers.has("x-linked-etag") || redirects === MOST_REDIRECTS) {
+          const size = Number(headers.get("x-linked-size") ?? (ok ? headers.get("content-length") : 0));
+          return { name, size, sha256: readHubSha256(response), version: readVersion(response) };
+        }
+        url = next;
+      }
+    });
+  }
 
-/** Saves a file of `repo` in `folder`, if the repository has it. */
-export async function download(repo: string, file: string, folder: string, advance?: (bytes: number) => void) {
-  const body = (await request(repo, file, "GET"))?.body;
-  if (!body) return;
-  async function* counted(chunks: AsyncIterable<Uint8Array>) {
-    for await (const chunk of chunks) {
-      advance?.(chunk.length);
-      yield chunk;
+  /** Saves a file in `folder`, using what an earlier try left there. `report` hears how many of its bytes are in. */
+  async downloadChecked(wanted: HubFile, folder: string, report: (bytes: number) => void): Promise<void> {
+    const { name, size, sha256, version } = wanted;
+    const file = new DiskFile(join(folder, name));
+    const kept = file.size;
+    const isFinished = kept > 0 && kept === size && (sha256 || (version && version === file.version));
+    if (!isFinished) await this.ask(name, (url, options) => download(url, file, options, () => report(file.size)));
+    report(file.size);
+    if (file.size < size) throw new DownloadError(`the download of ${name} was cut short`);
+    if (!sha256 || sha256 === (await sha256Files([file.path]))) return;
+    await file.remove();
+    if (!kept) throw new DownloadError(`${name} arrived damaged: its SHA-256 is not the one that the Hub gives`);
+    return this.downloadChecked(wanted, folder, report);
+  }
+
+  /** Runs `work` on a file's URL, and explains the Hub's refusals. */
+  private async ask<T>(name: string, work: (url: string, options: DownloadOptions) => Promise<T>): Promise<T> {
+    const { HF_ENDPOINT, HF_HUB_DOWNLOAD_TIMEOUT } = process.env;
+    const endpoint = (HF_ENDPOINT || "https://huggingface.co").replace(/\/$/, "");
+    try {
+      return await work(`${endpoint}/${this.id}/resolve/main/${encodeURIComponent(name)}`, {
+        // fetch drops the token when a redirect leaves the Hub's origin. Without compression, Content-Length is the size.
+        headers: { "accept-encoding": "identity", ...(this.token && { authorization: `Bearer ${this.token}` }) },
+        signal: this.signal,
+        timeoutMs: Number(HF_HUB_DOWNLOAD_TIMEOUT) > 0 ? 1000 * Number(HF_HUB_DOWNLOAD_TIMEOUT) : undefined,
+        subject: `the download of ${name}`,
+      });
+    } catch (error) {
+      if (!(error instanceof DownloadError && error.status)) throw error;
+      throw new DownloadError(this.explain(name, error.status), error.status);
     }
   }
-  await pipeline(counted(body), createWriteStream(join(folder, file))).catch((error) => {
-    throw new Error(`the download of ${file} was cut short (${reason(error)})`);
-  });
+
+  private explain(name: string, status: number): string {
+    if (status === 404) return `the repository has no ${name}`;
+    if (status !== 401 && status !== 403) return `the Hub answered HTTP ${status} for ${name}`;
+    const remedy = this.token
+      ? ", and that your token (from HF_TOKEN, or else `hf auth login`) is still valid and has access to it"
+      : "; if it is gated, accept its licence there, and run `hf auth login` or set HF_TOKEN";
+    return `the Hub refused ${name} (HTTP ${status}). Check the name${remedy}`;
+  }
 }

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { addErrorContext } from "../../util/errors.ts";
 import { readTokenizer, TOKENIZER_FILES } from "../convert/checkpoint.ts";
-import { checkHubId, download } from "./hub.ts";
+import { checkHubId, HubRepo } from "./hub.ts";
 
 /** The tokenizer of a local folder or a Hub model, without its weights. */
 export async function tokenizerFiles(name: string): Promise<ReturnType<typeof readTokenizer>> {
@@ -12,7 +12,8 @@ export async function tokenizerFiles(name: string): Promise<ReturnType<typeof re
   try {
     if (statSync(name, { throwIfNoEntry: false })?.isDirectory()) return readTokenizer(name);
     checkHubId(name);
-    for (const file of TOKENIZER_FILES) await download(name, file, scratch);
+    const repo = new HubRepo(name);
+    for (const file of TOKENIZER_FILES) await repo.downloadOptional(file, scratch);
     return readTokenizer(scratch);
   } catch (error) {
     throw addErrorContext(name, error);

@@ -7,19 +7,24 @@ import type { ByteProgress } from "../../util/progress.ts";
 import { GRAPHS, type ModelSource } from "../card.ts";
 import { graphFor, loadEngine, loadExport } from "./engine.ts";
 import { LiveModel } from "./live-model.ts";
-import { ModelFiles } from "./model-files.ts";
+import { type ExpectedFile, ModelFiles } from "./model-files.ts";
 
 /** More threads than this only wait for memory. */
 const MOST_THREADS = 4;
 
 export type LiveDevice = "webgpu" | "wasm";
 
-function neededFiles(source: ModelSource, device: LiveDevice): Map<string, number> {
+function neededFiles(source: ModelSource, device: LiveDevice): Map<string, ExpectedFile> {
   if (!("card" in source)) return new Map();
   const { card, path } = source;
   const otherGraphs = GRAPHS.filter((graph) => graph !== graphFor(device, card)).map((graph) => `onnx/${graph}.onnx`);
   const files = Object.entries(card.files).filter(([file]) => !otherGraphs.includes(file));
-  return new Map(files.map(([file, size]) => [new URL(`${path}${card.folder}/${file}`, import.meta.url).href, size]));
+  return new Map(
+    files.map(([file, size]) => [
+      new URL(`${path}${card.folder}/${file}`, import.meta.url).href,
+      { size, checksum: card.checksums[file] },
+    ]),
+  );
 }
 
 /** The engine in a browser's worker. After any failure of the runtime the worker is unusable, and must be replaced. */

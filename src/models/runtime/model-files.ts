@@ -1,8 +1,49 @@
+import { sum } from "d3-array";
+import { createSHA256 } from "hash-wasm";
+import { checksum } from "../../util/checksum.ts";
+import { DownloadError, download } from "../../util/download.ts";
 import { errorMessage } from "../../util/errors.ts";
+import { readChunks } from "../../util/lines.ts";
 import type { ByteProgress } from "../../util/progress.ts";
-import { MODEL_CACHE } from "../card.ts";
+import { DAMAGED_STATUS, MODEL_CACHE } from "../card.ts";
+import { readHubSha256 } from "../hub-sha256.ts";
+import { BrowserFile } from "./browser-file.ts";
 
 const PROGRESS_INTERVAL_MS = 100;
+/** Holds the checksum that a kept file had when it arrived. */
+const CHECKSUM_HEADER = "x-checksum";
+
+/** What a prepared model's card says of one of its files. */
+export interface ExpectedFile {
+  size: number;
+  checksum: string;
+}
+
+function explain(error: unknown): string {
+  const status = error instanceof DownloadError && error.status;
+  if (status === 401 || status === 403) return "the host refused it; the name is wrong, or the model is gated";
+  if (status === DAMAGED_STATUS) return "the server’s copy was damaged; trying again has it made anew";
+  return errorMessage(error);
+}
+
+/** The checksum of a file that has just arrived, if it is the file that the card or the Hub describes. */
+async function checkArrival(file: Blob, response: Response, expected?: ExpectedFile): Promise<string> {
+  if (/^\s*<(!doctype|html|head|body)/i.test(await file.slice(0, 200).text())) {
+    throw new Error("the host sent a web page in place of this file");
+  }
+  if (expected && file.size !== expected.size) {
+    throw new Error(`the download was cut short, or is another file (${file.size} bytes, not ${expected.size})`);
+  }
+  const sha256 = !expected && readHubSha256(response);
+  if (sha256 && sha256 !== (await checksum(readChunks(file.stream()), createSHA256))) {
+    throw new Error("it arrived damaged: its SHA-256 is not the one that the Hub gives");
+  }
+  const found = await checksum(readChunks(file.stream()));
+  if (expected && found !== expected.checksum) {
+    throw new Error("it arrived damaged. If it does again, the site’s own copy is damaged, and must be built again");
+  }
+  return found;
+}
 
 /**
  * Fetches a model's files for transformers.js, and keeps them in the browser. The library's own cache would keep a
@@ -13,16 +54,17 @@ export class ModelFiles {
   fault?: Error;
   /** Why the files could not all be kept. */
   unkept?: string;
-  private readonly totals: Map<string, number>;
-  private done = 0;
+  private readonly progress: Map<string, { done: number; total: number }>;
   private reportedAt = 0;
+  /** Downloads take turns. One that the browser or the host held back for another would pass for a silent one. */
+  private lastDownload: Promise<unknown> = Promise.resolve();
 
-  /** `sizes` holds the bytes of the files that are known to be needed, by URL. */
+  /** `expected` holds the files that are known to be needed, by URL. */
   constructor(
-    private readonly sizes: Map<string, number>,
+    private readonly expected: Map<string, ExpectedFile>,
     private readonly report: (progress: ByteProgress) => void,
   ) {
-    this.totals = new Map(sizes);
+    this.progress = new Map([...expected].map(([url, { size }]) => [url, { done: 0, total: size }]));
   }
 
   readonly fetch = async (input: string | URL): Promise<Response> => {
@@ -30,8 +72,8 @@ export class ModelFiles {
     try {
       return await this.get(url);
     } catch (error) {
-      const fault = new Error(`${url.split("/").pop()}: ${errorMessage(error)}`);
-      this.fault ??= Object.assign(fault, { name: "DownloadError" });
+      const fault = new DownloadError(`${url.split("/").pop()}: ${explain(error)}`);
+      this.fault ??= fault;
       throw fault;
     }
   };
@@ -39,61 +81,60 @@ export class ModelFiles {
   private async get(url: string): Promise<Response> {
     // A page that is not a secure context has no cache.
     const cache = await globalThis.caches?.open(MODEL_CACHE).catch(() => undefined);
-    const kept = await cache?.match(url);
-    const keptSize = Number(kept?.headers.get("content-length"));
-    if (kept?.ok && keptSize === (this.sizes.get(url) ?? keptSize)) {
-      this.totals.set(url, keptSize);
-      this.advance(keptSize);
-      return kept;
-    }
+    const kept = cache && (await this.findIntact(url, cache));
+    if (kept?.ok) return kept;
 
+    const file = await BrowserFile.open(url, cache);
     // That an optional file is missing is kept too, for when there is no network to say so.
-    const response = await fetch(url, { cache: "no-store" }).catch(() => (kept?.status === 404 ? kept : undefined));
-    if (!response) throw new Error("its server could not be reached");
-    const missing = response.status === 404 && !this.sizes.has(url);
-    const file = missing ? new Blob() : await this.download(url, response);
-    const copy = () => new Response(file, { status: response.status, headers: { "content-length": `${file.size}` } });
+    const response = await this.downloadInTurn(url, file, kept ? 0 : undefined).catch(async (error) => {
+      if (!this.expected.has(url) && (error.status === 404 || (kept && !error.status))) return undefined;
+      await file.savePiece();
+      throw error;
+    });
+    if (!response) return this.keep(url, new Blob(), { status: 404 }, cache);
+    const blob = file.toBlob();
+    const found = await checkArrival(blob, response, this.expected.get(url)).finally(() => file.discardPieces());
+    return this.keep(url, blob, { headers: { "content-length": `${blob.size}`, [CHECKSUM_HEADER]: found } }, cache);
+  }
+
+  /** The kept copy, unless it is damaged. It is checked as a stream and then opened again, so it is never held twice. */
+  private async findIntact(url: string, cache: Cache): Promise<Response | undefined> {
+    const kept = await cache.match(url);
+    if (!kept?.ok) return kept;
+    const wanted = this.expected.get(url)?.checksum ?? kept.headers.get(CHECKSUM_HEADER);
+    const found = kept.body && (await checksum(readChunks(kept.body)).catch(() => undefined));
+    if (!found || found !== wanted) return void (await cache.delete(url));
+    const size = Number(kept.headers.get("content-length"));
+    this.advance(url, size, size);
+    return cache.match(url);
+  }
+
+  private downloadInTurn(url: string, file: BrowserFile, retries?: number): Promise<Response> {
+    const turn = this.lastDownload.then(() => {
+      if (this.fault) throw this.fault;
+      return download(url, file, { retries }, (total) => this.advance(url, file.size, total));
+    });
+    // Its result is dropped, so that no file stays in memory through it.
+    this.lastDownload = Promise.allSettled([turn]).then(() => {});
+    return turn;
+  }
+
+  private async keep(url: string, file: Blob, init: ResponseInit, cache?: Cache): Promise<Response> {
     try {
       if (!cache) throw new Error("this page has no storage for it, which needs https or localhost");
-      await cache.put(url, copy());
+      await cache.put(url, new Response(file, init));
     } catch (error) {
       this.unkept = errorMessage(error);
     }
-    return copy();
+    return new Response(file, init);
   }
 
-  private async download(url: string, { ok, status, headers, body }: Response): Promise<Blob> {
-    if (status === 401 || status === 403)
-      throw new Error("the host refused it; the name is wrong, or the model is gated");
-    if (!ok) throw new Error(`the host answered HTTP ${status}`);
-    const expected = this.sizes.get(url);
-    this.totals.set(url, expected ?? Number(headers.get("content-length")));
-    const counter = new TransformStream<Uint8Array>({
-      transform: (chunk, controller) => {
-        this.advance(chunk.length);
-        controller.enqueue(chunk);
-      },
-    });
-    const file = await new Response(body?.pipeThrough(counter)).blob().catch(() => {
-      throw new Error("the download was cut short");
-    });
-    if (/^\s*<(!doctype|html|head|body)/i.test(await file.slice(0, 200).text())) {
-      throw new Error("the host sent a web page in place of this file");
-    }
-    if (expected !== undefined && file.size !== expected) {
-      throw new Error(`the download was cut short, or is another file (${file.size} bytes, not ${expected})`);
-    }
-    return file;
-  }
-
-  private advance(bytes: number): void {
-    this.done += bytes;
-    const total = Math.max(
-      this.done,
-      [...this.totals.values()].reduce((sum, size) => sum + size, 0),
-    );
-    if (this.done < total && performance.now() - this.reportedAt < PROGRESS_INTERVAL_MS) return;
+  private advance(url: string, bytes: number, size: number): void {
+    this.progress.set(url, { done: bytes, total: Math.max(bytes, this.expected.get(url)?.size ?? size) });
+    const files = [...this.progress.values()];
+    const [done, total] = [sum(files, (file) => file.done), sum(files, (file) => file.total)];
+    if (done < total && performance.now() - this.reportedAt < PROGRESS_INTERVAL_MS) return;
     this.reportedAt = performance.now();
-    this.report({ stage: "load", done: this.done, total });
+    this.report({ stage: "load", done, total });
   }
 }

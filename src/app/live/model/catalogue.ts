@@ -6,7 +6,6 @@ import {
   type ModelCard,
   type ModelIndex,
   type ModelSource,
-  OFFERED_MODELS,
   type PrepareEvent,
 } from "../../../models/card.ts";
 import { readChunks, readLines } from "../../../util/lines.ts";
@@ -47,9 +46,11 @@ export function cardFor(choice: string | undefined, { cards, prepares }: ModelIn
   return named ?? (choice === undefined && !prepares ? cards[0] : undefined);
 }
 
+/** Undefined where the server knows no such model. */
 async function prepare(model: string, signal: AbortSignal, report: (progress: ByteProgress) => void) {
   const url = new URL(`prepare?${new URLSearchParams({ model })}`, MODELS_URL);
   const response = await fetch(url, { method: "POST", signal }).catch(() => undefined);
+  if (response?.status === 404) return undefined;
   if (!response?.ok || !response.body) throw unreachable();
   const cutShort = () =>
     fault("The server stopped while it was preparing the model.", "Start it again, then retry.", "retry");
@@ -66,7 +67,7 @@ async function prepare(model: string, signal: AbortSignal, report: (progress: By
   throw cutShort();
 }
 
-/** Where the chosen model is. The server prepares an offered one now, if it has not before. */
+/** Where the chosen model is. The server prepares it now, if it has not before or has found it damaged. */
 export async function findModel(
   choice: string | undefined,
   signal: AbortSignal,
@@ -76,8 +77,7 @@ export async function findModel(
   const published = parseExport(choice);
   if (published) return { published, hub: hubUrl(index) };
   const name = choice ?? LIVE_MODEL;
-  const card =
-    cardFor(choice, index) ?? (index.prepares && OFFERED_MODELS.has(name) && (await prepare(name, signal, report)));
+  const card = cardFor(choice, index) ?? (index.prepares && (await prepare(name, signal, report)));
   if (card) return { card, path: MODELS_URL.pathname };
   throw fault(
     choice ? `This site has no model ${choice}.` : "This site serves no model.",

@@ -93,6 +93,19 @@ async function keptFiles(prefix: string) {
   return { cache, requests: ((await cache?.keys()) ?? []).filter(({ url }) => url.startsWith(prefix)) };
 }
 
+/** The models of this site or the Hub that the browser keeps files of, though the menu does not offer them. */
+export async function findUnlisted(menu: MenuEntry[]): Promise<{ prefix: string; name: string }[]> {
+  const { requests } = await keptFiles("");
+  const prefixes = requests.map(({ url }) =>
+    url.startsWith(MODELS_URL.href)
+      ? url.slice(0, url.indexOf("/", MODELS_URL.href.length) + 1)
+      : /^(.*\/)resolve\//.exec(url)?.[1],
+  );
+  return [...new Set(prefixes)].flatMap((prefix) =>
+    prefix && !menu.some((entry) => entry.prefix === prefix) ? [{ prefix, name: prefix.split("/").at(-2) ?? "" }] : [],
+  );
+}
+
 export async function keptBytes(prefix: string): Promise<number> {
   const { cache, requests } = await keptFiles(prefix);
   const responses = await Promise.all(requests.map((request) => cache?.match(request)));
