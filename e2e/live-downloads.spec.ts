@@ -45,11 +45,10 @@ const open = (page: Page, device = "wasm", model = tiny.card.folder) =>
   page.goto(`${app.url}#/live?model=${model}&device=${device}`);
 
 /** Has the worker's waits from half a second to `longest` pass twenty times as fast. */
-const hurry = (page: Page, longest: number) =>
-  inWorker(
-    page,
-    `{ const set = setTimeout; self.setTimeout = (f, ms, ...a) => set(f, ms >= 500 && ms <= ${longest} ? ms / 20 : ms, ...a) }`,
-  );
+function hurry(page: Page, longest: number) {
+  const code = `self.wait ??= setTimeout; self.setTimeout = (f, ms) => wait(f, ms >= 500 && ms <= ${longest} ? ms / 20 : ms); 0`;
+  page.on("worker", (worker) => worker.evaluate(code).catch(() => {}));
+}
 
 test.beforeEach(({ page }) => hurry(page, 4000));
 
@@ -79,7 +78,7 @@ for (const [name, cause, spoil] of [
   [
     "a host that never answers",
     /weights-0.bin: .*nothing came for 15 s/,
-    (page) => hurry(page, 15_000).then(() => weights(page, () => {})),
+    (page) => Promise.all([hurry(page, 15_000), weights(page, () => {})]),
   ],
   [
     "a damaged file on the server",
@@ -199,11 +198,6 @@ test("files of models that are no longer listed are shown, and can be cleared", 
   }, hub.url);
   await button(page, "Model").click();
   await expect(page.getByText("no longer listed")).toHaveCount(2);
-  await page.screenshot({ path: "/tmp/dl-hf/menu.png" }); // SHOT
-  await page.setViewportSize({ width: 390, height: 760 });
-  await page.emulateMedia({ colorScheme: "dark" });
-  await page.screenshot({ path: "/tmp/dl-hf/menu2.png" });
-  await page.setViewportSize({ width: 1280, height: 800 }); // SHOT
   for (const name of ["Old-q8-0123abcd", "earlier"]) await button(page, `Clear ${name} from this browser`).click();
   await expect(page.getByText("no longer listed")).toHaveCount(0);
   expect(await keptUrls(page)).toEqual([]);

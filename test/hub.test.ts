@@ -100,6 +100,16 @@ describe("the Hub", () => {
     expect(firstBytes(hub)).toEqual([0, 1000, 1000]);
   });
 
+  test.each([
+    [true, 1000],
+    [false, 0],
+  ])("with no ETag on its answers, only a SHA-256 lets a download go on (%s)", async (givesSha256, start) => {
+    const hub = await hubWith();
+    Object.assign(hub, { etagOnGet: false, givesSha256, script: ["cut"] });
+    await expectPrepared(hub);
+    expect(firstBytes(hub)).toEqual([0, start]);
+  });
+
   /** A hub that has failed in the second of two shards, and works again. */
   async function hubAfterFailure(settings = {}) {
     const hub = await hubWith({ shards: 2 });

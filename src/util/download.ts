@@ -30,6 +30,8 @@ export interface DownloadOptions {
   timeoutMs?: number;
   /** Retries in a row that bring nothing new. */
   retries?: number;
+  /** A hash that the caller will check the file against. It names the version, which some hosts do not. */
+  hash?: string;
   /** What errors call it. */
   subject?: string;
 }
@@ -107,8 +109,9 @@ async function fetchRest(
   const { response, read, close } = await request(url, from ? { headers: { range: `bytes=${from}-` } } : {}, options);
   try {
     const [, start, length] = /^bytes (\d+)-\d+\/(\d+)$/.exec(response.headers.get("content-range") ?? "") ?? [];
+    const version = options.hash ?? readVersion(response);
     const isPart = response.status === 206;
-    const continues = isPart && Number(start) === from && readVersion(response) === file.version;
+    const continues = isPart && Number(start) === from && version === file.version;
     if (from && !continues && (isPart || response.status === 416)) {
       close();
       await file.restart();
@@ -116,7 +119,7 @@ async function fetchRest(
     }
     if (!response.ok) throw statusError(response);
     // A host that ignores Range sends the whole file.
-    if (!continues) await file.restart(readVersion(response));
+    if (!continues) await file.restart(version);
     const total = Number(length ?? response.headers.get("content-length"));
     for (let chunk = await read(); chunk; chunk = await read()) {
       await file.append(chunk);

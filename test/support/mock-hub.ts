@@ -18,6 +18,8 @@ export async function mockHub(folder: string) {
     /** What the next GET requests for such a file meet: a cut after `faultAt` more bytes, no answer, or a status. */
     script: [] as ("cut" | "hang" | number)[],
     ignoresRange: false,
+    /** Some mirrors give an ETag only in answer to HEAD. */
+    etagOnGet: true,
     /** Whether the ETag is the file's SHA-256. A string is given in its place. */
     givesSha256: false as boolean | string,
     /** Another origin, to which the weights are redirected. */
@@ -59,7 +61,9 @@ export async function mockHub(folder: string) {
     const start = hub.ignoresRange ? 0 : asked;
     if (start >= size) return response.writeHead(416).end();
     if (start) response.setHeader("content-range", `bytes ${start}-${size - 1}/${size}`);
-    response.writeHead(start ? 206 : 200, { etag, "content-length": size - start }).flushHeaders();
+    response
+      .writeHead(start ? 206 : 200, { ...(hub.etagOnGet && { etag }), "content-length": size - start })
+      .flushHeaders();
     if (!fault && !(isFaulty && (hub.cutShort || hub.stall))) return createReadStream(path, { start }).pipe(response);
 
     const end = fault ? start + hub.faultAt : hub.faultAt;

@@ -63,8 +63,11 @@ export class HubRepo {
     const { name, size, sha256, version } = wanted;
     const file = new DiskFile(join(folder, name));
     const kept = file.size;
-    const isFinished = kept > 0 && kept === size && (sha256 || (version && version === file.version));
-    if (!isFinished) await this.ask(name, (url, options) => download(url, file, options, () => report(file.size)));
+    const isFinished = kept > 0 && kept === size && file.version && file.version === (sha256 ?? version);
+    if (!isFinished)
+      await this.ask(name, (url, options) =>
+        download(url, file, { ...options, hash: sha256 }, () => report(file.size)),
+      );
     report(file.size);
     if (file.size < size) throw new DownloadError(`the download of ${name} was cut short`);
     if (!sha256 || sha256 === (await sha256Files([file.path]))) return;

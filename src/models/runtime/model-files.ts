@@ -112,7 +112,8 @@ export class ModelFiles {
   private downloadInTurn(url: string, file: BrowserFile, retries?: number): Promise<Response> {
     const turn = this.lastDownload.then(() => {
       if (this.fault) throw this.fault;
-      return download(url, file, { retries }, (total) => this.advance(url, file.size, total));
+      const hash = this.expected.get(url)?.checksum;
+      return download(url, file, { retries, hash }, (total) => this.advance(url, file.size, total));
     });
     // Its result is dropped, so that no file stays in memory through it.
     this.lastDownload = Promise.allSettled([turn]).then(() => {});
