@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, type Page } from "@playwright/test";
 import Papa from "papaparse";
-import { fixed } from "../src/figures/names.ts";
+import { fixed } from "../src/figures/format.ts";
 import { BUNDLED_STUDY, siteStudies } from "../src/site/site-studies.ts";
 import { quantity } from "../src/util/format.ts";
 import { run, serve } from "../test/support/cli.ts";

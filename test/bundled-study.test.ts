@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { fixed } from "../src/figures/names.ts";
+import { fixed } from "../src/figures/format.ts";
 import { TABLE_2_FEATURES } from "../src/metrics/paper-features.ts";
 import { summarize } from "../src/metrics/summary.ts";
 import { BUNDLED_STUDY, siteStudies, studyIndex } from "../src/site/site-studies.ts";

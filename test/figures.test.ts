@@ -5,17 +5,18 @@ import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
 import { Analysis } from "../src/analysis/analysis.ts";
 import { chartCsv } from "../src/figures/chart-csv.ts";
+import { allPanels } from "../src/figures/chart-data.ts";
 import { drilldownRows } from "../src/figures/drilldown.ts";
 import { closeUp, figure3, figure4, table1 } from "../src/figures/feature-figures.ts";
 import { commonK, leakSize, retempering } from "../src/figures/logit-checks.ts";
-import { allPanels } from "../src/figures/parts.ts";
 import { byPosition } from "../src/figures/position-figure.ts";
 import { figure1, figure2 } from "../src/figures/rank-figures.ts";
 import { ceiling, ties } from "../src/figures/ranking-checks.ts";
 import { mean } from "../src/math/aggregates.ts";
 import { gapInterval } from "../src/math/bootstrap.ts";
 import { correlate } from "../src/math/statistics.ts";
-import { AUDIT, computeAudit } from "../src/metrics/audit.ts";
+import { computeDiagnostics, DIAGNOSTIC } from "../src/metrics/diagnostics.ts";
+import { METRIC } from "../src/metrics/metrics.ts";
 import { STORED_VARIANTS, summaryValue, variantName } from "../src/metrics/summary.ts";
 import { readRankings } from "../src/study/rankings.ts";
 import { openStudyFolder } from "../src/study/stores/node/folder.ts";
@@ -27,7 +28,7 @@ const study = await openStudyFolder(FIXTURE_STUDY);
 const prompts = study.manifest.prompts.map(({ id }) => id);
 const summaries = new Map();
 for (const variant of STORED_VARIANTS)
-  summaries.set(variantName(variant), await study.computeSummaries(variant, { audit: true }));
+  summaries.set(variantName(variant), await study.computeSummaries(variant, { diagnostics: true }));
 const dice = readRankings(readFileSync(join(ROOT, "test/fixtures/random-rankings.csv"), "utf8"), summaries.get("head"));
 
 const ballots = (panel: string, rater: string, ranksOf: (p: number) => number[]) =>
@@ -100,36 +101,44 @@ describe("statistics", () => {
   });
 });
 
-describe("the audit", () => {
+describe("diagnostics", () => {
   // Ten equal tokens, of which the head holds nine.
   const tail = { depths: Int32Array.of(0), counts: Int32Array.of(1) };
   const step = { id: 0, depth: 0, rank: 1, head: new Int32Array(9), ids: new Int32Array(0), tail };
   const trace = { temperature: 2, k: 9, steps: [step, { ...step, rank: 10 }] };
 
   test("a width is censored where the head, with its append, holds less than α", () => {
-    const audit = computeAudit(trace, trace, "head", [2]);
-    expect([90, 95].map((alpha) => audit[AUDIT.censored(alpha, "q")])).toEqual([0, 0.5]);
-    expect([audit[AUDIT.pastHead], audit[AUDIT.appended]]).toEqual([expect.closeTo(0.05, 6), 0.5]);
-    expect(computeAudit(cutHeads(trace, 4), trace, "head", [2])[AUDIT.pastHead]).toBeCloseTo(0.55, 6);
+    const diagnostics = computeDiagnostics(trace, trace, "head", [2]);
+    expect([90, 95].map((alpha) => diagnostics[DIAGNOSTIC.censored(alpha, "q").id])).toEqual([0, 0.5]);
+    expect([diagnostics[DIAGNOSTIC.pastHead.id], diagnostics[DIAGNOSTIC.appended.id]]).toEqual([
+      expect.closeTo(0.05, 6),
+      0.5,
+    ]);
+    expect(computeDiagnostics(cutHeads(trace, 4), trace, "head", [2])[DIAGNOSTIC.pastHead.id]).toBeCloseTo(0.55, 6);
   });
 
   test("without a tail, only a stated head mass tells, and only of p", () => {
     const bare = { ...trace, steps: [{ ...step, tail: undefined, headMass: 0.93 }] };
-    const audit = computeAudit(bare, bare, "head", [2]);
-    expect([90, 95].map((alpha) => audit[AUDIT.censored(alpha, "p")])).toEqual([0, 1]);
-    expect(audit[AUDIT.censored(90, "q")]).toBeNaN();
+    const diagnostics = computeDiagnostics(bare, bare, "head", [2]);
+    expect([90, 95].map((alpha) => diagnostics[DIAGNOSTIC.censored(alpha, "p").id])).toEqual([0, 1]);
+    expect(diagnostics[DIAGNOSTIC.censored(90, "q").id]).toBeNaN();
   });
 
   test("on real traces it agrees with the features, and re-tempering with a trace recorded at that temperature", async () => {
     for (const summary of summaries.get("full"))
-      expect(summaryValue(summary, AUDIT.leakage)).toBeCloseTo(1 - summaryValue(summary, "post_cum_on_pre90__mean"), 6);
+      expect(summaryValue(summary, DIAGNOSTIC.leakage.id)).toBeCloseTo(
+        1 - summaryValue(summary, "post_cum_on_pre90__mean"),
+        6,
+      );
     const [cool] = await study.traces(study.manifest.prompts[0]);
     const heated = { ...cool, temperature: 1.5 };
-    expect(computeAudit(cool, cool, "full", T)[AUDIT.retempered(1.5)]).toBe(
-      computeAudit(heated, heated, "full", T)[AUDIT.leakage],
+    expect(computeDiagnostics(cool, cool, "full", T)[DIAGNOSTIC.leakageIf(1.5).id]).toBe(
+      computeDiagnostics(heated, heated, "full", T)[DIAGNOSTIC.leakage.id],
     );
     // At the first position every temperature has read the same text.
-    const [a, b, c] = contextOf({ variant: "full" }).analysis.rows({ value: AUDIT.widthFrom(1) })[0];
+    const [a, b, c] = contextOf({ variant: "full" }).analysis.rows({
+      value: DIAGNOSTIC.stretch(METRIC.n90_p, 1).id,
+    })[0];
     expect([a, b]).toEqual([c, c]);
   });
 });

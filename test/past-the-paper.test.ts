@@ -9,7 +9,7 @@ import { cliff, feedback } from "../src/figures/sweep.ts";
 import { crossing, crossingInterval } from "../src/math/bootstrap.ts";
 import { divergence } from "../src/math/divergence.ts";
 import { Histogram } from "../src/math/histogram.ts";
-import { AUDIT, computeAudit } from "../src/metrics/audit.ts";
+import { computeDiagnostics, DIAGNOSTIC } from "../src/metrics/diagnostics.ts";
 import { computeFeatures, FEATURE_IDS } from "../src/metrics/features.ts";
 import { SEQUENCE_METRICS } from "../src/metrics/sequence.ts";
 import { indexColumns } from "../src/metrics/summary.ts";
@@ -61,9 +61,9 @@ describe("features of the sequence", () => {
 test("draws past rank 100 are counted, and foreseen at other temperatures", () => {
   const logits = Array.from({ length: 400 }, (_, i) => (i < 100 ? 2 : 0));
   const trace = traceOf([99, 100, 0, 0].map((id) => stepOf(logits, id)));
-  const audit = computeAudit(trace, trace, "full", [1, 2]);
-  expect(audit[AUDIT.deep]).toBe(0.25);
-  expect(audit[AUDIT.deepIf(2)]).toBeCloseTo(3 / (3 + Math.E), 6);
+  const diagnostics = computeDiagnostics(trace, trace, "full", [1, 2]);
+  expect(diagnostics[DIAGNOSTIC.deep.id]).toBe(0.25);
+  expect(diagnostics[DIAGNOSTIC.deepIf(2).id]).toBeCloseTo(3 / (3 + Math.E), 6);
 });
 
 /** An analysis of made-up values, where the answer is known. `valuesOf` gets a prompt's index and a temperature. */
@@ -130,9 +130,15 @@ describe("the sweep", () => {
   test("the cliff is where half of the draws are deep, and the prediction comes from T = 0.8 alone", () => {
     const foreseen = (own: number) =>
       Object.fromEntries(
-        T.flatMap((t) => [AUDIT.deepIf(t), AUDIT.retempered(t)].map((id) => [id, own === 0.8 ? t / 10 : 1])),
+        T.flatMap((t) =>
+          [DIAGNOSTIC.deepIf(t).id, DIAGNOSTIC.leakageIf(t).id].map((id) => [id, own === 0.8 ? t / 10 : 1]),
+        ),
       );
-    const study = madeUp(4, T, (_, t) => ({ [AUDIT.deep]: t < 1.5 ? 0.2 : 0.6, [AUDIT.leakage]: 0.3, ...foreseen(t) }));
+    const study = madeUp(4, T, (_, t) => ({
+      [DIAGNOSTIC.deep.id]: t < 1.5 ? 0.2 : 0.6,
+      [DIAGNOSTIC.leakage.id]: 0.3,
+      ...foreseen(t),
+    }));
     expect(cliff([study]).notes).toEqual(["M: the cliff is at T = 1.50 [1.50, 1.50], over texts of up to 9 tokens."]);
     const { chart, notes } = feedback([study]);
     expect(chart.panels[0].lines[1].points.map(({ value }) => value)).toEqual(T.map((t) => t / 10));

@@ -3,13 +3,14 @@ import * as z from "zod/mini";
 import { isKnown, mean } from "../math/aggregates.ts";
 import { bootstrapMean, type Estimate } from "../math/bootstrap.ts";
 import { correlate, forRanking, fractionalRanks, pairScore, type Rows } from "../math/statistics.ts";
+import { CONTROL_IDS, CONTROLS } from "../metrics/columns.ts";
 import { FEATURE_IDS } from "../metrics/features.ts";
 import { summaryValue, type TraceSummary } from "../metrics/summary.ts";
 import type { Ranking } from "../study/rankings.ts";
 
 /** Anything that has a number for each prompt and temperature. Every statistic is of one series, or between two. */
 export const seriesSchema = z.union([
-  /** A feature, an audit value or a control; in the main variant, unless another is named. */
+  /** A feature, a diagnostic or a control; in the main variant, unless another is named. */
   z.strictObject({ value: z.string(), variant: z.optional(z.string()) }),
   /** A feature cut at one threshold: 1 for the study's hottest-looking traces, as many as one temperature has. */
   z.strictObject({ flag: z.string() }),
@@ -17,13 +18,6 @@ export const seriesSchema = z.union([
   z.strictObject({ panel: z.string(), rater: z.optional(z.string()), without: z.optional(z.string()) }),
 ]);
 export type Series = z.infer<typeof seriesSchema>;
-
-/** What a feature has to beat: knowing which trace is the hottest, and knowing the temperatures. */
-const CONTROLS = new Map<string, (temperature: number, hottest: number) => number>([
-  ["control_hottest", (temperature, hottest) => Number(temperature === hottest)],
-  ["control_temperature", (temperature) => temperature],
-]);
-export const CONTROL_IDS = [...CONTROLS.keys()];
 
 /** The share of a study's prompts, from its start, that fixes a feature's direction: 150 of the paper's 500. */
 const FITTED_SHARE = 0.3;
@@ -75,8 +69,8 @@ export class Analysis {
         rater,
         arrange(rows).map((ballot, p) => {
           if (ballot.some(Boolean) && !ballot.every(Boolean)) this.partialBallots++;
-          const whole = ballot.every(Boolean) && traces[p].every(Boolean);
-          return whole ? fractionalRanks(ballot.map((row) => row?.rank ?? 0)) : ballot.map(() => Number.NaN);
+          const isComplete = ballot.every(Boolean) && traces[p].every(Boolean);
+          return isComplete ? fractionalRanks(ballot.map((row) => row?.rank ?? 0)) : ballot.map(() => Number.NaN);
         }),
       ]);
       this.panels.set(panel, new Map(ballots.filter(([, rows]) => rows.some((row) => isKnown(row[0])))));
@@ -113,7 +107,7 @@ export class Analysis {
           this.temperatures.map((_, t) => mean(ballots.map((rows) => rows[p][t]).filter(isKnown))),
         );
       }
-      const control = CONTROLS.get(series.value);
+      const control = CONTROLS.find(({ id }) => id === series.value)?.compute;
       const hottest = Math.max(...this.temperatures);
       const read = (trace: TraceSummary) => control?.(trace.temperature, hottest) ?? summaryValue(trace, series.value);
       return this.traces(series.variant).map((row) => row.map((trace) => (trace ? read(trace) : Number.NaN)));
@@ -146,12 +140,12 @@ export class Analysis {
    * Fixes on the study's first prompts whether the lower or the higher value wins between two temperatures, and scores
    * that rule on each of the others. Without a ballot among the first there is no rule.
    */
-  heldOut(of: Series, against: Series, pair: [number, number]): { lowerWins?: boolean; scores: number[] } {
+  heldOut(series: Series, against: Series, pair: [number, number]): { lowerWins?: boolean; scores: number[] } {
     const first = this.once("first", () => new Analysis({ ...this.input, prompts: [...this.fittedPrompts] }));
     const [i, j] = pair.map((temperature) => this.temperatures.indexOf(temperature));
     const [before, scores] = [first, this].map((part) => {
       const ranks = part.rows(against);
-      return part.rows(of).map((row, p) => pairScore(row.map(forRanking), ranks[p], i, j));
+      return part.rows(series).map((row, p) => pairScore(row.map(forRanking), ranks[p], i, j));
     });
     const isFitted = (p: number) => this.fittedPrompts.has(this.prompts[p]);
     const fitted = mean(before.filter(isKnown));

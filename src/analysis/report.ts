@@ -1,13 +1,14 @@
 import { sum } from "d3-array";
 import { isKnown } from "../math/aggregates.ts";
 import type { Correlation } from "../math/statistics.ts";
+import { CONTROL_IDS } from "../metrics/columns.ts";
 import { FEATURE_IDS } from "../metrics/features.ts";
 import { summaryValue, type TraceSummary, type Variant, variantName } from "../metrics/summary.ts";
 import { promptIds } from "../study/manifest.ts";
 import { studyRankings } from "../study/rankings.ts";
 import type { Study } from "../study/reader.ts";
 import { quote } from "../util/errors.ts";
-import { Analysis, CONTROL_IDS } from "./analysis.ts";
+import { Analysis } from "./analysis.ts";
 
 export interface AppendRow {
   /** Null for the total. */
@@ -44,16 +45,18 @@ export interface AnalyzeOptions extends Variant {
   family?: string;
   /** Ignore the stored features. */
   recompute?: boolean;
-  /** Compute the audit's values too, where they are not stored. */
-  audit?: boolean;
+  /** Compute the diagnostics too, where they are not stored. */
+  diagnostics?: boolean;
 }
 
-export async function analyzeStudy(study: Study, { scope, k, family, recompute, audit }: AnalyzeOptions) {
+export async function analyzeStudy(study: Study, { scope, k, family, recompute, diagnostics }: AnalyzeOptions) {
   const { temperatures } = study.manifest;
   const prompts = promptIds(study.manifest, family);
   if (family && prompts.length === 0)
     throw new Error(`${study.source.name}: no prompt has the family ${quote(family)}`);
-  const summaries = await (recompute ? study.computeSummaries({ scope, k }) : study.summaries({ scope, k }, audit));
+  const summaries = await (recompute
+    ? study.computeSummaries({ scope, k })
+    : study.summaries({ scope, k }, diagnostics));
   const rankings = await studyRankings(study, summaries);
   const variant = variantName({ scope, k });
   const analysis = new Analysis({
@@ -72,7 +75,7 @@ export function buildReport(analysis: Analysis, summaries: TraceSummary[]) {
     const { byPrompt, ...correlation } = analysis.correlation({ value }, { panel });
     return correlation;
   };
-  const byId = <T>(ids: string[], of: (id: string) => T) => Object.fromEntries(ids.map((id) => [id, of(id)]));
+  const byId = <T>(ids: string[], read: (id: string) => T) => Object.fromEntries(ids.map((id) => [id, read(id)]));
   const prompts = new Set(analysis.prompts);
   return {
     table1: appendRows(analysis).slice(0, -1),

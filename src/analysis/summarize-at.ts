@@ -11,5 +11,5 @@ export function summarizeAt(
   variant: Variant,
   report: (prompts: number) => void,
 ) {
-  return new Study(namedStudySource(name, base), manifest).computeSummaries(variant, { audit: true, report });
+  return new Study(namedStudySource(name, base), manifest).computeSummaries(variant, { diagnostics: true, report });
 }

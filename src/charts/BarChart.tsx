@@ -1,4 +1,5 @@
 import { extent, scaleLinear } from "d3";
+import { FORMATS } from "../figures/format.ts";
 import type { BarRow, Bars } from "../figures/spec.ts";
 import { isKnown } from "../math/aggregates.ts";
 import { plural } from "../util/format.ts";
@@ -14,7 +15,8 @@ const NARROW = 480;
 
 /** Rows of bars with their intervals, and the paper's values as diamonds. */
 export function BarChart({ chart, width, title, onPick }: ChartProps<Bars>) {
-  const { groups, format, axis } = chart;
+  const { groups, axis } = chart;
+  const format = FORMATS[chart.format];
   const rows = groups.flatMap((group) => group.rows);
   const labelWidth = Math.min(0.36 * width, 12 + Math.max(...rows.map((row) => textWidth(row.label))));
   const stacked = width < NARROW && labelWidth > 90;

@@ -1,4 +1,5 @@
 import { area, line as linePath, scaleLinear, scalePoint } from "d3";
+import { FORMATS } from "../figures/format.ts";
 import type { LinePanel, Lines, Mark, Point } from "../figures/spec.ts";
 import { isKnown } from "../math/aggregates.ts";
 import { plural } from "../util/format.ts";
@@ -36,7 +37,8 @@ interface PanelProps {
 }
 
 function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
-  const { title, lines, format, reported = [] } = panel;
+  const { title, lines, reported = [] } = panel;
+  const format = FORMATS[panel.format];
   const { y, ticks, symlog } = verticalAxis(panel, bottom, top);
   const lone = lines.length === 1 && panel.x.length <= 4;
   const right = width - (lone ? 4 : 50);

@@ -1,7 +1,7 @@
-import { CONTROL_IDS } from "../analysis/analysis.ts";
 import { type AnalyzeOptions, analyzeStudy, buildReport } from "../analysis/report.ts";
-import { leftOut } from "../figures/parts.ts";
+import { leftOut } from "../figures/chart-data.ts";
 import { appendTable, correlationTable } from "../figures/tables.ts";
+import { CONTROL_IDS } from "../metrics/columns.ts";
 import { BASELINE_IDS } from "../metrics/features.ts";
 import { TABLE_2_FEATURES } from "../metrics/paper-features.ts";
 import { RANKINGS_FILE, studyCaveats } from "../study/manifest.ts";

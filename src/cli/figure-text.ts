@@ -1,4 +1,4 @@
-import { NONE } from "../figures/names.ts";
+import { FORMATS, type Format, NONE } from "../figures/format.ts";
 import type { Cell, Chart, FigureSpec, Point, Table } from "../figures/spec.ts";
 import { isKnown } from "../math/aggregates.ts";
 
@@ -16,7 +16,8 @@ export function tableText(title: string, { columns, rows }: Pick<Table, "columns
   return [title, ...lines.map((line) => line.map(pad).join("  "))].join("\n");
 }
 
-function pointCell({ value = Number.NaN, interval }: Partial<Point>, format: (value: number) => string): Cell {
+function pointCell({ value = Number.NaN, interval }: Partial<Point>, formatName: Format): Cell {
+  const format = FORMATS[formatName];
   if (!isKnown(value)) return { text: NONE };
   return { text: format(value), value, aside: interval ? `[${interval.map(format).join(", ")}]` : undefined };
 }

@@ -1,8 +1,8 @@
 import { basename, resolve } from "node:path";
 import { analyzeStudy } from "../analysis/report.ts";
+import { allPanels } from "../figures/chart-data.ts";
 import { coherentPair } from "../figures/coherent-pair.ts";
 import type { NamedStudy } from "../figures/multi-study.ts";
-import { allPanels } from "../figures/parts.ts";
 import { precision } from "../figures/precision.ts";
 import type { FigureSpec } from "../figures/spec.ts";
 import { cliff, feedback } from "../figures/sweep.ts";
@@ -25,7 +25,7 @@ export async function figure(name: keyof typeof FIGURES, folders: string[]): Pro
   const studies: NamedStudy[] = [];
   for (const folder of folders) {
     const study = await ThreadedStudy.at(folder);
-    const { analysis } = await analyzeStudy(study, { scope: study.lacksTail() ? "head" : scope, audit: true });
+    const { analysis } = await analyzeStudy(study, { scope: study.lacksTail() ? "head" : scope, diagnostics: true });
     studies.push({ name: basename(resolve(folder)), manifest: study.manifest, analysis });
   }
   const specs = build(studies);

@@ -4,8 +4,8 @@ import { bootstrapMean } from "../math/bootstrap.ts";
 import { TABLE_2_FEATURES } from "../metrics/paper-features.ts";
 import { SEQUENCE_IDS } from "../metrics/sequence.ts";
 import { plural } from "../util/format.ts";
-import { bracket, fixed, rho, seriesName } from "./names.ts";
-import { type Context, lacksRankings, mainPanel } from "./parts.ts";
+import { type Context, lacksRankings, mainPanel } from "./chart-data.ts";
+import { fixed, formatInterval, seriesName } from "./format.ts";
 import type { BarRow, FigureSpec, Tone } from "./spec.ts";
 
 type Pair = [number, number];
@@ -52,7 +52,7 @@ export function coherentPair(context: Context): FigureSpec {
   const ranked = [...sequence, ...papers].sort((a, b) => b.lead.value - a.lead.value);
   const winners = ranked.filter(({ lead }) => (lead.interval?.[0] ?? 0) > 0);
   const describeLead = ({ id, lead }: (typeof ranked)[number]) =>
-    `${id}, by ${[fixed(lead.value), bracket(lead.interval) ?? []].flat().join(" ")}`;
+    `${id}, by ${[fixed(lead.value), formatInterval(lead.interval) ?? []].flat().join(" ")}`;
   const [cool, warm] = pair.map((temperature) => analysis.temperatures.indexOf(temperature));
   const rises = (value: string) =>
     analysis.rows({ value }).filter((row, p) => isKnown(control.scores[p]) && row[warm] > row[cool]).length;
@@ -63,7 +63,7 @@ export function coherentPair(context: Context): FigureSpec {
     chart: {
       kind: "bars",
       axis: "pair accuracy; 0.5 is chance",
-      format: rho,
+      format: "rho",
       domain: [0, 1],
       groups: [
         { title: "Control", rows: [{ ...control.row, label: always, tone: "control" as const }] },

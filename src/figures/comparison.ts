@@ -1,12 +1,12 @@
 // Two studies, side by side.
 
-import { CONTROL_IDS } from "../analysis/analysis.ts";
-import { AUDIT } from "../metrics/audit.ts";
+import { CONTROL_IDS } from "../metrics/columns.ts";
+import { DIAGNOSTIC } from "../metrics/diagnostics.ts";
 import { BASELINE_IDS } from "../metrics/features.ts";
 import { FIGURE_3_FEATURES, TABLE_2_FEATURES } from "../metrics/paper-features.ts";
 import { plural } from "../util/format.ts";
+import { allPanels, correlationPoint, leakTitle, rankedPanels, rhoBars } from "./chart-data.ts";
 import { describeSources, labelStudies, listAllCaveats, meansPanel, type NamedStudy } from "./multi-study.ts";
-import { allPanels, correlationPoint, leakTitle, rankedPanels, rhoBars } from "./parts.ts";
 import type { FigureSpec } from "./spec.ts";
 
 export function comparison(given: NamedStudy[], chosenPanel: string): FigureSpec[] {
@@ -46,9 +46,9 @@ export function comparison(given: NamedStudy[], chosenPanel: string): FigureSpec
       axis: "temperature",
       columns: 3,
       panels: [
-        panel(AUDIT.appended, "Draws from outside the top K", true),
-        panel(AUDIT.leakage, leakTitle(studies[0].analysis.variant), true),
-        panel(AUDIT.outsideP, "p’s own share out there", true),
+        panel(DIAGNOSTIC.appended.id, "Draws from outside the top K", true),
+        panel(DIAGNOSTIC.leakage.id, leakTitle(studies[0].analysis.variant), true),
+        panel(DIAGNOSTIC.outsideP.id, "p’s own share out there", true),
         ...[...FIGURE_3_FEATURES.slice(0, 4), ...BASELINE_IDS.slice(0, 2)].map((id) => panel(id)),
       ],
     },

@@ -2,11 +2,10 @@
 import { greatest, rollups } from "d3-array";
 import { isKnown } from "../math/aggregates.ts";
 import { gapInterval } from "../math/bootstrap.ts";
+import { explainColumn, findColumn } from "../metrics/columns.ts";
 import { BASELINE_IDS } from "../metrics/features.ts";
 import { HEADLINE_FEATURES, reported, TABLE_2_FEATURES, TOP_FEATURE } from "../metrics/paper-features.ts";
-import { count, plural, quantity } from "../util/format.ts";
-import { rhoBin } from "./drilldown.ts";
-import { bracket, explainColumn, fixed, rho } from "./names.ts";
+import { plural } from "../util/format.ts";
 import {
   buildLine,
   type Context,
@@ -18,12 +17,16 @@ import {
   temperatureAxis,
   toAbsoluteRow,
   wantsPeople,
-} from "./parts.ts";
+} from "./chart-data.ts";
+import { rhoBin } from "./drilldown.ts";
+import { fixed, formatInterval, rho } from "./format.ts";
 import type { BarGroup, BarRow, FigureSpec, LinePanel, Tone } from "./spec.ts";
 import { appendTable } from "./tables.ts";
 
-export const featureTone = (id: string): Tone =>
-  BASELINE_IDS.includes(id) ? "baseline" : id.startsWith("control_") ? "control" : "feature";
+export function featureTone(id: string): Tone {
+  const kind = findColumn(id)?.kind;
+  return kind === "baseline" || kind === "control" ? kind : "feature";
+}
 
 export function table1({ analysis }: Context): FigureSpec {
   const chart = appendTable(analysis);
@@ -52,7 +55,7 @@ function featurePanel(context: Context, value: string): LinePanel {
     at,
     lines: [buildLine(analysis, { value }, { label: "", tone: featureTone(value), against: mainPanel(context) })],
     reported: x.map((temperature) => theirs.get(temperature)),
-    format: quantity,
+    format: "quantity",
   };
 }
 
@@ -93,7 +96,7 @@ function leadGroup({ analysis }: Context, panel: string): BarGroup & { note?: st
     gaps.push({
       from: best.value,
       to: top.value,
-      label: `gap ${rho(top.value - best.value)} ${bracket(gapInterval(a, b)) ?? ""}`,
+      label: `gap ${rho(top.value - best.value)} ${formatInterval(gapInterval(a, b)) ?? ""}`,
     });
   }
   const theirTop = features[0].reported;
@@ -144,7 +147,7 @@ export function closeUp(context: Context, value: string): FigureSpec[] {
     {
       id: "feature-by-temperature",
       title: `${value} by temperature`,
-      caption: explainColumn(value),
+      caption: explainColumn(findColumn(value)),
       chart: {
         kind: "lines",
         axis: "temperature",
@@ -156,7 +159,7 @@ export function closeUp(context: Context, value: string): FigureSpec[] {
       id: "feature-by-prompt",
       title: `${value}, prompt by prompt`,
       caption: "How many prompts have each ρ. With few traces to a prompt, it takes few values.",
-      chart: groups.length ? { kind: "bars", axis: "prompts", format: count, domain: [0, 1], groups } : undefined,
+      chart: groups.length ? { kind: "bars", axis: "prompts", format: "count", domain: [0, 1], groups } : undefined,
       lacks:
         groups.length || !mainPanel(context)
           ? lacksRankings(context)

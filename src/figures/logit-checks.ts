@@ -1,11 +1,10 @@
 import type { Series } from "../analysis/analysis.ts";
 import { isKnown, mean } from "../math/aggregates.ts";
-import { AUDIT } from "../metrics/audit.ts";
+import { DIAGNOSTIC } from "../metrics/diagnostics.ts";
 import { ALPHAS } from "../metrics/metrics.ts";
 import { COMMON_K, reported, TABLE_2_FEATURES, TOP_FEATURE } from "../metrics/paper-features.ts";
 import { variantName } from "../metrics/summary.ts";
-import { percent, quantity } from "../util/format.ts";
-import { fixed, scopeName, seriesName } from "./names.ts";
+import { percent } from "../util/format.ts";
 import {
   buildLine,
   type Context,
@@ -14,7 +13,8 @@ import {
   mainPanel,
   ownShareNote,
   temperatureAxis,
-} from "./parts.ts";
+} from "./chart-data.ts";
+import { fixed, scopeName, seriesName } from "./format.ts";
 import type { FigureSpec, Line, LinePanel, Tone } from "./spec.ts";
 
 const CUT = variantName({ scope: "head", k: COMMON_K });
@@ -30,12 +30,12 @@ export function leakSize({ analysis }: Context): FigureSpec {
     title: "Leakage at 90%",
     x,
     at,
-    format: percent,
+    format: "percent",
     shares: true,
     lines: [
-      line(AUDIT.leakage, "full", "whole vocabulary", "leak"),
-      line(AUDIT.leakage, "head", "within the head", "warm"),
-      line(AUDIT.outsideP, "full", "p’s own share", "p"),
+      line(DIAGNOSTIC.leakage.id, "full", "whole vocabulary", "leak"),
+      line(DIAGNOSTIC.leakage.id, "head", "within the head", "warm"),
+      line(DIAGNOSTIC.outsideP.id, "full", "p’s own share", "p"),
     ].filter(hasValue),
     reported: x.map((temperature) => (kept.has(temperature) ? 1 - (kept.get(temperature) ?? 0) : undefined)),
   };
@@ -44,10 +44,10 @@ export function leakSize({ analysis }: Context): FigureSpec {
       title: `Positions where nα(${side}) is censored`,
       x,
       at,
-      format: percent,
+      format: "percent",
       domain: [0, 1],
       lines: ALPHAS.map((alpha, i) => {
-        const of = { value: AUDIT.censored(alpha, side), variant: "head" };
+        const of = { value: DIAGNOSTIC.censored(alpha, side).id, variant: "head" };
         return buildLine(analysis, of, { label: `α = ${alpha}%`, tone: (["cool", "warm", "hot"] as const)[i] }, (t) =>
           analysis.pooled(of, t),
         );
@@ -55,7 +55,7 @@ export function leakSize({ analysis }: Context): FigureSpec {
     }),
   );
   const last = analysis.temperatures.length - 1;
-  const past = analysis.pooled({ value: AUDIT.pastHead, variant: "head" }, last);
+  const past = analysis.pooled({ value: DIAGNOSTIC.pastHead.id, variant: "head" }, last);
   return {
     id: "check-leak",
     scope: "both scopes, with heads as recorded",
@@ -88,7 +88,7 @@ export function retempering(context: Context): FigureSpec {
       label: `text written at ${temperature}`,
       tone,
       points: analysis.temperatures.map((applied) => {
-        const of = { value: AUDIT.retempered(applied), variant };
+        const of = { value: DIAGNOSTIC.leakageIf(applied).id, variant };
         return { value: mean(analysis.column(of, t)), n: analysis.column(of, t).length, mark: { of, temperature } };
       }),
     }),
@@ -108,8 +108,8 @@ export function retempering(context: Context): FigureSpec {
       axis: "temperature applied",
       columns: 2,
       panels: [
-        { title: leakTitle(variant), x, at, lines: lines.filter(hasValue), format: percent, shares: true },
-        { title: TOP_FEATURE, x, at, lines: widths, format: quantity },
+        { title: leakTitle(variant), x, at, lines: lines.filter(hasValue), format: "percent", shares: true },
+        { title: TOP_FEATURE, x, at, lines: widths, format: "quantity" },
       ],
     },
     notes: [ownShareNote(analysis, variant)],
@@ -125,7 +125,7 @@ export function commonK(context: Context): FigureSpec {
     (value): LinePanel => ({
       title: value,
       ...temperatureAxis(analysis),
-      format: quantity,
+      format: "quantity",
       lines: [
         buildLine(analysis, { value, variant: "head" }, { label: "heads as recorded", tone: "baseline", against }),
         buildLine(analysis, { value, variant: CUT }, { label: `cut to K = ${COMMON_K}`, tone: "feature", against }),

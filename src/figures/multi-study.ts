@@ -4,8 +4,7 @@ import type { Analysis } from "../analysis/analysis.ts";
 import { isImported, studyTitle } from "../study/listing.ts";
 import { type Manifest, studyCaveats } from "../study/manifest.ts";
 import { modelName } from "../trace/provenance.ts";
-import { percent, quantity } from "../util/format.ts";
-import { meanPoints } from "./parts.ts";
+import { meanPoints } from "./chart-data.ts";
 import type { LinePanel, Point, Tone } from "./spec.ts";
 
 export interface NamedStudy {
@@ -54,7 +53,7 @@ export function meansPanel(studies: (NamedStudy & Labels)[], value: string, titl
     tone: study.tone,
     points: placePoints(study, at, meanPoints(study.analysis, { value })),
   }));
-  return { title, x: at.map(String), at, format: shares ? percent : quantity, shares, lines };
+  return { title, x: at.map(String), at, format: shares ? "percent" : "quantity", shares, lines };
 }
 
 export function listAllCaveats(studies: (NamedStudy & Labels)[]): string[] {

@@ -1,17 +1,18 @@
 import { median } from "d3-array";
 import { isKnown, mean } from "../math/aggregates.ts";
-import { AUDIT, STRETCHES } from "../metrics/audit.ts";
-import { count, percent, quantity } from "../util/format.ts";
-import { type Context, chosenTemperatures, leakTitle, ownShareNote } from "./parts.ts";
+import { DIAGNOSTIC, STRETCHES } from "../metrics/diagnostics.ts";
+import { METRIC, type Metric } from "../metrics/metrics.ts";
+import { count } from "../util/format.ts";
+import { type Context, chosenTemperatures, leakTitle, ownShareNote } from "./chart-data.ts";
 import type { FigureSpec, LinePanel } from "./spec.ts";
 
 export function byPosition({ analysis }: Context): FigureSpec {
   const reached = STRETCHES.filter((start) =>
-    analysis.rows({ value: AUDIT.leakageFrom(start) }).some((row) => row.some(isKnown)),
+    analysis.rows({ value: DIAGNOSTIC.stretch(METRIC.leakage90, start).id }).some((row) => row.some(isKnown)),
   );
   const panel = (
     title: string,
-    columnId: (start: number) => string,
+    metric: Metric,
     summarise: (values: number[]) => number,
     format: LinePanel["format"],
   ): LinePanel => ({
@@ -22,7 +23,7 @@ export function byPosition({ analysis }: Context): FigureSpec {
       label: `T = ${temperature}`,
       tone,
       points: reached.map((start) => {
-        const of = { value: columnId(start) };
+        const of = { value: DIAGNOSTIC.stretch(metric, start).id };
         return {
           value: summarise(analysis.column(of, t)),
           n: analysis.column(of, t).length,
@@ -31,7 +32,7 @@ export function byPosition({ analysis }: Context): FigureSpec {
       }),
     })),
   });
-  const leak = panel(leakTitle(analysis.variant), AUDIT.leakageFrom, mean, percent);
+  const leak = panel(leakTitle(analysis.variant), METRIC.leakage90, mean, "percent");
   return {
     id: "figure-position",
     title: "Along a trace: when does it come apart?",
@@ -43,7 +44,7 @@ export function byPosition({ analysis }: Context): FigureSpec {
       columns: 2,
       panels: [
         { ...leak, shares: true },
-        panel("Width of p, n90", AUDIT.widthFrom, (values) => median(values) ?? Number.NaN, quantity),
+        panel("Width of p, n90", METRIC.n90_p, (values) => median(values) ?? Number.NaN, "quantity"),
       ],
     },
     notes: [ownShareNote(analysis)],

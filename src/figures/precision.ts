@@ -1,7 +1,7 @@
 import type { Precision } from "../study/manifest.ts";
 import { plural, quantity } from "../util/format.ts";
+import { NONE, scopeName } from "./format.ts";
 import { labelStudies, type NamedStudy } from "./multi-study.ts";
-import { NONE, scopeName } from "./names.ts";
 import type { Cell, FigureSpec } from "./spec.ts";
 
 const CAUSES: [keyof Precision["weights"], string][] = [

@@ -4,7 +4,6 @@ import type { Analysis } from "../analysis/analysis.ts";
 import { isKnown, mean } from "../math/aggregates.ts";
 import { reported } from "../metrics/paper-features.ts";
 import { count } from "../util/format.ts";
-import { fixed, rho } from "./names.ts";
 import {
   allPairs,
   buildLine,
@@ -15,7 +14,8 @@ import {
   rhoBars,
   temperatureAxis,
   wantsPeople,
-} from "./parts.ts";
+} from "./chart-data.ts";
+import { rho } from "./format.ts";
 import type { BarGroup, BarRow, FigureSpec, LinePanel, Tone } from "./spec.ts";
 
 /** Raters past this many count in their panel's mean, but are not drawn one by one. */
@@ -43,7 +43,7 @@ function rankPanel(analysis: Analysis, panel: string): LinePanel {
     title: `Panel ${panel}: mean rank, best at the top`,
     ...temperatureAxis(analysis),
     lines,
-    format: (v) => fixed(v, 2),
+    format: "rank",
     domain: [worst, 1],
   };
 }

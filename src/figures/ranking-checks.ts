@@ -1,10 +1,9 @@
-import { CONTROL_IDS, type Series } from "../analysis/analysis.ts";
+import type { Series } from "../analysis/analysis.ts";
 import { isKnown, mean } from "../math/aggregates.ts";
+import { CONTROL_IDS } from "../metrics/columns.ts";
 import { BASELINE_IDS } from "../metrics/features.ts";
 import { reported, TOP_FEATURE } from "../metrics/paper-features.ts";
 import { percent } from "../util/format.ts";
-import { featureTone } from "./feature-figures.ts";
-import { fixed, rho } from "./names.ts";
 import {
   allPairs,
   type Context,
@@ -14,7 +13,9 @@ import {
   rhoBars,
   toAbsoluteRow,
   wantsPeople,
-} from "./parts.ts";
+} from "./chart-data.ts";
+import { featureTone } from "./feature-figures.ts";
+import { fixed, rho } from "./format.ts";
 import { drawnRaters, raterPairs } from "./rank-figures.ts";
 import type { BarGroup, BarRow, FigureSpec, Tone } from "./spec.ts";
 

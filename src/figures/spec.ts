@@ -2,6 +2,7 @@
 import * as z from "zod/mini";
 import { seriesSchema } from "../analysis/analysis.ts";
 import type { Interval } from "../math/bootstrap.ts";
+import type { Format } from "./format.ts";
 
 /** What a mark stands for, which is enough to list the prompts behind it. */
 export const markSchema = z.object({
@@ -46,7 +47,7 @@ export interface BarGroup {
 export interface Bars {
   kind: "bars";
   axis: string;
-  format: (value: number) => string;
+  format: Format;
   /** The axis covers at least this. */
   domain: Interval;
   groups: BarGroup[];
@@ -68,7 +69,7 @@ export interface LinePanel {
   rules?: { at: number; tone: Tone }[];
   lines: Line[];
   reported?: (number | undefined)[];
-  format: (value: number) => string;
+  format: Format;
   /** From bottom to top. Without it, the axis is fitted, and is symlog where the values span decades. */
   domain?: Interval;
   /** The values are shares, so a fitted axis is linear from 0. */

@@ -2,9 +2,12 @@
 import { max } from "d3-array";
 import type { Analysis } from "../analysis/analysis.ts";
 import { crossing, crossingInterval } from "../math/bootstrap.ts";
-import { AUDIT, DEEP_RANK } from "../metrics/audit.ts";
+import { DEEP_RANK, DIAGNOSTIC } from "../metrics/diagnostics.ts";
+import { MEAN_WIDTH } from "../metrics/paper-features.ts";
 import { isSweep, LEAST_IN_SWEEP } from "../study/listing.ts";
 import { percent } from "../util/format.ts";
+import { meanPoints } from "./chart-data.ts";
+import { fixed, scopeName } from "./format.ts";
 import {
   allTemperatures,
   describeSources,
@@ -15,8 +18,6 @@ import {
   type NamedStudy,
   placePoints,
 } from "./multi-study.ts";
-import { fixed, scopeName } from "./names.ts";
-import { meanPoints } from "./parts.ts";
 import type { FigureSpec, LinePanel, Point } from "./spec.ts";
 
 /** The hottest of the paper's temperatures at which text stays coherent. */
@@ -35,7 +36,7 @@ function shared(studies: (NamedStudy & Labels)[]) {
 
 function findCliff({ analysis, manifest, label, tone }: NamedStudy & Labels) {
   const { temperatures } = analysis;
-  const of = { value: AUDIT.deep };
+  const of = { value: DIAGNOSTIC.deep.id };
   const means = meanPoints(analysis, of).map((point) => point.value);
   const at = crossing(temperatures, means, 0.5);
   const interval = crossingInterval(temperatures, analysis.rows(of), 0.5)?.map((end) => fixed(end, 2));
@@ -56,11 +57,11 @@ export function cliff(given: NamedStudy[]): FigureSpec {
   };
   if (studies.length === 0) return spec;
   const cliffs = studies.map(findCliff);
-  const whole = studies.filter(hasTail);
+  const tailed = studies.filter(hasTail);
   const panels = [
-    { ...meansPanel(studies, AUDIT.deep, DEEP, true), rules: cliffs.filter(({ at }) => !Number.isNaN(at)) },
-    meansPanel(whole, AUDIT.leakage, "Leakage at 90%", true),
-    meansPanel(whole, AUDIT.width, "Width of p, n90"),
+    { ...meansPanel(studies, DIAGNOSTIC.deep.id, DEEP, true), rules: cliffs.filter(({ at }) => !Number.isNaN(at)) },
+    meansPanel(tailed, DIAGNOSTIC.leakage.id, "Leakage at 90%", true),
+    meansPanel(tailed, MEAN_WIDTH, "Width of p, n90"),
   ].filter(({ lines }) => lines.length > 0);
   const tailless = studies.filter((study) => !hasTail(study));
   return {
@@ -72,14 +73,14 @@ export function cliff(given: NamedStudy[]): FigureSpec {
 }
 
 const RETEMPERED = [
-  { title: DEEP, measured: AUDIT.deep, predicted: AUDIT.deepIf },
-  { title: "Leakage at 90%", measured: AUDIT.leakage, predicted: AUDIT.retempered },
+  { title: DEEP, measured: DIAGNOSTIC.deep.id, predicted: DIAGNOSTIC.deepIf },
+  { title: "Leakage at 90%", measured: DIAGNOSTIC.leakage.id, predicted: DIAGNOSTIC.leakageIf },
 ];
 
 /** Both curves of one quantity. `source` is the index of the temperature whose traces are re-tempered. */
 function curves(analysis: Analysis, { measured, predicted }: (typeof RETEMPERED)[number], source: number) {
   const foreseen = analysis.temperatures.map((applied): Point => {
-    const of = { value: predicted(applied) };
+    const of = { value: predicted(applied).id };
     return { ...analysis.mean(of, source), mark: { of, temperature: analysis.temperatures[source] } };
   });
   return { found: meanPoints(analysis, { value: measured }), foreseen };
@@ -98,7 +99,7 @@ export function feedback(given: NamedStudy[]): FigureSpec {
         title: `${study.label}: ${title.toLowerCase()}`,
         x: at.map(String),
         at,
-        format: percent,
+        format: "percent",
         domain: [0, 1],
         lines: [
           { label: "measured", tone: study.tone, points: placePoints(study, at, study.both[i].found) },

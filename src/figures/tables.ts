@@ -1,11 +1,15 @@
 import type { Analysis } from "../analysis/analysis.ts";
 import { type AppendRow, appendRows } from "../analysis/report.ts";
-import { AUDIT } from "../metrics/audit.ts";
+import { DIAGNOSTIC } from "../metrics/diagnostics.ts";
 import { reported } from "../metrics/paper-features.ts";
-import { bracket, fixed, NONE, whole } from "./names.ts";
+import { count } from "../util/format.ts";
+import { fixed, formatInterval, NONE } from "./format.ts";
 import type { Cell, Table } from "./spec.ts";
 
-const counted = (value: number | null | undefined): Cell => ({ text: whole(value), value });
+const counted = (value: number | null | undefined): Cell => ({
+  text: typeof value === "number" ? count(value) : NONE,
+  value,
+});
 const decimal = (value: number | null | undefined, digits = 3): Cell => ({ text: fixed(value, digits), value });
 
 function appendCells(row: Omit<AppendRow, "temperature"> | undefined): Cell[] {
@@ -41,7 +45,7 @@ export function appendTable(analysis: Analysis): Table {
       const row = ours.find((other) => other.temperature === temperature);
       const own = appendCells(row);
       if (row && row.appends !== null)
-        own[3].mark = { of: { value: AUDIT.appended }, temperature: temperature ?? undefined };
+        own[3].mark = { of: { value: DIAGNOSTIC.appended.id }, temperature: temperature ?? undefined };
       const theirs = appendCells(paper.find((other) => other.temperature === temperature));
       return [{ text: `${temperature ?? "total"}` }, ...own, ...theirs];
     }),
@@ -51,20 +55,25 @@ export function appendTable(analysis: Analysis): Table {
 type Column = Table["columns"][number] & { cell: (id: string) => Cell };
 
 function panelColumns(analysis: Analysis, panel: string, pair: string): Column[] {
-  const of = (value: string) => analysis.correlation({ value }, { panel });
+  const correlate = (value: string) => analysis.correlation({ value }, { panel });
   const theirs = (id: string) => reported.table2.find((row) => row.feature === id);
   const own = analysis.raters(panel).length > 0 || !["llm", "human"].includes(panel);
   const columns: (Column | false)[] = [
     own && {
       label: "n",
       title: "Prompts where neither the feature nor the rank is constant",
-      cell: (id) => counted(of(id).n),
+      cell: (id) => counted(correlate(id).n),
     },
     own && {
       label: "ρ [95% interval]",
       cell: (value) => {
-        const { rho, rho_interval: interval } = of(value);
-        return { ...decimal(rho), aside: bracket(interval), interval, mark: { of: { value }, against: { panel } } };
+        const { rho, rho_interval: interval } = correlate(value);
+        return {
+          ...decimal(rho),
+          aside: formatInterval(interval),
+          interval,
+          mark: { of: { value }, against: { panel } },
+        };
       },
     },
     (panel === "llm" || panel === "human") && {
@@ -75,13 +84,13 @@ function panelColumns(analysis: Analysis, panel: string, pair: string): Column[]
     own && {
       label: "|ρ| ≥ 0.6",
       title: "The share of those prompts with |ρ| ≥ 0.6",
-      cell: (id) => decimal(of(id).frac_ge_0_6, 2),
+      cell: (id) => decimal(correlate(id).frac_ge_0_6, 2),
     },
     panel === "llm" && { label: "paper’s share", reported: true, cell: (id) => decimal(theirs(id)?.frac_ge_0_6, 2) },
     own && {
       label: `pair accuracy ${pair}`,
       title: "How often the lower value has the better rank, where the panel prefers one of the two. 0.5 is chance",
-      cell: (id) => decimal(of(id).pair_accuracy[pair]),
+      cell: (id) => decimal(correlate(id).pair_accuracy[pair]),
     },
   ];
   return columns.flatMap((column) => (column ? [{ ...column, group: `Panel ${panel}` }] : []));

@@ -3,28 +3,46 @@ import { type Aggregates, computeAggregates, knownPercentiles, mean } from "../m
 import type { Scope } from "../math/distribution.ts";
 import type { Trace } from "../trace/trace.ts";
 import { utf8 } from "../util/strings.ts";
+import type { Column } from "./column.ts";
 import { measureTrace } from "./kernel.ts";
 import { METRIC, METRICS } from "./metrics.ts";
-import { SEQUENCE_IDS, SEQUENCE_METRICS } from "./sequence.ts";
+import { SEQUENCE_METRICS } from "./sequence.ts";
 
-/** Raise this when a feature or an audit value is added or changes, so that stored ones are computed again. */
+/** Raise this when a feature or a diagnostic is added or changes, so that stored ones are computed again. */
 export const FEATURES_VERSION = 2;
 
-const AGGREGATORS = ["mean", "median", "p10", "p90", "max", "min"] as const;
+const AGGREGATORS: [keyof Aggregates, name: string][] = [
+  ["mean", "mean"],
+  ["median", "median"],
+  ["p10", "10th percentile"],
+  ["p90", "90th percentile"],
+  ["max", "maximum"],
+  ["min", "minimum"],
+];
 
 /** What features are made from. */
-interface Parts {
+interface Measurements {
+  trace: Trace;
   /** By `Metric.index`. */
   aggregates: Aggregates[];
   meanLogQ: number;
-  text: string;
+  surprisals: Float64Array;
 }
 
+type Feature = Column & { compute(measurements: Measurements): number };
+
 const AGGREGATES = METRICS.filter((metric) => metric.featured).flatMap((metric) =>
-  AGGREGATORS.filter((name) => name !== "min" || metric.id.startsWith("chosen_")).map((name) => ({
-    id: `${metric.id}__${name}`,
-    compute: ({ aggregates }: Parts) => aggregates[metric.index][name],
-  })),
+  AGGREGATORS.filter(([key]) => key !== "min" || metric.isDrawn).map(
+    ([key, name]): Feature => ({
+      id: `${metric.id}__${key}`,
+      name: `${metric.name}, ${name}`,
+      meaning: `${metric.label}, over a trace. ${metric.meaning}`,
+      unit: metric.unit,
+      kind: "feature",
+      metric,
+      compute: ({ aggregates }) => aggregates[metric.index][key],
+    }),
+  ),
 );
 
 function gzipRatio(text: string): number {
@@ -32,16 +50,50 @@ function gzipRatio(text: string): number {
   return bytes.length ? gzipSync(bytes, { level: 9, mtime: 0 }).length / bytes.length : Number.NaN;
 }
 
-const BASELINES: { id: string; compute: (parts: Parts) => number }[] = [
-  { id: "self_perplexity", compute: ({ meanLogQ }) => Math.exp(-meanLogQ) },
-  { id: "predictive_entropy", compute: ({ aggregates }) => aggregates[METRIC.entropy_q.index].mean },
-  { id: "top1_margin", compute: ({ aggregates }) => aggregates[METRIC.margin_q.index].mean },
-  { id: "gzip_ratio", compute: ({ text }) => gzipRatio(text) },
+const BASELINES: Omit<Feature, "kind">[] = [
+  {
+    id: "self_perplexity",
+    name: "Sampler’s own surprise",
+    meaning: "How surprised the sampler was by its own text.",
+    unit: "number",
+    compute: ({ meanLogQ }) => Math.exp(-meanLogQ),
+  },
+  {
+    id: "predictive_entropy",
+    name: "Typical uncertainty",
+    meaning: "The mean entropy of q.",
+    unit: "nats",
+    compute: ({ aggregates }) => aggregates[METRIC.entropy_q.index].mean,
+  },
+  {
+    id: "top1_margin",
+    name: "Favourite’s typical lead",
+    meaning: "The mean lead of q’s favourite over the runner-up.",
+    unit: "probability",
+    compute: ({ aggregates }) => aggregates[METRIC.margin_q.index].mean,
+  },
+  {
+    id: "gzip_ratio",
+    name: "Compressed size",
+    meaning: "How little the text compresses.",
+    unit: "number",
+    compute: ({ trace }) => gzipRatio(trace.text),
+  },
 ];
 
-export const BASELINE_IDS = BASELINES.map((baseline) => baseline.id);
-const FEATURES: typeof BASELINES = [...AGGREGATES, ...BASELINES];
-export const FEATURE_IDS = [...FEATURES.map((feature) => feature.id), ...SEQUENCE_IDS];
+export const FEATURES: Feature[] = [
+  ...AGGREGATES,
+  ...BASELINES.map((baseline): Feature => ({ ...baseline, kind: "baseline" })),
+  ...SEQUENCE_METRICS.map(
+    ({ compute, ...column }): Feature => ({
+      ...column,
+      kind: "sequence",
+      compute: ({ trace, surprisals }) => compute(trace.steps, surprisals),
+    }),
+  ),
+];
+export const BASELINE_IDS = BASELINES.map(({ id }) => id);
+export const FEATURE_IDS = FEATURES.map(({ id }) => id);
 
 /** A trace's features in the order of `FEATURE_IDS`. One that is undefined is NaN. */
 export function computeFeatures(trace: Trace, scope: Scope): Float64Array {
@@ -50,10 +102,7 @@ export function computeFeatures(trace: Trace, scope: Scope): Float64Array {
   const meanLogQ = mean(knownPercentiles(columns[METRIC.chosen_q.index].map(Math.log), []));
   const aggregates: Aggregates[] = [];
   for (const { index, featured } of METRICS) if (featured) aggregates[index] = computeAggregates(columns[index]);
-  const parts = { aggregates, meanLogQ, text: trace.text };
-  const values = new Float64Array(FEATURE_IDS.length);
-  let i = 0;
-  for (const { compute } of FEATURES) values[i++] = compute(parts);
-  for (const { compute } of SEQUENCE_METRICS) values[i++] = compute(trace.steps, surprisals);
+  const measurements = { trace, aggregates, meanLogQ, surprisals };
+  const values = new Float64Array(FEATURES.length).map((_, i) => FEATURES[i].compute(measurements));
   return values.map((value) => (Number.isFinite(value) ? value : Number.NaN));
 }

@@ -6,6 +6,7 @@ import { rankInScope, type Step, type Trace } from "../trace/trace.ts";
 import { ALPHAS, METRICS, type Metric, type MetricId, metricAt } from "./metrics.ts";
 
 const AT = Object.fromEntries(METRICS.map(({ id, index }) => [id, index])) as Record<MetricId, number>;
+const SELF_COMPUTED = METRICS.flatMap(({ index, compute }) => (compute ? { index, compute } : []));
 const BY_ALPHA = ALPHAS.map((alpha) => ({
   share: alpha / 100,
   widthP: metricAt("n#_p", alpha).index,
@@ -75,7 +76,6 @@ export class Kernel {
     out[AT.top1_p] = topP;
     out[AT.top1_q] = topQ;
     out[AT.top1_shift] = topQ - topP;
-    out[AT.top1_changed] = Number(q.each(1) > topQ);
     out[AT.margin_p] = topP - p.each(second);
     out[AT.margin_q] = topQ - q.each(second);
     out[AT.chosen_p] = p.probability(step.depth ?? Number.NaN);
@@ -94,6 +94,7 @@ export class Kernel {
       out[slot.kept] = 1 - out[slot.leakage];
       out[slot.covered] = 1 - p.beyond(widthQ, levelQ);
     }
+    for (const { index, compute } of SELF_COMPUTED) out[index] = compute(p, q);
     return this;
   }
 

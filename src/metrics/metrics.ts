@@ -1,3 +1,5 @@
+import type { Softmax } from "../math/distribution.ts";
+
 /** The shares of p, in percent, that define a plausible set. */
 export const ALPHAS = [90, 95, 99] as const;
 export type Alpha = (typeof ALPHAS)[number];
@@ -6,6 +8,8 @@ export type Alpha = (typeof ALPHAS)[number];
 export type Unit = "probability" | "nats" | "distance" | "tokens" | "flag";
 
 interface Definition {
+  /** In plain words, and then in the field's. */
+  name: string;
   label: string;
   formula: string;
   meaning: string;
@@ -13,6 +17,11 @@ interface Definition {
   /** The magnitude at which shading is at its darkest. */
   full: number;
   signed?: boolean;
+  /** Whether it is the drawn token's probability, and whether it is a share of q, which a cut can make exactly 0 or 1. */
+  isDrawn?: boolean;
+  isShareOfQ?: boolean;
+  /** Its value at one position. The metrics without this share their work, in `Kernel.measure`. */
+  compute?(p: Softmax, q: Softmax): number;
 }
 
 const nats = (full: number) => ({ unit: "nats", full }) as const;
@@ -22,54 +31,64 @@ const tokens = { unit: "tokens", full: 50_000 } as const;
 
 const PLAIN = {
   kl_qp: {
+    name: "Sampler’s departure from the model",
     label: "KL(q‖p)",
     formula: "Σ q log(q/p)",
     meaning: "How surprising the sampler’s draws are to the model, beyond their own spread.",
     ...nats(3),
   },
   kl_pq: {
+    name: "Belief that the sampler neglects",
     label: "KL(p‖q)",
     formula: "Σ p log(p/q)",
     meaning: "How much of the model’s belief the sampler neglects. It is undefined where truncation cuts a token.",
     ...nats(3),
   },
   js: {
+    name: "Symmetric gap",
     label: "Jensen–Shannon",
     formula: "½ KL(p‖m) + ½ KL(q‖m), m = (p+q)/2",
     meaning: "A symmetric gap between p and q, at most log 2.",
     ...nats(0.4),
   },
   tv: {
+    name: "Probability moved",
     label: "Total variation",
     formula: "½ Σ |p − q|",
     meaning: "The share of probability that temperature moves.",
     ...probability,
   },
   l2: {
+    name: "Straight-line gap",
     label: "L2 distance",
     formula: "√Σ (p − q)²",
     meaning: "The straight-line distance, which the top tokens dominate.",
     ...distance,
   },
   hellinger: {
+    name: "Tail-sensitive gap",
     label: "Hellinger",
     formula: "√(½ Σ (√p − √q)²)",
     meaning: "A distance that also feels many small changes in the tail.",
     ...distance,
   },
   top1_p: {
+    name: "Model’s confidence",
     label: "Top token in p",
     formula: "max p",
     meaning: "How sure the model is of its favourite.",
     ...probability,
   },
   top1_q: {
+    name: "Favourite’s chance",
     label: "Top token in q",
     formula: "max q",
     meaning: "The chance that the favourite is drawn.",
+    isShareOfQ: true,
     ...probability,
   },
   top1_shift: {
+    name: "Favourite’s gain",
     label: "Top-token shift",
     formula: "max q − max p",
     meaning: "What the favourite gains from temperature; a loss is negative.",
@@ -77,39 +96,62 @@ const PLAIN = {
     ...probability,
   },
   top1_changed: {
+    name: "Change of favourite",
     label: "Top token changed",
     formula: "argmax p ≠ argmax q",
     meaning: "Always 0: temperature never reorders the tokens.",
     unit: "flag",
     full: 1,
+    compute: (_, q) => Number(q.each(1) > q.each(0)),
   },
   margin_p: {
+    name: "Favourite’s lead in the model",
     label: "Margin in p",
     formula: "p₁ − p₂",
     meaning: "The favourite’s lead over the runner-up, as the model sees it.",
     ...probability,
   },
   margin_q: {
+    name: "Favourite’s lead in the draw",
     label: "Margin in q",
     formula: "q₁ − q₂",
     meaning: "The favourite’s lead over the runner-up, after temperature.",
+    isShareOfQ: true,
     ...probability,
   },
   chosen_p: {
+    name: "Drawn token’s plausibility",
     label: "Drawn token in p",
     formula: "p(drawn)",
     meaning: "How plausible the model found the token that was drawn.",
+    isDrawn: true,
     ...probability,
   },
   chosen_q: {
+    name: "Drawn token’s chance",
     label: "Drawn token in q",
     formula: "q(drawn)",
     meaning: "The chance that this token had of being drawn.",
+    isDrawn: true,
+    isShareOfQ: true,
     ...probability,
   },
-  entropy_p: { label: "Entropy of p", formula: "−Σ p log p", meaning: "How unsure the model is.", ...nats(10) },
-  entropy_q: { label: "Entropy of q", formula: "−Σ q log q", meaning: "How unpredictable the draw is.", ...nats(10) },
+  entropy_p: {
+    name: "Model’s uncertainty",
+    label: "Entropy of p",
+    formula: "−Σ p log p",
+    meaning: "How unsure the model is.",
+    ...nats(10),
+  },
+  entropy_q: {
+    name: "Draw’s uncertainty",
+    label: "Entropy of q",
+    formula: "−Σ q log q",
+    meaning: "How unpredictable the draw is.",
+    ...nats(10),
+  },
   entropy_shift: {
+    name: "Uncertainty added",
     label: "Entropy shift",
     formula: "H(q) − H(p)",
     meaning: "The uncertainty that temperature adds; what it removes is negative.",
@@ -121,18 +163,21 @@ const PLAIN = {
 /** In ids and texts, `#` stands for α in percent. */
 const BY_ALPHA = {
   "n#_p": {
+    name: "Plausible set’s size at #%",
     label: "Width of p, n#",
     formula: "fewest top tokens with #% of p",
     meaning: "The size of the plausible set: how many tokens the model takes seriously.",
     ...tokens,
   },
   "n#_q": {
+    name: "Sampled set’s size at #%",
     label: "Width of q, n#",
     formula: "fewest top tokens with #% of q",
     meaning: "How many tokens the sampler really draws from.",
     ...tokens,
   },
   "flattening#": {
+    name: "Tokens added at #%",
     label: "Flattening at #%",
     formula: "n#(q) − n#(p)",
     meaning: "How many tokens temperature adds to the running; a narrowing is negative.",
@@ -140,12 +185,15 @@ const BY_ALPHA = {
     ...tokens,
   },
   "post_cum_on_pre#": {
+    name: "Chance of a plausible draw at #%",
     label: "q on p’s #% set",
     formula: "q’s mass on the top n#(p) tokens",
     meaning: "The chance that the draw stays in the plausible set.",
+    isShareOfQ: true,
     ...probability,
   },
   "pre_cum_on_post#": {
+    name: "Belief covered at #%",
     label: "p on q’s #% set",
     formula: "p’s mass on the top n#(q) tokens",
     meaning: "How much of the model’s belief the sampler’s main tokens cover.",
@@ -156,12 +204,14 @@ const BY_ALPHA = {
 /** Shown beside the paper's metrics, but not made into features: each is one minus another quantity. */
 const SHOWN_ONLY = {
   "leakage#": {
+    name: "Leakage at #%",
     label: "Leakage at #%",
     formula: "q’s mass outside the top n#(p) tokens",
     meaning: "The chance of drawing a token from outside the plausible set.",
     ...probability,
   },
   "outside_p#": {
+    name: "Model’s own leakage at #%",
     label: "p outside its #% set",
     formula: "p’s mass outside the top n#(p) tokens",
     meaning: "What the model itself leaves outside the plausible set: leakage at T = 1.",
@@ -194,6 +244,7 @@ export const METRICS: Metric[] = Object.entries<Definition>({ ...SHOWN_ONLY, ...
         id: fill(family) as MetricId,
         family: family as MetricFamily,
         alpha,
+        name: fill(definition.name),
         label: fill(definition.label),
         formula: fill(definition.formula),
         featured: !(family in SHOWN_ONLY),

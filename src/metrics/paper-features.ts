@@ -10,5 +10,8 @@ export const [TOP_FEATURE] = TABLE_2_FEATURES;
 export const FIGURE_3_FEATURES = [...TABLE_2_FEATURES, "post_cum_on_pre90__mean"];
 export const HEADLINE_FEATURES = [...FIGURE_3_FEATURES, ...BASELINE_IDS];
 
+/** The plausible set's mean size, which the sweeps draw. */
+export const MEAN_WIDTH = "n90_p__mean";
+
 /** The paper's smaller K. */
 export const COMMON_K = 100;

@@ -1,10 +1,9 @@
 // The metric table's second half: measures of a whole trace, which the paper names as a question for later work.
 import type { Step } from "../trace/trace.ts";
+import type { Column } from "./column.ts";
 
-export interface SequenceMetric {
-  id: string;
+export interface SequenceMetric extends Omit<Column, "kind"> {
   formula: string;
-  meaning: string;
   /** `surprisals` are −log p(drawn) by position, and NaN where the source hid it. */
   compute(steps: Step[], surprisals: Float64Array): number;
 }
@@ -42,36 +41,48 @@ function autocovariance(values: Float64Array, lag: number): number {
 export const SEQUENCE_METRICS: SequenceMetric[] = [
   {
     id: "repeated_trigrams",
+    name: "Repeated phrases",
+    unit: "probability",
     formula: "1 − distinct runs of three tokens / all such runs",
     meaning: "How much the text repeats its own phrases.",
     compute: (steps) => 1 - distinctShare(steps, 3),
   },
   {
     id: "distinct_tokens",
+    name: "Variety of tokens",
+    unit: "probability",
     formula: "distinct tokens / tokens",
     meaning: "How varied the text’s words are. It falls as a text grows.",
     compute: (steps) => distinctShare(steps, 1),
   },
   {
     id: "surprisal_variance",
+    name: "Unevenness of surprise",
+    unit: "number",
     formula: "the variance of −log p(drawn)",
     meaning: "How unevenly surprise is spread over the text.",
     compute: (_, surprisals) => autocovariance(surprisals, 0),
   },
   {
     id: "surprisal_autocorrelation",
+    name: "Runs of surprise",
+    unit: "number",
     formula: "the autocorrelation of −log p(drawn), one token apart",
     meaning: "Whether surprising tokens come in runs.",
     compute: (_, surprisals) => autocovariance(surprisals, 1) / autocovariance(surprisals, 0),
   },
   {
     id: "not_top_share",
+    name: "Draws other than the favourite",
+    unit: "probability",
     formula: "draws with a rank above 1 / tokens",
     meaning: "How often the draw was not the model’s favourite.",
     compute: (steps) => steps.filter(({ rank }) => rank !== 1).length / steps.length,
   },
   {
     id: "length",
+    name: "Length",
+    unit: "tokens",
     formula: "tokens, the end token included",
     meaning: "How long the text is, up to the study’s limit.",
     compute: (steps) => steps.length,

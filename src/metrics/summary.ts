@@ -2,9 +2,9 @@ import type { Scope } from "../math/distribution.ts";
 import { isAppend } from "../math/logits.ts";
 import { cutHeads, isWhole, largestHead, type Trace } from "../trace/trace.ts";
 import { shortHash } from "../util/hash.ts";
-import { AUDIT, computeAudit } from "./audit.ts";
+import { computeDiagnostics } from "./diagnostics.ts";
 import { computeFeatures, FEATURE_IDS } from "./features.ts";
-import { COMMON_K, HEADLINE_FEATURES } from "./paper-features.ts";
+import { COMMON_K, HEADLINE_FEATURES, MEAN_WIDTH } from "./paper-features.ts";
 import { SEQUENCE_IDS } from "./sequence.ts";
 
 /** One way to compute a study's features: a scope, and for the head, perhaps one K that every head is cut to. */
@@ -42,21 +42,21 @@ export interface TraceSummary {
   appends: number | null;
   /** A short hash of the text, which ties a ballot to what was read. */
   response: string;
-  /** Features and audit values; NaN where undefined. */
+  /** Features and diagnostics; NaN where undefined. */
   values: Float64Array;
   /** Their places by id. A study's summaries share this. */
-  columns: Columns;
+  columns: ColumnIndex;
 }
 
-export type Columns = ReadonlyMap<string, number>;
+export type ColumnIndex = ReadonlyMap<string, number>;
 
 export function summaryValue({ values, columns }: TraceSummary, id: string): number {
   return values[columns.get(id) ?? -1] ?? Number.NaN;
 }
 
-const knownColumns = new Map<string, Columns>();
+const knownColumns = new Map<string, ColumnIndex>();
 
-export function indexColumns(ids: string[]): Columns {
+export function indexColumns(ids: string[]): ColumnIndex {
   const key = ids.join();
   const columns = knownColumns.get(key) ?? new Map(ids.map((id, i) => [id, i]));
   knownColumns.set(key, columns);
@@ -71,11 +71,11 @@ export function responseHash(text: string): string {
 
 /** Of one prompt's traces, the first at each temperature that was sampled at it throughout. */
 export function primaryTraces(traces: Trace[]): Trace[] {
-  const whole = traces.filter(isWhole);
-  return whole.filter((trace) => whole.find((other) => other.temperature === trace.temperature) === trace);
+  const sampled = traces.filter(isWhole);
+  return sampled.filter((trace) => sampled.find((other) => other.temperature === trace.temperature) === trace);
 }
 
-/** Summarises the traces of one prompt. With the study's `temperatures`, the audit values are computed too. */
+/** Summarises the traces of one prompt. With the study's `temperatures`, the diagnostics are computed too. */
 export function summarize(traces: Trace[], variant: Variant, temperatures?: number[]): TraceSummary[] {
   return summarizeEach(traces, [variant], temperatures)[0];
 }
@@ -86,7 +86,7 @@ export function summarizeEach(traces: Trace[], variants: Variant[], temperatures
   const known = { head: new Map<Trace, TraceSummary>(), full: new Map<Trace, TraceSummary>() };
   function summarizeTrace(trace: Trace, recorded: Trace, scope: Scope): TraceSummary {
     const features = computeFeatures(trace, scope);
-    const audit = temperatures && computeAudit(trace, recorded, scope, temperatures);
+    const diagnostics = temperatures && computeDiagnostics(trace, recorded, scope, temperatures);
     return {
       prompt_id: trace.promptId,
       trace_id: trace.id,
@@ -96,8 +96,8 @@ export function summarizeEach(traces: Trace[], variants: Variant[], temperatures
       positions: trace.steps.length,
       appends: trace.k === undefined ? null : trace.steps.filter(isAppend).length,
       response: responseHash(trace.text),
-      values: audit ? Float64Array.of(...features, ...Object.values(audit)) : features,
-      columns: audit ? indexColumns([...FEATURE_IDS, ...Object.keys(audit)]) : FEATURE_COLUMNS,
+      values: diagnostics ? Float64Array.of(...features, ...Object.values(diagnostics)) : features,
+      columns: diagnostics ? indexColumns([...FEATURE_IDS, ...Object.keys(diagnostics)]) : FEATURE_COLUMNS,
     };
   }
   return variants.map((variant) =>
@@ -110,10 +110,10 @@ export function summarizeEach(traces: Trace[], variants: Variant[], temperatures
   );
 }
 
-export const OVERVIEW_FEATURES = [...HEADLINE_FEATURES, ...SEQUENCE_IDS, AUDIT.width];
+export const OVERVIEW_FEATURES = [...HEADLINE_FEATURES, ...SEQUENCE_IDS, MEAN_WIDTH];
 const NOT_IN_OVERVIEW = new Set(FEATURE_IDS.filter((id) => !OVERVIEW_FEATURES.includes(id)));
 
-/** A summary with only the features that Figures opens on, and the audit. */
+/** A summary with only the features that Figures opens on, and the diagnostics. */
 export function toOverview(summary: TraceSummary): TraceSummary {
   const ids = [...summary.columns.keys()].filter((id) => !NOT_IN_OVERVIEW.has(id));
   return { ...summary, values: Float64Array.from(ids, (id) => summaryValue(summary, id)), columns: indexColumns(ids) };

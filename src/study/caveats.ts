@@ -42,16 +42,25 @@ export function findShortfall(traces: Trace[]): Shortfall | undefined {
   );
 }
 
-export function listCaveats(provenance: Provenance[], { k, values, positions }: Shortfall = {}): string[] {
+/** Code tells caveats apart by `id`, so their wording is free to change. */
+export interface Caveat {
+  id: Doubt | keyof Shortfall | "failed";
+  text: string;
+}
+
+export function listCaveats(provenance: Provenance[], { k, values, positions }: Shortfall = {}): Caveat[] {
   const listed = new Set(provenance.flatMap((source) => source.doubts));
-  const notes = [
-    k &&
-      `The source gave as few as ${plural(k, "candidate")}, where the paper keeps ${headSizeFor(1)} or ${headSizeFor(2)}. No width can pass ${count(k + 1)} there, and appends and leakage differ from the paper’s.`,
-    values && `Left out: ${plural(values, "value")} that the source hid or masked.`,
-    positions && `Left out: ${plural(positions, "position")} for which the source gave no candidates.`,
-    ...Object.entries(DOUBTS).map(([doubt, sentence]) => listed.has(doubt) && sentence),
+  const texts: [Caveat["id"], string | 0 | false | undefined][] = [
+    [
+      "k",
+      k &&
+        `The source gave as few as ${plural(k, "candidate")}, where the paper keeps ${headSizeFor(1)} or ${headSizeFor(2)}. No width can pass ${count(k + 1)} there, and appends and leakage differ from the paper’s.`,
+    ],
+    ["values", values && `Left out: ${plural(values, "value")} that the source hid or masked.`],
+    ["positions", positions && `Left out: ${plural(positions, "position")} for which the source gave no candidates.`],
   ];
-  return notes.filter((note) => typeof note === "string");
+  for (const id of Object.keys(DOUBTS) as Doubt[]) texts.push([id, listed.has(id) && DOUBTS[id]]);
+  return texts.flatMap(([id, text]) => (text ? { id, text } : []));
 }
 
 export function failureNote(failed: { temperature?: number; cause: string }[]): string {

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { provenanceSchema } from "../trace/provenance.ts";
 import { validate } from "../util/validate.ts";
-import { failureNote, listCaveats, mergeShortfalls } from "./caveats.ts";
+import { type Caveat, failureNote, listCaveats, mergeShortfalls } from "./caveats.ts";
 
 export const MANIFEST_FILE = "study.json";
 export const VOCABULARY_FILE = "tokens.parquet";
@@ -100,7 +100,10 @@ export function openingPrompt({ prompts, opening_prompt }: Manifest): PromptEntr
 export const namesFile = ({ hash }: PromptEntry) => `names-${hash}`;
 
 /** What its sources left out or may have changed, and the traces that never came. */
-export function studyCaveats({ provenance, prompts, failed = [] }: Manifest): string[] {
+export function findCaveats({ provenance, prompts, failed = [] }: Manifest): Caveat[] {
   const shortfall = mergeShortfalls(prompts.map((prompt) => prompt.shortfall));
-  return [...listCaveats(provenance, shortfall), ...(failed.length > 0 ? [failureNote(failed)] : [])];
+  const caveats = listCaveats(provenance, shortfall);
+  return failed.length > 0 ? [...caveats, { id: "failed", text: failureNote(failed) }] : caveats;
 }
+
+export const studyCaveats = (manifest: Manifest) => findCaveats(manifest).map(({ text }) => text);

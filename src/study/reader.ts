@@ -106,21 +106,23 @@ export class Study {
   }
 
   /** Every feature: as stored, or else from the logits. */
-  async summaries(variant: Variant = { scope: "head" }, audit = false): Promise<TraceSummary[]> {
-    return (await this.stored(`features-${variantName(variant)}`)) ?? this.computeSummaries(variant, { audit });
+  async summaries(variant: Variant = { scope: "head" }, diagnostics = false): Promise<TraceSummary[]> {
+    return (await this.stored(`features-${variantName(variant)}`)) ?? this.computeSummaries(variant, { diagnostics });
   }
 
   async computeSummaries(
     variant: Variant,
-    { audit, report }: { audit?: boolean; report?: (prompts: number) => void } = {},
+    { diagnostics, report }: { diagnostics?: boolean; report?: (prompts: number) => void } = {},
   ) {
     const { temperatures } = this.manifest;
     report?.(0);
-    const without = { ids: true, tail: variant.scope === "head" && !audit };
+    const without = { ids: true, tail: variant.scope === "head" && !diagnostics };
     const summaries: TraceSummary[] = [];
     for await (const { traces, done } of this.eachPrompt(without)) {
       const place = `${this.source.name}: prompt ${quote(traces[0].promptId)}`;
-      summaries.push(...withErrorContext(place, () => summarize(traces, variant, audit ? temperatures : undefined)));
+      summaries.push(
+        ...withErrorContext(place, () => summarize(traces, variant, diagnostics ? temperatures : undefined)),
+      );
       if (done % READ_AHEAD === 0) report?.(done);
     }
     return summaries;

@@ -1,9 +1,8 @@
 import { leastIndex } from "d3";
 import { useMemo } from "react";
-import { findMetric, valueFormat } from "../../figures/names.ts";
 import { isAppend } from "../../math/logits.ts";
+import { findColumn, formatValue } from "../../metrics/columns.ts";
 import type { Cursor } from "../../metrics/cursor.ts";
-import { FEATURE_IDS } from "../../metrics/features.ts";
 import { hasTail } from "../../metrics/kernel.ts";
 import { metricRows } from "../../metrics/reading.ts";
 import { summarize, summaryValue, variantHeadSize } from "../../metrics/summary.ts";
@@ -26,19 +25,19 @@ export function useFigureToken(traces: Trace[], temperatures: number[]): { value
     [feature, traces, scope, k, temperatures],
   );
   if (!feature || !numbers || typeof numbers[0] !== "number") return {};
-  const values = `${feature} is ${traces.map((trace, i) => `${valueFormat(feature)(numbers[i])} at T = ${trace.temperature}`).join(", ")}`;
+  const column = findColumn(feature, temperatures);
+  const values = `${feature} is ${traces.map((trace, i) => `${formatValue(column, numbers[i])} at T = ${trace.temperature}`).join(", ")}`;
 
   const trace = traces.findIndex(({ id }) => id === linked);
-  const metric = findMetric(feature);
+  const { metric, kind, start } = column ?? {};
   if (trace < 0) return { values };
   const shown = cutHeads(traces[trace], variantHeadSize({ scope, k }));
   // Appends and censoring open on the first append; a feature of the whole trace, which no one token stands for, on the first token.
   if (!metric)
     return {
       values,
-      cursor: { trace, position: FEATURE_IDS.includes(feature) ? 0 : Math.max(0, shown.steps.findIndex(isAppend)) },
+      cursor: { trace, position: kind === "diagnostic" ? Math.max(0, shown.steps.findIndex(isAppend)) : 0 },
     };
-  const start = Number(/__from_(\d+)$/.exec(feature)?.[1] ?? 0);
   const rows = metricRows(shown, scope);
   const nearest = leastIndex(rows, (row) => Math.abs(row[metric.index] - numbers[trace])) ?? 0;
   return { values, cursor: { trace, position: Math.max(0, start ? Math.min(start, rows.length) - 1 : nearest) } };

@@ -1,9 +1,9 @@
 import { type ReactNode, type Ref, useMemo } from "react";
+import { type Context, rankedPanels } from "../../figures/chart-data.ts";
 import { coherentPair } from "../../figures/coherent-pair.ts";
 import { figure3, figure4, table1 } from "../../figures/feature-figures.ts";
+import { scopeName } from "../../figures/format.ts";
 import { commonK, leakSize, retempering } from "../../figures/logit-checks.ts";
-import { scopeName } from "../../figures/names.ts";
-import { type Context, rankedPanels } from "../../figures/parts.ts";
 import { byPosition } from "../../figures/position-figure.ts";
 import { figure1, figure2 } from "../../figures/rank-figures.ts";
 import { ceiling, ties } from "../../figures/ranking-checks.ts";

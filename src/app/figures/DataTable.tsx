@@ -1,6 +1,6 @@
 import { groups } from "d3";
-import { explainColumn } from "../../figures/names.ts";
 import type { Cell, Mark, Table } from "../../figures/spec.ts";
+import { explainColumn, findColumn } from "../../metrics/columns.ts";
 
 /** For a table that can be sorted and have a row chosen. */
 export interface TableControls {
@@ -80,7 +80,7 @@ export function DataTable({ table: { columns, rows }, title, controls, onPick }:
                   <button
                     type="button"
                     className="plain"
-                    title={explainColumn(name)}
+                    title={explainColumn(findColumn(name))}
                     aria-pressed={controls.chosen === name}
                     onClick={() => controls.onChoose(name)}
                   >

@@ -1,7 +1,7 @@
 import "../../charts/drawing.css";
 import "./figures.css";
 import { useDeferredValue, useEffect, useMemo, useRef, useState } from "react";
-import { allPanels } from "../../figures/parts.ts";
+import { allPanels } from "../../figures/chart-data.ts";
 import {
   OVERVIEW_FEATURES,
   STORED_VARIANTS,

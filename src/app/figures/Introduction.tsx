@@ -1,5 +1,5 @@
-import { rho } from "../../figures/names.ts";
-import { type Context, leftOut, rankedPanels } from "../../figures/parts.ts";
+import { type Context, leftOut, rankedPanels } from "../../figures/chart-data.ts";
+import { rho } from "../../figures/format.ts";
 import { reported, TOP_FEATURE } from "../../metrics/paper-features.ts";
 import { plural } from "../../util/format.ts";
 

@@ -1,8 +1,9 @@
 import { useEffect, useMemo, useRef, useState } from "react";
 import { drilldownRows } from "../../figures/drilldown.ts";
+import { fixed, seriesName } from "../../figures/format.ts";
 import type { NamedStudy } from "../../figures/multi-study.ts";
-import { explainColumn, findMetric, fixed, seriesName, valueFormat } from "../../figures/names.ts";
 import { type FigureSpec, type Mark, markSchema } from "../../figures/spec.ts";
+import { explainColumn, findColumn, formatValue } from "../../metrics/columns.ts";
 import { parseVariant } from "../../metrics/summary.ts";
 import { plural, quantity } from "../../util/format.ts";
 import { parseJson, validate } from "../../util/validate.ts";
@@ -27,15 +28,15 @@ function List({ study: { name, manifest, analysis }, mark }: { study: NamedStudy
   const [limit, setLimit] = useState(PAGE);
 
   const feature = "value" in of ? of.value : "flag" in of ? of.flag : undefined;
-  const metric = feature ? findMetric(feature) : undefined;
+  const column = findColumn(feature, analysis.temperatures);
   const blank = parseView("#/explore");
   const lens = {
     ...parseVariant(("value" in of && of.variant) || analysis.variant),
     feature,
     // A re-tempered value opens with the slider where it was measured.
-    t: Number(feature?.split("_if_")[1]) || undefined,
-    shade: metric?.family ?? blank.shade,
-    alpha: metric?.alpha ?? blank.alpha,
+    t: column?.temperature,
+    shade: column?.metric?.family ?? blank.shade,
+    alpha: column?.metric?.alpha ?? blank.alpha,
   };
   const cells = (values: number[], format = quantity) =>
     analysis.temperatures.map((t, i) => <td key={t}>{format(values[i])}</td>);
@@ -49,7 +50,7 @@ function List({ study: { name, manifest, analysis }, mark }: { study: NamedStudy
         {against && `, against ${seriesName(against)}`}
       </h2>
       <p>
-        {feature && explainColumn(feature)} {plural(items.length, mark.pair ? "held-out prompt" : "prompt")}
+        {explainColumn(column)} {plural(items.length, mark.pair ? "held-out prompt" : "prompt")}
         {mark.rho !== undefined && ` with ρ ≈ ${fixed(mark.rho, 1)}`},{" "}
         {against ? "worst disagreement" : "furthest from the mean"} first. Each opens in Explore, in the same scope.
       </p>
@@ -72,7 +73,7 @@ function List({ study: { name, manifest, analysis }, mark }: { study: NamedStudy
                 </tr>
                 <tr className="values">
                   <th scope="row">{"panel" in of ? "first rank" : "value"}</th>
-                  {cells(values, valueFormat(feature))}
+                  {cells(values, (value) => formatValue(column, value))}
                 </tr>
                 {ranks && (
                   <tr>

@@ -1,10 +1,9 @@
 import { useMemo } from "react";
-import { CONTROL_IDS } from "../../analysis/analysis.ts";
+import { allPairs, type Context, lacksRankings, wantsPeople } from "../../figures/chart-data.ts";
 import { closeUp } from "../../figures/feature-figures.ts";
-import { explainColumn } from "../../figures/names.ts";
-import { allPairs, type Context, lacksRankings, wantsPeople } from "../../figures/parts.ts";
 import type { Cell, FigureSpec } from "../../figures/spec.ts";
 import { correlationTable } from "../../figures/tables.ts";
+import { CONTROL_IDS, explainColumn, findColumn } from "../../metrics/columns.ts";
 import { FEATURE_IDS } from "../../metrics/features.ts";
 import { TABLE_2_FEATURES, TOP_FEATURE } from "../../metrics/paper-features.ts";
 import { holdsWords } from "../../util/strings.ts";
@@ -37,7 +36,7 @@ export function Table2({ context }: { context: Context }) {
 
   const spec = useMemo((): FigureSpec => {
     const found = holdsWords(search);
-    const matches = (id: string) => CONTROL_IDS.includes(id) || found(`${id} ${explainColumn(id)}`);
+    const matches = (id: string) => CONTROL_IDS.includes(id) || found(`${id} ${explainColumn(findColumn(id))}`);
     const first = [...TABLE_2_FEATURES, ...CONTROL_IDS];
     const ids = (rows === "all" ? [...new Set([...first, ...listed])] : first).filter(matches);
     const table = correlationTable(analysis, panels, ids, pair);

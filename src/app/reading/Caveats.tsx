@@ -12,7 +12,7 @@ export function Caveats({ traces, failed = NONE }: { traces: Trace[]; failed?: F
       ...listCaveats(
         traces.map((trace) => trace.provenance),
         findShortfall(traces),
-      ),
+      ).map(({ text }) => text),
       ...failed
         .filter(({ trace, temperature = 0 }) => trace === defaultTraceId(traces[0].promptId, temperature))
         .map(({ temperature, cause }) => `The trace at T = ${temperature} failed: ${cause}.`),

@@ -60,7 +60,6 @@ export default function ImportDialog({ picked }: { picked: Picked[] | Promise<Pi
   const { working, asks, error, done, answers } = useImporting();
   if (!working && !asks && !error && !done) return null;
   const title = done?.title ?? (error ? "Nothing was imported" : asks ? "What was the temperature?" : "Importing…");
-  const doubtful = done?.study && done.notes.some((note) => /after temperature|before temperature/.test(note));
   function reread(): void {
     if (done?.study) removeImported(done.study).then(() => again({ values: done.tempered ? "raw" : "tempered" }));
   }
@@ -77,7 +76,7 @@ export default function ImportDialog({ picked }: { picked: Picked[] | Promise<Pi
         <button type="button" className={done ? "primary" : undefined} onClick={closeImport}>
           {working || asks ? "Cancel" : "Close"}
         </button>
-        {done?.tempered !== undefined && (doubtful || answers?.values) && (
+        {done?.tempered !== undefined && (done.doubtful || answers?.values) && (
           <button type="button" onClick={reread}>
             Read the values as {done?.tempered ? "raw" : "tempered"}
           </button>

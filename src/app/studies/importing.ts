@@ -2,7 +2,7 @@ import { proxy } from "comlink";
 import { create } from "zustand";
 import type { Imported, ImportRequest, importInBrowser, Picked } from "../../importers/browser-import.ts";
 import { buildListing, newImportedName, studyTitle } from "../../study/listing.ts";
-import { studyCaveats } from "../../study/manifest.ts";
+import { findCaveats, studyCaveats } from "../../study/manifest.ts";
 import { errorMessage } from "../../util/errors.ts";
 import { plural } from "../../util/format.ts";
 import type { ImportProgress } from "../../util/progress.ts";
@@ -23,7 +23,7 @@ interface Importing {
   asks?: string;
   error?: string;
   /** `study` is set where one was made, and `tempered` where it came from replies, whose values can be read the other way. */
-  done?: { title: string; notes: string[]; study?: string; tempered?: boolean };
+  done?: { title: string; notes: string[]; study?: string; tempered?: boolean; doubtful?: boolean };
 }
 
 export const useImporting = create<Importing>(() => ({}));
@@ -80,5 +80,6 @@ async function finishImport(result: Imported, name: string): Promise<Importing> 
   const tempered = hasReplies
     ? manifest.provenance.some(({ doubts }) => `${doubts}`.includes("untempered"))
     : undefined;
-  return { done: { title, notes: [...notes, ...studyCaveats(manifest)], study: name, tempered } };
+  const doubtful = findCaveats(manifest).some(({ id }) => id === "unverified" || id === "untempered");
+  return { done: { title, notes: [...notes, ...studyCaveats(manifest)], study: name, tempered, doubtful } };
 }

@@ -16,12 +16,12 @@ export class ThreadedStudy extends Study {
     return new ThreadedStudy(source, manifest);
   }
 
-  override async computeSummaries(variant: Variant, { audit = false } = {}): Promise<TraceSummary[]> {
+  override async computeSummaries(variant: Variant, { diagnostics = false } = {}): Promise<TraceSummary[]> {
     const { source, manifest } = this;
     const { length } = manifest.prompts;
     const traces = manifest.prompts.reduce((sum, prompt) => sum + prompt.traces, 0);
     const threads = Math.min(MOST_THREADS, availableParallelism(), Math.ceil(traces / (3 * START_IN_TRACES)));
-    if (threads < 2) return super.computeSummaries(variant, { audit });
+    if (threads < 2) return super.computeSummaries(variant, { diagnostics });
 
     // This thread is running already, so it takes the first share and what the others lose in starting.
     const share = Math.floor((length * (1 - START_IN_TRACES / traces)) / threads);
@@ -33,13 +33,13 @@ export class ThreadedStudy extends Study {
         module,
         folder: source.name,
         variant,
-        audit,
+        diagnostics,
         manifest: part(own + i * share, own + (i + 1) * share),
       };
       return new Worker(new URL("../../../../bin/thread.js", import.meta.url), { workerData, execArgv: [] });
     });
     const parts = [
-      new Study(source, part(0, own)).computeSummaries(variant, { audit }),
+      new Study(source, part(0, own)).computeSummaries(variant, { diagnostics }),
       ...workers.map(async (worker): Promise<TraceSummary[]> => (await once(worker, "message"))[0]),
     ];
     return (await Promise.all(parts).finally(() => workers.map((worker) => worker.terminate()))).flat();

@@ -3,10 +3,9 @@
 import type { Analysis, Series } from "../analysis/analysis.ts";
 import { mean } from "../math/aggregates.ts";
 import type { Interval } from "../math/bootstrap.ts";
-import { AUDIT } from "../metrics/audit.ts";
+import { DIAGNOSTIC } from "../metrics/diagnostics.ts";
 import { isSweep } from "../study/listing.ts";
 import { percent, plural } from "../util/format.ts";
-import { rho } from "./names.ts";
 import type { BarGroup, BarRow, Bars, Line, LinePanel, Point, Tone } from "./spec.ts";
 
 /** An analysis, and the panels that the reader has chosen to see. */
@@ -55,7 +54,7 @@ export function correlationPoint(analysis: Analysis, of: Series, against: Series
 
 export function rhoBars(groups: BarGroup[], axis = "mean within-prompt ρ"): Bars | undefined {
   const filled = groups.filter((group) => group.rows.length > 0);
-  return filled.length ? { kind: "bars", axis, format: rho, domain: [0, 1], groups: filled } : undefined;
+  return filled.length ? { kind: "bars", axis, format: "rho", domain: [0, 1], groups: filled } : undefined;
 }
 
 /** A series by temperature: its mean over prompts, unless `summarise` says otherwise. */
@@ -122,7 +121,7 @@ export function leakTitle(variant: string): string {
 export function ownShareNote(analysis: Analysis, variant = analysis.variant): string {
   const shares = chosenTemperatures(analysis).map(
     ({ t, temperature }) =>
-      `${percent(mean(analysis.column({ value: AUDIT.outsideP, variant }, t)))} at T = ${temperature}`,
+      `${percent(mean(analysis.column({ value: DIAGNOSTIC.outsideP.id, variant }, t)))} at T = ${temperature}`,
   );
   return `p itself leaves outside the plausible set ${shares.join(", ")}.`;
 }

@@ -1,0 +1,33 @@
+import type { Series } from "../analysis/analysis.ts";
+import { parseVariant } from "../metrics/summary.ts";
+import { count, percent, quantity } from "../util/format.ts";
+
+export const NONE = "–";
+const minus = (text: string) => text.replaceAll("-", "−");
+
+export function fixed(value: number | null | undefined, digits = 3): string {
+  if (value === null || value === undefined || Number.isNaN(value)) return NONE;
+  return minus(value.toFixed(digits).replace(/^-(?=[0.]+$)/, ""));
+}
+
+export const rho = (value: number) => fixed(value);
+
+export function formatInterval(interval: [number, number] | null | undefined): string | undefined {
+  return interval ? `[${interval.map(rho).join(", ")}]` : undefined;
+}
+
+/** How a chart prints its numbers. A figure names one, since it holds no functions. */
+export const FORMATS = { rho, count, percent, quantity, rank: (value: number) => fixed(value, 2) };
+export type Format = keyof typeof FORMATS;
+
+export function scopeName(variant: string): string {
+  const { scope, k } = parseVariant(variant);
+  return scope === "full" ? "whole vocabulary" : `head scope${k ? `, cut to K = ${k}` : ""}`;
+}
+
+export function seriesName(series: Series): string {
+  if ("flag" in series) return `${series.flag}, cut at a threshold`;
+  if ("value" in series) return series.value + (series.variant ? ` (${scopeName(series.variant)})` : "");
+  if (series.rater !== undefined) return `${series.rater}’s rank`;
+  return `panel ${series.panel}’s rank${series.without === undefined ? "" : ` without ${series.without}`}`;
+}
