@@ -63,7 +63,7 @@ test("the paper's six items open from summaries, in under 1.5 MB, with the numbe
   for (const n of [1, 2, 3, 4]) await expect(page.locator(`#figure-${n} svg`)).toBeVisible();
   await page.evaluate(() => document.fonts.ready);
   const fetched = await Promise.all(sizes);
-  expect(fetched.filter(([url]) => /traces\/|features-|\.worker|sweep-/.test(url))).toEqual([]);
+  expect(fetched.filter(([url]) => /traces\/|features-|(?<!figures)\.worker|sweep-/.test(url))).toEqual([]);
   const bytes = fetched.reduce((sum, [, size]) => sum + size, 0);
   console.log(`Figures transferred ${bytes} bytes`);
   expect(bytes).toBeLessThan(1.5e6);
@@ -192,6 +192,43 @@ test("a study with no rankings shows what it can, and a K that is not stored is 
   } finally {
     small.stop();
   }
+});
+
+test("a failed request neither blanks Figures nor passes for a fact, and can be tried again", async ({ page }) => {
+  const refuse = (route) => route.fulfill({ status: 503 });
+  await page.route(/figures\.worker|overview-full|traces\/|rankings\.csv|studies\/index\.json/, refuse);
+  await page.goto(`${app.url}#/figures?figure=table-precision`);
+  await expect(page.getByText("Could not load the figures")).toBeVisible();
+  await expect(page.getByRole("heading", { level: 1 })).toBeVisible();
+
+  await page.route(/figures\.worker/, (route) => route.continue());
+  await page.getByRole("button", { name: "Try again" }).last().click();
+  for (const id of ["figure-1", "table-2", "check-leak", "figure-cliff", "table-precision"])
+    await expect(page.locator(`#${id}`)).toContainText(/cannot be drawn: .*HTTP 503/);
+  await expect(page.locator("#figure-3 svg")).toBeVisible();
+  await expect(page.locator("article")).not.toContainText(/no tail|no whole ballot|needs a study|No study here/);
+
+  await page.unrouteAll();
+  await page.locator("#check-leak").getByRole("button", { name: "Try again" }).click();
+  for (const id of ["figure-1", "check-leak", "figure-cliff"]) await expect(page.locator(`#${id} svg`)).toBeVisible();
+});
+
+test("while a download hangs, each figure is named, and no number of an earlier filter shows", async ({ page }) => {
+  const held = [];
+  await page.route(/overview-/, (route) => held.push(route));
+  const release = async () => {
+    await expect.poll(() => held.length).toBe(1);
+    await held.pop().continue();
+  };
+  await page.goto(`${app.url}#/figures`);
+  await expect(page.locator("#figure-3")).toContainText("Figure 3: features by temperature. Loading…");
+  await release();
+  const numbers = [page.locator("#figure-3 svg"), page.locator("#table-1 table"), page.getByText("Here it reaches")];
+  for (const shown of numbers) await expect(shown).toBeVisible();
+  await page.getByRole("radio", { name: "Whole vocabulary" }).check();
+  for (const shown of numbers) await expect(shown).toBeHidden();
+  await release();
+  for (const shown of numbers) await expect(shown).toBeVisible();
 });
 
 test("is accessible, and fits a phone", async ({ page }) => {

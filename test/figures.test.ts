@@ -4,17 +4,18 @@ import fc from "fast-check";
 import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
 import { Analysis } from "../src/analysis/analysis.ts";
+import { FigureBuilder } from "../src/figures/builder.ts";
 import { chartCsv } from "../src/figures/chart-csv.ts";
-import { allPanels } from "../src/figures/chart-data.ts";
+import { figureInput } from "../src/figures/context.ts";
 import { drilldownRows } from "../src/figures/drilldown.ts";
-import { closeUp, figure3, figure4, table1 } from "../src/figures/feature-figures.ts";
-import { commonK, leakSize, retempering } from "../src/figures/logit-checks.ts";
-import { byPosition } from "../src/figures/position-figure.ts";
+import { figure3, figure4 } from "../src/figures/feature-figures.ts";
+import { FIGURES } from "../src/figures/figures.ts";
 import { figure1, figure2 } from "../src/figures/rank-figures.ts";
-import { ceiling, ties } from "../src/figures/ranking-checks.ts";
+import { ceiling } from "../src/figures/ranking-checks.ts";
 import { mean } from "../src/math/aggregates.ts";
 import { gapInterval } from "../src/math/bootstrap.ts";
 import { correlate } from "../src/math/statistics.ts";
+import { findColumn, listColumns } from "../src/metrics/columns.ts";
 import { computeDiagnostics, DIAGNOSTIC } from "../src/metrics/diagnostics.ts";
 import { METRIC } from "../src/metrics/metrics.ts";
 import { STORED_VARIANTS, summaryValue, variantName } from "../src/metrics/summary.ts";
@@ -37,7 +38,8 @@ const ballots = (panel: string, rater: string, ranksOf: (p: number) => number[])
   );
 function contextOf(more = {}) {
   const analysis = new Analysis({ temperatures: T, prompts, variant: "head", summaries, rankings: dice, ...more });
-  return { analysis, panels: allPanels(analysis) };
+  const named = { name: "main", manifest: study.manifest, analysis };
+  return figureInput(named, { others: [{ ...named, name: "other" }], choices: { feature: "js__p10" } });
 }
 
 describe("statistics", () => {
@@ -144,19 +146,6 @@ describe("diagnostics", () => {
 });
 
 describe("figures", () => {
-  const BUILDERS = [
-    table1,
-    figure1,
-    figure2,
-    figure3,
-    figure4,
-    ties,
-    leakSize,
-    retempering,
-    commonK,
-    ceiling,
-    byPosition,
-  ];
   const rowsOf = ({ chart }) => (chart ? Papa.parse(chartCsv(chart, "here").trim(), { header: true }).data : []);
 
   test("with no rankings, whatever needs them is the paper's alone, and says what is lacking", () => {
@@ -181,14 +170,15 @@ describe("figures", () => {
         (temperatures, rankings, kept) => {
           const some = new Map([...summaries].map(([name, list]) => [name, kept.map((i) => list[i])]));
           const context = contextOf({ temperatures, rankings, summaries: some });
-          for (const spec of [...BUILDERS.map((build) => build(context)), ...closeUp(context, "js__p10")]) {
-            expect([spec.caption, spec.notes, spec.lacks, JSON.stringify(rowsOf(spec))].join(" "), spec.id).not.toMatch(
+          for (const { id, build } of FIGURES) {
+            const spec = build(context) ?? {};
+            expect([spec.caption, spec.notes, spec.lacks, JSON.stringify(rowsOf(spec))].join(" "), id).not.toMatch(
               /NaN|undefined|Infinity/,
             );
           }
         },
       ),
-      { numRuns: 30 },
+      { numRuns: 30, seed: 13 },
     );
   });
 
@@ -215,5 +205,36 @@ describe("figures", () => {
       value: "1",
       provenance: "here",
     });
+  });
+});
+
+describe("the tables", () => {
+  test("every stored column is in the table of columns, once, under a plain name of its own", () => {
+    const columns = listColumns(T);
+    const stored = [...summaries.get("full")[0].columns.keys()];
+    const listed = columns.filter(({ kind }) => kind !== "control").map(({ id }) => id);
+    expect(listed.toSorted()).toEqual(stored.toSorted());
+    expect(new Set(columns.map(({ name }) => name)).size).toBe(columns.length);
+    for (const { id, name, meaning } of columns) expect(`${name}. ${meaning}`, id).toMatch(/^[^_#]+\. [^_#]+\.$/);
+    expect(findColumn("leakage90__mean_if_1.5", T)).toMatchObject({ temperature: 1.5, metric: METRIC.leakage90 });
+    expect(findColumn("leakage90__mean_if_1.5", [1])).toBeUndefined();
+  });
+
+  const builder = new FigureBuilder();
+  for (const [variant, list] of summaries)
+    builder.store(variant, { name: "main", manifest: study.manifest, variant, summaries: list, rankings: dice });
+  const request = { own: [...summaries.keys()], others: ["head"], family: "", panel: "" };
+
+  test("the outline, every figure and a drill-down are plain data, which a worker can send", () => {
+    expect(new Set(FIGURES.map(({ id }) => id)).size).toBe(FIGURES.length);
+    const drilldown = builder.drilldown({ of: { value: "js__p10" }, temperature: 0.8 }, request);
+    expect(drilldown.rows).toHaveLength(prompts.length);
+    for (const answer of [builder.outline(), drilldown, ...FIGURES.map(({ id }) => builder.build(id, request))])
+      expect(structuredClone(answer)).toEqual(answer);
+  });
+
+  test("a figure that does not need the variants is the same without them", () => {
+    for (const { id } of FIGURES.filter(({ needs }) => !needs.includes("variants")))
+      expect(builder.build(id, { ...request, own: ["head"] }), id).toEqual(builder.build(id, request));
   });
 });

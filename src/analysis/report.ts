@@ -8,6 +8,7 @@ import { promptIds } from "../study/manifest.ts";
 import { studyRankings } from "../study/rankings.ts";
 import type { Study } from "../study/reader.ts";
 import { quote } from "../util/errors.ts";
+import { plural } from "../util/format.ts";
 import { Analysis } from "./analysis.ts";
 
 export interface AppendRow {
@@ -39,6 +40,20 @@ export function appendRows(analysis: Analysis): AppendRow[] {
     ),
   );
   return [...rows, appendRow(null, traces.flat())];
+}
+
+/** What the correlations cannot use, in sentences. */
+export function describeLeftOut(analysis: Analysis): string[] {
+  const traces = analysis.traces();
+  const lacking = analysis.temperatures.filter((_, t) => traces.some((row) => !row[t]));
+  const incomplete = traces.filter((row) => !row.every(Boolean)).length;
+  const notes = [
+    incomplete &&
+      `Left out of the correlations: ${plural(incomplete, "prompt")} with no trace at T = ${lacking.join(" or ")}.`,
+    analysis.partialBallots &&
+      `Left out: ${plural(analysis.partialBallots, "ballot")} without a rank for every temperature.`,
+  ];
+  return notes.filter((note) => note !== 0);
 }
 
 export interface AnalyzeOptions extends Variant {

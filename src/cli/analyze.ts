@@ -1,6 +1,7 @@
-import { type AnalyzeOptions, analyzeStudy, buildReport } from "../analysis/report.ts";
-import { leftOut } from "../figures/chart-data.ts";
-import { appendTable, correlationTable } from "../figures/tables.ts";
+import { type AnalyzeOptions, analyzeStudy, buildReport, describeLeftOut } from "../analysis/report.ts";
+import { figureInput } from "../figures/context.ts";
+import { FIGURE } from "../figures/figures.ts";
+import type { Table } from "../figures/spec.ts";
 import { CONTROL_IDS } from "../metrics/columns.ts";
 import { BASELINE_IDS } from "../metrics/features.ts";
 import { TABLE_2_FEATURES } from "../metrics/paper-features.ts";
@@ -12,21 +13,22 @@ import { tableText } from "./figure-text.ts";
 export async function analyze(folder: string, { json, ...options }: AnalyzeOptions & { json?: boolean }) {
   const { scope, k, family } = options;
   const study = await ThreadedStudy.at(folder);
-  const { temperatures } = study.manifest;
   if (!options.recompute) await study.verify();
   const { analysis, summaries } = await analyzeStudy(study, options);
-  for (const note of [...studyCaveats(study.manifest), ...leftOut(analysis)]) console.error(note);
+  for (const note of [...studyCaveats(study.manifest), ...describeLeftOut(analysis)]) console.error(note);
   if (json) return console.log(JSON.stringify({ scope, k, family, ...buildReport(analysis, summaries) }));
 
-  const ids = [...TABLE_2_FEATURES, ...BASELINE_IDS, ...CONTROL_IDS];
-  const pair = temperatures.slice(0, 2).join("|");
+  const choices = { rows: [...TABLE_2_FEATURES, ...BASELINE_IDS, ...CONTROL_IDS] };
+  const buildTable = (id: string, panel?: string) =>
+    FIGURE[id].build(figureInput({ name: folder, manifest: study.manifest, analysis }, { panel, choices }))
+      ?.chart as Table;
   const seconds = [...analysis.panels.keys()].map((panel) =>
     tableText(
       `Table 2. Within-prompt Spearman ρ against panel ${quote(panel)}, ${scope} scope${k ? `, K = ${k}` : ""}`,
-      correlationTable(analysis, [panel], ids, pair),
+      buildTable("table-2", panel),
     ),
   );
   if (seconds.length === 0)
     seconds.push(`Table 2 needs rankings, and this study has no ${RANKINGS_FILE}; see \`thermoscope judge\`.`);
-  console.log([tableText("Table 1. Draws from outside the top K", appendTable(analysis)), ...seconds].join("\n\n"));
+  console.log([tableText("Table 1. Draws from outside the top K", buildTable("table-1")), ...seconds].join("\n\n"));
 }

@@ -1,38 +1,31 @@
 import { basename, resolve } from "node:path";
 import { analyzeStudy } from "../analysis/report.ts";
-import { allPanels } from "../figures/chart-data.ts";
-import { coherentPair } from "../figures/coherent-pair.ts";
-import type { NamedStudy } from "../figures/multi-study.ts";
-import { precision } from "../figures/precision.ts";
-import type { FigureSpec } from "../figures/spec.ts";
-import { cliff, feedback } from "../figures/sweep.ts";
-import type { Scope } from "../math/distribution.ts";
+import { figureInput, type NamedStudy } from "../figures/context.ts";
+import { FIGURES } from "../figures/figures.ts";
 import { ThreadedStudy } from "../study/stores/node/threaded-study.ts";
 import { figureText } from "./figure-text.ts";
 
-const FIGURES = {
-  cliff: { scope: "full", build: (studies) => [cliff(studies)] },
-  feedback: { scope: "full", build: (studies) => [feedback(studies)] },
-  pair: {
-    scope: "head",
-    build: (studies) => studies.map(({ analysis }) => coherentPair({ analysis, panels: allPanels(analysis) })),
-  },
-  precision: { scope: "head", build: (studies) => [precision(studies)] },
-} satisfies Record<string, { scope: Scope; build(studies: NamedStudy[]): FigureSpec[] }>;
+export const FIGURE_NAMES = FIGURES.flatMap(({ command }) => command ?? []).sort();
 
-export async function figure(name: keyof typeof FIGURES, folders: string[]): Promise<void> {
-  const { scope, build } = FIGURES[name];
+/** A figure of sweeps sets all the studies side by side. Any other is printed for each in turn. */
+export async function figure(name: string, folders: string[]): Promise<void> {
+  const [{ needs, build }] = FIGURES.filter(({ command }) => command === name);
+  const isOfSweeps = needs.includes("sweeps");
   const studies: NamedStudy[] = [];
   for (const folder of folders) {
     const study = await ThreadedStudy.at(folder);
-    const { analysis } = await analyzeStudy(study, { scope: study.lacksTail() ? "head" : scope, diagnostics: true });
+    const scope = isOfSweeps && !study.lacksTail() ? "full" : "head";
+    const { analysis } = await analyzeStudy(study, { scope, diagnostics: true });
     studies.push({ name: basename(resolve(folder)), manifest: study.manifest, analysis });
   }
-  const specs = build(studies);
-  const empty = specs.find((spec) => !spec.chart);
-  if (empty) throw new Error(`${folders.join(", ")}: ${empty.lacks?.join(" ")}`);
-  for (const [i, spec] of specs.entries()) {
-    const { description } = studies[i].manifest;
-    console.log([figureText(spec), ...(spec.aboutRaters && description ? [description] : [])].join("\n"));
-  }
+  const inputs = isOfSweeps
+    ? [figureInput(studies[0], { others: studies })]
+    : studies.map((study) => figureInput(study));
+  const texts = inputs.map((input) => {
+    const spec = build(input);
+    if (!spec?.chart) throw new Error(`${folders.join(", ")}: ${spec?.lacks?.join(" ")}`);
+    const { description } = input.study.manifest;
+    return [figureText(spec), ...(spec.aboutRaters && description ? [description] : [])].join("\n");
+  });
+  console.log(texts.join("\n"));
 }

@@ -90,10 +90,14 @@ program
     await (await import("./analyze.ts")).analyze(folder, options);
   });
 
+const figureName = new Argument("<name>");
 program
+  .hook("preSubcommand", async (_, command) => {
+    if (command.name() === "figure") figureName.choices((await import("./figure.ts")).FIGURE_NAMES);
+  })
   .command("figure")
   .description("print one of the figures that go past the paper")
-  .addArgument(new Argument("<name>").choices(["cliff", "feedback", "pair", "precision"]))
+  .addArgument(figureName)
   .argument("<study...>")
   .action(async (name, folders) => (await import("./figure.ts")).figure(name, folders));
 

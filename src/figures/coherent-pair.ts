@@ -4,7 +4,7 @@ import { bootstrapMean } from "../math/bootstrap.ts";
 import { TABLE_2_FEATURES } from "../metrics/paper-features.ts";
 import { SEQUENCE_IDS } from "../metrics/sequence.ts";
 import { plural } from "../util/format.ts";
-import { type Context, lacksRankings, mainPanel } from "./chart-data.ts";
+import { type Context, lacksRankings, mainPanel } from "./context.ts";
 import { fixed, formatInterval, seriesName } from "./format.ts";
 import type { BarRow, FigureSpec, Tone } from "./spec.ts";
 
@@ -32,7 +32,6 @@ export function coherentPair(context: Context): FigureSpec {
   const against = mainPanel(context);
   const fitted = analysis.fittedPrompts.size;
   const spec = {
-    id: "figure-pair",
     title: `${pair[1] ? `${pair.join(" against ")}: does` : "Does"} anything predict which text is preferred?`,
     caption: `How often a feature picks the text that the raters preferred, where they preferred one. Whether higher or lower wins is fixed on the study’s first ${plural(fitted, "prompt")}, and the bars are of the rest. A tie scores a half. The control always picks the temperature that won more often in the first part.`,
     lacks: lacksRankings(context),

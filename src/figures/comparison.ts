@@ -5,66 +5,70 @@ import { DIAGNOSTIC } from "../metrics/diagnostics.ts";
 import { BASELINE_IDS } from "../metrics/features.ts";
 import { FIGURE_3_FEATURES, TABLE_2_FEATURES } from "../metrics/paper-features.ts";
 import { plural } from "../util/format.ts";
-import { allPanels, correlationPoint, leakTitle, rankedPanels, rhoBars } from "./chart-data.ts";
-import { describeSources, labelStudies, listAllCaveats, meansPanel, type NamedStudy } from "./multi-study.ts";
+import { correlationPoint, leakTitle, rhoBars } from "./chart-data.ts";
+import type { FigureInput } from "./context.ts";
+import { allPanels, rankedPanels } from "./context.ts";
+import { describeSources, labelStudies, listAllCaveats, meansPanel } from "./multi-study.ts";
 import type { FigureSpec } from "./spec.ts";
 
-export function comparison(given: NamedStudy[], chosenPanel: string): FigureSpec[] {
-  const studies = labelStudies(given);
-  const panel = (value: string, title?: string, shares?: boolean) => meansPanel(studies, value, title, shares);
+/** Both studies, each with the panel that its features are set against, if it has one. */
+function pairStudies({ study, others, panel }: FigureInput) {
+  return labelStudies([study, ...others]).map((labelled) => ({
+    ...labelled,
+    panel: rankedPanels({ analysis: labelled.analysis, panels: panel ? [panel] : allPanels(labelled.analysis) })[0],
+  }));
+}
+
+export function compareFeatures(input: FigureInput): FigureSpec {
+  const studies = pairStudies(input);
   const [ours, theirs] = studies.map(({ analysis }) => new Set(analysis.prompts));
   const common = [...ours].filter((id) => theirs.has(id)).length;
-  const shared = { source: describeSources(studies), lacks: listAllCaveats(studies) };
-
-  const ranked = studies.flatMap((study) => {
-    const [name] = rankedPanels({
-      analysis: study.analysis,
-      panels: chosenPanel ? [chosenPanel] : allPanels(study.analysis),
-    });
-    return name === undefined ? [] : [{ ...study, against: { panel: name } }];
-  });
-  const groups = [...TABLE_2_FEATURES.slice(0, 4), ...BASELINE_IDS, CONTROL_IDS[0]].map((value) => ({
-    title: value,
-    rows: ranked.map(({ name, label, tone, analysis, against }) => {
-      const point = correlationPoint(analysis, { value }, against);
-      return {
-        ...point,
-        label: `${label}, panel ${against.panel}`,
-        tone,
-        mark: { of: { value }, against, study: name },
-      };
-    }),
-  }));
-  const unranked = studies.filter(({ name }) => !ranked.some((study) => study.name === name));
-  const means: FigureSpec = {
-    ...shared,
-    id: "compare-features",
+  const { appended, leakage, outsideP } = DIAGNOSTIC;
+  const unranked = studies.filter(({ panel }) => panel === undefined);
+  return {
     title: `${studies[0].label} beside ${studies[1].label}`,
     caption: "Means over each study’s prompts, with their 95% intervals.",
+    source: describeSources(studies),
     chart: {
       kind: "lines",
       axis: "temperature",
       columns: 3,
       panels: [
-        panel(DIAGNOSTIC.appended.id, "Draws from outside the top K", true),
-        panel(DIAGNOSTIC.leakage.id, leakTitle(studies[0].analysis.variant), true),
-        panel(DIAGNOSTIC.outsideP.id, "p’s own share out there", true),
-        ...[...FIGURE_3_FEATURES.slice(0, 4), ...BASELINE_IDS.slice(0, 2)].map((id) => panel(id)),
+        meansPanel(studies, appended.id, appended.name, true),
+        meansPanel(studies, leakage.id, leakTitle(input.analysis.variant), true),
+        meansPanel(studies, outsideP.id, outsideP.name, true),
+        ...[...FIGURE_3_FEATURES.slice(0, 4), ...BASELINE_IDS.slice(0, 2)].map((id) => meansPanel(studies, id)),
       ],
     },
     notes: [`They have ${plural(ours.size, "prompt")} and ${theirs.size}, of which ${common} have the same id.`],
+    lacks: [
+      ...listAllCaveats(studies),
+      ...unranked.map(
+        ({ label }) =>
+          `${label} has no rankings${input.panel && ` in panel ${input.panel}`}, so correlations are not compared.`,
+      ),
+    ],
   };
-  const rankings: FigureSpec = {
-    ...shared,
-    id: "compare-rankings",
+}
+
+/** There is no such figure unless both studies are ranked. */
+export function compareRankings(input: FigureInput): FigureSpec | undefined {
+  const studies = pairStudies(input);
+  if (studies.some(({ panel }) => panel === undefined)) return undefined;
+  const groups = [...TABLE_2_FEATURES.slice(0, 4), ...BASELINE_IDS, CONTROL_IDS[0]].map((value) => ({
+    title: value,
+    rows: studies.map(({ name, label, tone, analysis, panel }) => ({
+      ...correlationPoint(analysis, { value }, { panel }),
+      label: `${label}, panel ${panel}`,
+      tone,
+      mark: { of: { value }, against: { panel }, study: name },
+    })),
+  }));
+  return {
     title: "Which features follow each study’s rankings?",
     caption: "Each study is set against its own raters, so a gap may come from them as well as from the model.",
+    source: describeSources(studies),
     chart: rhoBars(groups),
+    lacks: listAllCaveats(studies),
   };
-  if (unranked.length === 0) return [means, rankings];
-  const lacks = unranked.map(
-    ({ label }) =>
-      `${label} has no rankings${chosenPanel && ` in panel ${chosenPanel}`}, so correlations are not compared.`,
-  );
-  return [{ ...means, lacks: [...shared.lacks, ...lacks] }];
 }

@@ -19,13 +19,16 @@ export const rhoBin = (rho: number) => Math.round(10 * rho) / 10 || 0;
  * the mean ρ; for a mean rank, or with no ranking, it is the value furthest from the mean. For a pair, the
  * misses come first.
  */
-export function drilldownRows(analysis: Analysis, { of, against, temperature, rho, pair }: Mark): DrilldownRow[] {
+export function drilldownRows(
+  analysis: Analysis,
+  { of: series, against, temperature, rho, pair }: Mark,
+): DrilldownRow[] {
   const { temperatures, prompts } = analysis;
   const t = temperatures.indexOf(temperature ?? pair?.[1] ?? temperatures[temperatures.length - 1]);
-  const rows = analysis.rows(of);
-  const correlation = against && analysis.correlation(of, against);
+  const rows = analysis.rows(series);
+  const correlation = against && analysis.correlation(series, against);
   const sign = (correlation?.rho ?? 0) < 0 ? -1 : 1;
-  const centre = mean(analysis.column(of, t));
+  const centre = mean(analysis.column(series, t));
   const all = prompts.map((prompt, p) => ({
     prompt,
     values: rows[p],
@@ -34,7 +37,7 @@ export function drilldownRows(analysis: Analysis, { of, against, temperature, rh
     trace: analysis.traces()[p][t]?.trace_id,
   }));
   if (pair && against) {
-    const { scores } = analysis.heldOut(of, against, pair);
+    const { scores } = analysis.heldOut(series, against, pair);
     const scored = [...all.keys()].filter((p) => isKnown(scores[p])).sort((a, b) => scores[a] - scores[b]);
     return scored.map((p) => ({ ...all[p], rho: undefined }));
   }
@@ -43,7 +46,7 @@ export function drilldownRows(analysis: Analysis, { of, against, temperature, rh
     temperature === undefined && against ? isKnown(item.rho ?? 0) : isKnown(item.values[t] ?? Number.NaN);
   const agreement = (item: DrilldownRow) => (item.rho !== undefined && isKnown(item.rho) ? sign * item.rho : 2);
   const distance = (item: DrilldownRow) => Math.abs(item.values[t] - centre);
-  const byDistance = "panel" in of && temperature !== undefined;
+  const byDistance = "panel" in series && temperature !== undefined;
   return all
     .filter((item) => counts(item) && (rho === undefined || rhoBin(item.rho ?? 0) === rho))
     .sort(

@@ -1,4 +1,4 @@
-// The paper's Table 1 and Figures 3 and 4, and the close-up of one feature.
+// The paper's Figures 3 and 4, and the close-up of one feature.
 import { greatest, rollups } from "d3-array";
 import { isKnown } from "../math/aggregates.ts";
 import { gapInterval } from "../math/bootstrap.ts";
@@ -6,43 +6,23 @@ import { explainColumn, findColumn } from "../metrics/columns.ts";
 import { BASELINE_IDS } from "../metrics/features.ts";
 import { HEADLINE_FEATURES, reported, TABLE_2_FEATURES, TOP_FEATURE } from "../metrics/paper-features.ts";
 import { plural } from "../util/format.ts";
+import { buildLine, correlationPoint, rhoBars, temperatureAxis, toAbsoluteRow } from "./chart-data.ts";
 import {
-  buildLine,
   type Context,
-  correlationPoint,
+  chosenFeature,
+  type FigureInput,
   lacksRankings,
   mainPanel,
   rankedPanels,
-  rhoBars,
-  temperatureAxis,
-  toAbsoluteRow,
   wantsPeople,
-} from "./chart-data.ts";
+} from "./context.ts";
 import { rhoBin } from "./drilldown.ts";
 import { fixed, formatInterval, rho } from "./format.ts";
 import type { BarGroup, BarRow, FigureSpec, LinePanel, Tone } from "./spec.ts";
-import { appendTable } from "./tables.ts";
 
 export function featureTone(id: string): Tone {
   const kind = findColumn(id)?.kind;
   return kind === "baseline" || kind === "control" ? kind : "feature";
-}
-
-export function table1({ analysis }: Context): FigureSpec {
-  const chart = appendTable(analysis);
-  return {
-    id: "table-1",
-    title: "Table 1. How often is a token drawn from outside the top K?",
-    caption:
-      "The paper records the top K logits at each position. A drawn token from outside them is added to the record, as an append.",
-    chart,
-    lacks: analysis
-      .traces()
-      .flat()
-      .some((trace) => trace?.appends === null)
-      ? ["Some traces do not state their K, so their appends are unknown."]
-      : [],
-  };
 }
 
 function featurePanel(context: Context, value: string): LinePanel {
@@ -62,7 +42,6 @@ function featurePanel(context: Context, value: string): LinePanel {
 export function figure3(context: Context): FigureSpec {
   const { coherent, "1.5": hot } = reported.abstract.n95_q;
   return {
-    id: "figure-3",
     title: "Figure 3. What does temperature do to each feature?",
     caption:
       "Means over prompts: eight features of p and q in violet, then the four baselines in grey. A feature’s name ends in how it sums up a trace, as p10 does for the 10th percentile. The paper does not list its eight; these are Table 2’s, and the share of q that does not leak.",
@@ -117,7 +96,6 @@ function leadGroup({ analysis }: Context, panel: string): BarGroup & { note?: st
 export function figure4(context: Context): FigureSpec {
   const groups = context.panels.map((panel) => leadGroup(context, panel));
   return {
-    id: "figure-4",
     title: "Figure 4. Do the paper’s features beat the baselines?",
     caption:
       "Table 2’s first four features in violet, and the four baselines in grey. The gap runs from the best baseline to the best feature, and its interval is paired. The paper states only its best baseline’s value.",
@@ -128,8 +106,18 @@ export function figure4(context: Context): FigureSpec {
   };
 }
 
-/** One feature by temperature, and how its ρ varies over prompts. */
-export function closeUp(context: Context, value: string): FigureSpec[] {
+export function featureByTemperature(input: FigureInput): FigureSpec {
+  const value = chosenFeature(input.choices);
+  const panels = [{ ...featurePanel(input, value), title: "Mean over prompts" }];
+  return {
+    title: `${value} by temperature`,
+    caption: explainColumn(findColumn(value)),
+    chart: { kind: "lines", axis: "temperature", columns: 1, panels },
+  };
+}
+
+export function featureByPrompt(context: FigureInput): FigureSpec {
+  const value = chosenFeature(context.choices);
   const groups = rankedPanels(context)
     .map((panel): BarGroup => {
       const rhos = context.analysis.correlation({ value }, { panel }).byPrompt.filter(isKnown);
@@ -143,27 +131,13 @@ export function closeUp(context: Context, value: string): FigureSpec[] {
       return { title: `Against panel ${panel}`, rows };
     })
     .filter((group) => group.rows.length);
-  return [
-    {
-      id: "feature-by-temperature",
-      title: `${value} by temperature`,
-      caption: explainColumn(findColumn(value)),
-      chart: {
-        kind: "lines",
-        axis: "temperature",
-        columns: 1,
-        panels: [{ ...featurePanel(context, value), title: "Mean over prompts" }],
-      },
-    },
-    {
-      id: "feature-by-prompt",
-      title: `${value}, prompt by prompt`,
-      caption: "How many prompts have each ρ. With few traces to a prompt, it takes few values.",
-      chart: groups.length ? { kind: "bars", axis: "prompts", format: "count", domain: [0, 1], groups } : undefined,
-      lacks:
-        groups.length || !mainPanel(context)
-          ? lacksRankings(context)
-          : ["It is constant within every prompt, so it has no ρ."],
-    },
-  ];
+  return {
+    title: `${value}, prompt by prompt`,
+    caption: "How many prompts have each ρ. With few traces to a prompt, it takes few values.",
+    chart: groups.length ? { kind: "bars", axis: "prompts", format: "count", domain: [0, 1], groups } : undefined,
+    lacks:
+      groups.length || !mainPanel(context)
+        ? lacksRankings(context)
+        : ["It is constant within every prompt, so it has no ρ."],
+  };
 }

@@ -5,15 +5,8 @@ import { ALPHAS } from "../metrics/metrics.ts";
 import { COMMON_K, reported, TABLE_2_FEATURES, TOP_FEATURE } from "../metrics/paper-features.ts";
 import { variantName } from "../metrics/summary.ts";
 import { percent } from "../util/format.ts";
-import {
-  buildLine,
-  type Context,
-  chosenTemperatures,
-  leakTitle,
-  mainPanel,
-  ownShareNote,
-  temperatureAxis,
-} from "./chart-data.ts";
+import { buildLine, chosenTemperatures, leakTitle, ownShareNote, temperatureAxis } from "./chart-data.ts";
+import { type Context, mainPanel } from "./context.ts";
 import { fixed, scopeName, seriesName } from "./format.ts";
 import type { FigureSpec, Line, LinePanel, Tone } from "./spec.ts";
 
@@ -47,9 +40,12 @@ export function leakSize({ analysis }: Context): FigureSpec {
       format: "percent",
       domain: [0, 1],
       lines: ALPHAS.map((alpha, i) => {
-        const of = { value: DIAGNOSTIC.censored(alpha, side).id, variant: "head" };
-        return buildLine(analysis, of, { label: `α = ${alpha}%`, tone: (["cool", "warm", "hot"] as const)[i] }, (t) =>
-          analysis.pooled(of, t),
+        const series = { value: DIAGNOSTIC.censored(alpha, side).id, variant: "head" };
+        return buildLine(
+          analysis,
+          series,
+          { label: `α = ${alpha}%`, tone: (["cool", "warm", "hot"] as const)[i] },
+          (t) => analysis.pooled(series, t),
         );
       }).filter(hasValue),
     }),
@@ -57,7 +53,6 @@ export function leakSize({ analysis }: Context): FigureSpec {
   const last = analysis.temperatures.length - 1;
   const past = analysis.pooled({ value: DIAGNOSTIC.pastHead.id, variant: "head" }, last);
   return {
-    id: "check-leak",
     scope: "both scopes, with heads as recorded",
     title: "2. How much of the leak does the head see?",
     caption:
@@ -88,8 +83,12 @@ export function retempering(context: Context): FigureSpec {
       label: `text written at ${temperature}`,
       tone,
       points: analysis.temperatures.map((applied) => {
-        const of = { value: DIAGNOSTIC.leakageIf(applied).id, variant };
-        return { value: mean(analysis.column(of, t)), n: analysis.column(of, t).length, mark: { of, temperature } };
+        const series = { value: DIAGNOSTIC.leakageIf(applied).id, variant };
+        return {
+          value: mean(analysis.column(series, t)),
+          n: analysis.column(series, t).length,
+          mark: { of: series, temperature },
+        };
       }),
     }),
   );
@@ -99,7 +98,6 @@ export function retempering(context: Context): FigureSpec {
     return { label: `text written at ${temperature}`, tone, points: x.map(() => point) };
   });
   return {
-    id: "check-context",
     scope: scopeName(variant),
     title: "3. Is it the temperature, or the text so far?",
     caption: `The top feature, ${TOP_FEATURE}, has no q in it: it measures how flat the model’s belief has become after reading its own draws. Here each recorded trace is re-tempered, so that its text stays and only T changes. That moves the leak, but cannot move the feature. So that K plays no part, this figure is always in one scope: ${scopeName(variant)}.`,
@@ -135,7 +133,6 @@ export function commonK(context: Context): FigureSpec {
   const change = (value: string, to: Series) =>
     ["head", CUT].map((variant) => fixed(analysis.correlation({ value, variant }, to).rho)).join(" to ");
   return {
-    id: "check-k",
     scope: `head scope, as recorded and cut to K = ${COMMON_K}`,
     title: "4. Does it matter that K differs by temperature?",
     caption:

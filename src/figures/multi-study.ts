@@ -1,18 +1,11 @@
 // What figures of several studies share.
 
-import type { Analysis } from "../analysis/analysis.ts";
 import { isImported, studyTitle } from "../study/listing.ts";
-import { type Manifest, studyCaveats } from "../study/manifest.ts";
+import { studyCaveats } from "../study/manifest.ts";
 import { modelName } from "../trace/provenance.ts";
 import { meanPoints } from "./chart-data.ts";
+import type { NamedStudy } from "./context.ts";
 import type { LinePanel, Point, Tone } from "./spec.ts";
-
-export interface NamedStudy {
-  /** As the URL has it. */
-  name: string;
-  manifest: Manifest;
-  analysis: Analysis;
-}
 
 export interface Labels {
   label: string;

@@ -3,7 +3,8 @@ import { isKnown, mean } from "../math/aggregates.ts";
 import { DIAGNOSTIC, STRETCHES } from "../metrics/diagnostics.ts";
 import { METRIC, type Metric } from "../metrics/metrics.ts";
 import { count } from "../util/format.ts";
-import { type Context, chosenTemperatures, leakTitle, ownShareNote } from "./chart-data.ts";
+import { chosenTemperatures, leakTitle, ownShareNote } from "./chart-data.ts";
+import type { Context } from "./context.ts";
 import type { FigureSpec, LinePanel } from "./spec.ts";
 
 export function byPosition({ analysis }: Context): FigureSpec {
@@ -23,18 +24,17 @@ export function byPosition({ analysis }: Context): FigureSpec {
       label: `T = ${temperature}`,
       tone,
       points: reached.map((start) => {
-        const of = { value: DIAGNOSTIC.stretch(metric, start).id };
+        const series = { value: DIAGNOSTIC.stretch(metric, start).id };
         return {
-          value: summarise(analysis.column(of, t)),
-          n: analysis.column(of, t).length,
-          mark: { of, temperature },
+          value: summarise(analysis.column(series, t)),
+          n: analysis.column(series, t).length,
+          mark: { of: series, temperature },
         };
       }),
     })),
   });
   const leak = panel(leakTitle(analysis.variant), METRIC.leakage90, mean, "percent");
   return {
-    id: "figure-position",
     title: "Along a trace: when does it come apart?",
     caption:
       "Each point is a stretch of positions, twice as long as the one before, over the traces that reach it: their mean leakage, and their median width. At the first position all temperatures have read the same text, so their widths differ only where K does. Leakage can fall as a text comes apart, because the plausible set that it is measured against is widening.",

@@ -1,7 +1,8 @@
 import type { Precision } from "../study/manifest.ts";
 import { plural, quantity } from "../util/format.ts";
+import type { NamedStudy } from "./context.ts";
 import { NONE, scopeName } from "./format.ts";
-import { labelStudies, type NamedStudy } from "./multi-study.ts";
+import { labelStudies } from "./multi-study.ts";
 import type { Cell, FigureSpec } from "./spec.ts";
 
 const CAUSES: [keyof Precision["weights"], string][] = [
@@ -17,7 +18,6 @@ export function precision(given: Pick<NamedStudy, "name" | "manifest">[]): Figur
     manifest.precision ? [{ label, ...manifest.precision }] : [],
   );
   const spec = {
-    id: "table-precision",
     title: "How far can a live number be trusted?",
     caption:
       "The mean KL divergence from the fp32 model’s p, in nats a position. The first rows are what rounding the weights does to p, and the others what temperature does to it. A capture rounds its activations too, which is faster on a CPU.",

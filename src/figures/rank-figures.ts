@@ -4,17 +4,8 @@ import type { Analysis } from "../analysis/analysis.ts";
 import { isKnown, mean } from "../math/aggregates.ts";
 import { reported } from "../metrics/paper-features.ts";
 import { count } from "../util/format.ts";
-import {
-  allPairs,
-  buildLine,
-  type Context,
-  correlationPoint,
-  lacksRankings,
-  rankedPanels,
-  rhoBars,
-  temperatureAxis,
-  wantsPeople,
-} from "./chart-data.ts";
+import { allPairs, buildLine, correlationPoint, rhoBars, temperatureAxis } from "./chart-data.ts";
+import { type Context, lacksRankings, rankedPanels, wantsPeople } from "./context.ts";
 import { rho } from "./format.ts";
 import type { BarGroup, BarRow, FigureSpec, LinePanel, Tone } from "./spec.ts";
 
@@ -68,7 +59,6 @@ export function figure1(context: Context): FigureSpec {
   );
   const people = `Three people ranked ${humans.ballots.join(", ")} prompts. The mean rank at T = 1.5 was ${humans["mean_rank_at_1.5"]}, and those at 0.3 and 0.8 were ${humans["gap_between_0.3_and_0.8"]}.`;
   return {
-    id: "figure-1",
     title: "Figure 1. Which temperature do raters prefer?",
     caption:
       "Each rater saw a prompt’s responses blind, and ranked them by creativity, 1 for the best. The paper’s text gives counts and bounds but no mean ranks, so its values are in the notes.",
@@ -133,7 +123,6 @@ export function figure2(context: Context): FigureSpec {
     ? [withinPanel(analysis, "human"), ...others.map((panel) => againstPeople(context, panel))]
     : [];
   return {
-    id: "figure-2",
     aboutRaters: true,
     title: "Figure 2. Do the raters agree?",
     caption:

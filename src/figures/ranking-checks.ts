@@ -4,16 +4,8 @@ import { CONTROL_IDS } from "../metrics/columns.ts";
 import { BASELINE_IDS } from "../metrics/features.ts";
 import { reported, TOP_FEATURE } from "../metrics/paper-features.ts";
 import { percent } from "../util/format.ts";
-import {
-  allPairs,
-  type Context,
-  correlationPoint,
-  lacksRankings,
-  rankedPanels,
-  rhoBars,
-  toAbsoluteRow,
-  wantsPeople,
-} from "./chart-data.ts";
+import { allPairs, correlationPoint, rhoBars, toAbsoluteRow } from "./chart-data.ts";
+import { type Context, lacksRankings, rankedPanels, wantsPeople } from "./context.ts";
 import { featureTone } from "./feature-figures.ts";
 import { fixed, rho } from "./format.ts";
 import { drawnRaters, raterPairs } from "./rank-figures.ts";
@@ -23,8 +15,8 @@ export function ties(context: Context): FigureSpec {
   const { analysis } = context;
   const [cool, warm] = analysis.temperatures;
   const groups = rankedPanels(context).map((panel): BarGroup => {
-    const row = (label: string, of: Series, tone: Tone) =>
-      toAbsoluteRow({ label, tone, ...correlationPoint(analysis, of, { panel }) });
+    const row = (label: string, series: Series, tone: Tone) =>
+      toAbsoluteRow({ label, tone, ...correlationPoint(analysis, series, { panel }) });
     const plain = (value: string) => row(value, { value }, featureTone(value));
     const rows = [TOP_FEATURE, ...CONTROL_IDS].map(plain);
     return {
@@ -46,7 +38,6 @@ export function ties(context: Context): FigureSpec {
     return `Panel ${panel} ties T = ${cool} with T = ${warm} on ${tieRate({ panel })} of prompts. Where it does not, ${TOP_FEATURE} has a pair accuracy of ${fixed(accuracy)}; chance is 0.5.`;
   });
   return {
-    id: "check-ties",
     title: "1. How much of the lead comes from ties?",
     caption:
       "Suppose three traces, with the hottest ranked last. A feature that ties the other two scores 0.866, or 1 where the panel ties them too; one that orders them by a coin flip averages 0.75. A bare flag for the hottest trace would therefore reach the paper’s 0.918 with a panel that ties 39% of prompts. So a feature is set beside that flag, and each baseline beside itself cut at one threshold, which flags as many traces as one temperature has.",
@@ -98,7 +89,6 @@ export function ceiling(context: Context): FigureSpec {
     )
     .filter((row) => row.n || row.reported);
   return {
-    id: "check-ceiling",
     aboutRaters: true,
     title: "5. Is the human ceiling like for like?",
     caption: `The paper’s ceiling, ${rho(reported.figure2.inter_human.mean)}, is between single people. The judges’ ${rho(reported.figure2.human_majority_vs.averaged)} that passes it is between averages, which are less noisy. One rater against the mean of the others lies between the two kinds.`,

@@ -103,7 +103,6 @@ export interface Table {
 export type Chart = Bars | Lines | Table;
 
 export interface FigureSpec {
-  id: string;
   title: string;
   caption: string;
   /** Absent where neither the study nor the paper gives anything to draw. */

@@ -7,6 +7,7 @@ import { MEAN_WIDTH } from "../metrics/paper-features.ts";
 import { isSweep, LEAST_IN_SWEEP } from "../study/listing.ts";
 import { percent } from "../util/format.ts";
 import { meanPoints } from "./chart-data.ts";
+import type { NamedStudy } from "./context.ts";
 import { fixed, scopeName } from "./format.ts";
 import {
   allTemperatures,
@@ -15,14 +16,12 @@ import {
   labelStudies,
   listAllCaveats,
   meansPanel,
-  type NamedStudy,
   placePoints,
 } from "./multi-study.ts";
 import type { FigureSpec, LinePanel, Point } from "./spec.ts";
 
 /** The hottest of the paper's temperatures at which text stays coherent. */
 const COHERENT = 0.8;
-const DEEP = `Draws past rank ${DEEP_RANK}`;
 const NO_SWEEP = `This needs a study with ${LEAST_IN_SWEEP} temperatures or more.`;
 
 const onlySweeps = (studies: NamedStudy[]) =>
@@ -36,10 +35,10 @@ function shared(studies: (NamedStudy & Labels)[]) {
 
 function findCliff({ analysis, manifest, label, tone }: NamedStudy & Labels) {
   const { temperatures } = analysis;
-  const of = { value: DIAGNOSTIC.deep.id };
-  const means = meanPoints(analysis, of).map((point) => point.value);
+  const series = { value: DIAGNOSTIC.deep.id };
+  const means = meanPoints(analysis, series).map((point) => point.value);
   const at = crossing(temperatures, means, 0.5);
-  const interval = crossingInterval(temperatures, analysis.rows(of), 0.5)?.map((end) => fixed(end, 2));
+  const interval = crossingInterval(temperatures, analysis.rows(series), 0.5)?.map((end) => fixed(end, 2));
   const place = Number.isNaN(at)
     ? "not within its temperatures"
     : `at T = ${fixed(at, 2)}${interval ? ` [${interval.join(", ")}]` : ""}`;
@@ -51,7 +50,6 @@ export function cliff(given: NamedStudy[]): FigureSpec {
   const studies = onlySweeps(given);
   const spec = {
     ...shared(studies),
-    id: "figure-cliff",
     title: "Where is the cliff, and does it move with size?",
     caption: `Means over prompts, on the whole vocabulary, with their 95% intervals. The cliff, dotted, is the temperature at which half of the draws fall past rank ${DEEP_RANK}. A text takes time to come apart, so longer ones put it lower. p itself leaves up to 10% outside the plausible set, which is the leakage at T = 1.`,
   };
@@ -59,8 +57,11 @@ export function cliff(given: NamedStudy[]): FigureSpec {
   const cliffs = studies.map(findCliff);
   const tailed = studies.filter(hasTail);
   const panels = [
-    { ...meansPanel(studies, DIAGNOSTIC.deep.id, DEEP, true), rules: cliffs.filter(({ at }) => !Number.isNaN(at)) },
-    meansPanel(tailed, DIAGNOSTIC.leakage.id, "Leakage at 90%", true),
+    {
+      ...meansPanel(studies, DIAGNOSTIC.deep.id, DIAGNOSTIC.deep.name, true),
+      rules: cliffs.filter(({ at }) => !Number.isNaN(at)),
+    },
+    meansPanel(tailed, DIAGNOSTIC.leakage.id, DIAGNOSTIC.leakage.name, true),
     meansPanel(tailed, MEAN_WIDTH, "Width of p, n90"),
   ].filter(({ lines }) => lines.length > 0);
   const tailless = studies.filter((study) => !hasTail(study));
@@ -73,17 +74,17 @@ export function cliff(given: NamedStudy[]): FigureSpec {
 }
 
 const RETEMPERED = [
-  { title: DEEP, measured: DIAGNOSTIC.deep.id, predicted: DIAGNOSTIC.deepIf },
-  { title: "Leakage at 90%", measured: DIAGNOSTIC.leakage.id, predicted: DIAGNOSTIC.leakageIf },
+  { measured: DIAGNOSTIC.deep, predicted: DIAGNOSTIC.deepIf },
+  { measured: DIAGNOSTIC.leakage, predicted: DIAGNOSTIC.leakageIf },
 ];
 
 /** Both curves of one quantity. `source` is the index of the temperature whose traces are re-tempered. */
 function curves(analysis: Analysis, { measured, predicted }: (typeof RETEMPERED)[number], source: number) {
   const foreseen = analysis.temperatures.map((applied): Point => {
-    const of = { value: predicted(applied).id };
-    return { ...analysis.mean(of, source), mark: { of, temperature: analysis.temperatures[source] } };
+    const series = { value: predicted(applied).id };
+    return { ...analysis.mean(series, source), mark: { of: series, temperature: analysis.temperatures[source] } };
   });
-  return { found: meanPoints(analysis, { value: measured }), foreseen };
+  return { found: meanPoints(analysis, { value: measured.id }), foreseen };
 }
 
 export function feedback(given: NamedStudy[]): FigureSpec {
@@ -93,10 +94,10 @@ export function feedback(given: NamedStudy[]): FigureSpec {
   });
   const studies = all.filter(({ both }) => both[0]?.foreseen.every(({ n }) => n));
   const at = allTemperatures(studies);
-  const panels = RETEMPERED.flatMap(({ title }, i) =>
+  const panels = RETEMPERED.flatMap(({ measured }, i) =>
     studies.map(
       (study): LinePanel => ({
-        title: `${study.label}: ${title.toLowerCase()}`,
+        title: `${study.label}: ${measured.name.toLowerCase()}`,
         x: at.map(String),
         at,
         format: "percent",
@@ -124,7 +125,6 @@ export function feedback(given: NamedStudy[]): FigureSpec {
   const left = all.filter((study) => !studies.includes(study));
   return {
     ...source,
-    id: "figure-feedback",
     title: "Cause and feedback: what does the model do to itself?",
     caption:
       "The dashed line applies each temperature to the logits of coherent text, so it shows what temperature alone would do. The solid line was really sampled there. The gap between them is what the model does to itself by reading its own draws. Leakage can fall below its prediction, because the plausible set that it is measured against widens too.",

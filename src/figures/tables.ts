@@ -1,10 +1,13 @@
+// The paper's Tables 1 and 2.
 import type { Analysis } from "../analysis/analysis.ts";
 import { type AppendRow, appendRows } from "../analysis/report.ts";
+import { CONTROL_IDS } from "../metrics/columns.ts";
 import { DIAGNOSTIC } from "../metrics/diagnostics.ts";
-import { reported } from "../metrics/paper-features.ts";
+import { reported, TABLE_2_FEATURES } from "../metrics/paper-features.ts";
 import { count } from "../util/format.ts";
+import { type Context, type FigureInput, lacksRankings, wantsPeople } from "./context.ts";
 import { fixed, formatInterval, NONE } from "./format.ts";
-import type { Cell, Table } from "./spec.ts";
+import type { Cell, FigureSpec, Table } from "./spec.ts";
 
 const counted = (value: number | null | undefined): Cell => ({
   text: typeof value === "number" ? count(value) : NONE,
@@ -22,7 +25,7 @@ function appendCells(row: Omit<AppendRow, "temperature"> | undefined): Cell[] {
   ];
 }
 
-export function appendTable(analysis: Analysis): Table {
+function appendTable(analysis: Analysis): Table {
   const sum = (field: "positions" | "appends") => reported.table1.reduce((total, row) => total + row[field], 0);
   const paper = [
     ...reported.table1,
@@ -52,13 +55,28 @@ export function appendTable(analysis: Analysis): Table {
   };
 }
 
-type Column = Table["columns"][number] & { cell: (id: string) => Cell };
+export function table1({ analysis }: Context): FigureSpec {
+  return {
+    title: "Table 1. How often is a token drawn from outside the top K?",
+    caption:
+      "The paper records the top K logits at each position. A drawn token from outside them is added to the record, as an append.",
+    chart: appendTable(analysis),
+    lacks: analysis
+      .traces()
+      .flat()
+      .some((trace) => trace?.appends === null)
+      ? ["Some traces do not state their K, so their appends are unknown."]
+      : [],
+  };
+}
 
-function panelColumns(analysis: Analysis, panel: string, pair: string): Column[] {
+type TableColumn = Table["columns"][number] & { cell: (id: string) => Cell };
+
+function panelColumns(analysis: Analysis, panel: string, pair: string): TableColumn[] {
   const correlate = (value: string) => analysis.correlation({ value }, { panel });
   const theirs = (id: string) => reported.table2.find((row) => row.feature === id);
   const own = analysis.raters(panel).length > 0 || !["llm", "human"].includes(panel);
-  const columns: (Column | false)[] = [
+  const columns: (TableColumn | false)[] = [
     own && {
       label: "n",
       title: "Prompts where neither the feature nor the rank is constant",
@@ -96,12 +114,20 @@ function panelColumns(analysis: Analysis, panel: string, pair: string): Column[]
   return columns.flatMap((column) => (column ? [{ ...column, group: `Panel ${panel}` }] : []));
 }
 
-/** Table 2 for these features, with pair accuracy for one pair of temperatures. */
-export function correlationTable(analysis: Analysis, panels: string[], ids: string[], pair: string): Table {
+export function table2(input: FigureInput): FigureSpec {
+  const { analysis, panels, choices } = input;
+  const { rows = [...TABLE_2_FEATURES, ...CONTROL_IDS], pair = analysis.temperatures.slice(0, 2).join("|") } = choices;
   const columns = panels.flatMap((panel) => panelColumns(analysis, panel, pair));
   return {
-    kind: "table",
-    columns: [{ label: "feature" }, ...columns],
-    rows: ids.map((id) => [{ text: id }, ...columns.map(({ cell }) => cell(id))]),
+    title: "Table 2. Which features follow the rankings?",
+    caption:
+      "ρ is within each prompt, and then averaged; positive means that a higher value goes with a worse rank. The two controls know only the temperature. Pair accuracy asks about two temperatures alone, and 0.5 is chance.",
+    chart: {
+      kind: "table",
+      columns: [{ label: "feature" }, ...columns.map(({ cell, ...column }) => column)],
+      rows: rows.map((id) => [{ text: id }, ...columns.map(({ cell }) => cell(id))]),
+    },
+    lacks: lacksRankings(input),
+    wantsPeople: wantsPeople(input),
   };
 }

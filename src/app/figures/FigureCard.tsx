@@ -1,26 +1,15 @@
-import { createContext, memo, type ReactNode, use } from "react";
+import { memo, type ReactNode } from "react";
 import { BarChart } from "../../charts/BarChart.tsx";
 import { standaloneSvg, tableSvg, toPng } from "../../charts/export.ts";
 import { LineChart } from "../../charts/LineChart.tsx";
 import { useSize } from "../../charts/use-size.ts";
+import type { BuiltFigure } from "../../figures/builder.ts";
 import { chartCsv } from "../../figures/chart-csv.ts";
-import type { FigureSpec, Mark } from "../../figures/spec.ts";
+import type { Mark } from "../../figures/spec.ts";
 import { linkTo, navigate, useView } from "../navigation.ts";
 import { download } from "../ui/download.ts";
 import { viewHash } from "../url.ts";
 import { DataTable, type TableControls } from "./DataTable.tsx";
-
-/** What the figures were computed from. */
-export const ProvenanceContext = createContext<{
-  description?: string;
-  source: string;
-  scope: string;
-  caveats: string[];
-}>({
-  caveats: [],
-  source: "",
-  scope: "",
-});
 
 const LEGEND =
   "Diamonds and italics are as reported by the paper (arXiv 2606.01451, CC BY 4.0). All else is computed by Thermoscope from:";
@@ -30,20 +19,15 @@ function Link({ id }: { id: string }) {
 }
 
 interface FigureCardProps {
-  spec: FigureSpec;
+  figure: BuiltFigure;
   table?: TableControls;
   /** Controls, between the caption and the chart. */
   children?: ReactNode;
 }
 
 /** One figure or table: its caption, chart and notes, its link and its exports. */
-export const FigureCard = memo(({ spec, table, children }: FigureCardProps) => {
-  const { id, title, caption, chart, notes = [], reported = [] } = spec;
-  const open = use(ProvenanceContext);
-  const { description, caveats } = spec.source ? { description: undefined, caveats: [] } : open;
-  // What the source left out changes every number but the raters' own.
-  const lacks = [...(spec.lacks ?? []), ...(spec.aboutRaters || !chart ? [] : caveats)];
-  const provenance = `${spec.source ?? open.source}; ${spec.scope ?? open.scope}.`;
+export const FigureCard = memo(({ figure, table, children }: FigureCardProps) => {
+  const { id, title, caption, chart, notes = [], reported = [], lacks, description, provenance } = figure;
   const theirs = reported.map((note) => `◇ Reported by the paper: ${note}`);
   const remarks = [...notes, ...theirs, ...lacks, ...(description ? [description] : [])];
   const [ref, { width }] = useSize<HTMLDivElement>();
@@ -61,7 +45,7 @@ export const FigureCard = memo(({ spec, table, children }: FigureCardProps) => {
   }
 
   return (
-    <figure id={id} className="figure">
+    <figure className="figure">
       <figcaption>
         <h2>{title}</h2>
         <p>{caption}</p>
@@ -86,8 +70,8 @@ export const FigureCard = memo(({ spec, table, children }: FigureCardProps) => {
             {note}
           </li>
         ))}
-        {spec.aboutRaters && description && <li className="lacks">This study: {description}</li>}
-        {spec.wantsPeople && (
+        {figure.aboutRaters && description && <li className="lacks">This study: {description}</li>}
+        {figure.wantsPeople && (
           <li className="lacks">
             No person has ranked these prompts, so panel human has only the paper’s values.{" "}
             <a href={linkTo("rate")}>Rate some yourself</a>, and they appear here.

@@ -1,24 +1,19 @@
-import { type Context, leftOut, rankedPanels } from "../../figures/chart-data.ts";
+import type { FigureBuilder } from "../../figures/builder.ts";
 import { rho } from "../../figures/format.ts";
 import { reported, TOP_FEATURE } from "../../metrics/paper-features.ts";
-import { plural } from "../../util/format.ts";
 
 interface IntroductionProps {
-  context: Context;
   description?: string;
-  provenance: string;
+  summary?: ReturnType<FigureBuilder["introduce"]>;
+  isStale: boolean;
 }
 
 /** The paper's result as published, with its own caveats, and what the loaded study is. */
-export function Introduction({ context, description, provenance }: IntroductionProps) {
-  const { analysis } = context;
+export function Introduction({ description, summary, isStale }: IntroductionProps) {
+  const { topFeature = [], leftOut = [], provenance } = summary ?? {};
   const [theirs] = reported.table2;
-  const ours = rankedPanels(context).flatMap((panel) => {
-    const { rho: found, n } = analysis.correlation({ value: TOP_FEATURE }, { panel });
-    return found === null ? [] : [`${rho(found)} against panel ${panel} (${plural(n, "prompt")})`];
-  });
   return (
-    <header>
+    <header aria-busy={isStale || !summary}>
       <h1>The paper’s results, on this study</h1>
       <p>
         <a href="https://arxiv.org/abs/2606.01451" rel="noreferrer">
@@ -29,11 +24,11 @@ export function Introduction({ context, description, provenance }: IntroductionP
           ρ = {rho(theirs.llm)} against LLM judges and {rho(theirs.human)} against people
         </i>
         .
-        {ours.length > 0 && (
-          <>
+        {topFeature.length > 0 && (
+          <span className="computed">
             {" "}
-            Here it reaches <b>ρ = {ours.join(" and ")}</b>.
-          </>
+            Here it reaches <b>ρ = {topFeature.join(" and ")}</b>.
+          </span>
         )}
       </p>
       <p>
@@ -42,10 +37,12 @@ export function Introduction({ context, description, provenance }: IntroductionP
       </p>
       <aside>
         <p>
-          <b>This study.</b> {description} <span className="source">{provenance}.</span>
+          <b>This study.</b> {description} {provenance && <span className="source computed">{provenance}.</span>}
         </p>
-        {leftOut(analysis).map((note) => (
-          <p key={note}>{note}</p>
+        {leftOut.map((note) => (
+          <p key={note} className="computed">
+            {note}
+          </p>
         ))}
         <p>
           <i className="reported">◇ Diamonds and italics</i> are as reported by the paper, for Llama-3.1-8B-Instruct in

@@ -1,14 +1,16 @@
-import { useEffect, useMemo, useRef, useState } from "react";
-import { drilldownRows } from "../../figures/drilldown.ts";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import type { FigureBuilder } from "../../figures/builder.ts";
+import type { Need } from "../../figures/figures.ts";
 import { fixed, seriesName } from "../../figures/format.ts";
-import type { NamedStudy } from "../../figures/multi-study.ts";
-import { type FigureSpec, type Mark, markSchema } from "../../figures/spec.ts";
+import { type Mark, markSchema } from "../../figures/spec.ts";
 import { explainColumn, findColumn, formatValue } from "../../metrics/columns.ts";
 import { parseVariant } from "../../metrics/summary.ts";
 import { plural, quantity } from "../../util/format.ts";
 import { parseJson, validate } from "../../util/validate.ts";
 import { navigate, useView } from "../navigation.ts";
+import { Failure, Loading } from "../ui/Loading.tsx";
 import { parseView, viewHash } from "../url.ts";
+import { type Supplies, useAnswer } from "./use-answer.ts";
 
 const PAGE = 50;
 const close = () => navigate({ mark: undefined });
@@ -21,17 +23,16 @@ function readMark(text: string): Mark | undefined {
   }
 }
 
-function List({ study: { name, manifest, analysis }, mark }: { study: NamedStudy; mark: Mark }) {
-  const { of, against, temperature } = mark;
-  const items = useMemo(() => drilldownRows(analysis, mark), [analysis, mark]);
-  const texts = useMemo(() => new Map(manifest.prompts.map(({ id, text }) => [id, text])), [manifest]);
+function List({ mark, list }: { mark: Mark; list: NonNullable<ReturnType<FigureBuilder["drilldown"]>> }) {
+  const { of: series, against, temperature } = mark;
+  const { study, variant, temperatures, rows: items } = list;
   const [limit, setLimit] = useState(PAGE);
 
-  const feature = "value" in of ? of.value : "flag" in of ? of.flag : undefined;
-  const column = findColumn(feature, analysis.temperatures);
+  const feature = "value" in series ? series.value : "flag" in series ? series.flag : undefined;
+  const column = findColumn(feature, temperatures);
   const blank = parseView("#/explore");
   const lens = {
-    ...parseVariant(("value" in of && of.variant) || analysis.variant),
+    ...parseVariant(("value" in series && series.variant) || variant),
     feature,
     // A re-tempered value opens with the slider where it was measured.
     t: column?.temperature,
@@ -39,12 +40,12 @@ function List({ study: { name, manifest, analysis }, mark }: { study: NamedStudy
     alpha: column?.metric?.alpha ?? blank.alpha,
   };
   const cells = (values: number[], format = quantity) =>
-    analysis.temperatures.map((t, i) => <td key={t}>{format(values[i])}</td>);
+    temperatures.map((t, i) => <td key={t}>{format(values[i])}</td>);
 
   return (
     <>
       <h2 id="behind-title">
-        {seriesName(of)}
+        {seriesName(series)}
         {temperature !== undefined && ` at T = ${temperature}`}
         {mark.pair && ` at T = ${mark.pair.join(" and ")}`}
         {against && `, against ${seriesName(against)}`}
@@ -55,16 +56,16 @@ function List({ study: { name, manifest, analysis }, mark }: { study: NamedStudy
         {against ? "worst disagreement" : "furthest from the mean"} first. Each opens in Explore, in the same scope.
       </p>
       <ol>
-        {items.slice(0, limit).map(({ prompt, values, ranks, rho, trace }) => (
+        {items.slice(0, limit).map(({ prompt, text, values, ranks, rho, trace }) => (
           <li key={prompt}>
-            <a href={viewHash({ ...blank, ...lens, study: name, prompt, trace })} dir="auto">
-              {texts.get(prompt) ?? prompt}
+            <a href={viewHash({ ...blank, ...lens, study, prompt, trace })} dir="auto">
+              {text}
             </a>
             <table>
               <tbody>
                 <tr>
                   <th scope="row">T</th>
-                  {cells(analysis.temperatures)}
+                  {cells(temperatures)}
                   {rho !== undefined && (
                     <td rowSpan={3} className="rho">
                       ρ {fixed(rho, 2)}
@@ -72,12 +73,12 @@ function List({ study: { name, manifest, analysis }, mark }: { study: NamedStudy
                   )}
                 </tr>
                 <tr className="values">
-                  <th scope="row">{"panel" in of ? "first rank" : "value"}</th>
+                  <th scope="row">{"panel" in series ? "first rank" : "value"}</th>
                   {cells(values, (value) => formatValue(column, value))}
                 </tr>
                 {ranks && (
                   <tr>
-                    <th scope="row">{"panel" in of ? "second rank" : "rank"}</th>
+                    <th scope="row">{"panel" in series ? "second rank" : "rank"}</th>
                     {cells(ranks)}
                   </tr>
                 )}
@@ -95,7 +96,27 @@ function List({ study: { name, manifest, analysis }, mark }: { study: NamedStudy
   );
 }
 
-function Drawer({ study, mark }: { study?: NamedStudy; mark?: Mark }) {
+const UNKNOWN = <h2 id="behind-title">This link names no mark that Thermoscope knows.</h2>;
+
+interface DrilldownProps {
+  supplies: Supplies;
+  /** Those of the figure that the mark is in. */
+  needs?: Need[];
+}
+
+function Prompts({ supplies, needs = [], mark }: DrilldownProps & { mark: Mark }) {
+  const { answer, isStale, error } = useAnswer(supplies, {
+    key: [mark],
+    needs: "variant" in mark.of ? [...needs, "variants"] : needs,
+    isWanted: true,
+    ask: (builder, request) => builder.drilldown(mark, request),
+  });
+  if (error) return <Failure inline title="The prompts cannot be listed." error={error} />;
+  if (answer === undefined || isStale) return <Loading what="the prompts" />;
+  return answer ? <List mark={mark} list={answer} /> : UNKNOWN;
+}
+
+function Drawer({ children }: { children: ReactNode }) {
   const dialog = useRef<HTMLDialogElement>(null);
   useEffect(() => dialog.current?.showModal(), []);
   return (
@@ -111,27 +132,16 @@ function Drawer({ study, mark }: { study?: NamedStudy; mark?: Mark }) {
         <button type="button" className="close" onClick={() => dialog.current?.close()}>
           Close
         </button>
-        {study && mark ? (
-          <List key={JSON.stringify(mark)} study={study} mark={mark} />
-        ) : (
-          <h2 id="behind-title">This link names no mark that Thermoscope knows.</h2>
-        )}
+        {children}
       </div>
     </dialog>
   );
 }
 
-/**
- * The prompts behind the mark that the URL names, in a drawer. With `figures` it answers for the marks of those, which
- * name their study; without, for the open study's own.
- */
-export function PromptDrilldown({ studies, figures }: { studies: NamedStudy[]; figures?: FigureSpec[] }) {
+/** The prompts behind the mark that the URL names, in a drawer. */
+export function PromptDrilldown(props: DrilldownProps) {
   const text = useView((view) => view.mark);
-  const figure = useView((view) => view.figure);
-  const mark = useMemo(() => readMark(text ?? ""), [text]);
-  const isOwn = figures
-    ? mark?.study !== undefined && figures.some(({ id }) => id === figure)
-    : mark?.study === undefined;
-  if (text === undefined || !isOwn) return null;
-  return <Drawer study={figures ? studies.find(({ name }) => name === mark?.study) : studies[0]} mark={mark} />;
+  if (text === undefined) return null;
+  const mark = readMark(text);
+  return <Drawer>{mark ? <Prompts key={text} {...props} mark={mark} /> : UNKNOWN}</Drawer>;
 }

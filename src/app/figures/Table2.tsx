@@ -1,16 +1,30 @@
-import { useMemo } from "react";
-import { allPairs, type Context, lacksRankings, wantsPeople } from "../../figures/chart-data.ts";
-import { closeUp } from "../../figures/feature-figures.ts";
-import type { Cell, FigureSpec } from "../../figures/spec.ts";
-import { correlationTable } from "../../figures/tables.ts";
+import { memo, useMemo } from "react";
+import type { BuiltFigure } from "../../figures/builder.ts";
+import { allPairs } from "../../figures/chart-data.ts";
+import { type Choices, chosenFeature } from "../../figures/context.ts";
+import type { Cell } from "../../figures/spec.ts";
 import { CONTROL_IDS, explainColumn, findColumn } from "../../metrics/columns.ts";
 import { FEATURE_IDS } from "../../metrics/features.ts";
-import { TABLE_2_FEATURES, TOP_FEATURE } from "../../metrics/paper-features.ts";
+import { TABLE_2_FEATURES } from "../../metrics/paper-features.ts";
 import { holdsWords } from "../../util/strings.ts";
 import { navigate, useView } from "../navigation.ts";
 import { Choice } from "../ui/Choice.tsx";
 import type { TableControls } from "./DataTable.tsx";
 import { FigureCard } from "./FigureCard.tsx";
+
+const ALL_ROWS = [...new Set([...TABLE_2_FEATURES, ...CONTROL_IDS, ...FEATURE_IDS])];
+
+const listPairs = (temperatures: number[]) => allPairs(temperatures).map((two) => two.join("|"));
+
+/** The choices that change what is computed. Searching and sorting only rearrange it. */
+export function useChoices(temperatures: number[]): Choices {
+  const { rows, pair, feature } = useView();
+  return {
+    rows: rows === "all" ? ALL_ROWS : undefined,
+    pair: listPairs(temperatures).find((one) => one === pair),
+    feature,
+  };
+}
 
 /** Rows without a value go last, whichever way the column is sorted. */
 function sorted(rows: Cell[][], sort: TableControls["sort"]): Cell[][] {
@@ -20,38 +34,25 @@ function sorted(rows: Cell[][], sort: TableControls["sort"]): Cell[][] {
   return rows.toSorted((a, b) => (sort.column === 0 ? sign * a[0].text.localeCompare(b[0].text) : key(a) - key(b)));
 }
 
-/** Table 2, and under it the chosen row's feature. */
-export function Table2({ context }: { context: Context }) {
-  const { analysis, panels } = context;
+/** Table 2's card, with its controls. */
+export const Table2 = memo(({ figure, temperatures }: { figure: BuiltFigure; temperatures: number[] }) => {
   const rows = useView((view) => view.rows);
   const search = useView((view) => view.search);
   const order = useView((view) => view.sort);
-  const askedPair = useView((view) => view.pair);
-  const asked = useView((view) => view.feature);
-  const pairs = allPairs(analysis.temperatures).map((two) => two.join("|"));
-  const pair = pairs.find((candidate) => candidate === askedPair) ?? pairs[0] ?? "";
-  const listed = useMemo(() => analysis.featureIds(), [analysis]);
-  const chosen = listed.find((id) => id === asked) ?? TOP_FEATURE;
+  const pair = useView((view) => view.pair);
+  const chosen = useView(chosenFeature);
+  const pairs = listPairs(temperatures);
   const sort = useMemo(() => (order ? { column: Math.abs(order) - 1, descending: order < 0 } : undefined), [order]);
 
-  const spec = useMemo((): FigureSpec => {
-    const found = holdsWords(search);
-    const matches = (id: string) => CONTROL_IDS.includes(id) || found(`${id} ${explainColumn(findColumn(id))}`);
-    const first = [...TABLE_2_FEATURES, ...CONTROL_IDS];
-    const ids = (rows === "all" ? [...new Set([...first, ...listed])] : first).filter(matches);
-    const table = correlationTable(analysis, panels, ids, pair);
-    return {
-      id: "table-2",
-      title: "Table 2. Which features follow the rankings?",
-      caption:
-        "ρ is within each prompt, and then averaged; positive means that a higher value goes with a worse rank. The two controls know only the temperature. Pair accuracy asks about two temperatures alone, and 0.5 is chance.",
-      chart: { ...table, rows: sorted(table.rows, sort) },
-      notes: ids.length > CONTROL_IDS.length ? [] : ["No feature matches the search."],
-      lacks: lacksRankings(context),
-      wantsPeople: wantsPeople(context),
-    };
-  }, [context, analysis, panels, rows, listed, search, pair, sort]);
-  const details = useMemo(() => closeUp(context, chosen), [context, chosen]);
+  const arranged = useMemo(() => {
+    if (figure.chart?.kind !== "table") return figure;
+    const matches = holdsWords(search);
+    const found = figure.chart.rows.filter(
+      ([{ text: id }]) => CONTROL_IDS.includes(id) || matches(`${id} ${explainColumn(findColumn(id))}`),
+    );
+    const notes = found.length > CONTROL_IDS.length ? [] : ["No feature matches the search."];
+    return { ...figure, chart: { ...figure.chart, rows: sorted(found, sort) }, notes };
+  }, [figure, search, sort]);
 
   const controls: TableControls = {
     sort,
@@ -61,46 +62,39 @@ export function Table2({ context }: { context: Context }) {
     onChoose: (feature) => navigate({ feature }),
   };
   return (
-    <>
-      <FigureCard spec={spec} table={controls}>
-        <div className="table-tools">
-          <Choice
-            label="Rows"
-            value={rows}
-            options={[
-              { value: "paper", label: "The paper’s rows" },
-              { value: "all", label: `All ${FEATURE_IDS.length} features` },
-            ]}
-            onChange={(value) => navigate({ rows: value, search: "" })}
-          />
-          <input
-            type="search"
-            aria-label="Search features"
-            placeholder="Search features"
-            value={search}
-            onChange={(event) => navigate({ search: event.target.value, rows: "all" }, "search")}
-          />
-          {pairs.length > 1 && (
-            <select
-              aria-label="Temperatures for pair accuracy"
-              value={pair}
-              onChange={(event) => navigate({ pair: event.target.value })}
-            >
-              {pairs.map((value) => (
-                <option key={value} value={value}>
-                  Pair {value.replace("|", " and ")}
-                </option>
-              ))}
-            </select>
-          )}
-          <span className="lacks">Choose a feature to draw it below.</span>
-        </div>
-      </FigureCard>
-      <div className="close-up">
-        {details.map((detail) => (
-          <FigureCard key={detail.id} spec={detail} />
-        ))}
+    <FigureCard figure={arranged} table={controls}>
+      <div className="table-tools">
+        <Choice
+          label="Rows"
+          value={rows}
+          options={[
+            { value: "paper", label: "The paper’s rows" },
+            { value: "all", label: `All ${FEATURE_IDS.length} features` },
+          ]}
+          onChange={(value) => navigate({ rows: value, search: "" })}
+        />
+        <input
+          type="search"
+          aria-label="Search features"
+          placeholder="Search features"
+          value={search}
+          onChange={(event) => navigate({ search: event.target.value, rows: "all" }, "search")}
+        />
+        {pairs.length > 1 && (
+          <select
+            aria-label="Temperatures for pair accuracy"
+            value={pair}
+            onChange={(event) => navigate({ pair: event.target.value })}
+          >
+            {pairs.map((value) => (
+              <option key={value} value={value}>
+                Pair {value.replace("|", " and ")}
+              </option>
+            ))}
+          </select>
+        )}
+        <span className="lacks">Choose a feature to draw it below.</span>
       </div>
-    </>
+    </FigureCard>
   );
-}
+});

@@ -1,70 +1,35 @@
+import { queryOptions } from "@tanstack/react-query";
 import { proxy } from "comlink";
-import { useEffect, useState } from "react";
+import { create } from "zustand";
 import type { summarizeAt } from "../../analysis/summarize-at.ts";
 import { type TraceSummary, type Variant, variantName } from "../../metrics/summary.ts";
 import type { Study } from "../../study/reader.ts";
-import { errorMessage } from "../../util/errors.ts";
-import { studyName } from "../queries.ts";
+import { studyKey, studyName } from "../queries.ts";
 import { runInWorker, SITE } from "../run-in-worker.ts";
 
-export interface Loaded {
-  summaries?: TraceSummary[];
-  /** While they are being computed from the logits: how many prompts are done. */
-  done?: number;
-  error?: string;
-}
+/** The prompts done and in all, for each set of summaries that is being computed from the logits. */
+export const useProgress = create<Record<string, { done: number; total: number } | undefined>>(() => ({}));
 
-/** By study, then by stored file's name. */
-const kept = new WeakMap<Study, Map<string, TraceSummary[]>>();
-
-const fileName = (variant: Variant, everything: boolean) =>
-  `${everything ? "features" : "overview"}-${variantName(variant)}`;
-
-function atHand(study: Study, variant: Variant, everything: boolean): TraceSummary[] | undefined {
-  return kept.get(study)?.get(fileName(variant, true)) ?? kept.get(study)?.get(fileName(variant, everything));
+function computeSummaries(study: Study, variant: Variant, signal: AbortSignal): Promise<TraceSummary[]> {
+  const job = JSON.stringify([studyKey(study), variantName(variant)]);
+  const total = study.manifest.prompts.length;
+  const report = (done: number) => void (signal.aborted || useProgress.setState({ [job]: { done, total } }));
+  return runInWorker<typeof summarizeAt, TraceSummary[]>(
+    new Worker(new URL("../../../workers/analysis.worker.ts", import.meta.url), { type: "module" }),
+    signal,
+    (run) => run(studyName(study), SITE, study.manifest, variant, proxy(report)),
+  ).finally(() => useProgress.setState({ [job]: undefined }));
 }
 
 /**
- * A study's summaries in one variant: the small overview, or with `everything`, every feature. What the study has not
- * stored is computed in a worker.
+ * A study's summaries in one variant: the small overview, or every feature. What the study has not stored is computed
+ * in a worker, which stops when nobody waits for it.
  */
-export async function loadSummaries(
-  study: Study,
-  variant: Variant,
-  signal: AbortSignal,
-  { everything = false, report = (_done: number) => {} } = {},
-): Promise<TraceSummary[]> {
-  const known = atHand(study, variant, everything);
-  if (known) return known;
-  const stored = await study.stored(fileName(variant, everything));
-  const summaries =
-    stored ??
-    (await runInWorker<typeof summarizeAt, TraceSummary[]>(
-      new Worker(new URL("../../../workers/analysis.worker.ts", import.meta.url), { type: "module" }),
-      signal,
-      (run) => run(studyName(study), SITE, study.manifest, variant, proxy(report)),
-    ));
-  kept.set(study, (kept.get(study) ?? new Map()).set(fileName(variant, everything || !stored), summaries));
-  return summaries;
-}
-
-/** The work stops when nobody waits for it. Without a variant, nothing is loaded. */
-export function useSummaries(study: Study, variant: Variant | undefined, everything = false): Loaded {
-  const { scope, k } = variant ?? {};
-  const key = variant && fileName(variant, everything);
-  const [state, setState] = useState<Loaded & { key?: string; study?: Study }>({});
-
-  useEffect(() => {
-    if (!scope || atHand(study, { scope, k }, everything)) return;
-    const controller = new AbortController();
-    const update = (loaded: Loaded) => void (controller.signal.aborted || setState({ ...loaded, key, study }));
-    loadSummaries(study, { scope, k }, controller.signal, { everything, report: (done) => update({ done }) }).then(
-      () => update({}),
-      (error) => update({ error: errorMessage(error) }),
-    );
-    return () => controller.abort();
-  }, [study, scope, k, everything, key]);
-
-  const summaries = variant && atHand(study, variant, everything);
-  return summaries ? { summaries } : state.key === key && state.study === study ? state : {};
+export function summariesQuery(study: Study, variant: Variant, everyFeature = false) {
+  const overview = `overview-${variantName(variant)}`;
+  const file = !everyFeature && study.cached?.[overview] ? overview : `features-${variantName(variant)}`;
+  return queryOptions({
+    queryKey: ["summaries", studyKey(study), file],
+    queryFn: async ({ signal }) => (await study.stored(file)) ?? computeSummaries(study, variant, signal),
+  });
 }

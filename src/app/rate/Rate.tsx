@@ -1,10 +1,11 @@
 import "./rate.css";
+import { useQuery } from "@tanstack/react-query";
 import { RUBRIC } from "../../judge/rubric.ts";
 import type { TraceSummary } from "../../metrics/summary.ts";
 import type { Ranking } from "../../study/rankings.ts";
 import type { Study } from "../../study/reader.ts";
 import { count, plural } from "../../util/format.ts";
-import { useSummaries } from "../figures/summaries.ts";
+import { summariesQuery } from "../figures/summaries.ts";
 import { linkTo } from "../navigation.ts";
 import { useKeys } from "../reading/use-token-keys.ts";
 import { useRankings } from "../studies/rankings.ts";
@@ -80,7 +81,7 @@ function Session({ study, summaries, rankings, own }: SessionProps) {
 }
 
 function Page({ study }: { study: Study }) {
-  const { summaries, error } = useSummaries(study, { scope: "head" });
+  const { data: summaries, error } = useQuery(summariesQuery(study, { scope: "head" }));
   const { rankings, own, error: rankingsError } = useRankings(study, summaries);
   if (error) return <Failure title="Could not load the study" error={error} />;
   if (!summaries || !rankings) return <Loading what="the study" />;

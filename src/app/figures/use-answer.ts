@@ -1,0 +1,57 @@
+import { keepPreviousData, skipToken, useQuery } from "@tanstack/react-query";
+import { useDeferredValue, useEffect } from "react";
+import type { FigureRequest } from "../../figures/builder.ts";
+import type { Choices } from "../../figures/context.ts";
+import type { Need } from "../../figures/figures.ts";
+import { useView } from "../navigation.ts";
+import type { FigureWorker } from "./figure-worker.ts";
+import type { useNeeds } from "./needs.ts";
+
+/** What the parts of the page share. */
+export interface Supplies {
+  worker?: FigureWorker;
+  choices: Choices;
+  findStudies: ReturnType<typeof useNeeds>;
+  want(needs: Need[]): void;
+}
+
+interface Question<Answer> {
+  key: unknown[];
+  needs: Need[];
+  /** Whether to fetch the needs that otherwise wait. */
+  isWanted?: boolean;
+  ask(builder: FigureWorker["builder"], request: FigureRequest): Promise<Answer>;
+}
+
+/**
+ * The worker's answer under the present filters. Until it comes, `answer` is the last one, which holds its place on the
+ * page; `isStale` then says that it must not be shown.
+ */
+export function useAnswer<Answer>({ worker, choices, findStudies, want }: Supplies, question: Question<Answer>) {
+  const { key, needs, isWanted, ask } = question;
+  useEffect(() => (isWanted ? want(needs) : undefined), [isWanted, want, needs]);
+  const family = useView((view) => view.family);
+  const panel = useView((view) => view.panel);
+  const { studies, error } = findStudies(needs);
+  const request = studies && {
+    own: studies.own.map(({ key }) => key),
+    others: studies.others.map(({ key }) => key),
+    family,
+    panel,
+    choices: needs.includes("choices") ? choices : undefined,
+  };
+  const query = useQuery({
+    queryKey: ["figures", ...key, request],
+    queryFn:
+      worker && studies && request
+        ? () => {
+            for (const study of [...studies.own, ...studies.others]) worker.send(study);
+            return ask(worker.builder, request);
+          }
+        : skipToken,
+    placeholderData: keepPreviousData,
+  });
+  // Drawing then yields to input, also when every figure comes from the cache at once.
+  const answer = useDeferredValue(query.data);
+  return { answer, isStale: query.isPlaceholderData || answer !== query.data, error: error ?? query.error };
+}

@@ -1,0 +1,167 @@
+import { Analysis } from "../analysis/analysis.ts";
+import { describeLeftOut } from "../analysis/report.ts";
+import { TOP_FEATURE } from "../metrics/paper-features.ts";
+import type { TraceSummary } from "../metrics/summary.ts";
+import { type Manifest, promptIds, studyCaveats } from "../study/manifest.ts";
+import type { Ranking } from "../study/rankings.ts";
+import { modelName } from "../trace/provenance.ts";
+import { plural } from "../util/format.ts";
+import { allPanels, type Choices, type FigureInput, figureInput, type NamedStudy, rankedPanels } from "./context.ts";
+import { drilldownRows } from "./drilldown.ts";
+import { FIGURE, type Figure, SECTIONS, type Section } from "./figures.ts";
+import { rho, scopeName } from "./format.ts";
+import type { Mark } from "./spec.ts";
+
+/** Families past this many are analysed only when they are chosen. */
+const MOST_PREPARED = 8;
+/** Work done ahead starts once the page has settled, and comes in slices too short to hold up a request. */
+const SETTLE_MS = 400;
+const SLICE_MS = 8;
+
+/** A study in one variant. */
+export interface StudyData {
+  name: string;
+  manifest: Manifest;
+  variant: string;
+  summaries: TraceSummary[];
+  rankings: Ranking[];
+}
+
+/** It names stored data by their keys. */
+export interface FigureRequest {
+  /** The open study in the page's variant, and then in any further ones. */
+  own: string[];
+  others: string[];
+  family: string;
+  panel: string;
+  choices?: Choices;
+}
+
+export type FigureOutline = Omit<Figure, "build">;
+export type BuiltFigure = NonNullable<ReturnType<FigureBuilder["build"]>>;
+
+function describeSource(input: FigureInput, family: string): string {
+  const { analysis, study } = input;
+  const models = study.manifest.provenance.map(
+    (source) =>
+      modelName(source) +
+      (source.weights_sha256 ? ` · weights ${source.weights_sha256.slice(0, 12)}` : "") +
+      (source.seed === undefined ? "" : ` · seed ${source.seed}`),
+  );
+  const raters = rankedPanels(input).map((panel) => {
+    const ranked = analysis.column({ panel }, 0).length;
+    return `panel ${panel} (${analysis.raters(panel).join(", ")}) ranked ${plural(ranked, "prompt")}`;
+  });
+  return [
+    ...[...new Set(models)].slice(0, 3),
+    `${plural(analysis.prompts.length, "prompt")}${family && ` of family ${family}`}`,
+    ...raters,
+  ].join("; ");
+}
+
+/** Does all of Figures' arithmetic, in a worker. It is sent each study once, and answers with plain data. */
+export class FigureBuilder {
+  private readonly stored = new Map<string, StudyData>();
+  private readonly analysed = new Map<string, NamedStudy>();
+  private timer?: ReturnType<typeof setTimeout>;
+
+  store(key: string, data: StudyData): void {
+    this.stored.set(key, data);
+  }
+
+  outline(): Section<FigureOutline>[] {
+    return SECTIONS.map((section) => ({ ...section, figures: section.figures.map(({ build, ...figure }) => figure) }));
+  }
+
+  /** What the page says of the study before its first figure. */
+  introduce(request: FigureRequest) {
+    const input = this.input(request);
+    const { analysis } = input;
+    return {
+      panels: allPanels(analysis),
+      matchesFilters: analysis.prompts.length > 0 && input.panels.length > 0,
+      provenance: `${describeSource(input, request.family)}; ${scopeName(analysis.variant)}`,
+      leftOut: describeLeftOut(analysis),
+      topFeature: rankedPanels(input).flatMap((panel) => {
+        const { rho: found, n } = analysis.correlation({ value: TOP_FEATURE }, { panel });
+        return found === null ? [] : `${rho(found)} against panel ${panel} (${plural(n, "prompt")})`;
+      }),
+    };
+  }
+
+  /** A figure with its provenance and the study's caveats, or null where it does not apply. */
+  build(id: string, request: FigureRequest) {
+    const input = this.input(request);
+    const spec = FIGURE[id].build(input);
+    if (request.choices) this.prepareFamilies(request.own);
+    if (!spec) return null;
+    const own = spec.source ? undefined : input.study.manifest;
+    // What the source left out changes every number but the raters' own.
+    const caveats = own && spec.chart && !spec.aboutRaters ? studyCaveats(own) : [];
+    return {
+      ...spec,
+      id,
+      lacks: [...(spec.lacks ?? []), ...caveats],
+      description: own?.description,
+      provenance: `${spec.source ?? describeSource(input, request.family)}; ${spec.scope ?? scopeName(input.analysis.variant)}.`,
+    };
+  }
+
+  /** The prompts behind a mark, or null where it names a study that is not among the request's. */
+  drilldown(mark: Mark, request: FigureRequest) {
+    const { study: own, others } = this.input(request);
+    const study = mark.study === undefined ? own : [...others, own].find(({ name }) => name === mark.study);
+    if (!study) return null;
+    const { name, manifest, analysis } = study;
+    const texts = new Map(manifest.prompts.map(({ id, text }) => [id, text]));
+    const rows = drilldownRows(analysis, mark).map((row) => ({ ...row, text: texts.get(row.prompt) ?? row.prompt }));
+    return { study: name, variant: analysis.variant, temperatures: analysis.temperatures, rows };
+  }
+
+  private input({ own, others, family, panel, choices }: FigureRequest): FigureInput {
+    return figureInput(this.analyze(own, family), {
+      others: others.map((key) => this.analyze([key], family)),
+      panel,
+      choices,
+    });
+  }
+
+  private analyze(keys: string[], family: string): NamedStudy {
+    const id = JSON.stringify([keys, family]);
+    const known = this.analysed.get(id);
+    if (known) return known;
+    const variants = keys.map((key) => this.stored.get(key) as StudyData);
+    const [{ name, manifest, variant, rankings }] = variants;
+    const analysis = new Analysis({
+      temperatures: manifest.temperatures,
+      prompts: promptIds(manifest, family),
+      variant,
+      summaries: new Map(variants.map((data) => [data.variant, data.summaries])),
+      rankings,
+    });
+    this.analysed.set(id, { name, manifest, analysis });
+    return { name, manifest, analysis };
+  }
+
+  /** Table 2's bootstraps are most of the work, so the other families' are computed while the reader reads. */
+  private prepareFamilies(keys: string[]): void {
+    const work = this.correlateFamilies(keys);
+    const slice = () => {
+      const end = performance.now() + SLICE_MS;
+      while (performance.now() < end) if (work.next().done) return;
+      this.timer = setTimeout(slice);
+    };
+    clearTimeout(this.timer);
+    this.timer = setTimeout(slice, SETTLE_MS);
+  }
+
+  private *correlateFamilies(keys: string[]) {
+    const { prompts } = this.analyze(keys, "").manifest;
+    for (const family of [...new Set(["", ...prompts.map(({ family = "" }) => family)])].slice(0, MOST_PREPARED)) {
+      const { analysis } = this.analyze(keys, family);
+      for (const panel of analysis.panels.keys()) {
+        for (const value of analysis.featureIds()) yield analysis.correlation({ value }, { panel });
+      }
+    }
+  }
+}

@@ -1,0 +1,4 @@
+import { expose } from "comlink";
+import { FigureBuilder } from "../src/figures/builder.ts";
+
+expose(new FigureBuilder());
