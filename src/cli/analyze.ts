@@ -1,6 +1,5 @@
 import { type AnalyzeOptions, analyzeStudy, buildReport, describeLeftOut } from "../analysis/report.ts";
 import { figureInput } from "../figures/context.ts";
-import { FIGURE } from "../figures/figures.ts";
 import type { Table } from "../figures/spec.ts";
 import { CONTROL_IDS } from "../metrics/columns.ts";
 import { BASELINE_IDS } from "../metrics/features.ts";
@@ -18,6 +17,8 @@ export async function analyze(folder: string, { json, ...options }: AnalyzeOptio
   for (const note of [...studyCaveats(study.manifest), ...describeLeftOut(analysis)]) console.error(note);
   if (json) return console.log(JSON.stringify({ scope, k, family, ...buildReport(analysis, summaries) }));
 
+  // `--json` does not wait for the figures' code to load.
+  const { FIGURE } = await import("../figures/figures.ts");
   const choices = { rows: [...TABLE_2_FEATURES, ...BASELINE_IDS, ...CONTROL_IDS] };
   const buildTable = (id: string, panel?: string) =>
     FIGURE[id].build(figureInput({ name: folder, manifest: study.manifest, analysis }, { panel, choices }))

@@ -8,6 +8,8 @@ import { isSweep } from "../study/listing.ts";
 import { percent } from "../util/format.ts";
 import type { BarGroup, BarRow, Bars, Line, LinePanel, Point, Tone } from "./spec.ts";
 
+type Summarise = (values: number[], t: number) => number;
+
 /** A few temperatures stand evenly spaced, as in the paper. A sweep's stand at their values. */
 export function temperatureAxis(analysis: Analysis): Pick<LinePanel, "x" | "at"> {
   return { x: analysis.temperatures.map(String), at: isSweep(analysis) ? analysis.temperatures : undefined };
@@ -23,28 +25,33 @@ export function rhoBars(groups: BarGroup[], axis = "mean within-prompt ρ"): Bar
   return filled.length ? { kind: "bars", axis, format: "rho", domain: [0, 1], groups: filled } : undefined;
 }
 
-/** A series by temperature: its mean over prompts, unless `summarise` says otherwise. */
+/** A series at the temperature with index `t`: its mean over prompts, unless `summarise` says otherwise. */
+export function summaryPoint(analysis: Analysis, series: Series, t: number, summarise: Summarise = mean): Point {
+  const values = analysis.column(series, t);
+  return { value: summarise(values, t), n: values.length, mark: { of: series, temperature: analysis.temperatures[t] } };
+}
+
+/** Those points for every temperature. Their marks list the prompts `against` a ranking, if one is given. */
 export function buildLine(
   analysis: Analysis,
   series: Series,
-  style: { label: string; tone: Tone; against?: Series },
-  summarise = (t: number) => mean(analysis.column(series, t)),
+  { label, tone, against }: { label: string; tone: Tone; against?: Series },
+  summarise?: Summarise,
 ): Line {
-  const { label, tone, against } = style;
   const points = analysis.temperatures.map((temperature, t) => ({
-    value: summarise(t),
-    n: analysis.column(series, t).length,
+    ...summaryPoint(analysis, series, t, summarise),
     mark: { of: series, against, temperature },
   }));
   return { label, tone, points };
 }
 
-/** A series' mean over prompts at each temperature, with its interval. */
+/** The mean, with its interval. */
+export function meanPoint(analysis: Analysis, series: Series, t: number): Point {
+  return { ...analysis.mean(series, t), mark: { of: series, temperature: analysis.temperatures[t] } };
+}
+
 export function meanPoints(analysis: Analysis, series: Series): Point[] {
-  return analysis.temperatures.map((temperature, t) => ({
-    ...analysis.mean(series, t),
-    mark: { of: series, temperature },
-  }));
+  return analysis.temperatures.map((_, t) => meanPoint(analysis, series, t));
 }
 
 /** Up to three temperatures, the coolest, a middle one and the hottest, for figures with a line for each. */

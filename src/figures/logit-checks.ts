@@ -1,11 +1,11 @@
 import type { Series } from "../analysis/analysis.ts";
-import { isKnown, mean } from "../math/aggregates.ts";
+import { isKnown } from "../math/aggregates.ts";
 import { DIAGNOSTIC } from "../metrics/diagnostics.ts";
 import { ALPHAS } from "../metrics/metrics.ts";
 import { COMMON_K, reported, TABLE_2_FEATURES, TOP_FEATURE } from "../metrics/paper-features.ts";
 import { variantName } from "../metrics/summary.ts";
 import { percent } from "../util/format.ts";
-import { buildLine, chosenTemperatures, leakTitle, ownShareNote, temperatureAxis } from "./chart-data.ts";
+import { buildLine, chosenTemperatures, leakTitle, ownShareNote, summaryPoint, temperatureAxis } from "./chart-data.ts";
 import { type Context, mainPanel } from "./context.ts";
 import { fixed, scopeName, seriesName } from "./format.ts";
 import type { FigureSpec, Line, LinePanel, Tone } from "./spec.ts";
@@ -20,7 +20,7 @@ export function leakSize({ analysis }: Context): FigureSpec {
     buildLine(analysis, { value, variant }, { label, tone });
   const kept = new Map(Object.entries(reported.figure3.post_cum_on_pre90__mean));
   const leak: LinePanel = {
-    title: "Leakage at 90%",
+    title: DIAGNOSTIC.leakage.name,
     x,
     at,
     format: "percent",
@@ -45,7 +45,7 @@ export function leakSize({ analysis }: Context): FigureSpec {
           analysis,
           series,
           { label: `α = ${alpha}%`, tone: (["cool", "warm", "hot"] as const)[i] },
-          (t) => analysis.pooled(series, t),
+          (_, t) => analysis.pooled(series, t),
         );
       }).filter(hasValue),
     }),
@@ -82,14 +82,9 @@ export function retempering(context: Context): FigureSpec {
     ({ t, temperature, tone }): Line => ({
       label: `text written at ${temperature}`,
       tone,
-      points: analysis.temperatures.map((applied) => {
-        const series = { value: DIAGNOSTIC.leakageIf(applied).id, variant };
-        return {
-          value: mean(analysis.column(series, t)),
-          n: analysis.column(series, t).length,
-          mark: { of: series, temperature },
-        };
-      }),
+      points: analysis.temperatures.map((applied) =>
+        summaryPoint(analysis, { value: DIAGNOSTIC.leakageIf(applied).id, variant }, t),
+      ),
     }),
   );
   const widths = chosenTemperatures(analysis).map(({ t, temperature, tone }): Line => {

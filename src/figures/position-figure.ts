@@ -3,13 +3,15 @@ import { isKnown, mean } from "../math/aggregates.ts";
 import { DIAGNOSTIC, STRETCHES } from "../metrics/diagnostics.ts";
 import { METRIC, type Metric } from "../metrics/metrics.ts";
 import { count } from "../util/format.ts";
-import { chosenTemperatures, leakTitle, ownShareNote } from "./chart-data.ts";
+import { chosenTemperatures, leakTitle, ownShareNote, summaryPoint } from "./chart-data.ts";
 import type { Context } from "./context.ts";
 import type { FigureSpec, LinePanel } from "./spec.ts";
 
+const stretch = (metric: Metric, start: number) => ({ value: DIAGNOSTIC.stretch(metric, start).id });
+
 export function byPosition({ analysis }: Context): FigureSpec {
   const reached = STRETCHES.filter((start) =>
-    analysis.rows({ value: DIAGNOSTIC.stretch(METRIC.leakage90, start).id }).some((row) => row.some(isKnown)),
+    analysis.rows(stretch(METRIC.leakage90, start)).some((row) => row.some(isKnown)),
   );
   const panel = (
     title: string,
@@ -23,14 +25,7 @@ export function byPosition({ analysis }: Context): FigureSpec {
     lines: chosenTemperatures(analysis).map(({ t, temperature, tone }) => ({
       label: `T = ${temperature}`,
       tone,
-      points: reached.map((start) => {
-        const series = { value: DIAGNOSTIC.stretch(metric, start).id };
-        return {
-          value: summarise(analysis.column(series, t)),
-          n: analysis.column(series, t).length,
-          mark: { of: series, temperature },
-        };
-      }),
+      points: reached.map((start) => summaryPoint(analysis, stretch(metric, start), t, summarise)),
     })),
   });
   const leak = panel(leakTitle(analysis.variant), METRIC.leakage90, mean, "percent");

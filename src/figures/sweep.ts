@@ -6,7 +6,7 @@ import { DEEP_RANK, DIAGNOSTIC } from "../metrics/diagnostics.ts";
 import { MEAN_WIDTH } from "../metrics/paper-features.ts";
 import { isSweep, LEAST_IN_SWEEP } from "../study/listing.ts";
 import { percent } from "../util/format.ts";
-import { meanPoints } from "./chart-data.ts";
+import { meanPoint, meanPoints } from "./chart-data.ts";
 import type { NamedStudy } from "./context.ts";
 import { fixed, scopeName } from "./format.ts";
 import {
@@ -18,7 +18,7 @@ import {
   meansPanel,
   placePoints,
 } from "./multi-study.ts";
-import type { FigureSpec, LinePanel, Point } from "./spec.ts";
+import type { FigureSpec, LinePanel } from "./spec.ts";
 
 /** The hottest of the paper's temperatures at which text stays coherent. */
 const COHERENT = 0.8;
@@ -80,10 +80,9 @@ const RETEMPERED = [
 
 /** Both curves of one quantity. `source` is the index of the temperature whose traces are re-tempered. */
 function curves(analysis: Analysis, { measured, predicted }: (typeof RETEMPERED)[number], source: number) {
-  const foreseen = analysis.temperatures.map((applied): Point => {
-    const series = { value: predicted(applied).id };
-    return { ...analysis.mean(series, source), mark: { of: series, temperature: analysis.temperatures[source] } };
-  });
+  const foreseen = analysis.temperatures.map((applied) =>
+    meanPoint(analysis, { value: predicted(applied).id }, source),
+  );
   return { found: meanPoints(analysis, { value: measured.id }), foreseen };
 }
 
