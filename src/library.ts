@@ -1,6 +1,7 @@
 // The core and the study reader, for notebooks and scripts. `lib/index.d.ts` describes each part.
 import type * as Api from "../lib/index.js";
-import { analyzeStudy, buildReport } from "./analysis/report.ts";
+import { analyzeStudy } from "./analysis/analyze-study.ts";
+import { buildReport } from "./analysis/report.ts";
 import { SCOPES, type Scope } from "./math/distribution.ts";
 import { Histogram } from "./math/histogram.ts";
 import { GRID } from "./math/logits.ts";

@@ -3,13 +3,9 @@ import { isKnown } from "../math/aggregates.ts";
 import type { Correlation } from "../math/statistics.ts";
 import { CONTROL_IDS } from "../metrics/columns.ts";
 import { FEATURE_IDS } from "../metrics/features.ts";
-import { summaryValue, type TraceSummary, type Variant, variantName } from "../metrics/summary.ts";
-import { promptIds } from "../study/manifest.ts";
-import { studyRankings } from "../study/rankings.ts";
-import type { Study } from "../study/reader.ts";
-import { quote } from "../util/errors.ts";
+import { summaryValue, type TraceSummary } from "../metrics/summary.ts";
 import { plural } from "../util/format.ts";
-import { Analysis } from "./analysis.ts";
+import type { Analysis } from "./analysis.ts";
 
 export interface AppendRow {
   /** Null for the total. */
@@ -54,34 +50,6 @@ export function describeLeftOut(analysis: Analysis): string[] {
       `Left out: ${plural(analysis.partialBallots, "ballot")} without a rank for every temperature.`,
   ];
   return notes.filter((note) => note !== 0);
-}
-
-export interface AnalyzeOptions extends Variant {
-  family?: string;
-  /** Ignore the stored features. */
-  recompute?: boolean;
-  /** Compute the diagnostics too, where they are not stored. */
-  diagnostics?: boolean;
-}
-
-export async function analyzeStudy(study: Study, { scope, k, family, recompute, diagnostics }: AnalyzeOptions) {
-  const { temperatures } = study.manifest;
-  const prompts = promptIds(study.manifest, family);
-  if (family && prompts.length === 0)
-    throw new Error(`${study.source.name}: no prompt has the family ${quote(family)}`);
-  const summaries = await (recompute
-    ? study.computeSummaries({ scope, k })
-    : study.summaries({ scope, k }, diagnostics));
-  const rankings = await studyRankings(study, summaries);
-  const variant = variantName({ scope, k });
-  const analysis = new Analysis({
-    temperatures,
-    prompts,
-    variant,
-    summaries: new Map([[variant, summaries]]),
-    rankings,
-  });
-  return { analysis, summaries };
 }
 
 /** What `analyze --json` prints. */

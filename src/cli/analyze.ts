@@ -1,4 +1,5 @@
-import { type AnalyzeOptions, analyzeStudy, buildReport, describeLeftOut } from "../analysis/report.ts";
+import { type AnalyzeOptions, analyzeStudy } from "../analysis/analyze-study.ts";
+import { buildReport, describeLeftOut } from "../analysis/report.ts";
 import { figureInput } from "../figures/context.ts";
 import type { Table } from "../figures/spec.ts";
 import { CONTROL_IDS } from "../metrics/columns.ts";

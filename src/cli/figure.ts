@@ -1,5 +1,5 @@
 import { basename, resolve } from "node:path";
-import { analyzeStudy } from "../analysis/report.ts";
+import { analyzeStudy } from "../analysis/analyze-study.ts";
 import { figureInput, type NamedStudy } from "../figures/context.ts";
 import { FIGURES } from "../figures/figures.ts";
 import { ThreadedStudy } from "../study/stores/node/threaded-study.ts";
