@@ -28,6 +28,26 @@ export function tokenTexts({ steps, end }: Pick<Trace, "steps" | "end">): string
   return steps.map((step, i) => (i < written ? stream.decode(step.bytes, { stream: open(i) }) : ""));
 }
 
+const graphemes = new Intl.Segmenter();
+
+/**
+ * What each token shows on a page. Several characters that are drawn as one, such as a flag or a letter with its
+ * accent, go together to the token that completes them.
+ */
+export function shownTokenTexts(trace: Pick<Trace, "steps" | "end">): string[] {
+  const texts = tokenTexts(trace);
+  const whole = texts.join("");
+  const segments = graphemes.segment(whole);
+  let written = 0;
+  const cuts = texts.map((text) => {
+    written += text.length;
+    const next = segments.containing(written);
+    // Unicode counts these two as one, but each has a sign of its own.
+    return next && next.segment !== "\r\n" ? next.index : written;
+  });
+  return cuts.map((cut, i) => whole.slice(cuts[i - 1] ?? 0, cut));
+}
+
 export function spellText(trace: Pick<Trace, "steps" | "end">): string {
   return tokenTexts(trace).join("");
 }

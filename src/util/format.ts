@@ -77,8 +77,12 @@ const SIGNS: Record<string, string> = { " ": "␣", "\n": "↵", "\t": "⇥", "\
 
 /** A token's name with its spaces, line breaks and invisible characters made visible. */
 export function visible(name: string): string {
-  const code = (c: string) => `‹U+${c.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}›`;
-  return name.replace(/[\p{Z}\p{C}\p{Variation_Selector}]/gu, (c) => SIGNS[c] ?? code(c)) || "∅";
+  return name.replace(/[\p{Z}\p{C}\p{Variation_Selector}]/gu, (c) => SIGNS[c] ?? `‹${codePointName(c)}›`) || "∅";
+}
+
+/** As in `U+00A0`. */
+export function codePointName(character: string): string {
+  return `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
 }
 
 export function megabytes(bytes: number): string {

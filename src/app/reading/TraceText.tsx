@@ -2,7 +2,7 @@ import { type CSSProperties, memo, type SyntheticEvent, useEffect, useLayoutEffe
 import { shadeScale } from "../../charts/shading.ts";
 import type { Metric } from "../../metrics/metrics.ts";
 import { truncationName } from "../../trace/sampler.ts";
-import { tokenTexts } from "../../trace/text.ts";
+import { shownTokenTexts } from "../../trace/text.ts";
 import type { Sampler, Trace } from "../../trace/trace.ts";
 import { visible } from "../../util/format.ts";
 
@@ -89,7 +89,7 @@ function whenLaidOut(element: Element | null | undefined, scroll: (element: Elem
 export const TraceText = memo(
   ({ trace, metric, values, strays, selected, following, onHover, onSelect }: TraceTextProps) => {
     const box = useRef<HTMLDivElement>(null);
-    const texts = useMemo(() => tokenTexts(trace), [trace]);
+    const texts = useMemo(() => shownTokenTexts(trace), [trace]);
     const events = useMemo(() => describeEvents(trace), [trace]);
     const shades = useMemo(() => values.map(shadeScale(metric)), [values, metric]);
     const length = texts.length;

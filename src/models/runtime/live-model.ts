@@ -31,6 +31,14 @@ export interface Written<T> {
 /** An error of this name is about the input. It leaves the model sound. */
 const refusal = (error: unknown) => Object.assign(new Error(errorMessage(error)), { name: "Refusal" });
 
+function refuseOnError<T>(work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw refusal(error);
+  }
+}
+
 /** What Live asks of a model. It keeps nothing of a run but a cache, so a new one can take over at any token. */
 export class LiveModel {
   private readonly lanes: SequenceCache;
@@ -60,7 +68,7 @@ export class LiveModel {
   /** The steps of a given response, once for each sampler. */
   async score(prompt: string, response: string, samplers: Sampler[]): Promise<Written<Step[]>> {
     const { model, tokenizer, spellToken } = this.engine;
-    const tokens = tokenizer.encodeText(response);
+    const tokens = refuseOnError(() => tokenizer.encodeText(response));
     if (tokens.length > MOST_SCORED_TOKENS) {
       throw refusal(`the response takes ${tokens.length} tokens; the limit is ${MOST_SCORED_TOKENS}`);
     }
@@ -86,13 +94,9 @@ export class LiveModel {
 
   private encodeContext(prompt: string, room: number): number[] {
     if (this.last?.prompt === prompt && this.last.room === room) return this.last.context;
-    try {
-      const context = contextFor(this.engine.tokenizer, this.engine.contextLength, prompt, room);
-      this.last = { prompt, room, context };
-      return context;
-    } catch (error) {
-      throw refusal(error);
-    }
+    const context = refuseOnError(() => contextFor(this.engine.tokenizer, this.engine.contextLength, prompt, room));
+    this.last = { prompt, room, context };
+    return context;
   }
 
   private nameCandidates(steps: Step[]): [number, string][] {
