@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { chromium } from "@playwright/test";
+import { findProgram } from "./programs.ts";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
 /** `CHROMIUM_PATH`, else one on the PATH, else Playwright's own. */
 export function findChromium(): string | undefined {
-  const onPath = (process.env.PATH ?? "").split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
-  return [process.env.CHROMIUM_PATH, ...onPath, chromium.executablePath()].find((path) => path && existsSync(path));
+  return [process.env.CHROMIUM_PATH, findProgram(NAMES), chromium.executablePath()].find(
+    (path) => path && existsSync(path),
+  );
 }
 
 /** The first flag gives a software WebGPU adapter where there is no GPU. The rest keep the browser off the network. */
