@@ -83,7 +83,9 @@ test("Figures has the command's numbers, saves a picture, and leads to a trace",
   expect(`${png.subarray(1, 4)}`).toBe("PNG");
   expect(png.length).toBeGreaterThan(20_000);
 
-  await tab.click("#figure-4 svg [role=button]");
+  // Neither driver can click a group of shapes, so the mark is opened by keyboard.
+  await tab.driver.executeScript((mark) => mark.focus(), await tab.find("#figure-4 [role=button]"));
+  await tab.press(Key.ENTER);
   await tab.click("dialog[open] li a");
   await tab.find(tokens(1.5));
 });
