@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { startServer } from "../src/server/server.ts";
 import { builtApp } from "../src/site/app-build.ts";
+import { listStudyFiles, parseManifest } from "../src/study/manifest.ts";
 import { FIXTURE_STUDY, scratch } from "../test/support/paths.ts";
 import { button, generate, status, tinyModel } from "./live-support.ts";
-import { test } from "./support.ts";
+import { expectAccessible, test } from "./support.ts";
 
 test.beforeAll(() => {
   process.env.THERMOSCOPE_CACHE = scratch();
@@ -60,4 +61,55 @@ test("after Prepare for offline a reload works with the server gone, and a new r
   await button(page, "Offline").click();
   await expect(page.getByText("is of an earlier release")).toBeVisible();
   stop();
+});
+
+test("the tick follows the open study, and a second study joins the one that release 0.1 stored", async ({ page }) => {
+  const { card } = await tinyModel();
+  const studies = new Map(["main", "second"].map((name) => [name, FIXTURE_STUDY]));
+  const server = await startServer(await builtApp(), studies, 0);
+  const live = `http://localhost:${server.address().port}/#/live?model=${card.folder}&device=wasm`;
+  const stored = page.getByRole("list", { name: "Stored for offline use" }).getByRole("listitem");
+  async function remove(item: string) {
+    for (const name of [/^Delete/, /^Really delete/])
+      await stored.filter({ hasText: item }).getByRole("button", { name }).click();
+  }
+
+  // That release's copy is one cache, named by its time, with no record of what it holds.
+  const manifest = parseManifest(JSON.parse(readFileSync(join(FIXTURE_STUDY, "study.json"), "utf8")));
+  const files = listStudyFiles(manifest).map(({ path, hash }) => `studies/main/${path}${hash ? `?${hash}` : ""}`);
+  await page.goto(live);
+  await page.evaluate(async (files) => {
+    const cache = await caches.open("thermoscope-offline / 1790000000000");
+    await cache.addAll(["./", "models/index.json", "studies/index.json", "studies/second/study.json", ...files]);
+    await cache.put("release.json", new Response('["assets/index-old.js"]'));
+  }, files);
+  await page.goto(`${live}&study=second`);
+  await page.reload();
+  await button(page, "Offline").click();
+  await expect(stored).toHaveText([/Study “main”/]);
+  await expect(page.getByText("The open study and the chosen model are not stored")).toBeVisible();
+  await button(page, "Prepare for offline").click();
+  await expect(button(page, "Offline ✓")).toBeVisible();
+  await expect(stored).toHaveText([/Study “main”/, /Study “second”/, /Model/]);
+  await expectAccessible(page);
+
+  server.close().closeAllConnections();
+  await (await page.context().newCDPSession(page)).send("Network.clearBrowserCache");
+  await page.reload();
+  await page.context().setOffline(true);
+  await button(page, "Offline ✓").click();
+  await remove("second");
+  await expect(page.getByText("the open study is not")).toBeVisible();
+  await expect(button(page, "Offline")).toBeVisible();
+  await stored.first().getByRole("button").first().click();
+  await button(page, "Next prompt").click();
+  await expect(page.locator(".reader:not([inert]) .chart-leak .boundary")).toBeAttached();
+  await page.getByRole("link", { name: "Live", exact: true }).click();
+  await button(page, "Offline ✓").click();
+  await remove("Model");
+  await expect(page.getByText("the chosen model is not")).toBeVisible();
+  await expect(stored).toHaveText([/Study “main”/]);
+  await button(page, "Remove the copy").click();
+  await expect(stored).toHaveCount(0);
+  expect(await page.evaluate(() => caches.keys())).not.toContainEqual(expect.stringContaining("offline"));
 });

@@ -1,5 +1,5 @@
 // The service worker. It asks the network first, so a visitor who is online always gets the newest release. It stores
-// nothing itself: the copy that it falls back on is one whole release, made by `src/app/offline/offline.ts`.
+// nothing itself: the copy that it falls back on is one whole release, made by `src/app/offline/copy.ts`.
 
 /** A venue's network may swallow requests without failing them. */
 const PATIENCE_MS = 3000;

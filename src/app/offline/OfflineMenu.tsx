@@ -1,38 +1,91 @@
-import { useEffect } from "react";
-import { count } from "../../util/format.ts";
-import { useKeptBytes, usePlan } from "../live/use-plan.ts";
+import { modelName } from "../../trace/provenance.ts";
+import { count, megabytes, plural } from "../../util/format.ts";
+import { clearKept } from "../live/model/menu-entries.ts";
+import { chooseStudy, navigate, useView } from "../navigation.ts";
+import { DeleteButton } from "../ui/DeleteButton.tsx";
+import { Failure } from "../ui/Loading.tsx";
 import { Menu } from "../ui/Menu.tsx";
-import { checkOffline, prepareOffline, removeOffline, useOffline } from "./offline.ts";
+import { removeCopy, removeStudy } from "./copy.ts";
+import { type Preparing, prepareOffline, usePreparing } from "./prepare.ts";
+import { type Readiness, useReadiness } from "./use-readiness.ts";
 
-/** `lacksModel` says that a model is chosen, and that this browser does not have its files. */
-function report(
-  { stage, done = 0, total = 0, ran, error }: ReturnType<typeof useOffline.getState>,
-  lacksModel: boolean,
-): string {
-  if (error) return `Not prepared: ${error}.${stage ? " The earlier copy is still there." : ""}`;
+function describeState({ stage, done, total, ran, error }: Preparing, facts: Readiness | undefined): string {
+  const { study, model } = useView.getState();
+  if (error) return `Not prepared: ${error}.${facts ? " The earlier copy is still there." : ""}`;
   if (stage === "model") return "Fetching the model, and running one token…";
-  if (stage === "files") return `Fetching the app and the study: ${count(done)} of ${count(total)} files…`;
-  if (!stage) return "";
+  if (stage) return `Storing the app and the study${done && total ? `: ${count(done)} of ${count(total)} files` : ""}…`;
+  if (!facts) return "";
+  const { lacksStudy, lacksModel, isOutdated, studies } = facts;
+  if (lacksStudy && studies.some(({ name }) => name === study))
+    return "The open study differs from the stored one of its name. Preparing again replaces that one.";
+  if (lacksStudy && lacksModel) return "The open study and the chosen model are not stored. Prepare again to add them.";
+  if (lacksStudy) return "The app is stored, but the open study is not. Prepare again to add it.";
   if (lacksModel) return "The app and the study are stored, but the chosen model is not. Prepare again to add it.";
-  if (stage === "outdated")
-    return "The offline copy still works, but is of an earlier release. Prepare again to renew it.";
-  const stored = ran ? "The model ran a token, and it is stored with" : "This browser has a copy of";
+  if (isOutdated) return "The offline copy still works, but is of an earlier release. Prepare again to renew it.";
+  const stored =
+    ran && ran.choice === model ? "The model ran a token, and it is stored with" : "This browser has a copy of";
   return `Ready. ${stored} the app and the study. A reload works without the server.`;
 }
 
-export function OfflineMenu() {
-  const state = useOffline();
-  const working = state.stage === "files" || state.stage === "model";
-  const { entry } = usePlan();
-  const kept = useKeptBytes(entry?.prefix);
-  const lacksModel = entry !== undefined && !(kept && (entry.kind === "published" || kept >= (entry.bytes ?? 0)));
-  useEffect(() => void checkOffline(), []);
+interface StoredItemProps {
+  title: string;
+  detail: string;
+  isOpen: boolean;
+  onOpen(): void;
+  onDelete(): void;
+}
+
+function StoredItem({ title, detail, isOpen, onOpen, onDelete }: StoredItemProps) {
   return (
-    <Menu label="Offline" face={state.stage === "ready" && !lacksModel ? "Offline ✓" : undefined} className="tool">
+    <li>
+      <button type="button" className={isOpen ? "on" : undefined} aria-current={isOpen || undefined} onClick={onOpen}>
+        <span dir="auto">{title}</span>
+        <small>{detail}</small>
+      </button>
+      <DeleteButton name={`${title}, ${detail}`} onDelete={onDelete} />
+    </li>
+  );
+}
+
+function StoredList({ studies, models }: Readiness) {
+  const { study, model } = useView();
+  return (
+    <ul className="choices" aria-label="Stored for offline use">
+      {studies.map(({ name, title, prompts }) => (
+        <StoredItem
+          key={name}
+          title={title}
+          detail={`Study “${name}” · ${plural(prompts, "prompt")}`}
+          isOpen={name === study}
+          onOpen={() => chooseStudy(name)}
+          onDelete={() => removeStudy(name)}
+        />
+      ))}
+      {models.map((entry) => (
+        <StoredItem
+          key={entry.choice ?? ""}
+          title={modelName(entry)}
+          detail={`Model${entry.bytes ? ` · ${megabytes(entry.bytes)}` : ""}`}
+          isOpen={entry.choice === model}
+          onOpen={() => navigate({ model: entry.choice })}
+          onDelete={() => entry.prefix && clearKept(entry.prefix)}
+        />
+      ))}
+    </ul>
+  );
+}
+
+export function OfflineMenu() {
+  const preparing = usePreparing();
+  const { hasCopy, facts, error } = useReadiness();
+  const working = preparing.stage !== undefined;
+  const isReady = facts && !working && !facts.lacksStudy && !facts.lacksModel && !facts.isOutdated;
+  return (
+    <Menu label="Offline" face={isReady ? "Offline ✓" : undefined} className="tool">
       {() => (
         <>
           <h2>Present without a network</h2>
-          <p>Stores the app, the chosen model and the study’s recordings in this browser.</p>
+          <p>Stores the app, the chosen model and the open study in this browser, beside those stored before.</p>
           <p className="fields">
             <button
               type="button"
@@ -42,15 +95,17 @@ export function OfflineMenu() {
             >
               Prepare for offline
             </button>
-            {state.stage && !working && (
-              <button type="button" onClick={removeOffline}>
+            {hasCopy && !working && (
+              <button type="button" title="Removes the app and every study. Models stay." onClick={removeCopy}>
                 Remove the copy
               </button>
             )}
           </p>
           <p aria-live="polite" aria-busy={working}>
-            <b>{report(state, lacksModel)}</b>
+            <b>{describeState(preparing, facts)}</b>
           </p>
+          <Failure inline title="The stored copy could not be read." error={error} />
+          {facts && <StoredList {...facts} />}
         </>
       )}
     </Menu>

@@ -23,8 +23,12 @@ export async function modelIndex(signal?: AbortSignal): Promise<ModelIndex> {
   const response = await fetch(new URL("index.json", MODELS_URL), { signal, cache: "no-store" }).catch(() => {
     throw unreachable();
   });
-  const isIndex = response.ok && response.headers.get("content-type")?.includes("json");
-  return isIndex ? response.json() : { cards: [], prepares: false };
+  return readModelIndex(response);
+}
+
+export async function readModelIndex(response: Response | undefined): Promise<ModelIndex> {
+  const isIndex = response?.ok && response.headers.get("content-type")?.includes("json");
+  return isIndex ? response?.json() : { cards: [], prepares: false };
 }
 
 /** The value of the URL's `model` for a published export. A prepared model goes by its folder, an offered one by its id. */

@@ -112,6 +112,12 @@ export async function keptBytes(prefix: string): Promise<number> {
   return sum(responses, (response) => Number(response?.headers.get("content-length")));
 }
 
+/** Whether the browser has all that it needs to run this model. */
+export async function isModelStored({ kind, prefix, bytes = 0 }: MenuEntry): Promise<boolean> {
+  const kept = prefix ? await keptBytes(prefix) : 0;
+  return kept > 0 && (kind === "published" || kept >= bytes);
+}
+
 export async function clearKept(prefix: string): Promise<void> {
   const { cache, requests } = await keptFiles(prefix);
   await Promise.all(requests.map((request) => cache?.delete(request)));
