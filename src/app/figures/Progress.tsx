@@ -1,5 +1,5 @@
 import { plural } from "../../util/format.ts";
-import { useProgress } from "./summaries.ts";
+import { useProgress } from "../studies/summaries.ts";
 
 /** Shows while features are being computed from the logits. */
 export function Progress() {

@@ -11,11 +11,11 @@ import type { Study } from "../../study/reader.ts";
 import { shortHash } from "../../util/hash.ts";
 import { useView } from "../navigation.ts";
 import { studyName, studyQuery } from "../queries.ts";
-import { useBallots } from "../rate/ballots.ts";
+import { useBallots } from "../studies/browser-ballots.ts";
 import { rankingsQuery } from "../studies/rankings.ts";
 import { useListings } from "../studies/study-catalogue.ts";
+import { summariesQuery } from "../studies/summaries.ts";
 import type { KeyedStudy } from "./figure-worker.ts";
-import { summariesQuery } from "./summaries.ts";
 
 /** As many as there are colours. */
 const MOST_SWEEPS = 5;

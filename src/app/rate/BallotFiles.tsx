@@ -5,10 +5,10 @@ import type { TraceSummary } from "../../metrics/summary.ts";
 import { type Ranking, rankingsCsv } from "../../study/rankings.ts";
 import { errorMessage } from "../../util/errors.ts";
 import { plural } from "../../util/format.ts";
+import { useBallots } from "../studies/browser-ballots.ts";
 import { download } from "../ui/download.ts";
 import { FileButton } from "../ui/FileButton.tsx";
 import { Notice } from "../ui/Notice.tsx";
-import { useBallots } from "./ballots.ts";
 
 interface BallotFilesProps {
   /** This browser's ballots, and those together with the study's. */

@@ -5,16 +5,16 @@ import type { TraceSummary } from "../../metrics/summary.ts";
 import type { Ranking } from "../../study/rankings.ts";
 import type { Study } from "../../study/reader.ts";
 import { count, plural } from "../../util/format.ts";
-import { summariesQuery } from "../figures/summaries.ts";
 import { linkTo } from "../navigation.ts";
 import { useKeys } from "../reading/use-token-keys.ts";
+import { useStorageFault } from "../studies/browser-ballots.ts";
 import { useRankings } from "../studies/rankings.ts";
+import { summariesQuery } from "../studies/summaries.ts";
 import { WithStudy } from "../studies/WithStudy.tsx";
 import { Failure, Loaded, Loading } from "../ui/Loading.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { Ballot } from "./Ballot.tsx";
 import { BallotFiles } from "./BallotFiles.tsx";
-import { useStorageFault } from "./ballots.ts";
 import { Raters } from "./Raters.tsx";
 import { useSession } from "./use-session.ts";
 

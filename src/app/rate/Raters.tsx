@@ -2,8 +2,8 @@ import { groups } from "d3";
 import { useState } from "react";
 import type { Ranking } from "../../study/rankings.ts";
 import { plural } from "../../util/format.ts";
+import { HUMAN_PANEL, newRater, renameRater, useBallots } from "../studies/browser-ballots.ts";
 import { Notice } from "../ui/Notice.tsx";
-import { HUMAN_PANEL, newRater, renameRater, useBallots } from "./ballots.ts";
 
 /** Who is rating, and the other raters whose ballots this browser holds. */
 export function Raters({ own, rankings }: { own: Ranking[]; rankings: Ranking[] }) {

@@ -6,8 +6,8 @@ import type { TraceSummary } from "../../metrics/summary.ts";
 import type { Ranking } from "../../study/rankings.ts";
 import type { Study } from "../../study/reader.ts";
 import { tracesQuery } from "../queries.ts";
+import { HUMAN_PANEL, useBallots } from "../studies/browser-ballots.ts";
 import { usePrefetchTraces } from "../studies/prefetch.ts";
-import { HUMAN_PANEL, useBallots } from "./ballots.ts";
 
 /** One person's way through the prompts. `own` is this browser's part of `rankings`. */
 export function useSession(study: Study, summaries: TraceSummary[], rankings: Ranking[], own: Ranking[]) {

@@ -8,8 +8,8 @@ import { plural } from "../../util/format.ts";
 import type { ImportProgress } from "../../util/progress.ts";
 import { chooseStudy, useView } from "../navigation.ts";
 import { fetchOpenStudy, queryClient } from "../queries.ts";
-import { useBallots } from "../rate/ballots.ts";
 import { runInWorker, SITE } from "../run-in-worker.ts";
+import { useBallots } from "./browser-ballots.ts";
 import { keepImported } from "./study-catalogue.ts";
 
 export type Answers = Pick<ImportRequest, "temperature" | "temperatures" | "values">;

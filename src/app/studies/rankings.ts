@@ -4,7 +4,7 @@ import type { TraceSummary } from "../../metrics/summary.ts";
 import { castOn, newRankings, studyRankings } from "../../study/rankings.ts";
 import type { Study } from "../../study/reader.ts";
 import { studyKey } from "../queries.ts";
-import { useBallots } from "../rate/ballots.ts";
+import { useBallots } from "./browser-ballots.ts";
 
 /** The ballots in a study's own file, checked against its texts. The summaries of any variant will do for that. */
 export const rankingsQuery = (study: Study, summaries: TraceSummary[] | undefined) =>
