@@ -1,9 +1,9 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { parseLines, run, serve } from "../test/support/cli.ts";
 import { scratch } from "../test/support/paths.ts";
-import { AGREEMENT, button, gapFromCpu, generate, savedRun, status, tinyModel } from "./live-support.ts";
+import { AGREEMENT, button, gapFromCpu, generate, savedRun, status, tinyModel, withoutIds } from "./live-support.ts";
 import { expectAccessible, inspector, sentence, test, tokens } from "./support.ts";
 
 let app: Awaited<ReturnType<typeof serve>>;
@@ -41,7 +41,7 @@ test("stepping, pausing and any pace give the run that full speed gives, in up t
 
   await page.getByLabel("Pace").selectOption("Full speed");
   await generate(page, "Hello");
-  expect((await savedRun(page)).traces).toEqual(stepped.traces);
+  expect(withoutIds((await savedRun(page)).traces)).toEqual(withoutIds(stepped.traces));
   await expectAccessible(page);
 });
 
@@ -168,7 +168,7 @@ test("Generate, Stop and the model menu in quick succession never mix two runs",
     [tiny.card.folder, other.card.folder],
   );
   await generate(page, "Last");
-  expect((await savedRun(page)).traces).toEqual(traces);
+  expect(withoutIds((await savedRun(page)).traces)).toEqual(withoutIds(traces));
 });
 
 test("a thousand draws fall outside about as often as the leak says", async ({ page }) => {
@@ -239,4 +239,70 @@ test("measuring the device reports a speed, and leaves the run alone", async ({ 
   await expect(page.getByText(/[\d.,]+ tokens\/s over \d+ tokens in three lanes: .*wasm/)).toBeVisible();
   await page.keyboard.press("Escape");
   expect((await savedRun(page)).traces).toEqual(before.traces);
+});
+
+test("Space plays and pauses after a click on any button, and a branch can be deleted", async ({ page }) => {
+  await page.getByLabel("Pace").selectOption("1");
+  await generate(page, "Hello", 50);
+  await tokens(page, 1.5).first().click();
+  await button(page, "Branch").click();
+  await button(page, "Draw again").click();
+  await expect(page.locator("[data-temperature]")).toHaveCount(4);
+  await page.keyboard.press("Space");
+  await expect(status(page)).toContainText("Paused");
+  await button(page, "Draw 1,000").click();
+  await page.keyboard.press("Space");
+  await expect(status(page)).toContainText("Writing");
+  await button(page, /^Next outside/).click({ force: true });
+  await page.keyboard.press("Space");
+  await expect(status(page)).toContainText("Paused");
+
+  await button(page, "Delete the branch from token 1").click();
+  await button(page, /^Really delete the branch/).click();
+  await expect(page.locator("[data-temperature]")).toHaveCount(3);
+  await button(page, "Settings").press("Tab");
+  await page.keyboard.press("Shift+Tab");
+  await page.keyboard.press("Space");
+  await expect(page.getByLabel("Seed")).toHaveValue("7");
+  await page.reload();
+  await button(page, "Settings").click();
+  await expect(page.getByLabel("Seed")).toHaveValue("7");
+  await expect(page.getByLabel("Length")).toHaveValue("50");
+});
+
+test("a run that the last release kept opens whole, and two tabs that change it keep both versions", async ({
+  page,
+}) => {
+  const record = JSON.parse(readFileSync(new URL("../test/fixtures/saved-run-v1.json", import.meta.url), "utf8"));
+  await button(page, "Runs").click();
+  await page.getByText("There is none yet").waitFor();
+  await page.evaluate(async (saved) => {
+    const request = indexedDB.open("thermoscope-runs");
+    await new Promise((resolve) => request.addEventListener("success", resolve));
+    const transaction = request.result.transaction("runs", "readwrite");
+    transaction.objectStore("runs").put({ ...saved, file: new Blob([saved.file]) }, saved.key);
+    await new Promise((resolve) => transaction.addEventListener("complete", resolve));
+  }, record);
+  await page.reload();
+  await button(page, /^Hello/).click();
+  expect((await savedRun(page, "Paused")).traces).toEqual(parseLines(record.file));
+
+  await generate(page, "Twice", 10, "Generate");
+  await savedRun(page);
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await button(other, /^Twice/).click();
+  const paths = [];
+  for (const [position, tab] of [page, other].entries()) {
+    await tab.bringToFront();
+    await tokens(tab, 1.5).nth(position).click();
+    await button(tab, "Branch").click();
+    await button(tab, "Draw again").click();
+    await expect(tab.locator("[data-temperature]")).toHaveCount(4);
+    paths.push((await savedRun(tab)).path);
+  }
+  await expect(other.getByRole("alert")).toContainText("Runs now has both versions");
+  await button(other, "Runs").click();
+  await expect(button(other, /^Twice.*seed 7/)).toHaveCount(2);
+  await run(["import", ...paths, "--out", scratch()]);
 });

@@ -7,7 +7,17 @@ import { serve } from "../test/support/cli.ts";
 import { damage } from "../test/support/damage.ts";
 import { mockHub } from "../test/support/mock-hub.ts";
 import { scratch } from "../test/support/paths.ts";
-import { AGREEMENT, button, gapFromCpu, generate, inWorker, savedRun, status, tinyModel } from "./live-support.ts";
+import {
+  AGREEMENT,
+  button,
+  gapFromCpu,
+  generate,
+  inWorker,
+  savedRun,
+  status,
+  tinyModel,
+  withoutIds,
+} from "./live-support.ts";
 import { expectAccessible, test } from "./support.ts";
 
 let app: Awaited<ReturnType<typeof serve>>;
@@ -128,7 +138,7 @@ test("a published export is fetched only when picked, and can be cancelled, kept
   hub.requested.length = 0;
   await page.reload();
   await generate(page, "Hello", 10);
-  expect((await savedRun(page)).traces).toEqual(traces);
+  expect(withoutIds((await savedRun(page)).traces)).toEqual(withoutIds(traces));
   expect(hub.requested).toEqual([]);
   await button(page, "Model").click();
   await button(page, /^Clear tiny-ONNX/).click();

@@ -3,7 +3,17 @@ import { prepareModel } from "../src/models/node/prepare.ts";
 import { serve } from "../test/support/cli.ts";
 import { scratch } from "../test/support/paths.ts";
 import { writeTinyLlama } from "../test/support/tiny-llama.ts";
-import { AGREEMENT, button, gapFromCpu, generate, inWorker, savedRun, status, tinyModel } from "./live-support.ts";
+import {
+  AGREEMENT,
+  button,
+  gapFromCpu,
+  generate,
+  inWorker,
+  savedRun,
+  status,
+  tinyModel,
+  withoutIds,
+} from "./live-support.ts";
 import { expectAccessible, test, tokens } from "./support.ts";
 
 let app: Awaited<ReturnType<typeof serve>>;
@@ -65,7 +75,7 @@ for (const [name, crash] of [
     expect(await tokens(page, 0.3).count()).toBeGreaterThanOrEqual(2);
     await page.getByLabel("Pace").selectOption("Full speed");
     await button(page, "Try again").click();
-    expect((await savedRun(page)).traces).toEqual(traces);
+    expect(withoutIds((await savedRun(page)).traces)).toEqual(withoutIds(traces));
   });
 }
 

@@ -35,6 +35,9 @@ export async function savedRun(page: Page, word = "Finished") {
   return { path: await download.path(), traces: parseLines(readFileSync(await download.path(), "utf8")) };
 }
 
+/** Every run has ids of its own, so two runs are compared without them. */
+export const withoutIds = (traces) => JSON.parse(JSON.stringify(traces).replaceAll(traces[0].prompt_id, ""));
+
 /** The largest gap between a run's recorded logits and the CPU's on the same tokens, in float arithmetic. */
 export async function gapFromCpu(traces, { path, card }): Promise<number> {
   const { model, tokenizer, dispose } = await loadEngine(path, card, "cpu", { graph: "expanded" });

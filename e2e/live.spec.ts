@@ -5,7 +5,7 @@ import { countTurn } from "../test/support/gpu-counts.ts";
 import { mockHub } from "../test/support/mock-hub.ts";
 import { CHECKPOINT, scratch } from "../test/support/paths.ts";
 import { LLAMA3_ROPE, writeTinyLlama } from "../test/support/tiny-llama.ts";
-import { AGREEMENT, gapFromCpu, generate, savedRun, status, tinyModel } from "./live-support.ts";
+import { AGREEMENT, gapFromCpu, generate, savedRun, status, tinyModel, withoutIds } from "./live-support.ts";
 import { expectAccessible, sentence, test, tokens } from "./support.ts";
 
 let app: Awaited<ReturnType<typeof serve>>;
@@ -57,7 +57,7 @@ test("wasm: the app prepares SmolLM2-135M, writes three traces, and stops at onc
   await expect(page.locator("[data-position]")).toHaveCount(stoppedAt);
 
   await generate(page, "What is the capital of France?", 10);
-  expect((await savedRun(page)).traces).toEqual(traces);
+  expect(withoutIds((await savedRun(page)).traces)).toEqual(withoutIds(traces));
 
   await page.getByRole("button", { name: "Score a text" }).click();
   await page.getByLabel("Response").fill("The capital of France is Paris.");

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { MOST_TRACES, runLength, streamName, tokenLimit } from "../src/app/live/state/run.ts";
-import { FULL_SPEED, isBusy } from "../src/app/live/state/state.ts";
+import { currentRunWarning, FULL_SPEED, isBusy } from "../src/app/live/state/state.ts";
 import { samplingByPosition } from "../src/trace/sampler.ts";
 import { fakeLive, fakeStep, LOAD_MS, TOKEN_MS } from "./support/fake-live.ts";
 
@@ -75,9 +75,48 @@ test("a tab that is hidden in mid-run keeps every token at once", async () => {
   await wait(0);
   const other = fakeLive(storage);
   await other.live.listRuns();
-  other.live.openSaved(other.state().savedRuns[0]);
+  other.live.openSaved(other.state().savedRuns[0].key);
   await other.wait();
   expect(runLength(other.state().run)).toBe(3);
+});
+
+test("seed, length and cut outlast a reload", () => {
+  const { live, storage, session } = fakeLive();
+  live.configure({ seed: 271740, maxNewTokens: 50 });
+  live.setTruncation({ min_p: 0.1 });
+  expect(fakeLive(storage, session).state()).toMatchObject({
+    seed: 271740,
+    maxNewTokens: 50,
+    truncation: { min_p: 0.1 },
+  });
+});
+
+test("a deleted branch leaves its own branches to its parent, and its draws are not repeated", async () => {
+  const { live, state, texts, wait } = await finished();
+  const [, hot] = state().run.traces;
+  live.branch(hot.id, 2, 1.5);
+  await wait();
+  const [first, firstText] = [state().run.traces[2], texts()[2]];
+  live.branch(first.id, 5, 1.5);
+  await wait();
+  live.deleteBranch(hot.id);
+  live.deleteBranch(first.id);
+  expect(state().run.traces.map(({ parent }) => parent)).toEqual([undefined, undefined, { id: hot.id, position: 2 }]);
+  live.branch(hot.id, 2, 1.5);
+  await wait();
+  expect(texts()).not.toContain(firstText);
+});
+
+test("the warning of a full run goes with that run", async () => {
+  const { live, state, wait } = await finished();
+  for (let i = 2; i <= MOST_TRACES; i++) {
+    live.branch(state().run.traces[0].id, 1, 1);
+    await wait();
+  }
+  expect(currentRunWarning(state())).toContain("up to 12 traces");
+  live.generate();
+  await wait();
+  expect(currentRunWarning(state())).toBeUndefined();
 });
 
 const pickTrace = ({ state }, n) => state().run?.traces.at(n % state().run.traces.length);
@@ -99,6 +138,11 @@ const ACTIONS = {
   },
   fail: ({ model }) => Object.assign(model, { failure: new Error("broken") }),
   retry: ({ state }) => state().fault?.retry?.(),
+  deleteBranch: (page, n) => pickTrace(page, n) && page.live.deleteBranch(pickTrace(page, n).id),
+  open({ live, state }, n) {
+    const { savedRuns } = state();
+    if (savedRuns.length) live.openSaved(savedRuns[n % savedRuns.length].key);
+  },
 };
 
 test("after any actions Live comes to rest, every token is the model's for its own trace, and the run is kept", async () => {
@@ -120,6 +164,7 @@ test("after any actions Live comes to rest, every token is the model's for its o
     expect(new Set(run.traces.map(({ id }) => id)).size).toBe(Math.min(run.traces.length, MOST_TRACES));
     for (const trace of run.traces) {
       const ids = trace.steps.map(({ id }) => id);
+      if (trace.parent) expect(run.traces.map(({ id }) => id)).toContain(trace.parent.id);
       expect(ids.length).toBeLessThanOrEqual(tokenLimit(trace));
       for (const [i, sampler] of samplingByPosition(trace).entries()) {
         const { id, head, picked } = trace.steps[i];
@@ -136,7 +181,7 @@ test("after any actions Live comes to rest, every token is the model's for its o
     }
     const [onScreen, kept] = [texts(), []];
     for (const saved of state().savedRuns) {
-      live.openSaved(saved);
+      live.openSaved(saved.key);
       await wait();
       kept.push(texts());
     }

@@ -38,13 +38,18 @@ export function fakeStorage() {
   const runs = new Map();
   return {
     runs,
-    list: async () => [...runs.values()],
-    put: async (saved) => void runs.set(saved.key, saved),
+    list: async () => [...runs.values()].map(({ saved }) => saved),
+    read: async (key) => runs.get(key),
+    async replace(saved, text, expected) {
+      const found = runs.get(saved.key)?.saved.savedAt;
+      if (found === expected) runs.set(saved.key, { saved, file: new Blob([text]) });
+      return found;
+    },
     delete: async (key) => void runs.delete(key),
   };
 }
 
-export function fakeLive(storage = fakeStorage()) {
+export function fakeLive(storage = fakeStorage(), session = new Map()) {
   const clock = fakeClock();
   const chosen = { choice: "letters", device: "wasm", temperatures: [0.3, 1.5], trace: undefined };
   const model = { loaded: false, failure: undefined };
@@ -66,13 +71,17 @@ export function fakeLive(storage = fakeStorage()) {
       return { provenance: { model: choice, device: "wasm" }, device: "wasm", threads: 1, next };
     },
     storage,
+    settingsStorage: () => ({
+      getItem: (key) => session.get(key) ?? null,
+      setItem: (key, value) => session.set(key, value),
+    }),
     clock,
     redrawMs: 120,
     chosen: () => ({ ...chosen }),
     followLane: (trace) => Object.assign(chosen, { trace }),
   });
-  live.configure({ draft: "Hello", seed: 7, maxNewTokens: 10 });
+  if (session.size === 0) live.configure({ draft: "Hello", seed: 7, maxNewTokens: 10 });
   const state = live.store.getState;
   const texts = () => state().run.traces.map((trace) => trace.steps.map(({ id }) => LETTERS[id]).join(""));
-  return { live, state, texts, wait: clock.advance, chosen, model, storage };
+  return { live, state, texts, wait: clock.advance, chosen, model, storage, session };
 }

@@ -2,7 +2,9 @@ import { navigate, useView } from "../navigation.ts";
 import { Notice } from "../ui/Notice.tsx";
 import { MODEL_MENU } from "./ModelMenu.tsx";
 import type { Fault, Way } from "./model/faults.ts";
+import { currentRunWarning } from "./state/state.ts";
 import { live, useLive } from "./use-live.ts";
+import type { Offer } from "./use-offers.ts";
 
 const WAYS: Record<Way, { label: string; take(fault: Fault): void }> = {
   retry: { label: "Try again", take: (fault) => fault.retry?.() },
@@ -22,8 +24,19 @@ const WAYS: Record<Way, { label: string; take(fault: Fault): void }> = {
   },
 };
 
+export function offerWay(way: Way, fault: Fault): Offer {
+  return { id: way, kind: "way", label: WAYS[way].label, take: () => WAYS[way].take(fault) };
+}
+
+interface FaultsProps {
+  /** The id of the offer that a clicker would take. */
+  marked?: string;
+  onTake(offer: Offer): void;
+}
+
 /** What went wrong, with the ways on. */
-export function Faults() {
+export function Faults({ marked, onTake }: FaultsProps) {
+  const runWarning = useLive(currentRunWarning);
   const fault = useLive((state) => state.fault);
   const warnings = useLive((state) => state.warnings);
   const dismiss = (onClick: () => void) => (
@@ -36,11 +49,21 @@ export function Faults() {
       {fault && (
         <Notice inline title={fault.title} detail={fault.detail}>
           {fault.ways.map((way) => (
-            <button key={way} type="button" onClick={() => WAYS[way].take(fault)}>
+            <button
+              key={way}
+              type="button"
+              aria-current={way === marked || undefined}
+              onClick={() => onTake(offerWay(way, fault))}
+            >
               {WAYS[way].label}
             </button>
           ))}
           {dismiss(live.dismissFault)}
+        </Notice>
+      )}
+      {runWarning && (
+        <Notice inline title={runWarning}>
+          {dismiss(live.dismissRunWarning)}
         </Notice>
       )}
       {warnings.map((warning) => (

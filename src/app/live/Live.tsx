@@ -5,17 +5,38 @@ import { replaceView, useView } from "../navigation.ts";
 import { fetchOpenStudy } from "../queries.ts";
 import { Caveats } from "../reading/Caveats.tsx";
 import { Reader } from "../reading/Reader.tsx";
-import { EmptyState } from "./EmptyState.tsx";
+import { useKeys } from "../reading/use-token-keys.ts";
+import { DeleteButton } from "../ui/DeleteButton.tsx";
 import { Faults } from "./Faults.tsx";
+import { Invitation } from "./Invitation.tsx";
 import { LaneHeat } from "./LaneHeat.tsx";
 import { LiveForm } from "./LiveForm.tsx";
 import { LiveStatus } from "./LiveStatus.tsx";
 import { LiveTools } from "./LiveTools.tsx";
 import { type Run, tokenLimit } from "./state/run.ts";
 import { live, useLive } from "./use-live.ts";
+import { type Offer, useOffers } from "./use-offers.ts";
 import { useStage } from "./use-stage.ts";
 
 const heading = (trace: Trace) => <LaneHeat trace={trace} />;
+const headingWithDelete = (trace: Trace) => (
+  <>
+    {heading(trace)}
+    {trace.parent && (
+      <span className="delete-branch">
+        <DeleteButton
+          name={`the branch from token ${trace.parent.position + 1}`}
+          onDelete={() => live.deleteBranch(trace.id)}
+        />
+      </span>
+    )}
+  </>
+);
+const take = (offer: Offer) => offer.take();
+
+function EmptyState() {
+  return <Invitation lists={useOffers(useLive((state) => state.draft))} onTake={take} />;
+}
 
 function RunReader({ run }: { run: Run }) {
   const { traces, followed, pace } = useStage(run);
@@ -34,7 +55,12 @@ function RunReader({ run }: { run: Run }) {
       traces={traces}
       vocabulary={run.vocabulary}
       fallback={{ trace: followed, position: traces[followed].steps.length - 1 }}
-      live={{ span, pace, heading, onBranch: branches ? live.branch : undefined }}
+      live={{
+        span,
+        pace,
+        heading: run.key ? headingWithDelete : heading,
+        onBranch: branches ? live.branch : undefined,
+      }}
     />
   );
 }
@@ -61,13 +87,14 @@ export default function Live() {
   const run = useLive((state) => state.run);
   const loading = useLive((state) => state.status === "loading");
   useLinkedPrompt();
+  useKeys({ PageDown: () => live.step(1), PageUp: () => live.step(-1) });
   return (
     <>
       <h1 className="unseen">Live</h1>
       <LiveForm />
       <LiveTools />
       <LiveStatus />
-      <Faults />
+      <Faults onTake={take} />
       {run && <Caveats traces={run.traces} />}
       {run ? <RunReader run={run} /> : !loading && <EmptyState />}
     </>

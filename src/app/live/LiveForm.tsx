@@ -35,15 +35,7 @@ export const LiveForm = memo(() => {
           onChange={(event) => live.configure({ response: event.target.value })}
         />
       )}
-      <button
-        type="button"
-        className="primary"
-        onClick={(event) => {
-          // After a click, Space should pause the run and not start another.
-          if (event.detail > 0) event.currentTarget.blur();
-          live.submit();
-        }}
-      >
+      <button type="button" className="primary" onClick={() => live.submit()}>
         {scoring ? "Score" : "Generate"}
       </button>
       <button type="button" disabled={!busy} onClick={() => live.stop()}>

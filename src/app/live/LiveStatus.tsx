@@ -1,10 +1,10 @@
 import { modelName } from "../../trace/provenance.ts";
+import { truncationName } from "../../trace/sampler.ts";
 import { quote } from "../../util/errors.ts";
 import { megabytes, plural } from "../../util/format.ts";
 import { saveFile } from "./RunsMenu.tsx";
 import { canGrow, LIVE_PREFIX, type Run } from "./state/run.ts";
-import { writeRunFile } from "./state/run-file.ts";
-import { isBusy } from "./state/state.ts";
+import { isBusy, nextCut } from "./state/state.ts";
 import { live, useLive } from "./use-live.ts";
 import { usePlan } from "./use-plan.ts";
 
@@ -14,7 +14,7 @@ const STAGES = {
   load: "Loading it into this browser",
 };
 
-const WAITS: Record<string, string | undefined> = { measuring: "Measuring…", opening: "Opening…" };
+export const WAITS: Record<string, string | undefined> = { measuring: "Measuring…", opening: "Opening…" };
 
 export function Loading() {
   const progress = useLive((state) => state.progress);
@@ -59,12 +59,15 @@ function Summary({ run }: { run: Run }) {
   const draft = useLive((state) => state.draft);
   const speed = useLive((state) => state.speed);
   const busy = useLive(isBusy);
+  const ownCut = useLive((state) => truncationName(nextCut(state, run)));
+  const setCut = useLive((state) => truncationName(state.truncation));
   const [{ provenance, origin }] = run.traces;
   const parts = [
     modelName(provenance),
     speed && provenance.device === "wasm" && plural(speed.threads, "thread"),
     origin === "sampled" && provenance.seed !== undefined && `seed ${provenance.seed}`,
     speed?.tokensPerSecond && `${speed.tokensPerSecond.toPrecision(3)} tokens/s`,
+    ownCut !== setCut && `keeps its own cut: ${ownCut || "none"}`,
     run.prompt.text && draft !== run.prompt.text && `for ${quote(run.prompt.text)}`,
   ];
   return (
@@ -72,7 +75,7 @@ function Summary({ run }: { run: Run }) {
       <b>{useStateWord(run)}</b>
       {parts.filter(Boolean).join(" · ")}
       {!busy && (
-        <button type="button" className="link" onClick={async () => saveFile(run.prompt.id, await writeRunFile(run))}>
+        <button type="button" className="link" onClick={() => saveFile(live.exportRun(run))}>
           Save as trace JSONL
         </button>
       )}

@@ -1,5 +1,6 @@
 import { modelName } from "../../trace/provenance.ts";
-import { quote } from "../../util/errors.ts";
+import { errorMessage, quote } from "../../util/errors.ts";
+import { plural } from "../../util/format.ts";
 import { DeleteButton } from "../ui/DeleteButton.tsx";
 import { download } from "../ui/download.ts";
 import { FileButton } from "../ui/FileButton.tsx";
@@ -10,24 +11,29 @@ import { live, useLive } from "./use-live.ts";
 
 const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-export const saveFile = (promptId: string, file: Blob) => download(`thermoscope-${promptId}.jsonl`, file);
+export const saveFile = (file: Promise<File>) =>
+  file.then(
+    (ready) => download(ready.name, ready),
+    (error) => live.warn(errorMessage(error)),
+  );
 
-export function RunButton({ saved, shown, onOpen }: { saved: SavedRun; shown?: number; onOpen(): void }) {
-  const { prompt, provenance, temperatures, supplied, savedAt } = saved;
+/** What tells a run from others of the same prompt. */
+export function RunSummary({ saved }: { saved: SavedRun }) {
+  const { provenance, temperatures, supplied, savedAt, tokens, cuts = [], opening } = saved;
+  const facts = [
+    supplied && "Supplied",
+    `T = ${temperatures.join(", ")}`,
+    ...cuts,
+    !supplied && provenance.seed !== undefined && `seed ${provenance.seed}`,
+    tokens && plural(tokens, "token"),
+    modelName({ model: provenance.model }),
+    when.format(savedAt),
+  ];
   return (
-    <button
-      type="button"
-      onClick={() => {
-        onOpen();
-        live.openSaved(saved, shown);
-      }}
-    >
-      <span dir="auto">{prompt.text ?? prompt.id}</span>
-      <small>
-        {supplied && "Supplied · "}T = {temperatures.join(", ")} · {modelName({ model: provenance.model })} ·{" "}
-        {when.format(savedAt)}
-      </small>
-    </button>
+    <>
+      {opening && <q dir="auto">{opening}</q>}
+      <small className="facts">{facts.filter(Boolean).join(" · ")}</small>
+    </>
   );
 }
 
@@ -35,8 +41,17 @@ function Row({ saved, close }: { saved: SavedRun; close(): void }) {
   const name = quote(saved.prompt.text ?? saved.prompt.id);
   return (
     <li>
-      <RunButton saved={saved} onOpen={close} />
-      <IconButton icon="save" label={`Download ${name}`} onClick={() => saveFile(saved.prompt.id, saved.file)} />
+      <button
+        type="button"
+        onClick={() => {
+          close();
+          live.openSaved(saved.key);
+        }}
+      >
+        <span dir="auto">{saved.prompt.text ?? saved.prompt.id}</span>
+        <RunSummary saved={saved} />
+      </button>
+      <IconButton icon="save" label={`Download ${name}`} onClick={() => saveFile(live.exportSaved(saved.key))} />
       <DeleteButton name={name} onDelete={() => live.deleteRun(saved.key)} />
     </li>
   );

@@ -1,22 +1,17 @@
-import type { MouseEvent } from "react";
 import { IconButton } from "../ui/Icon.tsx";
-import { canGrow, runLength } from "./state/run.ts";
-import { FULL_SPEED, isBusy, PACES } from "./state/state.ts";
+import { FULL_SPEED, isAtEnd, isAtStart, isBusy, PACES } from "./state/state.ts";
 import { live, useLive } from "./use-live.ts";
-import { useTransportKeys } from "./use-stage.ts";
+import { useSpaceKey } from "./use-space-key.ts";
 
 export function Transport() {
   const busy = useLive(isBusy);
   const pace = useLive((state) => state.pace);
   const hasRun = useLive(({ run }) => run !== undefined);
-  const atStart = useLive(({ run, shown }) => !run || (shown ?? runLength(run)) === 1);
-  const atEnd = useLive(({ run, shown }) => run !== undefined && shown === undefined && !run.traces.some(canGrow));
-  useTransportKeys();
-  // After a click, Space should play or pause, and not press the same button again.
-  const letGo = ({ detail, target }: MouseEvent) => detail > 0 && (target as Element).closest("button")?.blur();
+  const atStart = useLive(isAtStart);
+  const atEnd = useLive(isAtEnd);
+  useSpaceKey();
   return (
-    // biome-ignore lint/a11y: the buttons inside take the keys
-    <div className="transport" onClick={letGo}>
+    <div className="transport">
       <IconButton icon="replay" label="Replay" off={!hasRun} onClick={() => live.replay()} />
       <IconButton icon="back" label="Step back" keys="Page Up" off={atStart} onClick={() => live.step(-1)} />
       <IconButton

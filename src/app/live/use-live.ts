@@ -1,17 +1,17 @@
 // The page's one controller, given the browser's model, storage and clock.
-import { createStore, del, set, values } from "idb-keyval";
 import { useStore } from "zustand";
 import { followLane, pageView, useView } from "../navigation.ts";
 import { parseLanes } from "../url.ts";
 import { openModel } from "./model/open-model.ts";
+import { runStorage } from "./run-storage.ts";
 import { createController } from "./state/controller.ts";
 import type { LiveState } from "./state/state.ts";
 
-const runs = createStore("thermoscope-runs", "runs");
-
 export const live = createController({
   openModel,
-  storage: { list: () => values(runs), put: (saved) => set(saved.key, saved, runs), delete: (key) => del(key, runs) },
+  storage: runStorage,
+  // Each tab has its own, and a fixed seed does not outlast the visit.
+  settingsStorage: () => sessionStorage,
   clock: { now: () => performance.now(), sleep: (ms) => new Promise((resolve) => setTimeout(resolve, ms)) },
   // Wasm takes up to four cores, so with no more, drawing slows the model.
   redrawMs: navigator.hardwareConcurrency > 4 ? 60 : 300,

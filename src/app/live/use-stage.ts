@@ -1,10 +1,9 @@
 import { greatestIndex } from "d3";
 import { useMemo } from "react";
 import { useView } from "../navigation.ts";
-import { useKeys } from "../reading/use-token-keys.ts";
 import { type Run, rewindTraces } from "./state/run.ts";
 import { currentPace } from "./state/state.ts";
-import { live, useLive } from "./use-live.ts";
+import { useLive } from "./use-live.ts";
 
 /** A run as it is on screen: its traces so far, the one that is followed, and while tokens arrive, their pace. */
 export function useStage(run: Run) {
@@ -16,10 +15,4 @@ export function useStage(run: Run) {
   // Until one is chosen, the trace that began hottest: turning a lane's temperature must not move the inspector.
   const followed = index < 0 ? (greatestIndex(traces, (trace) => trace.temperature) ?? 0) : index;
   return { traces, followed, pace };
-}
-
-/** A clicker sends Page Down and Page Up. */
-export function useTransportKeys(): void {
-  useKeys({ PageDown: () => live.step(1), PageUp: () => live.step(-1) });
-  useKeys({ " ": live.playOrPause }, { repeat: false });
 }

@@ -1,6 +1,7 @@
 import { memo, useMemo } from "react";
 import { metricAt } from "../../metrics/metrics.ts";
 import { type Lens, metricRows, runningLeak } from "../../metrics/reading.ts";
+import { truncates } from "../../trace/sampler.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { plainPercent } from "../../util/format.ts";
 import { useHeat } from "../live/LaneHeat.tsx";
@@ -16,10 +17,13 @@ export const BigLane = memo(({ trace, lens, followed }: { trace: Trace; lens: Le
   const { leakage, outsideP, stray, outside } = useMemo(() => runningLeak(trace, lens), [trace, lens]);
   const withinHead = useMemo(() => runningLeak(trace, { ...lens, scope: "head" }).leakage, [trace, lens]);
   const { name } = useHeat(trace);
+  // As under the lanes, the paper's measure is given only where nothing is cut.
+  const isCut = trace.steps.some(({ sampler }) => sampler && truncates(sampler));
+  const head = `leaks in the top ${trace.steps[trace.steps.length - 1].head.length}`;
   const follow = () => followLane(trace.id);
   return (
     <section
-      className="big-lane"
+      className={lens.scope === "head" ? "big-lane head-only" : "big-lane"}
       data-temperature={trace.temperature}
       aria-current={followed || undefined}
       aria-label={`Trace ${trace.id}`}
@@ -39,9 +43,8 @@ export const BigLane = memo(({ trace, lens, followed }: { trace: Trace; lens: Le
               .filter(Boolean)
               .join(" · ")}
           </span>{" "}
-          <span>
-            {lens.scope === "full" && `${plainPercent(withinHead)} `}leaks in the top{" "}
-            {trace.steps[trace.steps.length - 1].head.length}
+          <span className="measure">
+            {lens.scope === "head" ? head : isCut ? "with a cut" : `${plainPercent(withinHead)} ${head}`}
           </span>
         </small>
       </header>

@@ -4,7 +4,7 @@ import { rainReport } from "../../charts/Rain.tsx";
 import { glideFor } from "../../charts/use-glide.ts";
 import { type Lens, readPosition } from "../../metrics/reading.ts";
 import { listCandidates } from "../../trace/candidates.ts";
-import { samplingByPosition } from "../../trace/sampler.ts";
+import { samplingByPosition, truncationName } from "../../trace/sampler.ts";
 import type { Vocabulary } from "../../trace/text.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { plainPercent } from "../../util/format.ts";
@@ -29,15 +29,20 @@ export function BigLeak({ trace, vocabulary, lens, pace }: BigLeakProps) {
   const [hovered, onHover] = useState<number>();
   const { rain } = useRain(step);
   const head = `within the top ${step.head.length}`;
+  // The paper cuts nothing. Its measure finds a plausible set of its own, which a cut on the whole of p does not match.
+  const cut = truncationName(reading.sampling);
   return (
     <section className="big-leak" aria-label="The leak at the newest token">
       <div className="numbers" aria-live={pace ? "off" : "polite"} aria-atomic>
-        <p>At this token, at T = {reading.temperature}</p>
+        <p>
+          At this token, at T = {reading.temperature}
+          {cut && <span className="cut"> with {cut}</span>}
+        </p>
         <p>
           <b className="leak">{plainPercent(reading.leakage)}</b> leaks{" "}
           {lens.scope === "full" ? "over the whole vocabulary" : head}
         </p>
-        {lens.scope === "full" && (
+        {lens.scope === "full" && !cut && (
           <p>
             <b className="leak">{plainPercent(withinHead.leakage)}</b> {head}, as the paper counts
           </p>

@@ -1,15 +1,15 @@
 import "../live/live.css";
 import "./present.css";
-import { useEffect, useState } from "react";
+import { type CSSProperties, useEffect } from "react";
 import { modelName } from "../../trace/provenance.ts";
 import { lastSampler, truncationName } from "../../trace/sampler.ts";
-import { EmptyState } from "../live/EmptyState.tsx";
 import { Faults } from "../live/Faults.tsx";
+import { Invitation } from "../live/Invitation.tsx";
 import { useHeat } from "../live/LaneHeat.tsx";
-import { Loading, useStateWord } from "../live/LiveStatus.tsx";
+import { Loading, useStateWord, WAITS } from "../live/LiveStatus.tsx";
 import { fillScreen } from "../live/LiveTools.tsx";
 import type { Run } from "../live/state/run.ts";
-import { FULL_SPEED, PACES } from "../live/state/state.ts";
+import { FULL_SPEED, isBusy, nextCut, PACES } from "../live/state/state.ts";
 import { Transport } from "../live/Transport.tsx";
 import { live, useLive } from "../live/use-live.ts";
 import { useStage } from "../live/use-stage.ts";
@@ -19,12 +19,14 @@ import { useKeys } from "../reading/use-token-keys.ts";
 import { Definitions } from "../ui/Definitions.tsx";
 import { IconButton } from "../ui/Icon.tsx";
 import { Menu } from "../ui/Menu.tsx";
+import { Clicker } from "./Clicker.tsx";
 import { Stage } from "./Stage.tsx";
+import { useTalk } from "./use-talk.ts";
 
 const KEYS_ID = "presenter-keys";
 const KEYS = [
-  ["PgDn →", "One token on"],
-  ["PgUp ←", "One token back"],
+  ["PgDn →", "One token on, and after the last, the next prompt"],
+  ["PgUp ←", "One token back, and before the first, the prompts"],
   ["Space . B", "Play or pause; a clicker’s blank-screen button sends one of these"],
   ["↑ ↓", "Follow another lane"],
   ["+ −", "Heat or cool that lane"],
@@ -38,6 +40,8 @@ const KEYS = [
 ];
 /** A room can follow this. */
 const TALKING_PACE = 4;
+/** A longer prompt is set smaller, so that it takes about the same room. */
+const FULL_SIZE_CHARACTERS = 130;
 
 function changePace(by: number): void {
   const { pace } = live.store.getState();
@@ -48,7 +52,7 @@ function Label({ run }: { run: Run }) {
   const word = useStateWord(run);
   const { traces, followed } = useStage(run);
   const cuts = truncationName(lastSampler(traces[followed]));
-  const wanted = useLive((state) => truncationName(state.truncation));
+  const wanted = useLive((state) => truncationName(nextCut(state, run)));
   const next = useHeat(traces[followed]).turnable && wanted !== cuts && `next: ${wanted || "no cut"}`;
   const isLive = ["Writing", "Paused", "Stopped", "Finished"].includes(word);
   return (
@@ -62,16 +66,14 @@ function Label({ run }: { run: Run }) {
 /** Only the lanes and the leak, large. It is Live's run, model and settings. */
 export default function Present() {
   const run = useLive((state) => state.run);
-  const loading = useLive((state) => state.status === "loading");
-  const [choosing, setChoosing] = useState(false);
+  const status = useLive((state) => state.status);
+  const busy = useLive(isBusy);
+  const { staged, lists, marked, take, toggleChoosing, back, forward } = useTalk();
   const leave = () => navigate({ route: "live" });
-  function choose(): void {
-    live.pause();
-    setChoosing(!choosing);
-  }
 
   useEffect(() => {
     const { pace } = live.store.getState();
+    live.rewindIfFinished();
     if (pace === FULL_SPEED) live.configure({ pace: TALKING_PACE });
     return () => {
       live.configure({ pace });
@@ -82,38 +84,35 @@ export default function Present() {
     "?": () => document.getElementById(KEYS_ID)?.togglePopover(),
     "<": () => changePace(-1),
     ">": () => changePace(1),
-    p: choose,
+    p: toggleChoosing,
     f: () => (document.fullscreenElement ? document.exitFullscreen() : fillScreen()),
     q: leave,
   });
 
-  const staged = !choosing && run;
-  // With only a clicker in hand, the first prompt on offer is the way to begin.
-  function begin(): void {
-    // A recording that has just been chosen may still be on its way.
-    if (live.store.getState().status !== "opening")
-      document.querySelector<HTMLElement>(".invitation .choices button")?.click();
-  }
-  useKeys(staged ? {} : { PageDown: begin, ArrowRight: begin }, { repeat: false });
+  const title = staged ? (staged.prompt.text ?? staged.prompt.id) : "What does temperature do?";
+  const titleScale = Math.min(1, Math.sqrt(FULL_SIZE_CHARACTERS / title.length));
   return (
     <div className="present">
       <header>
-        <h1 dir="auto">{staged ? (run.prompt.text ?? run.prompt.id) : "What does temperature do?"}</h1>
-        {staged && <Label run={run} />}
+        <h1 dir="auto" style={{ "--scale": titleScale } as CSSProperties}>
+          {title}
+        </h1>
+        {staged && <Label run={staged} />}
       </header>
-      {loading && (
+      {(status === "loading" || (busy && !staged)) && (
         <p className="live-status" role="status">
-          <Loading />
+          {status === "loading" ? <Loading /> : (WAITS[status] ?? "Reading the prompt…")}
         </p>
       )}
-      <Faults />
-      {staged && <Caveats traces={run.traces} />}
-      {staged ? <Stage run={run} /> : !loading && <EmptyState onChoose={() => setChoosing(false)} />}
+      <Faults marked={marked} onTake={take} />
+      {staged && <Caveats traces={staged.traces} />}
+      {staged ? <Stage run={staged} /> : !busy && <Invitation lists={lists} marked={marked} onTake={take} />}
       <footer>
         {staged && <Transport />}
+        <Clicker back={back} forward={forward} />
         {run && (
-          <button type="button" onClick={choose}>
-            {choosing ? "Back to the run" : "Prompts"}
+          <button type="button" onClick={toggleChoosing}>
+            {staged ? "Prompts" : "Back to the run"}
           </button>
         )}
         <Menu label="Keys" id={KEYS_ID}>

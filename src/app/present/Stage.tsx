@@ -1,19 +1,23 @@
-import { useMemo } from "react";
+import { type CSSProperties, useMemo } from "react";
 import { hasTail } from "../../metrics/kernel.ts";
 import type { Lens } from "../../metrics/reading.ts";
 import { truncates } from "../../trace/sampler.ts";
 import { useHeat } from "../live/LaneHeat.tsx";
 import type { Run } from "../live/state/run.ts";
+import { nextCut } from "../live/state/state.ts";
 import { live } from "../live/use-live.ts";
 import { useStage } from "../live/use-stage.ts";
 import { followLane, useView } from "../navigation.ts";
 import { useKeys } from "../reading/use-token-keys.ts";
-import { onSlider } from "../url.ts";
+import { MOST_LANES, onSlider } from "../url.ts";
 import { BigLane } from "./BigLane.tsx";
 import { BigLeak } from "./BigLeak.tsx";
 
-function togglePlug(): void {
-  live.setTruncation(truncates(live.store.getState().truncation) ? {} : { top_p: 0.9, order: "before" });
+/** More lanes than this go into another row. */
+const MOST_COLUMNS = 6;
+
+function togglePlug(run: Run): void {
+  live.setTruncation(truncates(nextCut(live.store.getState(), run)) ? {} : { top_p: 0.9, order: "before" });
 }
 
 export function Stage({ run }: { run: Run }) {
@@ -30,8 +34,6 @@ export function Stage({ run }: { run: Run }) {
     if (turnable && onSlider(turned)) live.setHeat(trace.id, turned);
   };
   useKeys({
-    ArrowRight: () => live.step(1),
-    ArrowLeft: () => live.step(-1),
     ArrowUp: follow(-1),
     ArrowDown: follow(1),
     "+": turn(0.1),
@@ -39,13 +41,23 @@ export function Stage({ run }: { run: Run }) {
     "-": turn(-0.1),
   });
   useKeys(
-    { ".": live.playOrPause, b: live.playOrPause, r: () => live.replay(), t: turnable ? togglePlug : undefined },
+    {
+      ".": live.playOrPause,
+      b: live.playOrPause,
+      r: () => live.replay(),
+      t: turnable ? () => togglePlug(run) : undefined,
+    },
     { repeat: false },
   );
 
+  const rows = Math.ceil(traces.length / MOST_COLUMNS);
+  const columns = Math.ceil(traces.length / rows);
   return (
     <>
-      <div className="big-lanes">
+      <div
+        className={traces.length > MOST_LANES ? "big-lanes many" : "big-lanes"}
+        style={{ "--columns": columns } as CSSProperties}
+      >
         {traces.map((lane) => (
           <BigLane key={lane.id} trace={lane} lens={lens} followed={lane === trace} />
         ))}

@@ -1,3 +1,4 @@
+import type { StateStorage } from "zustand/middleware";
 import type { Model, ModelRequest } from "../model/model.ts";
 import type { RunStorage } from "./saved-run.ts";
 
@@ -5,6 +6,8 @@ import type { RunStorage } from "./saved-run.ts";
 export interface Environment {
   openModel(request: ModelRequest): Promise<Model>;
   storage: RunStorage;
+  /** Holds the settings over a reload. */
+  settingsStorage(): StateStorage;
   clock: { now(): number; sleep(ms: number): Promise<void> };
   /** How often a run at full speed is drawn. */
   redrawMs: number;

@@ -6,8 +6,7 @@ import type { Environment } from "./environment.ts";
 import type { Keeper } from "./keeper.ts";
 import { canGrow, newKey, type Run, runLength } from "./run.ts";
 import { readRunFile } from "./run-file.ts";
-import type { SavedRun } from "./saved-run.ts";
-import { FULL_SPEED, isBusy, type LiveStore, replayPace } from "./state.ts";
+import { FULL_SPEED, isAtEnd, isBusy, type LiveStore, replayPace } from "./state.ts";
 import type { Tasks } from "./tasks.ts";
 import type { Writer } from "./writer.ts";
 
@@ -75,10 +74,10 @@ export function createPlayer(store: LiveStore, tasks: Tasks, writer: Writer, kee
       if (signal.aborted) return false;
       setState({ status: "paused", run, heat: {}, speed: undefined, draft: run.prompt.text ?? "" });
       // A run that goes on keeps its own cut.
-      const growing = run.key ? run.traces.find(canGrow) : undefined;
-      if (growing) {
+      const growing = run.traces.find(canGrow);
+      if (run.key && growing) {
         const { temperature, ...truncation } = lastSampler(growing);
-        setState({ truncation });
+        setState({ runCut: { key: run.key, truncation } });
       }
       show(run, shown ?? FULL_SPEED);
       followLane(undefined);
@@ -97,7 +96,7 @@ export function createPlayer(store: LiveStore, tasks: Tasks, writer: Writer, kee
     followLane(undefined);
   }
 
-  const openSaved = ({ file, key }: SavedRun, shown?: number) => openRun(() => readRunFile(file, key, breathe), shown);
+  const openSaved = (key: string, shown?: number) => openRun(() => keeper.open(key), shown);
 
   const openFile = (file: File) =>
     openRun(async () => {
@@ -108,5 +107,11 @@ export function createPlayer(store: LiveStore, tasks: Tasks, writer: Writer, kee
       return run;
     });
 
-  return { pause, replay, playOrPause, step, openRun, openSaved, openFile, closeRun };
+  /** Winds a run that has nothing left to show back to its first token. */
+  function rewindIfFinished(): void {
+    const state = getState();
+    if (state.run && isAtEnd(state) && !isBusy(state)) show(state.run, 1);
+  }
+
+  return { rewindIfFinished, pause, replay, playOrPause, step, openRun, openSaved, openFile, closeRun };
 }

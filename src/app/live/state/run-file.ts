@@ -11,18 +11,21 @@ import { MOST_TRACES, type Run } from "./run.ts";
 /** Far above twelve traces of 300 tokens. */
 const MOST_FILE_BYTES = 100e6;
 
-const lines = new WeakMap<Trace, Blob>();
+const lines = new WeakMap<Trace, string>();
 
 /** `breathe` lets the page draw between two traces. */
-export async function writeRunFile({ prompt, traces, vocabulary }: Run, breathe?: () => Promise<void>): Promise<Blob> {
+export async function writeRunFile(
+  { prompt, traces, vocabulary }: Run,
+  breathe?: () => Promise<void>,
+): Promise<string> {
   const parts = [];
   for (const trace of traces) {
     if (!lines.has(trace)) await breathe?.();
-    const line = lines.get(trace) ?? new Blob([traceLine(prompt, trace, vocabulary)]);
+    const line = lines.get(trace) ?? traceLine(prompt, trace, vocabulary);
     lines.set(trace, line);
     parts.push(line);
   }
-  return new Blob(parts, { type: "application/x-ndjson" });
+  return parts.join("");
 }
 
 /** Reads the trace JSONL of one prompt. */

@@ -20,11 +20,13 @@ export const DEFAULT_LENGTH = 150;
 
 /** One prompt's traces in Live. It is replaced, never changed, but for its vocabulary, which only grows. */
 export interface Run {
-  /** Under which the browser keeps it. A study's recording has none. */
+  /** Tells it from every other run that this tab has held. A study's recording has none, and is not kept. */
   key?: string;
   prompt: Prompt;
   traces: Trace[];
   vocabulary: Vocabulary;
+  /** The ids of deleted branches. An id picks a random stream, so a new branch must not take one of them. */
+  deleted?: string[];
 }
 
 /** What the prompt ids of Live's own runs start with. */
@@ -32,17 +34,19 @@ export const LIVE_PREFIX = "live-";
 
 export const newKey = () => `${Date.now()}-${Math.random().toString(36).slice(2)}`;
 
-function unusedId(wanted: string, traces: Trace[]): string {
-  return unusedName(wanted, (id) => traces.some((trace) => trace.id === id));
+export const shortId = () => shortHash(newKey(), 8);
+
+function unusedId(wanted: string, { traces, deleted = [] }: Pick<Run, "traces" | "deleted">): string {
+  return unusedName(wanted, (id) => deleted.includes(id) || traces.some((trace) => trace.id === id));
 }
 
-/** A run with empty lanes. Its ids depend on all that it is made from, so that files of two runs import together. */
+/** A run with empty lanes. Its ids are its own, so that the files of any two runs import together. */
 export function newRun(text: string, samplers: Sampler[], provenance: Provenance, response?: string): Run {
-  const promptId = LIVE_PREFIX + shortHash(JSON.stringify([text, samplers, provenance, response]), 8);
+  const promptId = LIVE_PREFIX + shortId();
   const origin = response === undefined ? "sampled" : "supplied";
   const traces: Trace[] = [];
   for (const { temperature } of samplers) {
-    const id = unusedId(defaultTraceId(promptId, temperature), traces);
+    const id = unusedId(defaultTraceId(promptId, temperature), { traces });
     traces.push({ id, promptId, temperature, k: headSizeFor(temperature), origin, text: "", provenance, steps: [] });
   }
   return { key: newKey(), prompt: { id: promptId, text }, traces, vocabulary: new Map() };
@@ -79,7 +83,7 @@ export function addBranch(run: Run, parent: Trace, position: number): { run: Run
   const before = parent.steps.slice(0, position);
   const branch: Trace = {
     ...parent,
-    id: unusedId(`${parent.id}~${position}`, run.traces),
+    id: unusedId(`${parent.id}~${position}`, run),
     origin: "sampled",
     parent: { id: parent.id, position },
     end: undefined,
@@ -91,6 +95,30 @@ export function addBranch(run: Run, parent: Trace, position: number): { run: Run
   };
   const traces = run.traces.flatMap((trace) => (trace.id === parent.id ? [trace, branch] : [trace]));
   return { run: { ...run, traces }, branch };
+}
+
+/** The run without one of its branches. What branched from that now branches from its parent. */
+export function removeBranch(run: Run, id: string): Run {
+  const from = run.traces.find((trace) => trace.id === id)?.parent;
+  if (!from) return run;
+  const adopt = (trace: Trace): Trace =>
+    trace.parent?.id === id
+      ? { ...trace, parent: { id: from.id, position: Math.min(from.position, trace.parent.position) } }
+      : trace;
+  const traces = run.traces.filter((trace) => trace.id !== id).map(adopt);
+  return { ...run, traces, deleted: [...(run.deleted ?? []), id] };
+}
+
+/** The same run under another prompt id, which its traces' ids begin with. */
+export function renameRun(run: Run, promptId: string): Run {
+  const rename = (id: string) => id.replace(run.prompt.id, () => promptId);
+  const traces = run.traces.map(({ id, parent, ...trace }) => ({
+    ...trace,
+    id: rename(id),
+    promptId,
+    parent: parent && { ...parent, id: rename(parent.id) },
+  }));
+  return { ...run, prompt: { ...run.prompt, id: promptId }, traces };
 }
 
 export const runLength = (run: Run) => Math.max(...run.traces.map(({ steps }) => steps.length));

@@ -2,7 +2,7 @@ import type { StoreApi } from "zustand/vanilla";
 import type { Truncation } from "../../../trace/trace.ts";
 import type { ByteProgress } from "../../../util/progress.ts";
 import type { Fault } from "../model/faults.ts";
-import { DEFAULT_LENGTH, type Run } from "./run.ts";
+import { canGrow, DEFAULT_LENGTH, type Run, runLength } from "./run.ts";
 import type { SavedRun } from "./saved-run.ts";
 
 export const FULL_SPEED = Number.POSITIVE_INFINITY;
@@ -29,8 +29,12 @@ export interface LiveState extends Settings {
   fault?: Fault;
   /** What went wrong without stopping the run. */
   warnings: string[];
+  /** A warning about one run, which shows only while that run does. */
+  runWarning?: { key?: string; text: string };
 
   run?: Run;
+  /** The cut that an opened run had come to. It goes on with that until the visitor sets another. */
+  runCut?: { key: string; truncation: Truncation };
   /** While a run is wound back: how many of its tokens show. */
   shown?: number;
   /** How many more tokens to write. Each press of Step adds one, so that none is lost while the model thinks. */
@@ -66,6 +70,18 @@ export const addWarning = (warning: string) => (state: LiveState) => ({
 });
 
 export const isBusy = ({ status }: LiveState) => status !== "idle" && status !== "paused";
+
+export const isAtStart = ({ run, shown }: LiveState) => !run || (shown ?? runLength(run)) === 1;
+
+export const isAtEnd = ({ run, shown }: LiveState) =>
+  run !== undefined && shown === undefined && !run.traces.some(canGrow);
+
+/** The cut that a run's next token is drawn with. */
+export const nextCut = ({ runCut, truncation }: LiveState, run: Run) =>
+  runCut && runCut.key === run.key ? runCut.truncation : truncation;
+
+export const currentRunWarning = ({ run, runWarning }: LiveState) =>
+  run && runWarning?.key === run.key ? runWarning?.text : undefined;
 
 export const replayPace = ({ pace }: LiveState) => Math.min(FASTEST_REPLAY, pace);
 

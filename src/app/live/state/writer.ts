@@ -6,8 +6,19 @@ import type { Provenance, Sampler, Trace } from "../../../trace/trace.ts";
 import { errorMessage } from "../../../util/errors.ts";
 import type { Model } from "../model/model.ts";
 import type { Environment } from "./environment.ts";
-import { addBranch, appendStep, canGrow, MOST_TRACES, newRun, type Run, streamName, tokenLimit } from "./run.ts";
-import { addWarning, FULL_SPEED, type LiveStore } from "./state.ts";
+import {
+  addBranch,
+  appendStep,
+  canGrow,
+  MOST_TRACES,
+  newRun,
+  type Run,
+  removeBranch,
+  runLength,
+  streamName,
+  tokenLimit,
+} from "./run.ts";
+import { FULL_SPEED, type LiveStore, nextCut } from "./state.ts";
 import type { Tasks } from "./tasks.ts";
 
 interface Start {
@@ -35,9 +46,9 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
   const setHeat = (trace: string, temperature: number) =>
     setState(({ heat }) => ({ heat: { ...heat, [trace]: temperature } }));
 
-  function currentSampler(trace: Trace): Sampler {
-    const { heat, truncation } = getState();
-    return { ...truncation, temperature: heat[trace.id] ?? lastSampler(trace).temperature };
+  function currentSampler(run: Run, trace: Trace): Sampler {
+    const state = getState();
+    return { ...nextCut(state, run), temperature: state.heat[trace.id] ?? lastSampler(trace).temperature };
   }
 
   /** Nothing of `run` shows until its first turn is written, so a run that cannot start leaves the last one on screen. */
@@ -49,7 +60,7 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
       const start = clock.now();
       const requests = lanes.map((trace) => ({
         tokens: trace.steps.map(({ id }) => id),
-        sampler: currentSampler(trace),
+        sampler: currentSampler(run, trace),
         seed: trace.provenance.seed ?? 0,
         stream: streamName(trace),
         pick: turn === 0 && trace.id === fresh?.id ? fresh.pick : undefined,
@@ -140,7 +151,8 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
   /** Goes on beside a trace from `position`, at `temperature`, with the token `pick` or else a new draw. */
   function branch(parentId: string, position: number, temperature: number, pick?: number): void {
     if (getState().run?.traces.length === MOST_TRACES) {
-      setState(addWarning(`A run holds up to ${MOST_TRACES} traces. Start another to branch further.`));
+      const text = `A run holds up to ${MOST_TRACES} traces. Delete a branch, or start another run.`;
+      setState({ runWarning: { key: getState().run?.key, text } });
       return;
     }
     const allWere = getState().status === "writing" && getState().turns === FULL_SPEED;
@@ -164,6 +176,16 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
       work: (model, signal) =>
         write(model, signal, run, { only: allWere ? undefined : id, fresh: { id, pick }, onFirst }),
     });
+  }
+
+  function deleteBranch(id: string): void {
+    halt("paused");
+    const { run: before, shown = FULL_SPEED } = getState();
+    if (!before) return;
+    const run = removeBranch(before, id);
+    publish({ run, shown: shown < runLength(run) ? shown : undefined, runWarning: undefined });
+    halt("paused");
+    if (chosen().trace === id) followLane(undefined);
   }
 
   /** Reads the draft response as the model's answer to the draft prompt, at each lane's temperature. */
@@ -192,5 +214,5 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
   /** What the form's button does. */
   const submit = (turns?: number) => (getState().scoring ? score() : generate(turns));
 
-  return { submit, generate, goOn, branch, setHeat };
+  return { submit, generate, goOn, branch, deleteBranch, setHeat };
 }
