@@ -12,6 +12,7 @@ import { LIVE_MODEL } from "../src/models/card.ts";
 import { prepareModel } from "../src/models/node/prepare.ts";
 import { loadTokenizer } from "../src/models/runtime/engine.ts";
 import { openStudyFolder } from "../src/study/stores/node/folder.ts";
+import { loadSummaries } from "../src/study/summaries.ts";
 import { headSizeFor, PAPER_TEMPERATURES } from "../src/trace/trace.ts";
 import { freePort } from "../test/support/ports.ts";
 import { convertToGguf, fetchCheckpoint, LLAMA_SERVER, pythonFor } from "./peers.ts";
@@ -78,7 +79,7 @@ async function compare(model: string, limit: number, options: BenchOptions): Pro
       "--out",
       out,
     );
-    const tokens = sum(await (await openStudyFolder(out)).summaries(), ({ positions }) => positions);
+    const tokens = sum(await loadSummaries(await openStudyFolder(out)), ({ positions }) => positions);
     return rate("Thermoscope", { tokens, seconds }, `, peak ${gigabytes.toFixed(1)} GB`);
   });
   const checkpoint = await fetchCheckpoint(model);

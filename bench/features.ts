@@ -7,6 +7,7 @@ import { BUNDLED_STUDY } from "../src/site/site-studies.ts";
 import { RANKINGS_FILE } from "../src/study/manifest.ts";
 import { studyRankings } from "../src/study/rankings.ts";
 import { openStudyFolder } from "../src/study/stores/node/folder.ts";
+import { loadSummaries } from "../src/study/summaries.ts";
 import type { Trace } from "../src/trace/trace.ts";
 import { pythonFor } from "./peers.ts";
 import { type BenchOptions, inScratch, thermoscope, timed, times } from "./support.ts";
@@ -14,7 +15,7 @@ import { type BenchOptions, inScratch, thermoscope, timed, times } from "./suppo
 async function inMemory() {
   const study = await openStudyFolder(BUNDLED_STUDY);
   const { prompts, temperatures } = study.manifest;
-  const rankings = await studyRankings(study, await study.summaries());
+  const rankings = await studyRankings(study, await loadSummaries(study));
   const traces: Trace[][] = [];
   for (const prompt of prompts) traces.push(await study.traces(prompt));
   const start = performance.now();

@@ -6,6 +6,7 @@ import { BUNDLED_STUDY } from "../src/site/site-studies.ts";
 import { RANKINGS_FILE } from "../src/study/manifest.ts";
 import { rankingsCsv, studyRankings } from "../src/study/rankings.ts";
 import { createFolder, openStudyFolder } from "../src/study/stores/node/folder.ts";
+import { loadSummaries } from "../src/study/summaries.ts";
 import { StudyWriter } from "../src/study/writer.ts";
 import { utf8 } from "../src/util/strings.ts";
 import { TEST_CACHE } from "../test/support/paths.ts";
@@ -17,7 +18,7 @@ const SUFFIXES = ["", ..."bcdefghij"];
 
 async function repeatStudy(out: string): Promise<void> {
   const study = await openStudyFolder(BUNDLED_STUDY);
-  const rankings = await studyRankings(study, await study.summaries());
+  const rankings = await studyRankings(study, await loadSummaries(study));
   await createFolder(out, async (store) => {
     const writer = new StudyWriter(store, { ...study.manifest, prompts: [] });
     for (const suffix of SUFFIXES) {

@@ -7,6 +7,7 @@ import { summarize } from "../src/metrics/summary.ts";
 import { BUNDLED_STUDY, siteStudies, studyIndex } from "../src/site/site-studies.ts";
 import { studyRankings } from "../src/study/rankings.ts";
 import { openStudyFolder } from "../src/study/stores/node/folder.ts";
+import { loadSummaries } from "../src/study/summaries.ts";
 import { parseLines, run } from "./support/cli.ts";
 import { ROOT } from "./support/paths.ts";
 
@@ -38,7 +39,7 @@ test("its stored summaries are current, so that the page need not fetch every tr
 });
 
 test("it has two whole model passes and no human ballot, and docs/results.md gives their numbers", async () => {
-  const rankings = await studyRankings(study, await study.summaries());
+  const rankings = await studyRankings(study, await loadSummaries(study));
   expect(rankings).toHaveLength(2 * 3 * 500);
   expect(new Set(rankings.map(({ panel, rater }) => `${panel} ${rater}`))).toEqual(
     new Set(["llm claude-pass-1", "llm claude-pass-2"]),

@@ -21,6 +21,7 @@ import { METRIC } from "../src/metrics/metrics.ts";
 import { STORED_VARIANTS, summaryValue, variantName } from "../src/metrics/summary.ts";
 import { readRankings } from "../src/study/rankings.ts";
 import { openStudyFolder } from "../src/study/stores/node/folder.ts";
+import { computeSummaries } from "../src/study/summaries.ts";
 import { cutHeads } from "../src/trace/trace.ts";
 import { FIXTURE_STUDY, ROOT } from "./support/paths.ts";
 
@@ -29,7 +30,7 @@ const study = await openStudyFolder(FIXTURE_STUDY);
 const prompts = study.manifest.prompts.map(({ id }) => id);
 const summaries = new Map();
 for (const variant of STORED_VARIANTS)
-  summaries.set(variantName(variant), await study.computeSummaries(variant, { diagnostics: true }));
+  summaries.set(variantName(variant), await computeSummaries(study, variant, { diagnostics: true }));
 const dice = readRankings(readFileSync(join(ROOT, "test/fixtures/random-rankings.csv"), "utf8"), summaries.get("head"));
 
 const ballots = (panel: string, rater: string, ranksOf: (p: number) => number[]) =>

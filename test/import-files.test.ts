@@ -8,6 +8,7 @@ import { summaryValue } from "../src/metrics/summary.ts";
 import { studyRankings } from "../src/study/rankings.ts";
 import { Study } from "../src/study/reader.ts";
 import { openStudyFolder } from "../src/study/stores/node/folder.ts";
+import { computeSummaries, loadSummaries } from "../src/study/summaries.ts";
 import { shortHash } from "../src/util/hash.ts";
 import { utf8 } from "../src/util/strings.ts";
 import { cli, contentsOf, parseLines, run } from "./support/cli.ts";
@@ -25,7 +26,9 @@ const under = (folder: string, files = FILES) =>
 const [first] = fixture.manifest.prompts;
 const CSV = `prompt_id,panel,rater,temperature,rank\n${[0.3, 0.8, 1.5].map((t, i) => `${first.id},human,ada,${t},${i + 1}\n`).join("")}`;
 const ranksIn = async (study) =>
-  (await studyRankings(study, await study.summaries())).filter(({ rater }) => rater === "ada").map(({ rank }) => rank);
+  (await studyRankings(study, await loadSummaries(study)))
+    .filter(({ rater }) => rater === "ada")
+    .map(({ rank }) => rank);
 
 describe("files are known by their contents", () => {
   const records = parseLines(JSONL);
@@ -193,7 +196,7 @@ describe("fuzzing", () => {
         if (!study) return;
         const text = await exported(study);
         expect(await exported(await imported({ a: text }))).toBe(text);
-        for (const { values, columns } of await study.summaries())
+        for (const { values, columns } of await loadSummaries(study))
           expect(values[columns.get("top1_p__mean")]).toBeGreaterThan(0);
       },
     );
@@ -232,9 +235,9 @@ test("a cut that falls in the tail gives the same features stored, computed agai
   const steps = [{ id: 0, token: "a", logits, sampler: { temperature: 1, top_p: 0.9 } }];
   const study = await imported({ "t.jsonl": { prompt_id: "a", temperature: 1, k: 20, full_vocabulary: true, steps } });
   const [[stored], [computed], [cut]] = [
-    await study.summaries(),
-    await study.computeSummaries({ scope: "head" }),
-    await study.computeSummaries({ scope: "head", k: 10 }),
+    await loadSummaries(study),
+    await computeSummaries(study, { scope: "head" }),
+    await computeSummaries(study, { scope: "head", k: 10 }),
   ];
   expect([...computed.values]).toEqual([...stored.values.subarray(0, computed.values.length)]);
   // The cut keeps over a hundred tokens, so within these heads q is p.

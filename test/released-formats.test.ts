@@ -5,6 +5,7 @@ import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { rankingsCsv, readRankings } from "../src/study/rankings.ts";
 import { openStudyFolder } from "../src/study/stores/node/folder.ts";
+import { loadSummaries } from "../src/study/summaries.ts";
 import { run } from "./support/cli.ts";
 import { exported, imported } from "./support/imports.ts";
 import { FIXTURE_STUDY, ROOT } from "./support/paths.ts";
@@ -35,7 +36,7 @@ test("a Live run imports whole, with its cuts and its branch", async () => {
 
 test("a rankings CSV reads whole, with the user's own column", async () => {
   const csv = fixture("rankings-v1.csv").toString();
-  const rankings = readRankings(csv, await (await openStudyFolder(FIXTURE_STUDY)).summaries());
+  const rankings = readRankings(csv, await loadSummaries(await openStudyFolder(FIXTURE_STUDY)));
   expect(rankings[0]).toMatchObject({ rater: "=ada", rank: 2, others: { comment: "dull, but whole" } });
   expect(rankingsCsv(rankings)).toBe(csv);
 });

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { isAppend } from "../src/math/logits.ts";
 import { studyCaveats } from "../src/study/manifest.ts";
+import { loadSummaries } from "../src/study/summaries.ts";
 import { tokenTexts } from "../src/trace/text.ts";
 import { utf8 } from "../src/util/strings.ts";
 import { exported, imported } from "./support/imports.ts";
@@ -121,7 +122,7 @@ test("sentinels are unknowns: left out, counted, and never a probability", async
   expect(trace.steps.map(({ head }) => head.length)).toEqual([2, 2, 3, 3]);
   expect(trace.steps[3]).toMatchObject({ depth: null, rank: null, headMass: expect.closeTo(0.95, 6) });
   expect(notes).toContain("Left out: 3 values");
-  const [{ values, columns }] = await study.summaries();
+  const [{ values, columns }] = await loadSummaries(study);
   expect(values[columns.get("chosen_p__min")]).toBeCloseTo(0.075 / 0.825, 2);
 });
 

@@ -2,6 +2,7 @@ import { type Variant, variantName } from "../metrics/summary.ts";
 import { promptIds } from "../study/manifest.ts";
 import { studyRankings } from "../study/rankings.ts";
 import type { Study } from "../study/reader.ts";
+import { computeSummaries, loadSummaries } from "../study/summaries.ts";
 import { quote } from "../util/errors.ts";
 import { Analysis } from "./analysis.ts";
 
@@ -13,14 +14,18 @@ export interface AnalyzeOptions extends Variant {
   diagnostics?: boolean;
 }
 
-export async function analyzeStudy(study: Study, { scope, k, family, recompute, diagnostics }: AnalyzeOptions) {
+export async function analyzeStudy(
+  study: Study,
+  { scope, k, family, recompute, diagnostics }: AnalyzeOptions,
+  compute = computeSummaries,
+) {
   const { temperatures } = study.manifest;
   const prompts = promptIds(study.manifest, family);
   if (family && prompts.length === 0)
     throw new Error(`${study.source.name}: no prompt has the family ${quote(family)}`);
   const summaries = await (recompute
-    ? study.computeSummaries({ scope, k })
-    : study.summaries({ scope, k }, diagnostics));
+    ? compute(study, { scope, k })
+    : loadSummaries(study, { scope, k }, diagnostics, compute));
   const rankings = await studyRankings(study, summaries);
   const variant = variantName({ scope, k });
   const analysis = new Analysis({

@@ -2,6 +2,7 @@ import type { Variant } from "../metrics/summary.ts";
 import type { Manifest } from "../study/manifest.ts";
 import { Study } from "../study/reader.ts";
 import { namedStudySource } from "../study/stores/browser.ts";
+import { computeSummaries } from "../study/summaries.ts";
 
 /** Computes everything that Figures needs from a study's logits. This is the analysis worker's one job. */
 export function summarizeAt(
@@ -11,5 +12,5 @@ export function summarizeAt(
   variant: Variant,
   report: (prompts: number) => void,
 ) {
-  return new Study(namedStudySource(name, base), manifest).computeSummaries(variant, { diagnostics: true, report });
+  return computeSummaries(new Study(namedStudySource(name, base), manifest), variant, { diagnostics: true, report });
 }

@@ -6,15 +6,16 @@ import { CONTROL_IDS } from "../metrics/columns.ts";
 import { BASELINE_IDS } from "../metrics/features.ts";
 import { TABLE_2_FEATURES } from "../metrics/paper-features.ts";
 import { RANKINGS_FILE, studyCaveats } from "../study/manifest.ts";
-import { ThreadedStudy } from "../study/stores/node/threaded-study.ts";
+import { openStudyFolder } from "../study/stores/node/folder.ts";
+import { summarizeInThreads } from "../study/stores/node/summarize-in-threads.ts";
 import { quote } from "../util/errors.ts";
 import { tableText } from "./figure-text.ts";
 
 export async function analyze(folder: string, { json, ...options }: AnalyzeOptions & { json?: boolean }) {
   const { scope, k, family } = options;
-  const study = await ThreadedStudy.at(folder);
+  const study = await openStudyFolder(folder);
   if (!options.recompute) await study.verify();
-  const { analysis, summaries } = await analyzeStudy(study, options);
+  const { analysis, summaries } = await analyzeStudy(study, options, summarizeInThreads);
   for (const note of [...studyCaveats(study.manifest), ...describeLeftOut(analysis)]) console.error(note);
   if (json) return console.log(JSON.stringify({ scope, k, family, ...buildReport(analysis, summaries) }));
 

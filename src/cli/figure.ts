@@ -2,7 +2,8 @@ import { basename, resolve } from "node:path";
 import { analyzeStudy } from "../analysis/analyze-study.ts";
 import { figureInput, type NamedStudy } from "../figures/context.ts";
 import { FIGURES } from "../figures/figures.ts";
-import { ThreadedStudy } from "../study/stores/node/threaded-study.ts";
+import { openStudyFolder } from "../study/stores/node/folder.ts";
+import { summarizeInThreads } from "../study/stores/node/summarize-in-threads.ts";
 import { figureText } from "./figure-text.ts";
 
 export const FIGURE_NAMES = FIGURES.flatMap(({ command }) => command ?? []).sort();
@@ -13,9 +14,9 @@ export async function figure(name: string, folders: string[]): Promise<void> {
   const isOfSweeps = needs.includes("sweeps");
   const studies: NamedStudy[] = [];
   for (const folder of folders) {
-    const study = await ThreadedStudy.at(folder);
+    const study = await openStudyFolder(folder);
     const scope = isOfSweeps && !study.lacksTail() ? "full" : "head";
-    const { analysis } = await analyzeStudy(study, { scope, diagnostics: true });
+    const { analysis } = await analyzeStudy(study, { scope, diagnostics: true }, summarizeInThreads);
     studies.push({ name: basename(resolve(folder)), manifest: study.manifest, analysis });
   }
   const inputs = isOfSweeps

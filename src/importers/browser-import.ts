@@ -5,6 +5,7 @@ import { castOn, type Ranking, studyRankings } from "../study/rankings.ts";
 import { Study } from "../study/reader.ts";
 import type { StudyStore } from "../study/store.ts";
 import { browserFiles, namedStudySource } from "../study/stores/browser.ts";
+import { loadSummaries } from "../study/summaries.ts";
 import { addedRankings } from "./ballots.ts";
 import { classifyFiles } from "./classify.ts";
 import { FileLacksTemperature, type ImportOptions, importRankings, importStudy, onlyRankings } from "./import-study.ts";
@@ -46,7 +47,7 @@ export async function importInBrowser(
   if (onlyRankings(files)) {
     const study = await Study.open(namedStudySource(open.name, open.base));
     if (isImported(open.name)) return { rows: await importRankings(files.rankings, study, browserStore(open.name)) };
-    const summaries = await study.summaries();
+    const summaries = await loadSummaries(study);
     const ballots = await addedRankings(files.rankings, summaries, [
       ...(await studyRankings(study, summaries)),
       ...castOn(open.ballots, summaries),

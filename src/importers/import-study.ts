@@ -5,6 +5,7 @@ import { type Failure, MANIFEST_FILE, type Manifest, RANKINGS_FILE } from "../st
 import { studyRankings, writeRankings } from "../study/rankings.ts";
 import { Study } from "../study/reader.ts";
 import type { StudyStore } from "../study/store.ts";
+import { loadSummaries } from "../study/summaries.ts";
 import { StudyWriter } from "../study/writer.ts";
 import { nameTokens, type TokenizerJson, tokenBytes } from "../trace/token-bytes.ts";
 import { addErrorContext, quote, withErrorContext } from "../util/errors.ts";
@@ -128,7 +129,7 @@ export function onlyRankings({ studies, records, rankings }: ClassifiedFiles): b
 
 /** Adds ballots to a study, and gives the number of new rows. */
 export async function importRankings(files: InputFile[], study: Study, store: StudyStore): Promise<number> {
-  const summaries = await study.summaries();
+  const summaries = await loadSummaries(study);
   const existing = await studyRankings(study, summaries);
   const added = await addedRankings(files, summaries, existing);
   if (added.length > 0) await writeRankings(store, [...existing, ...added]);

@@ -1,8 +1,7 @@
 import { FEATURES_VERSION } from "../metrics/features.ts";
-import { summarize, type TraceSummary, type Variant, variantName } from "../metrics/summary.ts";
+import type { TraceSummary } from "../metrics/summary.ts";
 import type { Vocabulary } from "../trace/text.ts";
 import type { Trace } from "../trace/trace.ts";
-import { quote, withErrorContext } from "../util/errors.ts";
 import { parseJson } from "../util/validate.ts";
 import { decodeSummaries, decodeTraces, decodeVocabulary, type SkippedColumns } from "./decode.ts";
 import {
@@ -103,28 +102,5 @@ export class Study {
   /** Stored summaries, such as `overview-head`. They are only a cache, so stale or damaged ones count as absent. */
   async stored(name: string): Promise<TraceSummary[] | undefined> {
     return this.readCached(name, decodeSummaries);
-  }
-
-  /** Every feature: as stored, or else from the logits. */
-  async summaries(variant: Variant = { scope: "head" }, diagnostics = false): Promise<TraceSummary[]> {
-    return (await this.stored(`features-${variantName(variant)}`)) ?? this.computeSummaries(variant, { diagnostics });
-  }
-
-  async computeSummaries(
-    variant: Variant,
-    { diagnostics, report }: { diagnostics?: boolean; report?: (prompts: number) => void } = {},
-  ) {
-    const { temperatures } = this.manifest;
-    report?.(0);
-    const without = { ids: true, tail: variant.scope === "head" && !diagnostics };
-    const summaries: TraceSummary[] = [];
-    for await (const { traces, done } of this.eachPrompt(without)) {
-      const place = `${this.source.name}: prompt ${quote(traces[0].promptId)}`;
-      summaries.push(
-        ...withErrorContext(place, () => summarize(traces, variant, diagnostics ? temperatures : undefined)),
-      );
-      if (done % READ_AHEAD === 0) report?.(done);
-    }
-    return summaries;
   }
 }

@@ -3,6 +3,7 @@ import { newRankings, type Ranking, readRankings, studyRankings, writeRankings }
 import type { Study } from "../../study/reader.ts";
 import type { StudyStore } from "../../study/store.ts";
 import { createFolder } from "../../study/stores/node/folder.ts";
+import { loadSummaries } from "../../study/summaries.ts";
 import { plural } from "../../util/format.ts";
 import { readTextFile } from "../../util/node/read-text-file.ts";
 import { utf8 } from "../../util/strings.ts";
@@ -45,7 +46,7 @@ export async function judgeStudy(study: Study, store: StudyStore, options: Judge
   const { model, panel, seed, writePackets, readBallots: ballotFiles } = options;
   const rater = { panel, seed, rater: options.rater ?? model ?? "" };
   const { prompts } = study.manifest;
-  const summaries = await study.summaries();
+  const summaries = await loadSummaries(study);
   let rankings = await studyRankings(study, summaries);
   let writing = Promise.resolve();
   const save = (added: Ranking[]) => {

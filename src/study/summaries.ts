@@ -1,0 +1,33 @@
+import { summarize, type TraceSummary, type Variant, variantName } from "../metrics/summary.ts";
+import { quote, withErrorContext } from "../util/errors.ts";
+import type { Study } from "./reader.ts";
+
+const PROMPTS_PER_REPORT = 8;
+
+/** Every feature of every trace: as the study stores them, or else by `compute`. */
+export async function loadSummaries(
+  study: Study,
+  variant: Variant = { scope: "head" },
+  diagnostics = false,
+  compute = computeSummaries,
+) {
+  return (await study.stored(`features-${variantName(variant)}`)) ?? compute(study, variant, { diagnostics });
+}
+
+/** The same from the logits. */
+export async function computeSummaries(
+  study: Study,
+  variant: Variant,
+  { diagnostics, report }: { diagnostics?: boolean; report?: (prompts: number) => void } = {},
+): Promise<TraceSummary[]> {
+  const temperatures = diagnostics ? study.manifest.temperatures : undefined;
+  report?.(0);
+  const without = { ids: true, tail: variant.scope === "head" && !diagnostics };
+  const summaries: TraceSummary[] = [];
+  for await (const { traces, done } of study.eachPrompt(without)) {
+    const place = `${study.source.name}: prompt ${quote(traces[0].promptId)}`;
+    summaries.push(...withErrorContext(place, () => summarize(traces, variant, temperatures)));
+    if (done % PROMPTS_PER_REPORT === 0) report?.(done);
+  }
+  return summaries;
+}
