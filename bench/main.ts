@@ -10,7 +10,7 @@ const NAMES = ["live", "node", "webgpu", "capture", "features", "pages", "import
 
 await new Command("npm run bench --")
   .addArgument(new Argument("[name...]", "default: all").choices(NAMES))
-  .option("--large", "add 30 runs of Live, a capture of 1.7B, and an import of ten times the paper's size")
+  .option("--large", "add 30 runs of Live, 1.7B in Live and in capture, and an import of ten times the paper's size")
   .option("--python <path>", "one that has torch, transformers, numpy and scipy (default: made in .cache)")
   .action(async (names: string[], options: BenchOptions) => {
     if (names.length === 1) {

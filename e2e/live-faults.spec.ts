@@ -4,9 +4,8 @@ import { serve } from "../test/support/cli.ts";
 import { scratch } from "../test/support/paths.ts";
 import { writeTinyLlama } from "../test/support/tiny-llama.ts";
 import {
-  AGREEMENT,
   button,
-  gapFromCpu,
+  divergenceFromCpu,
   generate,
   inWorker,
   savedRun,
@@ -95,7 +94,7 @@ test("a lost GPU keeps the text, and the run goes on with wasm", async ({ page }
   await button(page, "Go on with wasm").click();
   const { traces } = await savedRun(page);
   expect(traces[0].provenance.device).toBe("webgpu, wasm");
-  expect(await gapFromCpu(traces, tiny)).toBeLessThan(AGREEMENT);
+  expect(await divergenceFromCpu(traces, tiny)).toBeLessThan(0.001);
 });
 
 test("with no WebGPU and no cross-origin isolation, one thread of wasm does it", async ({ page }) => {

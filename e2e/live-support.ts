@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, type Page } from "@playwright/test";
+import { mean } from "../src/math/aggregates.ts";
+import { divergence } from "../src/math/divergence.ts";
 import { prepareModel } from "../src/models/node/prepare.ts";
 import { loadEngine } from "../src/models/runtime/engine.ts";
 import { parseLines } from "../test/support/cli.ts";
@@ -38,26 +40,37 @@ export async function savedRun(page: Page, word = "Finished") {
 /** Every run has ids of its own, so two runs are compared without them. */
 export const withoutIds = (traces) => JSON.parse(JSON.stringify(traces).replaceAll(traces[0].prompt_id, ""));
 
-/** The largest gap between a run's recorded logits and the CPU's on the same tokens, in float arithmetic. */
-export async function gapFromCpu(traces, { path, card }): Promise<number> {
-  const { model, tokenizer, dispose } = await loadEngine(path, card, "cpu", { graph: "expanded" });
-  const gaps = [];
+/** For each position of a run, its recorded logits and the CPU's for the same candidates, both as distances from the first. */
+async function pairWithCpu(traces, { path, card }, graph): Promise<[recorded: number[], cpu: number[]][]> {
+  const { model, tokenizer, dispose } = await loadEngine(path, card, "cpu", { graph });
+  const pairs = [];
   for (const { prompt, steps } of traces) {
     const row = model.open();
     let feed = tokenizer.encodePrompt(prompt);
     for (const { id, ids, logits } of steps) {
       const [cpu] = await model.feed([{ row, tokens: feed }]);
-      gaps.push(
-        largestGap(
-          logits,
-          ids.map((candidate) => cpu[candidate] - cpu[ids[0]]),
-        ),
-      );
+      pairs.push([logits, ids.map((candidate) => cpu[candidate] - cpu[ids[0]])]);
       feed = [id];
     }
   }
   await dispose();
-  return Math.max(...gaps);
+  return pairs;
+}
+
+/**
+ * The largest gap between a run's logits and the CPU's, in the same arithmetic. Integer arithmetic turns a difference in
+ * the last digit into a whole step of rounding now and then, so on wasm this suits only a tiny model.
+ */
+export async function gapFromCpu(traces, prepared): Promise<number> {
+  const { device, unverified } = traces[0].provenance;
+  const pairs = await pairWithCpu(traces, prepared, device === "wasm" && !unverified ? "paged" : "model");
+  return Math.max(...pairs.map(([recorded, cpu]) => largestGap(recorded, cpu)));
+}
+
+/** The mean KL of a run from the CPU's numbers, over each position's candidates. */
+export async function divergenceFromCpu(traces, prepared): Promise<number> {
+  const pairs = await pairWithCpu(traces, prepared, traces[0].provenance.device === "webgpu" ? "model" : "paged");
+  return mean(pairs.map(([recorded, cpu]) => divergence(Float32Array.from(cpu), Float32Array.from(recorded))));
 }
 
 /** Half a step of the grid, and a little for the order of sums. */

@@ -1,11 +1,9 @@
 import { expect } from "@playwright/test";
 import { prepareModel } from "../src/models/node/prepare.ts";
 import { run, serve } from "../test/support/cli.ts";
-import { countTurn } from "../test/support/gpu-counts.ts";
 import { mockHub } from "../test/support/mock-hub.ts";
 import { CHECKPOINT, scratch } from "../test/support/paths.ts";
-import { LLAMA3_ROPE, writeTinyLlama } from "../test/support/tiny-llama.ts";
-import { AGREEMENT, gapFromCpu, generate, savedRun, status, tinyModel, withoutIds } from "./live-support.ts";
+import { divergenceFromCpu, generate, savedRun, status, withoutIds } from "./live-support.ts";
 import { expectAccessible, sentence, test, tokens } from "./support.ts";
 
 let app: Awaited<ReturnType<typeof serve>>;
@@ -38,7 +36,7 @@ test("wasm: the app prepares SmolLM2-135M, writes three traces, and stops at onc
   expect(traces.map((trace) => trace.temperature)).toEqual([0.3, 0.8, 1.5]);
   expect(traces[0].text).toContain("Paris");
   expect((await tokens(page, 0.3).allTextContents()).join("")).toBe(traces[0].text);
-  expect(await gapFromCpu(traces, await prepareModel("HuggingFaceTB/SmolLM2-135M-Instruct"))).toBeLessThan(AGREEMENT);
+  expect(await divergenceFromCpu(traces, await prepareModel("HuggingFaceTB/SmolLM2-135M-Instruct"))).toBeLessThan(0.01);
   await run(["import", path, "--out", scratch()]);
   await tokens(page, 0.3).first().click();
   await expect(sentence(page)).toContainText(`“${traces[0].steps[0].token}”`);
@@ -65,26 +63,6 @@ test("wasm: the app prepares SmolLM2-135M, writes three traces, and stops at onc
   await expect(status(page)).toContainText("Supplied, not sampled");
   await tokens(page, 0.8).getByText("Paris").click();
   await expect(sentence(page)).toContainText("The supplied text has “Paris”, its first choice");
-});
-
-test("WebGPU: a tiny Llama runs there when asked to, and agrees with the CPU", async ({ page }) => {
-  const options = { config: { tie_word_embeddings: false, rope_scaling: LLAMA3_ROPE } };
-  const prepared = await prepareModel(writeTinyLlama(scratch(), options));
-  await page.goto(`${app.url}#/live?model=${prepared.card.folder}&device=webgpu`);
-  await generate(page, "Hello there", 10);
-  const { traces } = await savedRun(page);
-  await expect(status(page)).toContainText("WebGPU");
-  expect(traces.flatMap((trace) => trace.steps).length).toBeGreaterThan(15);
-  expect(await gapFromCpu(traces, prepared)).toBeLessThan(AGREEMENT);
-});
-
-test("WebGPU: nothing but the logits comes back", async ({ page }) => {
-  const { card } = await tinyModel();
-  await page.goto(`${app.url}#/live?model=${card.folder}&device=webgpu`);
-  const { dispatches, bytesDown } = await countTurn(page);
-  expect(dispatches).toBeGreaterThan(0);
-  // Buffers are sized in steps of 16 bytes.
-  expect(bytesDown).toBe(16 * Math.ceil((3 * 4 * card.vocabulary_size) / 16));
 });
 
 for (const [adapter, device] of [

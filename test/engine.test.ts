@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { beforeAll, describe, expect, test, vi } from "vitest";
+import { writeInBatches } from "../src/capture/schedule.ts";
 import { prepareModel } from "../src/models/node/prepare.ts";
-import { decode } from "../src/models/runtime/decode.ts";
 import { loadEngine } from "../src/models/runtime/engine.ts";
 import { SequenceCache } from "../src/models/runtime/sequence-cache.ts";
 import { Tokenizer } from "../src/models/runtime/tokenizer.ts";
@@ -11,7 +11,7 @@ import { writeTinyLlama } from "./support/tiny-llama.ts";
 
 vi.stubEnv("THERMOSCOPE_CACHE", scratch());
 
-describe.each(["paged", "model"])("the %s back end", (graph) => {
+describe.each(["paged", "panelled", "model"])("the %s back end", (graph) => {
   let engine: Awaited<ReturnType<typeof loadEngine>>;
   beforeAll(async () => {
     const { path, card } = await prepareModel(writeTinyLlama(scratch()), "fp32");
@@ -24,7 +24,8 @@ describe.each(["paged", "model"])("the %s back end", (graph) => {
       minLength: 1,
       maxLength: 4,
     });
-    const lanes = new SequenceCache(model);
+    const split = (ids) => ({ context: ids.slice(0, 30), tokens: ids.slice(30) });
+    const lanes = new SequenceCache(model, 2);
     await fc.assert(
       fc.asyncProperty(fc.array(turn, { maxLength: 8 }), async (turns) => {
         let sequences = [Array.from({ length: 40 }, (_, i) => i)];
@@ -33,7 +34,7 @@ describe.each(["paged", "model"])("the %s back end", (graph) => {
             const old = sequences[from % sequences.length];
             return [...old.slice(0, Math.max(1, old.length - dropped)), ...added];
           });
-          for (const [i, logits] of (await lanes.logitsAfter(sequences)).entries()) {
+          for (const [i, logits] of (await lanes.logitsAfter(sequences.map(split))).entries()) {
             const row = model.open();
             expect(largestGap(logits, (await model.feed([{ row, tokens: sequences[i] }]))[0])).toBeLessThan(1e-4);
             model.free(row);
@@ -42,7 +43,7 @@ describe.each(["paged", "model"])("the %s back end", (graph) => {
       }),
       { seed: 2, numRuns: 25 },
     );
-    await lanes.logitsAfter([]);
+    lanes.clear();
   });
 
   test("any mix of feeding, forking and freeing gives the logits of a fresh run", async () => {
@@ -87,11 +88,12 @@ describe.each(["paged", "model"])("the %s back end", (graph) => {
         temperature,
         maxNewTokens: 3 + text.length / 2,
         seed: 1,
+        stream: `@${temperature}`,
       }));
     });
     async function written(batchSize: number) {
       const ids = {};
-      for await (const turn of decode(engine, jobs, batchSize)) {
+      for await (const turn of writeInBatches(engine, jobs, batchSize)) {
         expect(turn.length).toBeLessThanOrEqual(batchSize);
         for (const { job, step } of turn) ids[job.id] = [...(ids[job.id] ?? []), step.id];
       }
@@ -109,14 +111,20 @@ describe.each(["paged", "model"])("the %s back end", (graph) => {
 });
 
 describe("the loop", () => {
-  const job = { id: "p@1", context: [1], temperature: 1, maxNewTokens: 5, seed: 0 };
+  const job = { id: "p@1", context: [1], temperature: 1, maxNewTokens: 5, seed: 0, stream: "@1" };
   function scripted(...logits: number[][]) {
     const held = new Set();
     const open = () => [{ tokens: [] }].find((row) => held.add(row));
-    const feed = async (feeds) => feeds.map(() => Float32Array.from(logits.shift()));
+    const feed = async (feeds) =>
+      feeds.map(({ row, tokens }) => row.tokens.push(...tokens) && Float32Array.from(logits.shift()));
     return {
       held,
-      model: { open, fork: open, feed, free: (row) => held.delete(row) },
+      model: {
+        open,
+        fork: (row) => Object.assign(open(), { tokens: [...row.tokens] }),
+        feed,
+        free: (row) => held.delete(row),
+      },
       spellToken: () => new Uint8Array(1),
       stopIds: [2],
     };
@@ -124,7 +132,8 @@ describe("the loop", () => {
 
   test("the end token is a position, and ends the trace", async () => {
     const turns = [];
-    for await (const [{ step, end }] of decode(scripted([99, 0, 0], [0, 0, 99]), [job], 1)) turns.push([step.id, end]);
+    for await (const [{ step, end }] of writeInBatches(scripted([99, 0, 0], [0, 0, 99]), [job], 1))
+      turns.push([step.id, end]);
     expect(turns).toEqual([
       [0, undefined],
       [2, "eos"],
@@ -137,7 +146,7 @@ describe("the loop", () => {
     [[3, 3, 3], "all equal"],
   ])("logits %j stop the run, say so, and free its rows", async (bad, cause) => {
     const decoder = scripted([99, 0, 0], bad);
-    const run = decode(decoder, [job], 1);
+    const run = writeInBatches(decoder, [job], 1);
     await run.next();
     await expect(run.next()).rejects.toThrow(`the model failed at position 1 of p@1: the logits are ${cause}`);
     expect(decoder.held.size).toBe(0);

@@ -1,13 +1,15 @@
 import { quantile } from "d3";
 import { beforeAll, expect, test } from "vitest";
+import { writeInBatches } from "../src/capture/schedule.ts";
 import { mean } from "../src/math/aggregates.ts";
 import { Histogram } from "../src/math/histogram.ts";
 import { toDepth } from "../src/math/logits.ts";
 import { Kernel } from "../src/metrics/kernel.ts";
 import { ALPHAS, metricAt } from "../src/metrics/metrics.ts";
 import { prepareModel } from "../src/models/node/prepare.ts";
-import { decode } from "../src/models/runtime/decode.ts";
 import { loadEngine } from "../src/models/runtime/engine.ts";
+import { LiveModel } from "../src/models/runtime/live-model.ts";
+import { checkEngine } from "../src/models/runtime/self-check.ts";
 import { spellText } from "../src/trace/text.ts";
 import { headSizeFor } from "../src/trace/trace.ts";
 import { cases } from "./reference/pytorch-logprobs.json";
@@ -73,8 +75,8 @@ test.each(["paged", "model"])(
   },
 );
 
-test.each(["paged", "model", "expanded"])(
-  "8 bits on the %s graph stay within a mean KL of 0.01 from fp32",
+test.each(["paged", "model", "panelled"])(
+  "8 bits on the %s graph stay within a mean KL of 0.01 from fp32, with room",
   async (graph) => {
     const engine = await load("q8", graph);
     const divergences = (await replyLogits(engine)).map((logits, i) => {
@@ -83,7 +85,7 @@ test.each(["paged", "model", "expanded"])(
     });
     await engine.dispose();
     console.log(`${graph}: mean KL ${mean(divergences).toFixed(4)} over ${divergences.length} positions`);
-    expect(mean(divergences)).toBeLessThan(0.01);
+    expect(mean(divergences)).toBeLessThan(0.007);
   },
 );
 
@@ -99,6 +101,60 @@ test("a row's logits do not depend on how long its neighbour is", async () => {
   }
   for (let pages = 1; pages < 12; pages++) expect(await beside(pages, 12)).toEqual(await beside(pages, 1));
   await dispose();
+});
+
+test("a lane has the very same logits whether it ran on, rested beside a branch, or was read again", async () => {
+  const engine = await load("q8");
+  const prompt = "Write a short story about a fox who finds a key.";
+  const lane = (temperature, tokens = []) => ({
+    tokens,
+    sampler: { temperature },
+    seed: 271740,
+    stream: `@${temperature}`,
+  });
+  async function write(live, lanes, length) {
+    let written = [];
+    while (lanes[0].tokens.length < length) {
+      ({ written } = await live.next(prompt, 50, lanes));
+      for (const [i, { step }] of written.entries()) lanes[i].tokens.push(step.id);
+    }
+    return { tokens: lanes.at(-1).tokens, last: written.at(-1) };
+  }
+  const straight = await write(
+    new LiveModel(engine),
+    [0.3, 0.8, 1.5].map((t) => lane(t)),
+    50,
+  );
+
+  const [live, lanes] = [new LiveModel(engine), [0.3, 0.8, 1.5].map((t) => lane(t))];
+  await write(live, lanes, 22);
+  const stopped = [...lanes[2].tokens];
+  await write(live, [lane(2, lanes[1].tokens.slice(0, 10))], 15);
+  expect(await write(live, lanes, 50)).toEqual(straight);
+  expect(await write(new LiveModel(engine), [lane(1.5, stopped)], 50)).toEqual(straight);
+
+  // Capture's scheduler, with other neighbours, writes the same text.
+  const context = engine.tokenizer.encodePrompt(prompt);
+  const jobs = [1.5, 1].map((t) => ({
+    ...lane(t),
+    id: `fox@${t}`,
+    context,
+    temperature: t,
+    maxNewTokens: 50,
+    ids: [],
+  }));
+  for await (const turn of writeInBatches(engine, jobs, 2)) for (const { job, step } of turn) job.ids.push(step.id);
+  expect(jobs[0].ids).toEqual(straight.tokens);
+  await engine.dispose();
+});
+
+test.each(["paged", "panelled", "model"])("the %s graph passes its self-check, with room", async (graph) => {
+  const engine = await load("q8", graph);
+  const divergence = await checkEngine(engine);
+  console.log(`${graph}: ${divergence} nats from its known answers`);
+  expect(engine.knownAnswers).toHaveLength(10);
+  expect(divergence).toBeLessThan(graph === "model" ? 1e-5 : 0.01);
+  await engine.dispose();
 });
 
 test("leakage from the buckets is within 0.005 of the exact vocabulary's", () => {
@@ -135,9 +191,10 @@ test("the real model answers when cool, and reaches the deep tail when hot", asy
     temperature,
     maxNewTokens: 30,
     seed: 0,
+    stream: `@${temperature}`,
     steps: [],
   }));
-  for await (const turn of decode(engine, jobs, 2)) for (const { job, step } of turn) job.steps.push(step);
+  for await (const turn of writeInBatches(engine, jobs, 2)) for (const { job, step } of turn) job.steps.push(step);
   expect(spellText(jobs[0])).toContain("Paris");
   expect(Math.max(...jobs[1].steps.map((step) => step.rank))).toBeGreaterThan(10_000);
 });

@@ -4,10 +4,11 @@ import { Kernel } from "../../src/metrics/kernel.ts";
 import { type ModelCard, weightFiles } from "../../src/models/card.ts";
 import { type Device, loadEngine } from "../../src/models/runtime/engine.ts";
 import { LiveModel } from "../../src/models/runtime/live-model.ts";
+import { writeThreeLanes } from "../../src/models/runtime/measure-speed.ts";
 import { PAPER_TEMPERATURES } from "../../src/trace/trace.ts";
 
-const LENGTH = 150;
-/** With the streams named as Live names them, the page and the bare job write the same tokens. */
+export const LENGTH = 150;
+/** With one seed, the page and the bare job write the same tokens. */
 export const JOB_SEED = 1;
 
 export interface Setting {
@@ -31,20 +32,9 @@ export async function ours({ location, card, device, threads, prompts }: Setting
   };
   const [live, kernel] = [new LiveModel(engine), new Kernel()];
   async function run(prompt: string, length: number) {
-    let asks = PAPER_TEMPERATURES.map((temperature) => ({
-      tokens: [] as number[],
-      sampler: { temperature },
-      seed: JOB_SEED,
-      stream: `@${temperature}`,
-    }));
-    for (let turn = 0; turn < length && asks.length > 0; turn++) {
-      const { written } = await live.next(prompt, length, asks);
-      for (const [i, { step }] of written.entries()) {
-        kernel.measure(step, asks[i].sampler, "full");
-        asks[i].tokens.push(step.id);
-      }
-      work.tokens += asks.length;
-      asks = asks.filter((_, i) => !written[i].isEnd);
+    for await (const steps of writeThreeLanes(live, prompt, length, JOB_SEED)) {
+      for (const [step, sampler] of steps) kernel.measure(step, sampler, "full");
+      work.tokens += steps.length;
     }
   }
   await run("Hello", 5);

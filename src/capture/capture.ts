@@ -12,7 +12,7 @@ import { withErrorContext } from "../util/errors.ts";
 import { duration } from "../util/node/progress-bar.ts";
 import { readTextFile } from "../util/node/read-text-file.ts";
 import { CaptureProgress } from "./progress.ts";
-import { checkSameSettings, keptTraces, removeLeftovers } from "./resume.ts";
+import { checkSameRelease, checkSameSettings, keptTraces, removeLeftovers } from "./resume.ts";
 import type { CaptureJob, CaptureOptions, Source, Turn } from "./source.ts";
 
 function checkTemperatures(list: number[]): number[] {
@@ -62,13 +62,19 @@ export async function capture(options: CaptureOptions): Promise<void> {
 
   const source = await sourceFor(options);
   const { tokenizer, provenance } = source;
+  const timesSeen = new Map<string, number>();
   const planned = prompts.flatMap((prompt) => {
     const place = `${options.prompts}: line ${prompt.line}`;
     const context = withErrorContext(place, () =>
       contextFor(tokenizer, source.contextLength, prompt.text, maxNewTokens),
     );
-    const shared = { prompt, context, maxNewTokens, seed };
-    return temperatures.map((t): CaptureJob => ({ ...shared, id: defaultTraceId(prompt.id, t), temperature: t }));
+    // Draws follow a prompt's text, as in Live, so a text that is listed again needs streams of its own.
+    const repeat = (timesSeen.get(prompt.text) ?? 0) + 1;
+    timesSeen.set(prompt.text, repeat);
+    return temperatures.map((temperature): CaptureJob => {
+      const stream = defaultTraceId("", temperature) + (repeat > 1 ? `-${repeat}` : "");
+      return { id: defaultTraceId(prompt.id, temperature), prompt, context, temperature, maxNewTokens, seed, stream };
+    });
   });
 
   await withStudyLock(out, async () => {
@@ -77,6 +83,7 @@ export async function capture(options: CaptureOptions): Promise<void> {
     const kept = existing && (await keptTraces(existing, prompts));
     const jobs = planned.filter((job) => !kept?.ids.has(job.id));
     if (jobs.length === 0) console.error(`All ${planned.length} traces are there already.`);
+    else if (existing) withErrorContext(out, () => checkSameRelease(existing.manifest, provenance));
     const turns = jobs.length > 0 && (await source.start(jobs));
 
     const manifest =

@@ -1,28 +1,31 @@
 import { availableParallelism } from "node:os";
 import { captureProvenance } from "../models/card.ts";
 import { prepareModel } from "../models/node/prepare.ts";
-import { buildTrace, decode } from "../models/runtime/decode.ts";
 import { type Engine, loadEngine, loadTokenizer } from "../models/runtime/engine.ts";
+import { DRAWS_VERSION } from "../models/runtime/generator.ts";
 import { PAGE_SIZE } from "../models/runtime/page-pool.ts";
+import { checkEngine } from "../models/runtime/self-check.ts";
 import type { Step } from "../trace/trace.ts";
 import { addErrorContext } from "../util/errors.ts";
 import { withByteProgress } from "../util/node/progress-bar.ts";
 import { batchSizeFor } from "./batch-size.ts";
+import { writeInBatches } from "./schedule.ts";
 import type { CaptureJob, CaptureOptions, Source, Turn } from "./source.ts";
+import { buildTrace } from "./source.ts";
 
 export async function localSource(options: CaptureOptions): Promise<Source> {
   const { model, device, seed, maxNewTokens } = options;
   const { path, card } = await withByteProgress((report) => prepareModel(model, options.dtype, report));
   const tokenizer = await loadTokenizer(path);
-  const provenance = captureProvenance(card, device, seed, maxNewTokens);
+  const provenance = { draws: DRAWS_VERSION, ...captureProvenance(card, device, seed, maxNewTokens) };
 
   async function* turns(engine: Engine, jobs: CaptureJob[], batchSize: number): AsyncGenerator<Turn> {
     const writing = jobs.map((job) => ({ ...job, steps: [] as Step[] }));
-    for await (const turn of decode(engine, writing, batchSize)) {
+    for await (const turn of writeInBatches(engine, writing, batchSize)) {
       const ended = turn.flatMap(({ job, step, end }) => {
         const { prompt, steps } = job;
         steps.push(step);
-        return end ? [{ prompt, trace: buildTrace(job, prompt.id, steps.splice(0), provenance, end) }] : [];
+        return end ? [{ prompt, trace: buildTrace(job, steps.splice(0), provenance, end) }] : [];
       });
       yield { tokens: turn.length, inFlight: turn.length - ended.length, ended };
     }
@@ -31,10 +34,13 @@ export async function localSource(options: CaptureOptions): Promise<Source> {
   async function start(jobs: CaptureJob[]) {
     const longest = maxNewTokens + jobs.reduce((most, job) => Math.max(most, job.context.length), 0);
     const batchSize = Math.min(jobs.length, options.batchSize ?? batchSizeFor(card, longest));
-    const reservedPages = (batchSize + 1) * Math.ceil(longest / PAGE_SIZE);
+    const reservedPages = (batchSize + 2) * Math.ceil(longest / PAGE_SIZE);
     const settings = { tokenizer, reservedPages, threads: availableParallelism() };
     const engine = await loadEngine(path, card, device, settings).catch((error) => {
       throw addErrorContext(`${model} could not be loaded on ${device}`, error);
+    });
+    await checkEngine(engine).catch((error) => {
+      throw addErrorContext(`${model} gives wrong numbers on ${device}`, error);
     });
     return turns(engine, jobs, batchSize);
   }

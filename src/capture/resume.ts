@@ -17,7 +17,8 @@ export function checkSameSettings(
   const refuse = (difference: string) => {
     throw new Error(`it was captured with other settings (${difference}); repeat them, or choose another --out`);
   };
-  const wanted: Provenance = { ...provenance, temperatures };
+  const { draws, converter, ...settings } = provenance;
+  const wanted: Provenance = { ...settings, temperatures };
   for (const stored of manifest.provenance) {
     const had: Provenance = { ...stored, temperatures: manifest.temperatures };
     const key = Object.keys(wanted).find((name) => !isDeepStrictEqual(had[name], wanted[name]));
@@ -29,6 +30,14 @@ export function checkSameSettings(
     const field = (["text", "family"] as const).find((name) => had[name] !== prompt[name]);
     if (field) refuse(`prompt ${quote(prompt.id)} had another ${field}`);
   }
+}
+
+/** Refuses to add traces to a study whose seeds drew other tokens than they do now. */
+export function checkSameRelease(manifest: Manifest, { draws, converter }: Provenance): void {
+  if (manifest.provenance.every((had) => had.draws === draws && had.converter === converter)) return;
+  throw new Error(
+    "another release began it, whose seeds draw other tokens; go on with that one, or choose another --out",
+  );
 }
 
 /** The traces that a study has. A damaged prompt that this run will capture again anyway is dropped from the manifest. */

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { PLAIN_SAMPLING } from "../models/card.ts";
 import { tokenizerFiles } from "../models/node/tokenizer-files.ts";
-import { buildTrace } from "../models/runtime/decode.ts";
 import { Tokenizer } from "../models/runtime/tokenizer.ts";
 import { withoutPath } from "../trace/provenance.ts";
 import { headSizeFor } from "../trace/trace.ts";
@@ -13,6 +12,7 @@ import { findServer } from "./servers/find-server.ts";
 import { probe } from "./servers/probe.ts";
 import { drawTrace } from "./servers/traces.ts";
 import type { CaptureJob, CaptureOptions, Source, Turn } from "./source.ts";
+import { buildTrace } from "./source.ts";
 
 /** After this many failures in a row, the fault lies with the server and not with a trace. */
 const PATIENCE = 20;
@@ -50,7 +50,7 @@ export async function remoteSource(url: string, options: CaptureOptions): Promis
         const { steps, missing, end } = await drawTrace(server, tokenizer, job);
         turn.ended.push({
           prompt: job.prompt,
-          trace: { ...buildTrace(job, job.prompt.id, steps, provenance, end), missing },
+          trace: { ...buildTrace(job, steps, provenance, end), missing },
         });
         turn.tokens += steps.length;
         inARow = 0;

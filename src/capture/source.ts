@@ -1,9 +1,10 @@
 import type { Dtype } from "../models/card.ts";
-import type { Job } from "../models/runtime/decode.ts";
 import type { Device } from "../models/runtime/engine.ts";
 import type { Tokenizer } from "../models/runtime/tokenizer.ts";
 import type { Failure } from "../study/manifest.ts";
+import { spellText } from "../trace/text.ts";
 import type { Prompt, Provenance, Trace } from "../trace/trace.ts";
+import { headSizeFor, type Step } from "../trace/trace.ts";
 
 export interface CaptureOptions {
   model: string;
@@ -22,7 +23,25 @@ export interface CaptureOptions {
   retries: number;
 }
 
+/** One trace to write. */
+export interface Job {
+  id: string;
+  /** The prompt's tokens. */
+  context: readonly number[];
+  temperature: number;
+  maxNewTokens: number;
+  seed: number;
+  /** See `TokenRequest`. */
+  stream: string;
+}
+
 export type CaptureJob = Job & { prompt: Prompt };
+
+export function buildTrace(job: CaptureJob, steps: Step[], provenance: Provenance, end?: string): Trace {
+  const { id, prompt, temperature } = job;
+  const [k, text] = [headSizeFor(temperature), spellText({ steps, end })];
+  return { id, promptId: prompt.id, temperature, k, origin: "sampled", end, text, provenance, steps };
+}
 
 /** What has happened since the last turn. */
 export interface Turn {

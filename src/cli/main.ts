@@ -30,7 +30,7 @@ program
   .option("--seed <n>", "with a trace's id, picks its random stream", wholeNumber(0), 0)
   .option("--limit <n>", "only the first so many prompts", wholeNumber(1))
   .addOption(dtype())
-  .addOption(new Option("--device <name>", "where the model runs").choices(["cpu", "webgpu", "cuda"]).default("cpu"))
+  .addOption(new Option("--device <name>", "where the model runs").choices(["cpu", "webgpu"]).default("cpu"))
   .option("--batch-size <n>", "traces in flight (default: what memory allows, up to 48)", wholeNumber(1))
   .addOption(
     new Option(

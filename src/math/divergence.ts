@@ -17,3 +17,9 @@ export function divergence(exact: Float32Array, other: Float32Array, temperature
   }
   return sum;
 }
+
+/** The log-probabilities of the tokens `ids`. */
+export function logSoftmaxAt(logits: Float32Array, ids: number[]): number[] {
+  const total = logTotal(logits, largest(logits), 1);
+  return ids.map((id) => logits[id] - total);
+}

@@ -19,9 +19,6 @@ export const OFFERED_MODELS = new Map([
   ["HuggingFaceTB/SmolLM2-1.7B-Instruct", 1_711_376_384],
 ]);
 
-/** Expanding more than this to floats runs out of wasm's 4 GB. */
-export const MOST_EXPANDED_PARAMETERS = 200e6;
-
 export const EXPORT_DTYPES = ["q4", "q4f16", "fp32"] as const;
 
 /** A transformers.js export on the Hub. */
@@ -35,13 +32,17 @@ export const HUB_ID = /^\w[\w.-]*\/\w[\w.-]*$/;
 /**
  * The graphs of a prepared model, which all read the same weight files.
  * - `model`: the usual decoder, which returns its whole cache. For WebGPU, where that stays on the device.
- * - `paged`: reads the cache in place and returns only the new keys and values. For a CPU.
- * - `expanded`: `paged`, with the weights turned into floats at load. For wasm, which has no fast 8-bit product.
+ * - `paged`: reads the cache in place, returns only the new keys and values, and multiplies as integers. For Node.
+ * - `panelled`: `paged`, with each matrix cut into narrow panels. For wasm.
  */
-export const GRAPHS = ["model", "paged", "expanded"] as const;
+export const GRAPHS = ["model", "paged", "panelled"] as const;
 export type GraphName = (typeof GRAPHS)[number];
 
 const count = z.int().check(z.positive());
+
+/** The most likely tokens at one position of the self-check, with their log-probabilities. */
+const knownAnswerSchema = z.object({ ids: z.array(z.int()), logprobs: z.array(z.number()) });
+export type KnownAnswer = z.infer<typeof knownAnswerSchema>;
 
 /** What the engine and the page need to know of a prepared model. */
 export const modelCardSchema = z.object({
@@ -63,14 +64,17 @@ export const modelCardSchema = z.object({
   vocabulary_size: count,
   context_length: count,
   stop_ids: z.array(z.int()),
+  known_answers: z.optional(z.array(knownAnswerSchema)),
   /** The size of every file, by its path in the folder. */
   files: z.record(z.string(), z.int()),
   /** The checksum of every file, by the same paths. */
   checksums: z.record(z.string(), z.string()),
 });
 export type ModelCard = z.infer<typeof modelCardSchema>;
+/** What converting finds out, before the model has a name. */
+export type ModelFacts = Omit<ModelCard, "folder" | "model" | "recipe">;
 
-export function weightFiles(card: ModelCard): string[] {
+export function weightFiles(card: ModelFacts): string[] {
   return Object.keys(card.files).filter((path) => path.endsWith(".bin"));
 }
 

@@ -6,17 +6,21 @@ export const provenanceSchema = z.looseObject({
   weights_sha256: z.optional(z.string()),
   dtype: z.optional(z.string()),
   device: z.optional(z.string()),
+  /** Set where the model had no known answers that the device could be checked against. */
+  unverified: z.optional(z.unknown()),
   seed: z.optional(z.number()),
   max_new_tokens: z.optional(z.number()),
 });
 export type Provenance = z.infer<typeof provenanceSchema>;
 
+type ModelKey = "model" | "dtype" | "device" | "unverified";
+
 const WORDS: Record<string, string> = { q8: "8 bits", q4: "4 bits", cpu: "CPU", cuda: "CUDA", webgpu: "WebGPU" };
 
 /** As in "SmolLM2-1.7B-Instruct · 8 bits · CPU". */
-export function modelName({ model, dtype, device }: Pick<Provenance, "model" | "dtype" | "device">): string {
+export function modelName({ model, dtype, device, unverified }: Pick<Provenance, ModelKey>): string {
   const details = [dtype, device].flatMap((word) => (word ? [Object.hasOwn(WORDS, word) ? WORDS[word] : word] : []));
-  return [model?.split("/").pop() || "Unnamed model", ...details].join(" · ");
+  return [model?.split("/").pop() || "Unnamed model", ...details, ...(unverified ? ["unverified"] : [])].join(" · ");
 }
 
 /** A local server names its model by a path, which has no place in a study that may be published. */

@@ -1,6 +1,6 @@
-/** How far a long task has come, in bytes. */
+/** How far a long task has come, in bytes. A stage that has nothing to count has a total of 0. */
 export interface ByteProgress {
-  stage: "download" | "convert" | "load";
+  stage: "download" | "convert" | "load" | "check" | "compare";
   done: number;
   total: number;
 }

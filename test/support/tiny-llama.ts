@@ -59,7 +59,10 @@ function safetensors(tensors: [string, number[], Float32Array][], dtype: keyof t
   return Buffer.concat([Buffer.from(BigUint64Array.of(BigInt(json.length)).buffer), json, ...data]);
 }
 
+const TINY = { vocab_size: 320, hidden_size: 64, intermediate_size: 128 };
+
 interface TinyOptions {
+  sizes?: typeof TINY;
   config?: Record<string, unknown>;
   layers?: number;
   shards?: number;
@@ -71,14 +74,12 @@ interface TinyOptions {
 /** Writes a small Llama checkpoint with seeded random weights, and returns its folder. */
 export function writeTinyLlama(
   folder: string,
-  { config: extra, layers = 2, shards = 1, dtype = "F32", edit }: TinyOptions = {},
+  { config: extra, sizes = TINY, layers = 2, shards = 1, dtype = "F32", edit }: TinyOptions = {},
 ) {
   const config = {
     architectures: ["LlamaForCausalLM"],
     model_type: "llama",
-    vocab_size: 320,
-    hidden_size: 64,
-    intermediate_size: 128,
+    ...sizes,
     num_hidden_layers: layers,
     num_attention_heads: 4,
     num_key_value_heads: 2,
@@ -88,21 +89,24 @@ export function writeTinyLlama(
     tie_word_embeddings: true,
     ...extra,
   };
+  const { vocab_size: vocabulary, hidden_size: hidden, intermediate_size: inner } = sizes;
+  const headSize = (config as { head_dim?: number }).head_dim ?? hidden / config.num_attention_heads;
+  const [queries, keys] = [config.num_attention_heads * headSize, config.num_key_value_heads * headSize];
   const parts = {
-    input_layernorm: [64],
-    post_attention_layernorm: [64],
-    "self_attn.q_proj": [64, 64],
-    "self_attn.k_proj": [32, 64],
-    "self_attn.v_proj": [32, 64],
-    "self_attn.o_proj": [64, 64],
-    "mlp.gate_proj": [128, 64],
-    "mlp.up_proj": [128, 64],
-    "mlp.down_proj": [64, 128],
+    input_layernorm: [hidden],
+    post_attention_layernorm: [hidden],
+    "self_attn.q_proj": [queries, hidden],
+    "self_attn.k_proj": [keys, hidden],
+    "self_attn.v_proj": [keys, hidden],
+    "self_attn.o_proj": [hidden, queries],
+    "mlp.gate_proj": [inner, hidden],
+    "mlp.up_proj": [inner, hidden],
+    "mlp.down_proj": [hidden, inner],
   };
   const shapes = Object.entries({
-    "model.embed_tokens": [320, 64],
-    "model.norm": [64],
-    ...(config.tie_word_embeddings ? {} : { lm_head: [320, 64] }),
+    "model.embed_tokens": [vocabulary, hidden],
+    "model.norm": [hidden],
+    ...(config.tie_word_embeddings ? {} : { lm_head: [vocabulary, hidden] }),
   }).concat(
     [...Array(layers).keys()].flatMap((i) =>
       Object.entries(parts).map(([part, shape]) => [`model.layers.${i}.${part}`, shape]),
@@ -110,7 +114,7 @@ export function writeTinyLlama(
   );
   const tensors = shapes.map(([name, shape]): [string, number[], Float32Array] => {
     const random = randomStream(0, name);
-    const [low, span] = shape.length === 1 ? [128, 128] : shape[0] === 320 ? [-128, 256] : [-64, 128];
+    const [low, span] = shape.length === 1 ? [128, 128] : shape[0] === vocabulary ? [-128, 256] : [-64, 128];
     const values = Float32Array.from(
       { length: shape[0] * (shape[1] ?? 1) },
       () => (low + Math.floor(random() * span)) / 256,

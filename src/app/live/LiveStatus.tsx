@@ -12,19 +12,22 @@ const STAGES = {
   download: "Downloading the model from Hugging Face, once",
   convert: "Quantizing it to 8 bits, once",
   load: "Loading it into this browser",
+  check: "Checking the model’s numbers on this device, once",
+  compare: "Finding out whether WebGPU or wasm is faster here, once",
 };
 
 export const WAITS: Record<string, string | undefined> = { measuring: "Measuring…", opening: "Opening…" };
 
 export function Loading() {
   const progress = useLive((state) => state.progress);
-  const counting = progress && !(progress.stage === "load" && progress.done >= progress.total);
+  const counting = progress && progress.total > 0 && !(progress.stage === "load" && progress.done >= progress.total);
+  const waiting = progress?.total === 0 ? STAGES[progress.stage] : "Starting the model";
   return (
     <>
       <progress aria-label="Loading the model" value={counting ? progress.done : undefined} max={progress?.total} />
       {counting
         ? `${STAGES[progress.stage]}: ${megabytes(progress.done)} of ${megabytes(progress.total)}`
-        : "Starting the model…"}
+        : `${waiting}…`}
       <button type="button" className="link" onClick={() => live.stop()}>
         Cancel
       </button>

@@ -6,7 +6,6 @@ import { navigate, useView } from "../navigation.ts";
 import { Menu } from "../ui/Menu.tsx";
 import { exportChoice } from "./model/catalogue.ts";
 import { clearKept, estimateFit, findUnlisted, type MenuEntry } from "./model/menu-entries.ts";
-import type { LiveDevice } from "./model/model-worker.ts";
 import { live, useLive } from "./use-live.ts";
 import { useKeptBytes, usePlan } from "./use-plan.ts";
 
@@ -22,10 +21,9 @@ function Kept({ prefix, name }: { prefix: string; name: string }) {
   );
 }
 
-function Entry({ entry, device }: { entry: MenuEntry; device: LiveDevice }) {
+function Entry({ entry, fit: { fits, text } }: { entry: MenuEntry; fit: ReturnType<typeof estimateFit> }) {
   const chosen = useView((view) => view.model);
   const { kind, bytes, parameters = 0, prefix, choice } = entry;
-  const { fits, text } = estimateFit(entry, device);
   const facts = [
     kind === "published" && "from the Hub",
     bytes && `${kind === "prepared" ? "" : "about "}${megabytes(bytes)}`,
@@ -118,13 +116,17 @@ function Measure() {
 }
 
 function Models() {
-  const { menu, device = "wasm" } = usePlan();
+  const { menu, device = "wasm", maxBufferSize } = usePlan();
   return (
     <>
       <h2>Model</h2>
       <ul>
         {menu?.map((entry) => (
-          <Entry key={`${entry.prefix} ${entry.model} ${entry.dtype}`} entry={entry} device={device} />
+          <Entry
+            key={`${entry.prefix} ${entry.model} ${entry.dtype}`}
+            entry={entry}
+            fit={estimateFit(entry, device, maxBufferSize)}
+          />
         ))}
         {menu && <Unlisted menu={menu} />}
       </ul>
@@ -132,8 +134,9 @@ function Models() {
       <HubForm />
       <p>
         <small>
-          A transformers.js export is fetched from the Hub as it was published. Four bits distort p by more than T = 0.8
-          does. The Llama 3.2 file itself has never been run with this app; it is under Meta’s licence.
+          A transformers.js export is fetched from the Hub as it was published. It is unverified, since it has no known
+          answers to check this device against. Four bits distort p by more than T = 0.8 does. The Llama 3.2 file itself
+          has never been run with this app; it is under Meta’s licence.
         </small>
       </p>
     </>

@@ -1,23 +1,33 @@
+import { useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import type { ModelIndex } from "../../models/card.ts";
 import { useView } from "../navigation.ts";
 import { useCacheChanges } from "./model/cache-changes.ts";
 import { modelIndex } from "./model/catalogue.ts";
+import { expectDevice } from "./model/choose-device.ts";
+import { inspectMachine, useDeviceRecords } from "./model/device-record.ts";
 import { keptBytes, listMenuEntries } from "./model/menu-entries.ts";
-import { type LiveDevice, pickDevice } from "./model/model-worker.ts";
 
 /** The models on offer, and the model and device that the next run will use. With no server, Generate says why. */
 export function usePlan() {
   const choice = useView((view) => view.device);
   const model = useView((view) => view.model);
-  const [device, setDevice] = useState<LiveDevice>();
   const [index, setIndex] = useState<ModelIndex>();
-  useEffect(() => void pickDevice(choice).then(setDevice, () => setDevice(undefined)), [choice]);
   const cacheChanges = useCacheChanges();
   // biome-ignore lint/correctness/useExhaustiveDependencies: loading a model may have had the server prepare it
   useEffect(() => void modelIndex().then(setIndex, () => setIndex({ cards: [], prepares: false })), [cacheChanges]);
   const menu = index && listMenuEntries(index, model);
-  return { device, menu, entry: menu?.find((entry) => entry.choice === model) };
+  const entry = menu?.find((entry) => entry.choice === model);
+  const { data: machine } = useQuery({
+    queryKey: ["machine", entry?.prefix, entry?.dtype, useDeviceRecords()],
+    queryFn: () => inspectMachine(entry?.prefix, entry?.dtype),
+  });
+  return {
+    menu,
+    entry,
+    device: machine && expectDevice(choice, machine),
+    maxBufferSize: machine?.adapter?.limits?.maxBufferSize,
+  };
 }
 
 /** How much of a model this browser keeps. Undefined until that is known. */

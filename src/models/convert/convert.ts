@@ -2,15 +2,16 @@ import { mkdir, readdir, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { checksumFile, sha256Files } from "../../util/node/hash-files.ts";
 import type { ByteProgress } from "../../util/progress.ts";
-import { type Dtype, GRAPHS, type ModelCard } from "../card.ts";
+import { type Dtype, GRAPHS, type ModelFacts } from "../card.ts";
 import { listShards, readConfig, readTokenizer } from "./checkpoint.ts";
+import { findKnownAnswers } from "./known-answers.ts";
 import { llamaGraph } from "./llama.ts";
 import { listTensors } from "./safetensors.ts";
 import { MAX_FILE_BYTES, WeightFiles } from "./weight-files.ts";
 import { convertWeights } from "./weights.ts";
 
 /** Raise this when the graphs or the quantization change, so that cached models are made again. */
-export const CONVERTER_VERSION = 1;
+export const CONVERTER_VERSION = 2;
 
 /** Turns the checkpoint in `source` into a folder that transformers.js loads, and describes it. */
 export async function convertCheckpoint(
@@ -19,7 +20,7 @@ export async function convertCheckpoint(
   dtype: Dtype,
   report: (progress: ByteProgress) => void,
   maxFileBytes = MAX_FILE_BYTES,
-): Promise<Omit<ModelCard, "folder" | "model" | "recipe">> {
+): Promise<ModelFacts> {
   const { json, shape, stopIds } = readConfig(source);
   const { tokenizer, config } = readTokenizer(source);
   const shards = listShards(source).map((name) => join(source, name));
@@ -55,7 +56,7 @@ export async function convertCheckpoint(
     checksums[path] = await checksumFile(join(target, path));
   }
   report({ stage: "convert", done: total, total });
-  return {
+  const facts = {
     dtype,
     converter: CONVERTER_VERSION,
     weights_sha256: hash,
@@ -70,4 +71,5 @@ export async function convertCheckpoint(
     files,
     checksums,
   };
+  return { ...facts, known_answers: await findKnownAnswers(target, facts) };
 }

@@ -42,6 +42,7 @@ function valueInfo(name: string, type: Type, dims: Dims): MessageInitShape<typeo
 export class Graph {
   private readonly nodes: MessageInitShape<typeof NodeProtoSchema>[] = [];
   private readonly constants = new Map<string, MessageInitShape<typeof TensorProtoSchema>>();
+  private readonly added = new Map<string, string>();
   private readonly inputs: MessageInitShape<typeof ValueInfoProtoSchema>[] = [];
   private readonly outputs: MessageInitShape<typeof ValueInfoProtoSchema>[] = [];
 
@@ -67,8 +68,12 @@ export class Graph {
     return output;
   }
 
+  /** An operator that has been added before is not added again. */
   op(type: string, input: string[], attributes?: Attributes): string {
-    return this.ops(type, input, 1, attributes)[0];
+    const key = JSON.stringify([type, input, attributes]);
+    const value = this.added.get(key) ?? this.ops(type, input, 1, attributes)[0];
+    this.added.set(key, value);
+    return value;
   }
 
   reshape(value: string, dims: number[]): string {
@@ -83,6 +88,18 @@ export class Graph {
 
   float(value: number): string {
     return this.constant(`float ${value}`, { dataType: TYPES.float, floatData: [value] });
+  }
+
+  uint8(value: number): string {
+    return this.constant(`uint8 ${value}`, { dataType: TYPES.uint8, int32Data: [value] });
+  }
+
+  floats(name: string, dims: number[], values: Float32Array<ArrayBuffer>): string {
+    return this.constant(name, {
+      dataType: TYPES.float,
+      dims: dims.map(BigInt),
+      rawData: new Uint8Array(values.buffer),
+    });
   }
 
   weight({ type, dims, file, offset, length }: StoredTensor): string {

@@ -1,39 +1,70 @@
 import type { GraphName } from "../card.ts";
 import { type Graph, TYPES } from "./graph.ts";
-import type { Matrix, Piece } from "./weights.ts";
+import { blockSizeFor } from "./quantize.ts";
+import { rotationMatrix, rotationSize } from "./rotation.ts";
+import type { StoredTensor } from "./weight-files.ts";
+import { type Matrix, PANEL_ROWS, type Piece } from "./weights.ts";
 
 /** MatMulNBits' accuracy level that rounds activations to int8: eleven times as fast on a CPU. */
 const INT8_ARITHMETIC = 4;
+/** The 8-bit code that stands for 0. */
+const ZERO = 128;
 
-/** 8-bit codes [..., columns] as floats, given their scales [..., blocks]. */
-function dequantize(graph: Graph, codes: string, scales: string, block: number): string {
-  const zero = graph.op("Cast", [graph.float(128)], { to: TYPES.uint8 });
-  const zeros = graph.op("Expand", [zero, graph.op("Shape", [scales])]);
-  return graph.op("DequantizeLinear", [codes, scales, zeros], { axis: -1, block_size: block });
+const shaped = (graph: Graph, tensor: StoredTensor, dims: number[]) => graph.weight({ ...tensor, dims });
+
+/** x [batch, tokens, columns], rotated as 8-bit weights are. */
+function rotate(graph: Graph, x: string, columns: number): string {
+  const size = rotationSize(columns);
+  const matrix = graph.floats(`rotation ${size}`, [size, size], rotationMatrix(size));
+  return graph.reshape(graph.op("MatMul", [graph.reshape(x, [0, 0, -1, size]), matrix]), [0, 0, columns]);
 }
 
-/** A piece's values as a plain matrix, where MatMulNBits wants them by block. */
-function flat(graph: Graph, { values, rows, columns }: Piece): string {
-  return graph.weight({ ...values, dims: [rows, columns] });
+/** A product in which the runtime unpacks blocks of weights as it goes. */
+function blockProduct(graph: Graph, x: string, piece: Piece, scales: string, accuracy_level: number): string {
+  const { rows: N, columns: K, bits, values } = piece;
+  const block_size = blockSizeFor(K);
+  const codes = shaped(graph, values, [N, K / block_size, (block_size * bits) / 8]);
+  return graph.op("ms.MatMulNBits", [x, codes, scales], { K, N, bits, block_size, accuracy_level });
+}
+
+/**
+ * A product of bytes, summed as integers. Each token has a scale of its own, so no row of a batch feels another.
+ * The runtime transposes the weights once, when it loads the graph.
+ */
+function integerProduct(graph: Graph, kind: GraphName, x: string, piece: Piece, scales: StoredTensor): string {
+  const { rows, columns, values } = piece;
+  const zero = graph.uint8(ZERO);
+  const largest = graph.op("ReduceMax", [graph.op("Abs", [x]), graph.int64([-1])]);
+  const step = graph.float(1 / (ZERO - 1));
+  const bytes = graph.op("QuantizeLinear", [graph.op("Div", [x, largest]), step, zero]);
+  const times = (left: string, weights: string, weightScales: string) =>
+    graph.op("ms.MatMulIntegerToFloat", [left, weights, step, weightScales, zero, zero]);
+  if (kind === "paged" || rows % PANEL_ROWS) {
+    return graph.op("Mul", [
+      times(bytes, graph.op("Transpose", [graph.weight(values)]), graph.weight(scales)),
+      largest,
+    ]);
+  }
+  const count = rows / PANEL_ROWS;
+  const panels = graph.op("Transpose", [shaped(graph, values, [count, PANEL_ROWS, columns])], { perm: [0, 2, 1] });
+  const byPanel = times(graph.reshape(bytes, [-1, columns]), panels, shaped(graph, scales, [count, 1, PANEL_ROWS]));
+  const byToken = graph.op("Transpose", [byPanel], { perm: [1, 0, 2] });
+  const dims = graph.op("Mul", [graph.op("Shape", [largest]), graph.int64([1, 1, rows])]);
+  return graph.op("Mul", [graph.op("Reshape", [byToken, dims]), largest]);
 }
 
 function multiply(graph: Graph, kind: GraphName, x: string, piece: Piece): string {
-  const { quantized } = piece;
-  if (quantized && (kind !== "expanded" || quantized.bits !== 8)) {
-    return graph.op("ms.MatMulNBits", [x, graph.weight(piece.values), graph.weight(quantized.scales)], {
-      K: piece.columns,
-      N: piece.rows,
-      bits: quantized.bits,
-      block_size: quantized.block,
-      accuracy_level: kind === "paged" ? INT8_ARITHMETIC : 0,
-    });
+  const { rows, columns, bits, values, scales } = piece;
+  if (!scales) {
+    // WebGPU has no FusedMatMul; on a CPU it saves transposing every weight at load.
+    if (kind === "model") return graph.op("MatMul", [x, graph.op("Transpose", [graph.weight(values)])]);
+    return graph.op("ms.FusedMatMul", [x, graph.weight(values)], { transB: 1 });
   }
-  let weight = flat(graph, piece);
-  // The runtime folds this into a constant when it loads the graph.
-  if (quantized) weight = dequantize(graph, weight, graph.weight(quantized.scales), quantized.block);
-  // WebGPU has no FusedMatMul; on a CPU it saves transposing every weight at load.
-  if (kind === "model") return graph.op("MatMul", [x, graph.op("Transpose", [weight])]);
-  return graph.op("ms.FusedMatMul", [x, weight], { transB: 1 });
+  if (bits === 4) return blockProduct(graph, x, piece, graph.weight(scales), kind === "paged" ? INT8_ARITHMETIC : 0);
+  const rotated = rotate(graph, x, columns);
+  if (kind !== "model") return integerProduct(graph, kind, rotated, piece, { ...scales, dims: [rows] });
+  const blockScales = graph.op("Expand", [graph.weight(scales), graph.int64([rows, columns / blockSizeFor(columns)])]);
+  return blockProduct(graph, rotated, piece, blockScales, 0);
 }
 
 /** x times the transpose of `matrix`. */
@@ -42,20 +73,18 @@ export function linear(graph: Graph, kind: GraphName, x: string, matrix: Matrix)
   return parts.length === 1 ? parts[0] : graph.op("Concat", parts, { axis: -1 });
 }
 
-/** The rows of `matrix` that `ids` [batch, tokens] name. */
+/** The rows of `matrix`, which has 8 bits or 32, that `ids` [batch, tokens] name. */
 export function embed(graph: Graph, ids: string, matrix: Matrix): string {
   let start = 0;
   let result = "";
-  for (const { rows, columns, values, quantized } of matrix) {
+  for (const { rows, columns, values, scales } of matrix) {
     const first = graph.int64(start);
     const local = graph.op("Clip", [graph.op("Sub", [ids, first]), graph.int64(0), graph.int64(rows - 1)]);
     let found = graph.op("Gather", [graph.weight(values), local]);
-    if (quantized) {
-      const scales = graph.op("Gather", [graph.weight(quantized.scales), local]);
+    if (scales) {
       // Plain operators, since these few rows are expanded on whichever device runs the model.
-      const centred = graph.op("Sub", [graph.op("Cast", [found], { to: TYPES.float }), graph.float(128)]);
-      const scaled = graph.op("Mul", [centred, graph.op("Unsqueeze", [scales, graph.int64([-1])])]);
-      found = graph.reshape(scaled, [0, 0, columns]);
+      const centred = graph.op("Sub", [graph.op("Cast", [found], { to: TYPES.float }), graph.float(ZERO)]);
+      found = rotate(graph, graph.op("Mul", [centred, graph.op("Gather", [graph.weight(scales), local])]), columns);
     }
     if (result) {
       const earlier = graph.op("Unsqueeze", [graph.op("Less", [ids, first]), graph.int64([-1])]);

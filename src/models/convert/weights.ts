@@ -2,17 +2,26 @@ import type { Dtype } from "../card.ts";
 import type { LlamaShape } from "./config.ts";
 import { blockSizeFor, quantize } from "./quantize.ts";
 import { ropeTable } from "./rope.ts";
+import { rotate, rotationSize } from "./rotation.ts";
 import { readValues, type TensorEntry } from "./safetensors.ts";
 import type { StoredTensor, WeightFiles } from "./weight-files.ts";
 
 type Bits = 4 | 8 | 32;
 
+/**
+ * On wasm the runtime repacks the weights at every product. It reads them fastest in panels of this many rows, each of
+ * which lies in one stretch of memory.
+ */
+export const PANEL_ROWS = 64;
+
 /** Some rows of a weight matrix. A matrix too large for one file is stored as several. */
 export interface Piece {
   rows: number;
   columns: number;
+  bits: Bits;
   values: StoredTensor;
-  quantized?: { bits: 4 | 8; block: number; scales: StoredTensor };
+  /** At 8 bits the rows are rotated and have one scale each. At 4 bits each block of a row has one. Floats have none. */
+  scales?: StoredTensor;
 }
 export type Matrix = Piece[];
 
@@ -53,14 +62,15 @@ async function readRows(stack: TensorEntry[], start: number, end: number): Promi
 
 async function storePiece(files: WeightFiles, values: Float32Array, columns: number, bits: Bits): Promise<Piece> {
   const rows = values.length / columns;
-  if (bits === 32) return { rows, columns, values: await files.add(values, [rows, columns]) };
-  const block = blockSizeFor(columns);
-  const { codes, scales } = quantize(values, bits, block);
+  if (bits === 32) return { rows, columns, bits, values: await files.add(values, [rows, columns]) };
+  const block = bits === 8 ? columns : blockSizeFor(columns);
+  const { codes, scales } = quantize(bits === 8 ? rotate(values, rotationSize(columns)) : values, bits, block);
   return {
     rows,
     columns,
-    values: await files.add(codes, [rows, columns / block, (block * bits) / 8]),
-    quantized: { bits, block, scales: await files.add(scales, [rows, columns / block]) },
+    bits,
+    values: await files.add(codes, [rows, (columns * bits) / 8]),
+    scales: await files.add(scales, [rows, columns / block]),
   };
 }
 
@@ -95,7 +105,7 @@ export async function convertWeights(
     const columns = stack[0].shape[1];
     const rows = stack.reduce((sum, tensor) => sum + tensor.shape[0], 0);
     const mostRows = Math.floor(files.maxBytes / ((columns * bits) / 8));
-    const step = Math.ceil(rows / Math.ceil(rows / mostRows));
+    const step = mostRows - (mostRows % PANEL_ROWS) || mostRows;
     const pieces: Matrix = [];
     for (let start = 0; start < rows; start += step) {
       pieces.push(await storePiece(files, await readRows(stack, start, Math.min(rows, start + step)), columns, bits));

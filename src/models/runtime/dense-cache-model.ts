@@ -1,78 +1,102 @@
-import { DynamicCache, type Tensor } from "@huggingface/transformers";
+import { DynamicCache, Tensor } from "@huggingface/transformers";
 import { type Feed, type Forward, int64, type LanguageModel, type Row, runBatch } from "./language-model.ts";
 
-/** Equally long rows that share one batched cache. A row that has left keeps its slot, which is fed a dummy token. */
-interface Group {
-  slots: (Row | undefined)[];
-  cache: Record<string, Tensor>;
+/** What one run of the graph returned: each layer's keys and values, as [rows, key heads, positions, head size]. */
+interface Cache {
+  tensors: Record<string, Tensor>;
+  users: number;
+}
+
+/** A row's keys and values are the first `tokens.length` positions of one slot of a cache. */
+interface DenseRow extends Row {
+  cache?: Cache;
+  slot: number;
 }
 
 /**
- * The back end for WebGPU and for published exports, whose graph returns its whole cache. That cache cannot be cut or
- * padded on a GPU, so it is never edited: a row that leaves its group (a fork, a long feed) is read again from its tokens.
+ * The back end for WebGPU and for published exports, whose graph takes and returns its whole cache. Its attention knows
+ * only row lengths, so only equally long rows run together. While the same rows go on, their cache stays on the GPU. When
+ * rows fork, join or leave, it is fetched once and put together anew.
  */
 export class DenseCacheModel implements LanguageModel {
-  private readonly groups = new Map<Row, Group>();
-
   constructor(private readonly forward: Forward) {}
 
-  open(): Row {
-    return { tokens: [] };
+  open(): DenseRow {
+    return { tokens: [], slot: 0 };
   }
 
-  fork(row: Row, length: number): Row {
-    return { tokens: row.tokens.slice(0, length) };
+  fork(row: Row, length: number): DenseRow {
+    const { cache, slot } = length > 0 ? (row as DenseRow) : this.open();
+    if (cache) cache.users++;
+    return { tokens: row.tokens.slice(0, length), cache, slot };
   }
 
   free(row: Row): void {
-    const group = this.groups.get(row);
-    if (!group) return;
-    this.groups.delete(row);
-    group.slots[group.slots.indexOf(row)] = undefined;
-    if (!group.slots.some(Boolean)) dispose(group.cache);
+    const { cache } = row as DenseRow;
+    (row as DenseRow).cache = undefined;
+    if (cache && --cache.users === 0) for (const tensor of Object.values(cache.tensors)) tensor.dispose();
   }
 
   async feed(feeds: readonly Feed[], keep: "last" | "all" = "last"): Promise<Float32Array[]> {
-    // Rows run together with their group or, lacking one, with the others of their length.
-    const batches = new Map<Group | number, Feed[]>();
+    // The runtime takes several new tokens after a cache only for a single row.
+    const batches = new Map<Feed | number, Feed[]>();
     for (const feed of feeds) {
-      if (feed.tokens.length > 1) this.free(feed.row);
-      const key = this.groups.get(feed.row) ?? feed.row.tokens.length + feed.tokens.length;
+      const key = feed.tokens.length > 1 ? feed : feed.row.tokens.length;
       batches.set(key, [...(batches.get(key) ?? []), feed]);
     }
     const results: Float32Array[] = [];
-    for (const [key, batch] of batches) {
-      const fresh = typeof key === "number";
-      const group = fresh ? { slots: batch.map((feed) => feed.row), cache: {} } : key;
-      const fed = group.slots.map((row) => batch.find((feed) => feed.row === row));
-      // A row that sits this step out falls behind its group's cache.
-      for (const [slot, row] of group.slots.entries()) if (row && !fed[slot]) this.free(row);
-
-      const tokens = fed.map((feed) => (!feed ? [0] : fresh ? [...feed.row.tokens, ...feed.tokens] : feed.tokens));
-      const length = batch[0].row.tokens.length + batch[0].tokens.length;
-      const wanted = keep === "last" ? 1 : Math.max(...batch.map((feed) => feed.tokens.length));
-      const { outputs, logits } = await runBatch(this.forward, tokens, wanted, {
-        attention_mask: int64(new Array(fed.length * length).fill(1), [fed.length, length]),
-        past_key_values: fresh ? undefined : new DynamicCache(group.cache),
+    for (const batch of batches.values()) {
+      const rows = batch.map((feed) => feed.row as DenseRow);
+      const tokens = batch.map((feed) => feed.tokens);
+      const length = rows[0].tokens.length + tokens[0].length;
+      const past = await stackCaches(rows);
+      const { outputs, logits } = await runBatch(this.forward, tokens, keep === "last" ? 1 : tokens[0].length, {
+        attention_mask: int64(new Array(rows.length * length).fill(1), [rows.length, length]),
+        past_key_values: past && new DynamicCache(past),
       });
-      dispose(group.cache);
-      group.cache = asPast(outputs);
-      fed.forEach((feed, slot) => {
-        if (!feed) return;
-        feed.row.tokens.push(...feed.tokens);
-        this.groups.set(feed.row, group);
-        results[feeds.indexOf(feed)] = logits[slot].subarray(-feed.tokens.length * outputs.logits.dims[2]);
+      const cache = { tensors: renameAsPast(outputs), users: rows.length };
+      rows.forEach((row, slot) => {
+        this.free(row);
+        Object.assign(row, { cache, slot });
+        row.tokens.push(...tokens[slot]);
+        results[feeds.indexOf(batch[slot])] = logits[slot];
       });
     }
     return results;
   }
 }
 
-function asPast(outputs: Record<string, Tensor>): Record<string, Tensor> {
+function renameAsPast(outputs: Record<string, Tensor>): Record<string, Tensor> {
   const present = Object.entries(outputs).filter(([name]) => name.startsWith("present."));
   return Object.fromEntries(present.map(([name, tensor]) => [name.replace("present", "past_key_values"), tensor]));
 }
 
-function dispose(cache: Record<string, Tensor>): void {
-  for (const tensor of Object.values(cache)) tensor.dispose();
+/** One cache that holds exactly these equally long rows, in order. Empty rows have none. */
+async function stackCaches(rows: DenseRow[]): Promise<Record<string, Tensor> | undefined> {
+  const caches = rows.flatMap(({ cache }) => (cache ? [cache.tensors] : []));
+  if (caches.length === 0) return undefined;
+  const { length } = rows[0].tokens;
+  const [slots, heads, positions, size] = Object.values(caches[0])[0].dims;
+  const isInPlace = rows.every(({ slot }, i) => slot === i && caches[i] === caches[0]);
+  if (isInPlace && slots === rows.length && positions === length) return caches[0];
+
+  const sources = [...new Set(caches)].flatMap((tensors) => Object.values(tensors));
+  await Promise.all(sources.map((tensor) => tensor.ort_tensor.getData(true)));
+  const stack = (name: string) => {
+    const { type, data } = caches[0][name];
+    // An export may keep its cache in 16-bit floats.
+    const stacked = new (data.constructor as Float32ArrayConstructor)(rows.length * heads * length * size);
+    rows.forEach(({ slot }, i) => {
+      const source = caches[i][name];
+      for (let head = 0; head < heads; head++) {
+        const start = (slot * heads + head) * source.dims[2] * size;
+        stacked.set(
+          (source.data as Float32Array).subarray(start, start + length * size),
+          (i * heads + head) * length * size,
+        );
+      }
+    });
+    return new Tensor(type, stacked, [rows.length, heads, length, size]);
+  };
+  return Object.fromEntries(Object.keys(caches[0]).map((name) => [name, stack(name)]));
 }

@@ -1,13 +1,13 @@
 import { AutoModelForCausalLM, AutoTokenizer, type DeviceType, env, LogLevel } from "@huggingface/transformers";
 import { checkPromptText } from "../../trace/limits.ts";
-import { type GraphName, type HubExport, MOST_EXPANDED_PARAMETERS, type ModelCard, weightFiles } from "../card.ts";
-import type { Decoder } from "./decode.ts";
+import { type GraphName, type HubExport, type KnownAnswer, type ModelFacts, weightFiles } from "../card.ts";
 import { DenseCacheModel } from "./dense-cache-model.ts";
+import type { Decoder } from "./generator.ts";
 import type { Forward } from "./language-model.ts";
 import { PagedModel } from "./paged-model.ts";
 import { Tokenizer } from "./tokenizer.ts";
 
-export type Device = Extract<DeviceType, "cpu" | "cuda" | "webgpu" | "wasm">;
+export type Device = Extract<DeviceType, "cpu" | "webgpu" | "wasm">;
 
 // Failures reach the caller as errors. The library would also print every input tensor.
 env.logLevel = LogLevel.NONE;
@@ -15,6 +15,9 @@ env.logLevel = LogLevel.NONE;
 export interface Engine extends Decoder {
   contextLength: number;
   tokenizer: Tokenizer;
+  knownAnswers?: KnownAnswer[];
+  /** Whether it multiplies in 32-bit floats, as the known answers were. */
+  usesFloats?: boolean;
   dispose(): Promise<unknown>;
 }
 
@@ -27,12 +30,14 @@ export interface EngineOptions {
   threads?: number;
   /** Cache pages to set aside at the start. */
   reservedPages?: number;
+  /** The GPU to run on, in a browser. */
+  gpu?: GPUDevice;
 }
 
-export function graphFor(device: Device, card: ModelCard): GraphName {
-  if (device === "webgpu" || device === "cuda") return "model";
-  return device === "wasm" && card.parameters <= MOST_EXPANDED_PARAMETERS ? "expanded" : "paged";
-}
+/** The fastest graph on each device. */
+export const GRAPH_FOR: Record<Device, GraphName> = { webgpu: "model", cpu: "paged", wasm: "panelled" };
+
+const onGpu = (device?: GPUDevice) => device && { executionProviders: [{ name: "webgpu", device }] };
 
 export async function loadTokenizer(location: string): Promise<Tokenizer> {
   return new Tokenizer(await AutoTokenizer.from_pretrained(location, { local_files_only: true }));
@@ -41,9 +46,9 @@ export async function loadTokenizer(location: string): Promise<Tokenizer> {
 /** Loads a prepared model: from its folder in Node, and in a browser from under `env.localModelPath`. */
 export async function loadEngine(
   location: string,
-  card: ModelCard,
+  card: ModelFacts,
   device: Device,
-  { graph = graphFor(device, card), tokenizer: loaded, threads, reservedPages }: EngineOptions = {},
+  { graph = GRAPH_FOR[device], tokenizer: loaded, threads, reservedPages, gpu }: EngineOptions = {},
 ): Promise<Engine> {
   const inNode = env.useFS;
   const [tokenizer, network] = await Promise.all([
@@ -55,9 +60,8 @@ export async function loadEngine(
       // This only picks the file's suffix, which is none. The precision is in the graph.
       dtype: "fp32",
       session_options: {
+        ...onGpu(gpu),
         intraOpNumThreads: threads ?? 0,
-        // Lets the runtime fold DequantizeLinear, which it would otherwise keep for fusing.
-        ...(graph === "expanded" && { extra: { session: { disable_quant_qdq: "1" } } }),
         // In Node the runtime reads the weights beside the graph itself.
         externalData: inNode ? undefined : weightFiles(card).map((data) => ({ path: data.replace("onnx/", ""), data })),
       },
@@ -67,6 +71,8 @@ export async function loadEngine(
   return {
     contextLength: card.context_length,
     tokenizer,
+    knownAnswers: card.known_answers,
+    usesFloats: graph === "model" || card.dtype === "fp32",
     model: graph === "model" ? new DenseCacheModel(forward) : new PagedModel(forward, card, reservedPages),
     spellToken: (id) => tokenizer.spellToken(id),
     stopIds: [...card.stop_ids, tokenizer.endId ?? []].flat(),
@@ -75,9 +81,9 @@ export async function loadEngine(
 }
 
 /** Loads a transformers.js export as it was published, from `env.remoteHost`. */
-export async function loadExport({ repo, dtype }: HubExport, device: Device): Promise<Engine> {
+export async function loadExport({ repo, dtype }: HubExport, device: Device, gpu?: GPUDevice): Promise<Engine> {
   const tokenizer = new Tokenizer(await AutoTokenizer.from_pretrained(repo));
-  const network = await AutoModelForCausalLM.from_pretrained(repo, { device, dtype });
+  const network = await AutoModelForCausalLM.from_pretrained(repo, { device, dtype, session_options: onGpu(gpu) });
   return {
     contextLength: network.config.max_position_embeddings ?? Number.POSITIVE_INFINITY,
     tokenizer,

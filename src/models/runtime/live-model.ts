@@ -1,26 +1,12 @@
-import { randomStream } from "../../math/random.ts";
 import { tokenName, type Vocabulary } from "../../trace/text.ts";
 import type { Sampler, Step } from "../../trace/trace.ts";
-import { errorMessage, withErrorContext } from "../../util/errors.ts";
-import { stepFrom } from "./draw.ts";
+import { errorMessage } from "../../util/errors.ts";
 import { contextFor, type Engine } from "./engine.ts";
-import { SequenceCache } from "./sequence-cache.ts";
+import { Generator, type NextToken, type TokenRequest } from "./generator.ts";
 
-/** Positions scored in one call of the model. Each returns logits for the whole vocabulary. */
-const SCORED_TOGETHER = 64;
 const MOST_SCORED_TOKENS = 1000;
-
-/** A request for the next token of one lane. */
-export interface TokenRequest {
-  /** The lane's tokens so far. */
-  tokens: number[];
-  sampler: Sampler;
-  seed: number;
-  /** With the seed and the position it picks the random stream, so that no pause or fault changes a draw. */
-  stream: string;
-  /** The token to take, in place of a draw. */
-  pick?: number;
-}
+/** Resting lanes that stay in the cache. One that has dropped out is read again when it is wanted. */
+const SPARE_LANES = 4;
 
 /** New steps, with the names of their candidates. */
 export interface Written<T> {
@@ -39,56 +25,30 @@ function refuseOnError<T>(work: () => T): T {
   }
 }
 
-/** What Live asks of a model. It keeps nothing of a run but a cache, so a new one can take over at any token. */
+/** The generator as Live asks it: by a prompt's text, and with the candidates' names. */
 export class LiveModel {
-  private readonly lanes: SequenceCache;
+  private readonly generator: Generator;
   private readonly names: Vocabulary = new Map();
   private last?: { prompt: string; room: number; context: number[] };
 
   constructor(private readonly engine: Engine) {
-    this.lanes = new SequenceCache(engine.model);
+    this.generator = new Generator(engine, SPARE_LANES);
   }
 
   /** One step for each lane. `room` is the most tokens that any may come to. */
-  async next(prompt: string, room: number, asks: TokenRequest[]): Promise<Written<{ step: Step; isEnd: boolean }>> {
-    const { spellToken, stopIds } = this.engine;
+  async next(prompt: string, room: number, requests: TokenRequest[]): Promise<Written<NextToken>> {
     const context = this.encodeContext(prompt, room);
-    const logits = await this.lanes.logitsAfter(asks.map(({ tokens }) => [...context, ...tokens]));
-    const steps = asks.map(({ tokens, sampler, seed, stream, pick }, i) =>
-      withErrorContext(`the model failed at token ${tokens.length + 1}`, () =>
-        stepFrom(logits[i], sampler, pick ?? randomStream(seed, `${stream}/${tokens.length}`), spellToken),
-      ),
-    );
-    return {
-      written: steps.map((step) => ({ step, isEnd: stopIds.includes(step.id) })),
-      names: this.nameCandidates(steps),
-    };
+    const written = await this.generator.next(requests.map((request) => ({ ...request, context })));
+    return { written, names: this.nameCandidates(written.map(({ step }) => step)) };
   }
 
   /** The steps of a given response, once for each sampler. */
   async score(prompt: string, response: string, samplers: Sampler[]): Promise<Written<Step[]>> {
-    const { model, tokenizer, spellToken } = this.engine;
-    const tokens = refuseOnError(() => tokenizer.encodeText(response));
+    const tokens = refuseOnError(() => this.engine.tokenizer.encodeText(response));
     if (tokens.length > MOST_SCORED_TOKENS) {
       throw refusal(`the response takes ${tokens.length} tokens; the limit is ${MOST_SCORED_TOKENS}`);
     }
-    const context = this.encodeContext(prompt, tokens.length);
-    await this.lanes.logitsAfter([]);
-    const written = samplers.map((): Step[] => []);
-    const row = model.open();
-    const record = (logits: Float32Array, count: number) => {
-      const size = logits.length / count;
-      for (let i = 0; i < count; i++) {
-        const [own, id] = [logits.subarray(i * size, (i + 1) * size), tokens[written[0].length]];
-        for (const [lane, sampler] of samplers.entries()) written[lane].push(stepFrom(own, sampler, id, spellToken));
-      }
-    };
-    record((await model.feed([{ row, tokens: context }]))[0], 1);
-    for (let start = 0; start < tokens.length - 1; start += SCORED_TOGETHER) {
-      const part = tokens.slice(start, Math.min(start + SCORED_TOGETHER, tokens.length - 1));
-      record((await model.feed([{ row, tokens: part }], "all"))[0], part.length);
-    }
-    model.free(row);
+    const written = await this.generator.score(this.encodeContext(prompt, tokens.length), tokens, samplers);
     return { written, names: this.nameCandidates(written.flat()) };
   }
 

@@ -5,9 +5,11 @@ import cpuLoader from "onnxruntime-web/ort-wasm-simd-threaded.mjs?url";
 import cpuBinary from "onnxruntime-web/ort-wasm-simd-threaded.wasm?url";
 import type { ByteProgress } from "../../util/progress.ts";
 import { GRAPHS, type ModelSource } from "../card.ts";
-import { graphFor, loadEngine, loadExport } from "./engine.ts";
+import { type Engine, GRAPH_FOR, loadEngine, loadExport } from "./engine.ts";
+import { requestGpuDevice } from "./gpu-device.ts";
 import { LiveModel } from "./live-model.ts";
 import { type ExpectedFile, ModelFiles } from "./model-files.ts";
+import { checkEngine } from "./self-check.ts";
 
 /** More threads than this only wait for memory. */
 const MOST_THREADS = 4;
@@ -17,7 +19,7 @@ export type LiveDevice = "webgpu" | "wasm";
 function neededFiles(source: ModelSource, device: LiveDevice): Map<string, ExpectedFile> {
   if (!("card" in source)) return new Map();
   const { card, path } = source;
-  const otherGraphs = GRAPHS.filter((graph) => graph !== graphFor(device, card)).map((graph) => `onnx/${graph}.onnx`);
+  const otherGraphs = GRAPHS.filter((graph) => graph !== GRAPH_FOR[device]).map((graph) => `onnx/${graph}.onnx`);
   const files = Object.entries(card.files).filter(([file]) => !otherGraphs.includes(file));
   return new Map(
     files.map(([file, size]) => [
@@ -29,7 +31,9 @@ function neededFiles(source: ModelSource, device: LiveDevice): Map<string, Expec
 
 /** The engine in a browser's worker. After any failure of the runtime the worker is unusable, and must be replaced. */
 export class LiveSession {
-  private loaded?: LiveModel;
+  private loaded?: { engine: Engine; model: LiveModel };
+  private gpu?: GPUDevice;
+  private gpuError?: Error;
 
   async load(source: ModelSource, device: LiveDevice, report: (progress: ByteProgress) => void) {
     // Threads need shared memory, which only a cross-origin isolated page has.
@@ -50,19 +54,23 @@ export class LiveSession {
       ...(prepared ? { localModelPath: source.path } : { remoteHost: source.hub }),
     });
 
+    const gpu = device === "webgpu" ? await requestGpuDevice() : undefined;
+    this.gpu = gpu;
+    gpu?.addEventListener("uncapturederror", ({ error }) => {
+      this.gpuError ??= new Error(error instanceof GPUOutOfMemoryError ? "the GPU is out of memory" : error.message);
+    });
     const loading = prepared
-      ? loadEngine(source.card.folder, source.card, device)
-      : loadExport(source.published, device);
-    const engine = await loading.catch((error) => Promise.reject(files.fault ?? error));
+      ? loadEngine(source.card.folder, source.card, device, { gpu })
+      : loadExport(source.published, device, gpu);
+    const engine = await this.watchGpu(loading).catch((error) => Promise.reject(files.fault ?? error));
     if (files.fault) throw files.fault;
-    this.loaded = new LiveModel(engine);
+    this.loaded = { engine, model: new LiveModel(engine) };
     return { threads, unkept: files.unkept };
   }
 
   /** Resolves, with the reason, if the GPU is ever lost. A call that is in flight then may never return. */
   async lost(): Promise<string> {
-    const device = (await env.backends.onnx.webgpu?.device) as GPUDevice | undefined;
-    return (await (device?.lost ?? new Promise<never>(() => {}))).message;
+    return (await (this.gpu?.lost ?? new Promise<never>(() => {}))).message;
   }
 
   /** Takes a lock for as long as the worker lives. A worker that is killed sends no event, but its lock comes free. */
@@ -70,15 +78,26 @@ export class LiveSession {
     return new Promise((held) => navigator.locks.request(lock, () => new Promise(() => held())));
   }
 
+  check() {
+    return this.watchGpu(checkEngine(this.running.engine));
+  }
+
   next(...request: Parameters<LiveModel["next"]>) {
-    return this.model.next(...request);
+    return this.watchGpu(this.running.model.next(...request));
   }
 
   score(...request: Parameters<LiveModel["score"]>) {
-    return this.model.score(...request);
+    return this.watchGpu(this.running.model.score(...request));
   }
 
-  private get model(): LiveModel {
+  /** WebGPU skips work that fails, and only reports it by an event. Nothing that was computed after one may be used. */
+  private watchGpu<T>(work: Promise<T>): Promise<T> {
+    return work.finally(() => {
+      if (this.gpuError) throw this.gpuError;
+    });
+  }
+
+  private get running() {
     if (!this.loaded) throw new Error("no model is loaded");
     return this.loaded;
   }

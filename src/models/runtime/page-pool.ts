@@ -1,4 +1,4 @@
-import type { ModelCard } from "../card.ts";
+import type { ModelFacts } from "../card.ts";
 import type { Row } from "./language-model.ts";
 
 /** Positions in a page. A row wastes half a page on average, and each page costs a small matrix product a head. */
@@ -9,7 +9,7 @@ export interface PagedRow extends Row {
 }
 
 /** The bytes of cache that a row of `positions` takes. */
-export function cacheBytes(card: ModelCard, positions: number): number {
+export function cacheBytes(card: ModelFacts, positions: number): number {
   return Math.ceil(positions / PAGE_SIZE) * PAGE_SIZE * card.layers * 2 * card.key_heads * card.head_size * 4;
 }
 
@@ -25,7 +25,7 @@ export class PagePool {
 
   /** Untouched memory costs nothing, so a generous `reservedPages` only saves growing later. */
   constructor(
-    private readonly card: ModelCard,
+    private readonly card: ModelFacts,
     reservedPages: number,
   ) {
     this.pageFloats = card.key_heads * PAGE_SIZE * card.head_size;

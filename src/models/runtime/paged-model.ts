@@ -1,5 +1,5 @@
 import { Tensor } from "@huggingface/transformers";
-import type { ModelCard } from "../card.ts";
+import type { ModelFacts } from "../card.ts";
 import { type Feed, type Forward, int64, type LanguageModel, type Row, runBatch } from "./language-model.ts";
 import { PAGE_SIZE, type PagedRow, PagePool } from "./page-pool.ts";
 
@@ -12,7 +12,7 @@ export class PagedModel implements LanguageModel {
 
   constructor(
     private readonly forward: Forward,
-    private readonly card: ModelCard,
+    private readonly card: ModelFacts,
     reservedPages = 0,
   ) {
     this.pool = new PagePool(card, reservedPages);

@@ -13,7 +13,7 @@ export function progressBar(format: string): SingleBar {
   });
 }
 
-const STAGES = { download: "Downloading", convert: "Converting", load: "Loading" };
+const STAGES: Record<string, string> = { download: "Downloading", convert: "Converting" };
 
 /** Shows a bar for each stage that `work` reports. */
 export async function withByteProgress<T>(work: (report: (progress: ByteProgress) => void) => Promise<T>): Promise<T> {

@@ -42,6 +42,10 @@ export function parseExport(choice: string | undefined): HubExport | undefined {
 
 export const hubUrl = (index: ModelIndex) => `${(index.hub ?? HUB).replace(/\/$/, "")}/`;
 
+/** What the URLs of a model's files start with. */
+export const filesPrefix = (source: ModelSource) =>
+  "card" in source ? `${MODELS_URL}${source.card.folder}/` : `${source.hub}${source.published.repo}/`;
+
 /** The prepared model that a choice stands for. On a static site the default is whichever model it was built with. */
 export function cardFor(choice: string | undefined, { cards, prepares }: ModelIndex): ModelCard | undefined {
   const named = cards.find(

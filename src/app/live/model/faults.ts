@@ -18,8 +18,9 @@ export class Explained extends Error {
   }
 }
 
+/** A GPU buffer that could not be allocated fails only where it is used, "due to a previous error". */
 const MEMORY =
-  /memory|bad_alloc|allocation failed|failed to allocate|can't create a session.*buffer|invalid (typed )?array (buffer )?length/i;
+  /memory|invalid buffer.*previous error|exceeds the max buffer size|bad_alloc|allocation failed|failed to allocate|can't create a session.*buffer|invalid (typed )?array (buffer )?length/i;
 
 /** Names the cause of anything that loading or running a model threw, and the ways on. */
 export function explain(error: unknown, device: LiveDevice | undefined): Fault {
@@ -41,6 +42,7 @@ export function explain(error: unknown, device: LiveDevice | undefined): Fault {
       detail: `${detail} Choose a smaller one, or close other tabs.`,
     };
   }
-  if (/logits are/.test(message)) return fault("The model’s numbers are broken.", ...elsewhere, "models", "retry");
+  if (name === "WrongNumbers" || /logits are/.test(message))
+    return fault("The model’s numbers are broken.", ...elsewhere, "models", "retry");
   return fault(`The model stopped${device ? ` on ${device}` : ""}.`, "retry", ...elsewhere, "models");
 }

@@ -4,39 +4,45 @@ import {
   type HubExport,
   LIVE_MODEL,
   MODEL_CACHE,
-  MOST_EXPANDED_PARAMETERS,
   type ModelCard,
   type ModelIndex,
   OFFERED_MODELS,
   weightBytes,
 } from "../../../models/card.ts";
+import type { LiveDevice } from "../../../models/runtime/live-session.ts";
 import type { Provenance } from "../../../trace/trace.ts";
+import { megabytes } from "../../../util/format.ts";
 import { noteCacheChange } from "./cache-changes.ts";
-import { cardFor, exportChoice, hubUrl, MODELS_URL, parseExport } from "./catalogue.ts";
-import type { LiveDevice } from "./model-worker.ts";
+import { cardFor, exportChoice, filesPrefix, hubUrl, MODELS_URL, parseExport } from "./catalogue.ts";
 
 const LISTED_EXPORT: HubExport = { repo: "onnx-community/Llama-3.2-1B-Instruct-ONNX", dtype: "q4" };
-/** As others report the repository's files. They could not be fetched where this was written. */
-const LISTED_EXPORT_BYTES = 1.7e9;
-/** Eight bits, and a scale for each block. */
-const BYTES_A_PARAMETER = 1.08;
+/** As others report the repository's files, which could not be fetched here. Its largest tensor is its float embedding. */
+const LISTED_EXPORT_SIZES = { bytes: 1.7e9, tensorBytes: 128_256 * 2048 * 4 };
+/** Eight bits, and a scale for each row. */
+const BYTES_A_PARAMETER = 1.01;
+/** Past this, wasm writes under ten tokens a second on two cores. */
+const SLOW_ON_WASM_BYTES = 1e9;
 const WASM_BYTES = 2 ** 32;
 /** The runtime, the cache of a few lanes, and the page. */
-const OVERHEAD_BYTES = 0.5e9;
+const OVERHEAD_BYTES = 0.25e9;
 
 export interface MenuEntry extends Pick<Provenance, "model" | "dtype"> {
   /** Undefined for the default. */
   choice?: string;
   kind: "prepared" | "unprepared" | "published";
   bytes?: number;
+  /** No tensor is larger. */
+  tensorBytes?: number;
   parameters?: number;
+  /** Whether it lacks known answers to be checked against. */
+  unverified?: boolean;
   /** What its files' URLs start with. */
   prefix?: string;
 }
 
 export function listMenuEntries(index: ModelIndex, chosen: string | undefined): MenuEntry[] {
   const prepared = (card: ModelCard, choice: string | undefined): MenuEntry => {
-    const { model, dtype, parameters, folder } = card;
+    const { model, dtype, parameters, files, known_answers } = card;
     return {
       choice,
       kind: "prepared",
@@ -44,7 +50,9 @@ export function listMenuEntries(index: ModelIndex, chosen: string | undefined): 
       dtype,
       parameters,
       bytes: weightBytes(card),
-      prefix: `${MODELS_URL}${folder}/`,
+      tensorBytes: Math.max(...Object.values(files)),
+      unverified: !known_answers,
+      prefix: filesPrefix({ card, path: MODELS_URL.pathname }),
     };
   };
   const offered = [...OFFERED_MODELS].flatMap(([model, parameters]): MenuEntry[] => {
@@ -56,14 +64,14 @@ export function listMenuEntries(index: ModelIndex, chosen: string | undefined): 
   });
   const exports = [LISTED_EXPORT, parseExport(chosen) ?? LISTED_EXPORT].map((published): MenuEntry => {
     const { repo, dtype } = published;
-    const bytes = exportChoice(published) === exportChoice(LISTED_EXPORT) ? LISTED_EXPORT_BYTES : undefined;
     return {
       choice: exportChoice(published),
       kind: "published",
       model: repo,
       dtype,
-      bytes,
-      prefix: `${hubUrl(index)}${repo}/`,
+      ...(exportChoice(published) === exportChoice(LISTED_EXPORT) && LISTED_EXPORT_SIZES),
+      unverified: true,
+      prefix: filesPrefix({ published, hub: hubUrl(index) }),
     };
   });
   const all = [...offered, ...index.cards.map((card) => prepared(card, card.folder)), ...exports];
@@ -71,17 +79,19 @@ export function listMenuEntries(index: ModelIndex, chosen: string | undefined): 
   return all.filter((entry, i) => all.findIndex((other) => same(entry, other)) === i);
 }
 
-/** An estimate. Browsers tell little of their memory, and nothing of the GPU's. */
-export function estimateFit({ bytes, parameters = Number.POSITIVE_INFINITY }: MenuEntry, device: LiveDevice) {
+/** An estimate. Browsers tell little of their memory, and of the GPU's only the size of its largest buffer. */
+export function estimateFit({ bytes, tensorBytes = 0 }: MenuEntry, device: LiveDevice, maxBufferSize = Infinity) {
   if (!bytes) return { fits: undefined, text: "size unknown" };
-  const working = device === "wasm" && parameters <= MOST_EXPANDED_PARAMETERS ? 4 * parameters : bytes;
-  if (device === "wasm" && working + OVERHEAD_BYTES > WASM_BYTES)
+  if (device === "wasm" && bytes + OVERHEAD_BYTES > WASM_BYTES)
     return { fits: false, text: "too large for wasm’s 4 GB" };
+  if (device === "webgpu" && tensorBytes > maxBufferSize) {
+    return { fits: false, text: `too large for this GPU, whose buffers hold ${megabytes(maxBufferSize)}` };
+  }
   // While it loads, the files are held beside the runtime's copy.
-  const needed = (bytes + working + OVERHEAD_BYTES) / 1e9;
+  const needed = (2 * bytes + OVERHEAD_BYTES) / 1e9;
   const { deviceMemory } = navigator as { deviceMemory?: number };
-  const isSlow = device === "wasm" && parameters > MOST_EXPANDED_PARAMETERS;
-  const need = `${isSlow ? "is very slow without a GPU, and " : ""}needs about ${needed.toPrecision(2)} GB`;
+  const isSlow = device === "wasm" && bytes > SLOW_ON_WASM_BYTES;
+  const need = `${isSlow ? "is slow without a GPU, and " : ""}needs about ${needed.toPrecision(2)} GB`;
   if (!deviceMemory) return { fits: undefined, text: `${need} of memory` };
   return needed < 0.75 * deviceMemory
     ? { fits: true, text: `fits${isSlow ? ", but" : ":"} ${need}` }

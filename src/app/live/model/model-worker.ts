@@ -2,26 +2,6 @@ import { proxy, type Remote, wrap } from "comlink";
 import type { ModelSource } from "../../../models/card.ts";
 import type { LiveDevice, LiveSession } from "../../../models/runtime/live-session.ts";
 import type { ByteProgress } from "../../../util/progress.ts";
-import type { DeviceChoice } from "../../url.ts";
-import { Explained } from "./faults.ts";
-
-export type { LiveDevice };
-
-export const gpuAdapter = async () =>
-  navigator.gpu?.requestAdapter({ powerPreference: "high-performance" }).catch(() => null);
-
-/** WebGPU only on real hardware, unless it is asked for: a software adapter is a hundred times slower than wasm. */
-export async function pickDevice(choice: DeviceChoice): Promise<LiveDevice> {
-  if (choice === "wasm") return "wasm";
-  const adapter = await gpuAdapter();
-  if (choice === "auto") return adapter && !adapter.info?.isFallbackAdapter ? "webgpu" : "wasm";
-  if (adapter) return "webgpu";
-  throw new Explained({
-    title: "This browser offers no WebGPU.",
-    detail: "The model can run on the CPU instead, through wasm.",
-    ways: ["wasm"],
-  });
-}
 
 /** One model in one worker. The runtime cannot recover from a failure, so a worker is never reused after one. */
 export class ModelWorker {
@@ -32,7 +12,6 @@ export class ModelWorker {
   private readonly waiting = new Set<(error: unknown) => void>();
   private queue: Promise<unknown> = Promise.resolve();
   ended?: Error;
-  loaded?: Awaited<ReturnType<LiveSession["load"]>>;
 
   constructor(
     readonly source: ModelSource,
@@ -66,9 +45,9 @@ export class ModelWorker {
   }
 
   async load(report: (progress: ByteProgress) => void) {
-    this.loaded = await this.call((session) => session.load(this.source, this.device, proxy(report)));
+    const loaded = await this.call((session) => session.load(this.source, this.device, proxy(report)));
     this.session.lost().then((reason) => this.end("DeviceLost", reason || "the browser took it away"));
-    return this.loaded;
+    return loaded;
   }
 
   end(name = "Closed", reason = "the worker was closed"): void {

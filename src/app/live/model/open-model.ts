@@ -1,17 +1,31 @@
 // The one model that the page holds.
-import { modelIdentity } from "../../../models/card.ts";
+import { type ModelSource, modelIdentity } from "../../../models/card.ts";
+import type { LiveDevice } from "../../../models/runtime/live-session.ts";
+import { measureSpeed } from "../../../models/runtime/measure-speed.ts";
 import type { Provenance } from "../../../trace/trace.ts";
 import { noteCacheChange } from "./cache-changes.ts";
-import { findModel } from "./catalogue.ts";
+import { filesPrefix, findModel } from "./catalogue.ts";
+import { type Candidate, chooseDevice } from "./choose-device.ts";
+import { inspectMachine } from "./device-record.ts";
 import { Explained, explain } from "./faults.ts";
 import type { Model, ModelRequest } from "./model.ts";
-import { gpuAdapter, type LiveDevice, ModelWorker, pickDevice } from "./model-worker.ts";
+import { ModelWorker } from "./model-worker.ts";
 
-let held: { worker: ModelWorker; model?: Model; choice?: string } | undefined;
+/** How long each device writes when two are compared. */
+const TRIAL_MS = 600;
+
+let worker: ModelWorker | undefined;
+/** Set once the worker's model has passed its check. */
+let ready: { model: Model; request: ModelRequest } | undefined;
 
 function closeModel(): void {
-  held?.worker.end();
-  held = undefined;
+  worker?.end();
+  worker = ready = undefined;
+}
+
+function describeSource(source: ModelSource): Provenance {
+  const identity = modelIdentity("card" in source ? source.card : source.published);
+  return "card" in source && source.card.known_answers ? identity : { ...identity, unverified: true };
 }
 
 /** Token ids and logits mean nothing to another model, so only the one that began a trace may go on with it. */
@@ -27,45 +41,67 @@ function checkAuthor(chosen: Provenance, author: Provenance | undefined): void {
   });
 }
 
-async function loadModel(request: ModelRequest, device: LiveDevice): Promise<Model> {
-  const { choice, author, signal, onProgress, onWarning } = request;
-  if (held?.model?.device === device && !held.worker.ended && held.choice === choice) {
-    checkAuthor(held.model.provenance, author);
-    return held.model;
-  }
-  onProgress();
-  const source = await findModel(choice, signal, onProgress);
-  const provenance = { ...modelIdentity("card" in source ? source.card : source.published), device };
-  checkAuthor(provenance, author);
-  // Such a model would load, and fail only at its first token.
-  if ("published" in source && source.published.dtype === "q4f16") {
-    if (device !== "webgpu" || !(await gpuAdapter())?.features.has("shader-f16")) {
-      const detail = "It needs WebGPU with 16-bit floats. Choose the precision q4.";
-      throw new Explained({ title: "This device cannot run q4f16.", detail, ways: ["models"] });
-    }
-  }
-  signal.throwIfAborted();
-
-  closeModel();
-  const worker = new ModelWorker(source, device);
-  const loading: typeof held = { worker, choice };
-  held = loading;
-  signal.addEventListener("abort", () => worker.loaded || worker.end());
-  const { threads, unkept } = await worker.load(onProgress);
-  noteCacheChange();
-  if (unkept) onWarning(`This browser could not keep the model: ${unkept}. It runs, but will be fetched again.`);
-  loading.model = {
-    ...{ provenance, device, threads, unkept },
-    next: (...request) => worker.call((session) => session.next(...request)),
-    score: (...request) => worker.call((session) => session.score(...request)),
-  };
-  return loading.model;
+/** Such a model would load, and fail only at its first token. */
+function checkHalfFloats({ dtype }: Provenance, adapter: GPUAdapter | undefined): void {
+  if (dtype !== "q4f16" || adapter?.features.has("shader-f16")) return;
+  const detail = "It needs WebGPU with 16-bit floats. Choose the precision q4.";
+  throw new Explained({ title: "This device cannot run q4f16.", detail, ways: ["models"] });
 }
 
-/** The chosen model on the device that suits the choice, loaded now if need be. */
+async function loadOn(device: LiveDevice, source: ModelSource, request: ModelRequest): Promise<Model & Candidate> {
+  const { signal, onProgress } = request;
+  signal.throwIfAborted();
+  closeModel();
+  const own = new ModelWorker(source, device);
+  worker = own;
+  signal.addEventListener("abort", () => (worker === own && ready) || own.end());
+  const { threads, unkept } = await own.load(onProgress);
+  noteCacheChange();
+  const next: Model["next"] = (...request) => own.call((session) => session.next(...request));
+  return {
+    ...{ provenance: { ...describeSource(source), device }, device, threads, unkept, next },
+    score: (...request) => own.call((session) => session.score(...request)),
+    check() {
+      onProgress({ stage: "check", done: 0, total: 0 });
+      return own.call((session) => session.check());
+    },
+    async measure() {
+      onProgress({ stage: "compare", done: 0, total: 0 });
+      return (await measureSpeed({ next }, (ms) => ms > TRIAL_MS)).tokensPerSecond;
+    },
+  };
+}
+
+/** The chosen model on the device that suits the choice, loaded and checked now if need be. */
 export async function openModel(request: ModelRequest): Promise<Model> {
-  if (request.reload) closeModel();
-  const device = await pickDevice(request.device);
-  request.signal.throwIfAborted();
-  return loadModel(request, device).catch((error) => Promise.reject(new Explained(explain(error, device))));
+  const { choice, device: wanted, author, signal, onProgress, onWarning } = request;
+  if (request.reload || worker?.ended) closeModel();
+  if (ready && ready.request.choice === choice && [ready.request.device, ready.model.device].includes(wanted)) {
+    checkAuthor(ready.model.provenance, author);
+    return ready.model;
+  }
+  let tried: LiveDevice | undefined;
+  try {
+    onProgress();
+    const source = await findModel(choice, signal, onProgress);
+    const described = describeSource(source);
+    checkAuthor(described, author);
+    const machine = await inspectMachine(filesPrefix(source), described.dtype);
+    const model = await chooseDevice({
+      ...{ ...machine, wanted, signal, onWarning },
+      parameters: "card" in source ? source.card.parameters : undefined,
+      load(device) {
+        tried = device;
+        checkHalfFloats(described, device === "webgpu" ? machine.adapter : undefined);
+        return loadOn(device, source, request);
+      },
+    });
+    signal.throwIfAborted();
+    if (model.unkept)
+      onWarning(`This browser could not keep the model: ${model.unkept}. It runs, but will be fetched again.`);
+    ready = { model, request };
+    return model;
+  } catch (error) {
+    throw new Explained(explain(error, tried));
+  }
 }

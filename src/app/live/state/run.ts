@@ -130,3 +130,9 @@ export function rewindTraces(traces: Trace[], length: number | undefined): Trace
     trace.steps.length > length ? { ...trace, steps: trace.steps.slice(0, length), end: undefined } : trace,
   );
 }
+
+/** How many of a trace's first tokens a person gave it, as in a branch of a scored text. */
+export function countSupplied({ steps }: Trace): number {
+  const firstDrawn = steps.findIndex((step) => !step.picked);
+  return firstDrawn < 0 ? steps.length : firstDrawn;
+}

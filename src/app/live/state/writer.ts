@@ -10,6 +10,7 @@ import {
   addBranch,
   appendStep,
   canGrow,
+  countSupplied,
   MOST_TRACES,
   newRun,
   type Run,
@@ -60,6 +61,7 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
       const start = clock.now();
       const requests = lanes.map((trace) => ({
         tokens: trace.steps.map(({ id }) => id),
+        supplied: countSupplied(trace),
         sampler: currentSampler(run, trace),
         seed: trace.provenance.seed ?? 0,
         stream: streamName(trace),

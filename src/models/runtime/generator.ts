@@ -1,0 +1,102 @@
+import { randomStream } from "../../math/random.ts";
+import type { Sampler, Step } from "../../trace/trace.ts";
+import { withErrorContext } from "../../util/errors.ts";
+import { stepFrom } from "./draw.ts";
+import type { LanguageModel } from "./language-model.ts";
+import { SequenceCache } from "./sequence-cache.ts";
+
+/** Raise this when a seed comes to draw other tokens, so that a capture is never continued with other draws. */
+export const DRAWS_VERSION = 2;
+
+/** Positions scored in one call of the model. Each returns logits for the whole vocabulary. */
+const SCORED_TOGETHER = 64;
+
+/** A model, with what generating needs of its tokenizer. */
+export interface Decoder {
+  model: LanguageModel;
+  spellToken(id: number): Uint8Array;
+  stopIds: readonly number[];
+}
+
+/** A request for the next token of one trace. */
+export interface TokenRequest {
+  /** The trace's tokens so far. */
+  tokens: readonly number[];
+  /** How many of the first tokens a person supplied. They are read at once, with the prompt. */
+  supplied?: number;
+  sampler: Sampler;
+  seed: number;
+  /** Tells the traces of one prompt apart, as in `@0.8` for the first at that temperature and `@0.8-2` for the second. */
+  stream: string;
+  /** The token to take, in place of a draw. */
+  pick?: number;
+}
+
+export interface NextToken {
+  step: Step;
+  /** Whether the model has ended its reply. */
+  isEnd: boolean;
+}
+
+/**
+ * Writes the next token, for capture and for Live. A draw depends on the prompt, the request and the device alone, since
+ * each position has a random stream of its own. So no pause, fault or neighbour in the batch changes a trace, and a new
+ * generator can take over at any token.
+ */
+export class Generator {
+  private readonly cache: SequenceCache;
+
+  /** `spares` is the number of resting traces to keep in the cache. */
+  constructor(
+    private readonly decoder: Decoder,
+    spares = 0,
+  ) {
+    this.cache = new SequenceCache(decoder.model, spares);
+  }
+
+  /** One step for each request. Its `context` is the prompt's tokens, and its `name` stands in any error. */
+  async next(requests: (TokenRequest & { context: readonly number[]; name?: string })[]): Promise<NextToken[]> {
+    const { spellToken, stopIds } = this.decoder;
+    const logits = await this.cache.logitsAfter(
+      requests.map(({ context, tokens, supplied }) =>
+        supplied
+          ? { context: [...context, ...tokens.slice(0, supplied)], tokens: tokens.slice(supplied) }
+          : { context, tokens },
+      ),
+    );
+    return requests.map(({ context, tokens, sampler, seed, stream, pick, name = stream }, i) => {
+      const choice = pick ?? randomStream(seed, `${context}${stream}/${tokens.length}`);
+      const step = withErrorContext(`the model failed at position ${tokens.length} of ${name}`, () =>
+        stepFrom(logits[i], sampler, choice, spellToken),
+      );
+      return { step, isEnd: stopIds.includes(step.id) };
+    });
+  }
+
+  /** The steps of a supplied text, once for each sampler. */
+  async score(context: readonly number[], tokens: readonly number[], samplers: Sampler[]): Promise<Step[][]> {
+    const { model, spellToken } = this.decoder;
+    this.cache.clear();
+    const scored = samplers.map((): Step[] => []);
+    const row = model.open();
+    const record = (logits: Float32Array, count: number) => {
+      const size = logits.length / count;
+      for (let i = 0; i < count; i++) {
+        const [own, id] = [logits.subarray(i * size, (i + 1) * size), tokens[scored[0].length]];
+        for (const [lane, sampler] of samplers.entries()) scored[lane].push(stepFrom(own, sampler, id, spellToken));
+      }
+    };
+    record((await model.feed([{ row, tokens: context }]))[0], 1);
+    for (let start = 0; start < tokens.length - 1; start += SCORED_TOGETHER) {
+      const part = tokens.slice(start, Math.min(start + SCORED_TOGETHER, tokens.length - 1));
+      record((await model.feed([{ row, tokens: part }], "all"))[0], part.length);
+    }
+    model.free(row);
+    return scored;
+  }
+
+  /** Frees all that it holds of the model's cache. */
+  clear(): void {
+    this.cache.clear();
+  }
+}
