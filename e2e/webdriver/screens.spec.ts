@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
 import { By, Key } from "selenium-webdriver";
-import { fixed } from "../../src/figures/names.ts";
+import { fixed } from "../../src/figures/format.ts";
 import { prepareModel } from "../../src/models/node/prepare.ts";
 import { BUNDLED_STUDY } from "../../src/site/site-studies.ts";
 import { openStudyFolder } from "../../src/study/stores/node/folder.ts";
