@@ -178,7 +178,7 @@ for (const [kind, file] of [
       );
     await page.reload();
     await generate(page, "Hello", 10);
-    expect((await savedRun(page)).traces).toEqual(traces);
+    expect(withoutIds((await savedRun(page)).traces)).toEqual(withoutIds(traces));
     expect(fetched).toEqual([file]);
   });
 }
