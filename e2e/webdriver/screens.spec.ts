@@ -12,7 +12,7 @@ import { percent } from "../../src/util/format.ts";
 import { parseLines, run } from "../../test/support/cli.ts";
 import { exactLeakage } from "../../test/support/numbers.ts";
 import { CHECKPOINT, FIXTURE_STUDY, scratch } from "../../test/support/paths.ts";
-import { AGREEMENT, gapFromCpu, LOADING } from "../live-support.ts";
+import { divergenceFromCpu, LOADING } from "../live-support.ts";
 import { findUnsupported, listDeclarations, readUnderline, UNDERLINE } from "../styles-support.ts";
 import { buttonStarting, control, test, tokens } from "./support.ts";
 
@@ -53,6 +53,8 @@ test("Live runs SmolLM2-135M on wasm with the CPU's logits, and keeps the run ov
   const prepared = await prepareModel(CHECKPOINT);
   await tab.open(`#/live?model=${prepared.card.folder}&device=wasm`);
   await tab.click(control("Settings"));
+  // WebKit is apt to stretch a menu to the foot of the window.
+  expect.soft((await tab.find('[popover][aria-label="Settings"]').getRect()).height).toBeLessThan(250);
   await tab.click(By.xpath('//option[.="up to 10 tokens"]'));
   await tab.find(control("Seed")).sendKeys("7", Key.ESCAPE);
   await tab.find(control("Prompt")).sendKeys(prompt);
@@ -65,7 +67,7 @@ test("Live runs SmolLM2-135M on wasm with the CPU's logits, and keeps the run ov
     [0.8, 10],
     [1.5, 10],
   ]);
-  expect(await gapFromCpu(traces, prepared)).toBeLessThan(AGREEMENT);
+  expect(await divergenceFromCpu(traces, prepared)).toBeLessThan(0.01);
   expect(await tab.readTexts("[role=alert]")).toEqual([]);
 
   await tab.open("#/live");
