@@ -56,7 +56,7 @@ test("a download that hangs takes the last prompt's texts away, and can be start
   await expect(page.locator("[data-temperature]").first()).toHaveAccessibleName(`Trace ${id}@0.3`);
 });
 
-test("a list of studies or of rankings that fails is not taken for an empty one", async ({ page }) => {
+test("a list of studies, rankings or recordings that fails is not taken for an empty one", async ({ page }) => {
   await page.route(/studies\/index\.json|rankings\.csv/, (route) => route.fulfill({ status: 503 }));
   await page.goto(`${app.url}#/rate`);
   await expect(page.getByRole("alert")).toContainText(/rankings could not be read.*HTTP 503/);
@@ -67,4 +67,9 @@ test("a list of studies or of rankings that fails is not taken for an empty one"
   await menu.getByRole("button", { name: "Try again" }).click();
   await expect(menu.getByRole("listitem").first()).toContainText("500 prompts");
   await expect(page.getByRole("alert")).toHaveCount(0);
+
+  await page.route("**/study.json", (route) => route.fulfill({ status: 503 }));
+  await page.goto(`${app.url}#/live`);
+  await page.reload();
+  await expect(page.getByRole("main")).toContainText(/recordings could not be loaded.*HTTP 503/);
 });

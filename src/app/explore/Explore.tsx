@@ -64,7 +64,7 @@ function Prompt({ study, prompt }: { study: Study; prompt: PromptEntry }) {
   return (
     <>
       <PromptBar study={study} prompt={prompt} />
-      <Failure inline title="Candidates are shown by id, since their names could not be loaded." error={error} />
+      <Failure inline title="Some candidates may be shown by id, since not all names could be loaded." error={error} />
       <Loaded query={query} what="this prompt’s traces" otherwise={<span>or choose another prompt above.</span>}>
         {(all) => <Traces {...{ study, prompt, all, vocabulary }} leaving={query.isPlaceholderData} />}
       </Loaded>

@@ -3,9 +3,10 @@ import { useEffect, useState } from "react";
 import { openingPrompt, type PromptEntry } from "../../study/manifest.ts";
 import type { Study } from "../../study/reader.ts";
 import { modelName } from "../../trace/provenance.ts";
+import { errorMessage } from "../../util/errors.ts";
 import { count } from "../../util/format.ts";
 import { useView } from "../navigation.ts";
-import { queryClient, tracesQuery, useOpenStudy, vocabularyQuery } from "../queries.ts";
+import { queryClient, retryQueries, tracesQuery, useOpenStudy, vocabularyQuery } from "../queries.ts";
 import { matchingPrompts } from "../studies/matching-prompts.ts";
 import type { Run } from "./state/run.ts";
 import type { SavedRun } from "./state/saved-run.ts";
@@ -73,7 +74,7 @@ function listPrompts(draft: string, presenting: boolean): OfferList {
 }
 
 function useRecordings(draft: string, presenting: boolean): OfferList | undefined {
-  const study = useOpenStudy().data;
+  const { data: study, error } = useOpenStudy();
   const linked = useView((view) => view.prompt);
   const [search, setSearch] = useState("");
   const prompts = study?.manifest.prompts ?? [];
@@ -82,6 +83,10 @@ function useRecordings(draft: string, presenting: boolean): OfferList | undefine
   const matches =
     search || !first ? matchingPrompts(prompts, search, "") : [...new Set([first, ...prompts.slice(1), prompts[0]])];
   const { page, more, rewind } = usePage(matches, "recordings");
+  if (!study && error) {
+    const retry: Offer = { id: "retry recordings", kind: "way", label: "Try again", take: retryQueries };
+    return { title: "The recordings could not be loaded", about: errorMessage(error), offers: [retry] };
+  }
   if (!study || prompts.length === 0) return;
 
   const offers = (search && !presenting ? matches.slice(0, MOST_MATCHES) : page).map(
