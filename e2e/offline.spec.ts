@@ -109,7 +109,8 @@ test("the tick follows the open study, and a second study joins the one that rel
   await remove("Model");
   await expect(page.getByText("the chosen model is not")).toBeVisible();
   await expect(stored).toHaveText([/Study “main”/]);
-  await button(page, "Remove the copy").click();
+  await button(page, "Remove the copy").dblclick();
+  await button(page, "Really delete the app and every stored study").click();
   await expect(stored).toHaveCount(0);
   expect(await page.evaluate(() => caches.keys())).not.toContainEqual(expect.stringContaining("offline"));
 });

@@ -96,9 +96,7 @@ export function OfflineMenu() {
               Prepare for offline
             </button>
             {hasCopy && !working && (
-              <button type="button" title="Removes the app and every study. Models stay." onClick={removeCopy}>
-                Remove the copy
-              </button>
+              <DeleteButton label="Remove the copy" name="the app and every stored study" onDelete={removeCopy} />
             )}
           </p>
           <p aria-live="polite" aria-busy={working}>

@@ -1,17 +1,17 @@
 import { useState } from "react";
 
-/** Deletes at the second press. */
-export function DeleteButton({ name, onDelete }: { name: string; onDelete(): void }) {
+/** Deletes at the second press. The second half of a double click is not one. */
+export function DeleteButton({ name, label, onDelete }: { name: string; label?: string; onDelete(): void }) {
   const [doomed, setDoomed] = useState(false);
   return (
     <button
       type="button"
       className={doomed ? "on" : "quiet"}
-      aria-label={`${doomed ? "Really delete" : "Delete"} ${name}`}
+      aria-label={doomed ? `Really delete ${name}` : (label ?? `Delete ${name}`)}
       onBlur={() => setDoomed(false)}
-      onClick={() => (doomed ? onDelete() : setDoomed(true))}
+      onClick={({ detail }) => (doomed && detail < 2 ? onDelete() : setDoomed(true))}
     >
-      {doomed ? "Really?" : "Delete"}
+      {doomed ? "Really?" : (label ?? "Delete")}
     </button>
   );
 }
