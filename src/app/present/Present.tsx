@@ -94,7 +94,8 @@ export default function Present() {
   return (
     <div className="present">
       <header>
-        <h1 dir="auto" style={{ "--scale": titleScale } as CSSProperties}>
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a very long prompt scrolls */}
+        <h1 tabIndex={0} dir="auto" style={{ "--scale": titleScale } as CSSProperties}>
           {title}
         </h1>
         {staged && <Label run={staged} />}
