@@ -15,6 +15,17 @@ export default defineConfig({
       configurePreviewServer: (server) => void server.middlewares.use(serveModels),
     },
     {
+      // Vite bundles a worker apart, with its own copy of all that it imports. As a chunk it shares the page's.
+      name: "thermoscope-shared-worker",
+      apply: "build",
+      enforce: "pre",
+      load(id) {
+        const [path, query] = id.split("?");
+        if (query !== "worker&url") return;
+        return `export default import.meta.ROLLUP_FILE_URL_${this.emitFile({ type: "chunk", id: path })}`;
+      },
+    },
+    {
       name: "thermoscope-release",
       generateBundle: {
         order: "post",

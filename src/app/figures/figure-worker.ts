@@ -1,5 +1,6 @@
 import { queryOptions } from "@tanstack/react-query";
 import { wrap } from "comlink";
+import workerUrl from "../../../workers/figures.worker.ts?worker&url";
 import type { FigureBuilder, StudyData } from "../../figures/builder.ts";
 import { queryClient } from "../queries.ts";
 
@@ -10,7 +11,7 @@ export interface KeyedStudy {
 }
 
 async function startWorker() {
-  const worker = new Worker(new URL("../../../workers/figures.worker.ts", import.meta.url), { type: "module" });
+  const worker = new Worker(workerUrl, { type: "module" });
   const builder = wrap<FigureBuilder>(worker);
   const failure = new Promise<never>((_, reject) => {
     worker.onerror = (event) => reject(new Error(event.message || "the worker could not start"));

@@ -1,5 +1,5 @@
 import { keepPreviousData, skipToken, useQuery } from "@tanstack/react-query";
-import { useDeferredValue, useEffect } from "react";
+import { useEffect } from "react";
 import type { FigureRequest } from "../../figures/builder.ts";
 import type { Choices } from "../../figures/context.ts";
 import type { Need } from "../../figures/figures.ts";
@@ -51,7 +51,5 @@ export function useAnswer<Answer>({ worker, choices, findStudies, want }: Suppli
         : skipToken,
     placeholderData: keepPreviousData,
   });
-  // Drawing then yields to input, also when every figure comes from the cache at once.
-  const answer = useDeferredValue(query.data);
-  return { answer, isStale: query.isPlaceholderData || answer !== query.data, error: error ?? query.error };
+  return { answer: query.data, isStale: query.isPlaceholderData, error: error ?? query.error };
 }
