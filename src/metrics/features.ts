@@ -36,7 +36,7 @@ const AGGREGATES = METRICS.filter((metric) => metric.featured).flatMap((metric) 
     ([key, name]): Feature => ({
       id: `${metric.id}__${key}`,
       name: `${metric.name}, ${name}`,
-      meaning: `${metric.label}, over a trace. ${metric.meaning}`,
+      meaning: metric.meaning,
       unit: metric.unit,
       kind: "feature",
       metric,

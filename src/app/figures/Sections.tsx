@@ -35,7 +35,7 @@ function Slot({ study, supplies, figure: { id, name, needs, half }, isEager }: S
     if (error) {
       return (
         <p className="failed">
-          <b>{name}.</b> This cannot be drawn: {errorMessage(error)} <Retry />
+          <b>{name}</b> This cannot be drawn: {errorMessage(error)} <Retry />
         </p>
       );
     }

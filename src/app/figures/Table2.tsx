@@ -14,6 +14,7 @@ import { FigureCard } from "./FigureCard.tsx";
 
 const ALL_ROWS = [...new Set([...TABLE_2_FEATURES, ...CONTROL_IDS, ...FEATURE_IDS])];
 
+const searchText = (id: string) => `${id} ${findColumn(id)?.metric?.label ?? ""} ${explainColumn(findColumn(id))}`;
 const listPairs = (temperatures: number[]) => allPairs(temperatures).map((two) => two.join("|"));
 
 /** The choices that change what is computed. Searching and sorting only rearrange it. */
@@ -47,9 +48,7 @@ export const Table2 = memo(({ figure, temperatures }: { figure: BuiltFigure; tem
   const arranged = useMemo(() => {
     if (figure.chart?.kind !== "table") return figure;
     const matches = holdsWords(search);
-    const found = figure.chart.rows.filter(
-      ([{ text: id }]) => CONTROL_IDS.includes(id) || matches(`${id} ${explainColumn(findColumn(id))}`),
-    );
+    const found = figure.chart.rows.filter(([{ text: id }]) => CONTROL_IDS.includes(id) || matches(searchText(id)));
     const notes = found.length > CONTROL_IDS.length ? [] : ["No feature matches the search."];
     return { ...figure, chart: { ...figure.chart, rows: sorted(found, sort) }, notes };
   }, [figure, search, sort]);
