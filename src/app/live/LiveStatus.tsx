@@ -37,7 +37,8 @@ export function Loading() {
 
 /** What the next run will use. */
 function Plan() {
-  const { entry, menu, device } = usePlan();
+  const { entry, menu, device, error } = usePlan();
+  if (error && !menu) return "The list of models could not be fetched. Generate tries again.";
   if (!entry) return menu && "No model is chosen. Recordings play without one.";
   const first =
     entry.kind === "unprepared" ? `. The first run downloads ${megabytes(2 * (entry.parameters ?? 0))}.` : "";

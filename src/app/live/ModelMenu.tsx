@@ -1,18 +1,25 @@
-import { useEffect, useState } from "react";
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
 import { EXPORT_DTYPES, HUB_ID, type HubExport } from "../../models/card.ts";
 import { modelName } from "../../trace/provenance.ts";
 import { megabytes, plural, quantity } from "../../util/format.ts";
 import { navigate, useView } from "../navigation.ts";
+import { Failure } from "../ui/Loading.tsx";
 import { Menu } from "../ui/Menu.tsx";
 import { exportChoice } from "./model/catalogue.ts";
-import { clearKept, estimateFit, findUnlisted, type MenuEntry } from "./model/menu-entries.ts";
+import { clearKept, findUnlisted, keptBytes } from "./model/kept-files.ts";
+import { estimateFit, type MenuEntry } from "./model/menu-entries.ts";
 import { live, useLive } from "./use-live.ts";
-import { useKeptBytes, usePlan } from "./use-plan.ts";
+import { usePlan } from "./use-plan.ts";
 
 export const MODEL_MENU = "model-menu";
 
 function Kept({ prefix, name }: { prefix: string; name: string }) {
-  const bytes = useKeptBytes(prefix);
+  const { data: bytes } = useQuery({
+    queryKey: ["models", "kept", prefix],
+    queryFn: () => keptBytes(prefix),
+    staleTime: 0,
+  });
   if (!bytes) return null;
   return (
     <button type="button" aria-label={`Clear ${name} from this browser`} onClick={() => clearKept(prefix)}>
@@ -45,9 +52,12 @@ function Entry({ entry, fit: { fits, text } }: { entry: MenuEntry; fit: ReturnTy
 
 /** A row for each model that is no longer offered and still takes up storage. */
 function Unlisted({ menu }: { menu: MenuEntry[] }) {
-  const [models, setModels] = useState<Awaited<ReturnType<typeof findUnlisted>>>([]);
-  // The menu is made anew whenever the cache changes.
-  useEffect(() => void findUnlisted(menu).then(setModels), [menu]);
+  const listed = menu.map(({ prefix }) => prefix);
+  const { data: models = [] } = useQuery({
+    queryKey: ["models", "unlisted", listed],
+    queryFn: () => findUnlisted(menu),
+    staleTime: 0,
+  });
   return models.map(({ prefix, name }) => (
     <li key={prefix}>
       <span className="unlisted">
@@ -102,7 +112,7 @@ function Measure() {
       </button>
       <span aria-live="polite">
         {measuring && "Writing three lanes…"}
-        {tokensPerSecond && (
+        {tokensPerSecond !== undefined && (
           <>
             <b>{quantity(tokensPerSecond)} tokens/s</b>{" "}
             <small>
@@ -116,10 +126,11 @@ function Measure() {
 }
 
 function Models() {
-  const { menu, device = "wasm", maxBufferSize } = usePlan();
+  const { menu, error, device = "wasm", maxBufferSize } = usePlan();
   return (
     <>
       <h2>Model</h2>
+      <Failure title="Could not load the list of models" error={error} />
       <ul>
         {menu?.map((entry) => (
           <Entry

@@ -1,6 +1,6 @@
 import { modelName } from "../../trace/provenance.ts";
 import { count, megabytes, plural } from "../../util/format.ts";
-import { clearKept } from "../live/model/menu-entries.ts";
+import { clearKept } from "../live/model/kept-files.ts";
 import { chooseStudy, navigate, useView } from "../navigation.ts";
 import { DeleteButton } from "../ui/DeleteButton.tsx";
 import { Failure } from "../ui/Loading.tsx";

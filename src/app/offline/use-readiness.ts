@@ -1,7 +1,7 @@
 import { skipToken, useQuery } from "@tanstack/react-query";
-import { useCacheChanges } from "../live/model/cache-changes.ts";
 import { readModelIndex } from "../live/model/catalogue.ts";
-import { isModelStored, listMenuEntries } from "../live/model/menu-entries.ts";
+import { isModelStored } from "../live/model/kept-files.ts";
+import { listMenuEntries } from "../live/model/menu-entries.ts";
 import { useView } from "../navigation.ts";
 import { useOpenStudy } from "../queries.ts";
 import { copyQuery, holdsStudy, latestReleaseQuery, matchModelIndex, type OfflineCopy } from "./copy.ts";
@@ -25,7 +25,7 @@ export function useReadiness() {
   // With the server gone this fails, and the stored release is the latest that can be had.
   const latest = useQuery({ ...latestReleaseQuery, enabled: Boolean(copy) });
   const stored = useQuery({
-    queryKey: ["offline", "models", choice, useCacheChanges(), dataUpdatedAt],
+    queryKey: ["models", "offline", choice, dataUpdatedAt],
     queryFn: copy ? () => listStoredModels(copy, choice) : skipToken,
     placeholderData: (last, query) => (copy && query?.queryKey[2] === choice ? last : undefined),
     gcTime: 0,

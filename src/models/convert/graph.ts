@@ -43,6 +43,7 @@ export class Graph {
   private readonly nodes: MessageInitShape<typeof NodeProtoSchema>[] = [];
   private readonly constants = new Map<string, MessageInitShape<typeof TensorProtoSchema>>();
   private readonly added = new Map<string, string>();
+  private readonly publicNames = new Map<string, string>();
   private readonly inputs: MessageInitShape<typeof ValueInfoProtoSchema>[] = [];
   private readonly outputs: MessageInitShape<typeof ValueInfoProtoSchema>[] = [];
 
@@ -53,7 +54,7 @@ export class Graph {
 
   /** Gives `value` its public name, and returns it from the graph. */
   output(name: string, value: string, dims: Dims): void {
-    this.nodes.push({ name, opType: "Identity", input: [value], output: [name] });
+    this.publicNames.set(value, name);
     this.outputs.push(valueInfo(name, "float", dims));
   }
 
@@ -118,6 +119,8 @@ export class Graph {
 
   serialize(): Uint8Array {
     const initializer = [...this.constants.values()];
+    const rename = (values: string[] = []) => values.map((value) => this.publicNames.get(value) ?? value);
+    const node = this.nodes.map((node) => ({ ...node, input: rename(node.input), output: rename(node.output) }));
     const model = create(ModelProtoSchema, {
       irVersion: 10n,
       producerName: "thermoscope",
@@ -125,7 +128,7 @@ export class Graph {
         { domain: "", version: 21n },
         { domain: CONTRIB, version: 1n },
       ],
-      graph: { name: "llama", node: this.nodes, initializer, input: this.inputs, output: this.outputs },
+      graph: { name: "llama", node, initializer, input: this.inputs, output: this.outputs },
     });
     return toBinary(ModelProtoSchema, model);
   }

@@ -9,20 +9,27 @@ import { type Matrix, PANEL_ROWS, type Piece } from "./weights.ts";
 const INT8_ARITHMETIC = 4;
 /** The 8-bit code that stands for 0. */
 const ZERO = 128;
+/** Only for blocks of this size has WebGPU a tiled kernel, which reads a prompt several times as fast. */
+const TILED_BLOCK = 32;
 
+const countTokens = (graph: Graph, x: string) => graph.op("Shape", [x], { end: 2 });
 const shaped = (graph: Graph, tensor: StoredTensor, dims: number[]) => graph.weight({ ...tensor, dims });
 
-/** x [batch, tokens, columns], rotated as 8-bit weights are. */
+/** x, rotated as 8-bit weights are, with a row for each token. */
 function rotate(graph: Graph, x: string, columns: number): string {
   const size = rotationSize(columns);
   const matrix = graph.floats(`rotation ${size}`, [size, size], rotationMatrix(size));
-  return graph.reshape(graph.op("MatMul", [graph.reshape(x, [0, 0, -1, size]), matrix]), [0, 0, columns]);
+  return graph.reshape(graph.op("MatMul", [graph.reshape(x, [-1, size]), matrix]), [-1, columns]);
+}
+
+/** x, which has a row for each token, as [batch, tokens, width]. `tokens` holds the first two of those sizes. */
+function unflatten(graph: Graph, x: string, tokens: string, width: number): string {
+  return graph.op("Reshape", [x, graph.op("Concat", [tokens, graph.int64([width])], { axis: 0 })]);
 }
 
 /** A product in which the runtime unpacks blocks of weights as it goes. */
-function blockProduct(graph: Graph, x: string, piece: Piece, scales: string, accuracy_level: number): string {
+function blockProduct(graph: Graph, x: string, piece: Piece, scales: string, block_size: number, accuracy_level = 0) {
   const { rows: N, columns: K, bits, values } = piece;
-  const block_size = blockSizeFor(K);
   const codes = shaped(graph, values, [N, K / block_size, (block_size * bits) / 8]);
   return graph.op("ms.MatMulNBits", [x, codes, scales], { K, N, bits, block_size, accuracy_level });
 }
@@ -33,43 +40,40 @@ function blockProduct(graph: Graph, x: string, piece: Piece, scales: string, acc
  */
 function integerProduct(graph: Graph, kind: GraphName, x: string, piece: Piece, scales: StoredTensor): string {
   const { rows, columns, values } = piece;
-  const zero = graph.uint8(ZERO);
+  const [zero, step] = [graph.uint8(ZERO), graph.float(1 / (ZERO - 1))];
   const largest = graph.op("ReduceMax", [graph.op("Abs", [x]), graph.int64([-1])]);
-  const step = graph.float(1 / (ZERO - 1));
   const bytes = graph.op("QuantizeLinear", [graph.op("Div", [x, largest]), step, zero]);
-  const times = (left: string, weights: string, weightScales: string) =>
-    graph.op("ms.MatMulIntegerToFloat", [left, weights, step, weightScales, zero, zero]);
+  const times = (weights: string, weightScales: string) =>
+    graph.op("Mul", [graph.op("ms.MatMulIntegerToFloat", [bytes, weights, step, weightScales, zero, zero]), largest]);
   if (kind === "paged" || rows % PANEL_ROWS) {
-    return graph.op("Mul", [
-      times(bytes, graph.op("Transpose", [graph.weight(values)]), graph.weight(scales)),
-      largest,
-    ]);
+    return times(graph.op("Transpose", [graph.weight(values)]), shaped(graph, scales, [rows]));
   }
   const count = rows / PANEL_ROWS;
   const panels = graph.op("Transpose", [shaped(graph, values, [count, PANEL_ROWS, columns])], { perm: [0, 2, 1] });
-  const byPanel = times(graph.reshape(bytes, [-1, columns]), panels, shaped(graph, scales, [count, 1, PANEL_ROWS]));
-  const byToken = graph.op("Transpose", [byPanel], { perm: [1, 0, 2] });
-  const dims = graph.op("Mul", [graph.op("Shape", [largest]), graph.int64([1, 1, rows])]);
-  return graph.op("Mul", [graph.op("Reshape", [byToken, dims]), largest]);
+  return graph.op("Transpose", [times(panels, shaped(graph, scales, [count, 1, PANEL_ROWS]))], { perm: [1, 0, 2] });
 }
 
-function multiply(graph: Graph, kind: GraphName, x: string, piece: Piece): string {
+function multiply(graph: Graph, kind: GraphName, x: string, piece: Piece, tokens: string): string {
   const { rows, columns, bits, values, scales } = piece;
   if (!scales) {
     // WebGPU has no FusedMatMul; on a CPU it saves transposing every weight at load.
     if (kind === "model") return graph.op("MatMul", [x, graph.op("Transpose", [graph.weight(values)])]);
     return graph.op("ms.FusedMatMul", [x, graph.weight(values)], { transB: 1 });
   }
-  if (bits === 4) return blockProduct(graph, x, piece, graph.weight(scales), kind === "paged" ? INT8_ARITHMETIC : 0);
+  if (bits === 4) {
+    const accuracy = kind === "paged" ? INT8_ARITHMETIC : 0;
+    return blockProduct(graph, x, piece, graph.weight(scales), blockSizeFor(columns), accuracy);
+  }
   const rotated = rotate(graph, x, columns);
-  if (kind !== "model") return integerProduct(graph, kind, rotated, piece, { ...scales, dims: [rows] });
-  const blockScales = graph.op("Expand", [graph.weight(scales), graph.int64([rows, columns / blockSizeFor(columns)])]);
-  return blockProduct(graph, rotated, piece, blockScales, 0);
+  if (kind !== "model") return unflatten(graph, integerProduct(graph, kind, rotated, piece, scales), tokens, rows);
+  const block = Math.min(TILED_BLOCK, blockSizeFor(columns));
+  const blockScales = graph.op("Expand", [graph.weight(scales), graph.int64([rows, columns / block])]);
+  return unflatten(graph, blockProduct(graph, rotated, piece, blockScales, block), tokens, rows);
 }
 
-/** x times the transpose of `matrix`. */
-export function linear(graph: Graph, kind: GraphName, x: string, matrix: Matrix): string {
-  const parts = matrix.map((piece) => multiply(graph, kind, x, piece));
+/** x [batch, tokens, ·] times the transpose of `matrix`. `like` is any value with the same batch and tokens. */
+export function linear(graph: Graph, kind: GraphName, x: string, matrix: Matrix, like: string): string {
+  const parts = matrix.map((piece) => multiply(graph, kind, x, piece, countTokens(graph, like)));
   return parts.length === 1 ? parts[0] : graph.op("Concat", parts, { axis: -1 });
 }
 
@@ -84,7 +88,8 @@ export function embed(graph: Graph, ids: string, matrix: Matrix): string {
     if (scales) {
       // Plain operators, since these few rows are expanded on whichever device runs the model.
       const centred = graph.op("Sub", [graph.op("Cast", [found], { to: TYPES.float }), graph.float(ZERO)]);
-      found = rotate(graph, graph.op("Mul", [centred, graph.op("Gather", [graph.weight(scales), local])]), columns);
+      const scaled = graph.op("Mul", [centred, graph.op("Gather", [graph.weight(scales), local])]);
+      found = unflatten(graph, rotate(graph, scaled, columns), countTokens(graph, ids), columns);
     }
     if (result) {
       const earlier = graph.op("Unsqueeze", [graph.op("Less", [ids, first]), graph.int64([-1])]);

@@ -13,7 +13,7 @@ export function llamaGraph(kind: GraphName, shape: LlamaShape, weights: LlamaWei
   const ids = graph.input("input_ids", "int64", ["batch_size", "sequence_length"]);
   const attention = kind === "model" ? denseAttention : pagedAttention;
   const attend = attention(graph, shape, graph.weight(weights.cos), graph.weight(weights.sin));
-  const times = (x: string, matrix: Matrix) => linear(graph, kind, x, matrix);
+  const times = (x: string, matrix: Matrix, like = ids) => linear(graph, kind, x, matrix, like);
 
   let residual = embed(graph, ids, weights.embedding);
   /** Adds `update` to the residual stream, and returns the stream normalised. */
@@ -41,6 +41,6 @@ export function llamaGraph(kind: GraphName, shape: LlamaShape, weights: LlamaWei
   const keep = graph.input("num_logits_to_keep", "int64", []);
   const start = graph.op("Sub", [graph.int64([0]), keep]);
   const kept = graph.op("Slice", [x, start, graph.int64([shape.context]), graph.int64([1])]);
-  graph.output("logits", times(kept, weights.head), ["batch_size", "kept_length", shape.vocabulary]);
+  graph.output("logits", times(kept, weights.head, kept), ["batch_size", "kept_length", shape.vocabulary]);
   return graph.serialize();
 }

@@ -25,7 +25,7 @@ export interface Piece {
 }
 export type Matrix = Piece[];
 
-export interface LayerWeights {
+interface LayerWeights {
   attentionNorm: StoredTensor;
   qkv: Matrix;
   output: Matrix;

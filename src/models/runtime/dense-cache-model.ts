@@ -1,6 +1,9 @@
 import { DynamicCache, Tensor } from "@huggingface/transformers";
 import { type Feed, type Forward, int64, type LanguageModel, type Row, runBatch } from "./language-model.ts";
 
+/** From four rows on, WebGPU multiplies with another kernel, which rounds otherwise. A row must not feel its neighbours. */
+const MOST_ROWS = 3;
+
 /** What one run of the graph returned: each layer's keys and values, as [rows, key heads, positions, head size]. */
 interface Cache {
   tensors: Record<string, Tensor>;
@@ -38,14 +41,8 @@ export class DenseCacheModel implements LanguageModel {
   }
 
   async feed(feeds: readonly Feed[], keep: "last" | "all" = "last"): Promise<Float32Array[]> {
-    // The runtime takes several new tokens after a cache only for a single row.
-    const batches = new Map<Feed | number, Feed[]>();
-    for (const feed of feeds) {
-      const key = feed.tokens.length > 1 ? feed : feed.row.tokens.length;
-      batches.set(key, [...(batches.get(key) ?? []), feed]);
-    }
     const results: Float32Array[] = [];
-    for (const batch of batches.values()) {
+    for (const batch of formBatches(feeds)) {
       const rows = batch.map((feed) => feed.row as DenseRow);
       const tokens = batch.map((feed) => feed.tokens);
       const length = rows[0].tokens.length + tokens[0].length;
@@ -64,6 +61,19 @@ export class DenseCacheModel implements LanguageModel {
     }
     return results;
   }
+}
+
+/** Single tokens after equally long rows run together. The runtime takes several new tokens only for one row. */
+function formBatches(feeds: readonly Feed[]): Feed[][] {
+  const batches: Feed[][] = [];
+  for (const feed of feeds) {
+    const fits = ([first, ...others]: Feed[]) =>
+      others.length + 1 < MOST_ROWS && first.tokens.length === 1 && first.row.tokens.length === feed.row.tokens.length;
+    const batch = feed.tokens.length === 1 && batches.find(fits);
+    if (batch) batch.push(feed);
+    else batches.push([feed]);
+  }
+  return batches;
 }
 
 function renameAsPast(outputs: Record<string, Tensor>): Record<string, Tensor> {

@@ -4,7 +4,7 @@ import gpuBinary from "onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm?url"
 import cpuLoader from "onnxruntime-web/ort-wasm-simd-threaded.mjs?url";
 import cpuBinary from "onnxruntime-web/ort-wasm-simd-threaded.wasm?url";
 import type { ByteProgress } from "../../util/progress.ts";
-import { GRAPHS, type ModelSource } from "../card.ts";
+import type { ModelSource } from "../card.ts";
 import { type Engine, GRAPH_FOR, loadEngine, loadExport } from "./engine.ts";
 import { requestGpuDevice } from "./gpu-device.ts";
 import { LiveModel } from "./live-model.ts";
@@ -16,11 +16,10 @@ const MOST_THREADS = 4;
 
 export type LiveDevice = "webgpu" | "wasm";
 
-function neededFiles(source: ModelSource, device: LiveDevice): Map<string, ExpectedFile> {
+function neededFiles(source: ModelSource): Map<string, ExpectedFile> {
   if (!("card" in source)) return new Map();
   const { card, path } = source;
-  const otherGraphs = GRAPHS.filter((graph) => graph !== GRAPH_FOR[device]).map((graph) => `onnx/${graph}.onnx`);
-  const files = Object.entries(card.files).filter(([file]) => !otherGraphs.includes(file));
+  const files = Object.entries(card.files).filter(([file]) => file !== `onnx/${GRAPH_FOR.cpu}.onnx`);
   return new Map(
     files.map(([file, size]) => [
       new URL(`${path}${card.folder}/${file}`, import.meta.url).href,
@@ -43,7 +42,8 @@ export class LiveSession {
       numThreads: threads,
       wasmPaths: device === "webgpu" ? { mjs: gpuLoader, wasm: gpuBinary } : { mjs: cpuLoader, wasm: cpuBinary },
     });
-    const files = new ModelFiles(neededFiles(source, device), report);
+    const needed = neededFiles(source);
+    const files = new ModelFiles(needed, report);
     const prepared = "card" in source;
     Object.assign(env, {
       fetch: files.fetch,
@@ -59,13 +59,16 @@ export class LiveSession {
     gpu?.addEventListener("uncapturederror", ({ error }) => {
       this.gpuError ??= new Error(error instanceof GPUOutOfMemoryError ? "the GPU is out of memory" : error.message);
     });
+    // The other device's graph is kept too, so that it can take over when there is no network.
+    const graphs = [...needed.keys()].filter((url) => url.endsWith(".onnx"));
+    for (const url of graphs.filter((url) => !url.endsWith(`/${GRAPH_FOR[device]}.onnx`))) await files.fetch(url);
     const loading = prepared
       ? loadEngine(source.card.folder, source.card, device, { gpu })
       : loadExport(source.published, device, gpu);
     const engine = await this.watchGpu(loading).catch((error) => Promise.reject(files.fault ?? error));
     if (files.fault) throw files.fault;
     this.loaded = { engine, model: new LiveModel(engine) };
-    return { threads, unkept: files.unkept };
+    return { threads, unkept: files.unkept, urls: files.urls };
   }
 
   /** Resolves, with the reason, if the GPU is ever lost. A call that is in flight then may never return. */

@@ -67,6 +67,11 @@ export class ModelFiles {
     this.progress = new Map([...expected].map(([url, { size }]) => [url, { done: 0, total: size }]));
   }
 
+  /** Of all the files that were needed. */
+  get urls(): string[] {
+    return [...this.progress.keys()];
+  }
+
   readonly fetch = async (input: string | URL): Promise<Response> => {
     const url = new URL(input, import.meta.url).href;
     try {

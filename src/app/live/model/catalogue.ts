@@ -23,6 +23,7 @@ export async function modelIndex(signal?: AbortSignal): Promise<ModelIndex> {
   const response = await fetch(new URL("index.json", MODELS_URL), { signal, cache: "no-store" }).catch(() => {
     throw unreachable();
   });
+  if (response.status >= 500) throw unreachable();
   return readModelIndex(response);
 }
 

@@ -1,9 +1,7 @@
-// What the model menu lists: each model with its size, whether this device can hold it, and what the browser keeps of it.
-import { sum } from "d3";
+// What the model menu lists: each model with its size, and whether this device can hold it.
 import {
   type HubExport,
   LIVE_MODEL,
-  MODEL_CACHE,
   type ModelCard,
   type ModelIndex,
   OFFERED_MODELS,
@@ -12,7 +10,6 @@ import {
 import type { LiveDevice } from "../../../models/runtime/live-session.ts";
 import type { Provenance } from "../../../trace/trace.ts";
 import { megabytes } from "../../../util/format.ts";
-import { noteCacheChange } from "./cache-changes.ts";
 import { cardFor, exportChoice, filesPrefix, hubUrl, MODELS_URL, parseExport } from "./catalogue.ts";
 
 const LISTED_EXPORT: HubExport = { repo: "onnx-community/Llama-3.2-1B-Instruct-ONNX", dtype: "q4" };
@@ -96,40 +93,4 @@ export function estimateFit({ bytes, tensorBytes = 0 }: MenuEntry, device: LiveD
   return needed < 0.75 * deviceMemory
     ? { fits: true, text: `fits${isSlow ? ", but" : ":"} ${need}` }
     : { fits: false, text: `may not fit: ${need} of this device’s ${deviceMemory}` };
-}
-
-async function keptFiles(prefix: string) {
-  const cache = await globalThis.caches?.open(MODEL_CACHE).catch(() => undefined);
-  return { cache, requests: ((await cache?.keys()) ?? []).filter(({ url }) => url.startsWith(prefix)) };
-}
-
-/** The models of this site or the Hub that the browser keeps files of, though the menu does not offer them. */
-export async function findUnlisted(menu: MenuEntry[]): Promise<{ prefix: string; name: string }[]> {
-  const { requests } = await keptFiles("");
-  const prefixes = requests.map(({ url }) =>
-    url.startsWith(MODELS_URL.href)
-      ? url.slice(0, url.indexOf("/", MODELS_URL.href.length) + 1)
-      : /^(.*\/)resolve\//.exec(url)?.[1],
-  );
-  return [...new Set(prefixes)].flatMap((prefix) =>
-    prefix && !menu.some((entry) => entry.prefix === prefix) ? [{ prefix, name: prefix.split("/").at(-2) ?? "" }] : [],
-  );
-}
-
-export async function keptBytes(prefix: string): Promise<number> {
-  const { cache, requests } = await keptFiles(prefix);
-  const responses = await Promise.all(requests.map((request) => cache?.match(request)));
-  return sum(responses, (response) => Number(response?.headers.get("content-length")));
-}
-
-/** Whether the browser has all that it needs to run this model. */
-export async function isModelStored({ kind, prefix, bytes = 0 }: MenuEntry): Promise<boolean> {
-  const kept = prefix ? await keptBytes(prefix) : 0;
-  return kept > 0 && (kind === "published" || kept >= bytes);
-}
-
-export async function clearKept(prefix: string): Promise<void> {
-  const { cache, requests } = await keptFiles(prefix);
-  await Promise.all(requests.map((request) => cache?.delete(request)));
-  noteCacheChange();
 }

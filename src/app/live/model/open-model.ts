@@ -3,11 +3,11 @@ import { type ModelSource, modelIdentity } from "../../../models/card.ts";
 import type { LiveDevice } from "../../../models/runtime/live-session.ts";
 import { measureSpeed } from "../../../models/runtime/measure-speed.ts";
 import type { Provenance } from "../../../trace/trace.ts";
-import { noteCacheChange } from "./cache-changes.ts";
 import { filesPrefix, findModel } from "./catalogue.ts";
 import { type Candidate, chooseDevice } from "./choose-device.ts";
 import { inspectMachine } from "./device-record.ts";
 import { Explained, explain } from "./faults.ts";
+import { keepFileList, refreshModelQueries } from "./kept-files.ts";
 import type { Model, ModelRequest } from "./model.ts";
 import { ModelWorker } from "./model-worker.ts";
 
@@ -55,11 +55,14 @@ async function loadOn(device: LiveDevice, source: ModelSource, request: ModelReq
   const own = new ModelWorker(source, device);
   worker = own;
   signal.addEventListener("abort", () => (worker === own && ready) || own.end());
-  const { threads, unkept } = await own.load(onProgress);
-  noteCacheChange();
+  const { threads, unkept, urls } = await own.load(onProgress);
+  const provenance = { ...describeSource(source), device };
+  // Without the list the model only counts as not stored.
+  if (!unkept) await keepFileList(filesPrefix(source), provenance.dtype ?? "", urls).catch(() => {});
+  refreshModelQueries();
   const next: Model["next"] = (...request) => own.call((session) => session.next(...request));
   return {
-    ...{ provenance: { ...describeSource(source), device }, device, threads, unkept, next },
+    ...{ provenance, device, threads, unkept, next },
     score: (...request) => own.call((session) => session.score(...request)),
     check() {
       onProgress({ stage: "check", done: 0, total: 0 });
