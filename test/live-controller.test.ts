@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { MOST_TRACES, runLength, streamName, tokenLimit } from "../src/app/live/state/run.ts";
-import { currentRunWarning, FULL_SPEED, isBusy } from "../src/app/live/state/state.ts";
+import { currentRunWarning, FULL_SPEED, isAtEnd, isBusy } from "../src/app/live/state/state.ts";
 import { samplingByPosition } from "../src/trace/sampler.ts";
 import { fakeLive, fakeStep, LOAD_MS, TOKEN_MS } from "./support/fake-live.ts";
 
@@ -78,6 +78,18 @@ test("a tab that is hidden in mid-run keeps every token at once", async () => {
   other.live.openSaved(other.state().savedRuns[0].key);
   await other.wait();
   expect(runLength(other.state().run)).toBe(3);
+});
+
+test("a recording that does not say how it ended stops at its last token, and asks for no model", async () => {
+  const { prompt, traces, vocabulary } = (await finished()).state().run;
+  const unended = traces.map((trace) => ({ ...trace, end: undefined, provenance: { model: "another" } }));
+  const { live, state, wait, model } = fakeLive();
+  await live.openRun(async () => ({ prompt, traces: unended, vocabulary }));
+  expect(isAtEnd(state())).toBe(true);
+  live.step(1);
+  live.playOrPause();
+  await wait();
+  expect([runLength(state().run), model.loaded]).toEqual([10, false]);
 });
 
 test("seed, length and cut outlast a reload", () => {

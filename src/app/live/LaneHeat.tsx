@@ -6,7 +6,7 @@ import { live, useLive } from "./use-live.ts";
 
 /** The temperature that a lane's next token will be drawn at, and whether that can still be changed. */
 export function useHeat(trace: Trace): { heat: number; turnable: boolean; name: string } {
-  const turnable = useLive(({ shown }) => shown === undefined) && canGrow(trace);
+  const turnable = useLive(({ run, shown }) => run?.key !== undefined && shown === undefined) && canGrow(trace);
   const turned = useLive(({ heat }) => heat[trace.id]);
   const heat = (turnable && turned) || lastSampler(trace).temperature;
   return { heat, turnable, name: `T = ${heat === trace.temperature ? heat : `${trace.temperature} → ${heat}`}` };

@@ -19,7 +19,7 @@ export function LiveSettings() {
             value={device}
             onChange={(event) => navigate({ device: event.target.value as DeviceChoice })}
           >
-            <option value="auto">Automatic: WebGPU on real hardware, else wasm</option>
+            <option value="auto">Automatic: whichever is faster here</option>
             <option value="webgpu">WebGPU</option>
             <option value="wasm">wasm, on the CPU</option>
           </select>

@@ -54,10 +54,11 @@ function Label({ run }: { run: Run }) {
   const cuts = truncationName(lastSampler(traces[followed]));
   const wanted = useLive((state) => truncationName(nextCut(state, run)));
   const next = useHeat(traces[followed]).turnable && wanted !== cuts && `next: ${wanted || "no cut"}`;
+  const { model, unverified } = run.traces[0].provenance;
   const isLive = ["Writing", "Paused", "Stopped", "Finished"].includes(word);
   return (
     <p className="label">
-      <b>{isLive ? word.replace("Writing", "Live") : word}</b> {modelName({ model: run.traces[0].provenance.model })}
+      <b>{isLive ? word.replace("Writing", "Live") : word}</b> {modelName({ model, unverified })}
       {[cuts, next].map((note) => note && ` · ${note}`)}
     </p>
   );

@@ -1,3 +1,4 @@
+import { errorMessage } from "../../util/errors.ts";
 import type { KnownAnswer, ModelFacts } from "../card.ts";
 
 /**
@@ -11,7 +12,8 @@ export async function findKnownAnswers(folder: string, facts: ModelFacts): Promi
     const { computeKnownAnswers } = await import("../runtime/self-check.ts");
     const engine = await loadEngine(folder, facts, "cpu", { graph: "model" });
     return await computeKnownAnswers(engine).finally(engine.dispose);
-  } catch {
+  } catch (error) {
+    console.error(`The model has no known answers, so Live will label it unverified: ${errorMessage(error)}`);
     return undefined;
   }
 }

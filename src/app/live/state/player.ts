@@ -4,7 +4,7 @@ import { lastSampler } from "../../../trace/sampler.ts";
 import { addErrorContext, errorMessage } from "../../../util/errors.ts";
 import type { Environment } from "./environment.ts";
 import type { Keeper } from "./keeper.ts";
-import { canGrow, newKey, type Run, runLength } from "./run.ts";
+import { listGrowing, newKey, type Run, runLength } from "./run.ts";
 import { readRunFile } from "./run-file.ts";
 import { FULL_SPEED, isAtEnd, isBusy, type LiveStore, replayPace } from "./state.ts";
 import type { Tasks } from "./tasks.ts";
@@ -45,7 +45,7 @@ export function createPlayer(store: LiveStore, tasks: Tasks, writer: Writer, kee
     if (state.status === "opening") return;
     if (isBusy(state)) pause();
     else if (!run) submit();
-    else if (shown !== undefined || !run.traces.some(canGrow)) replay(shown);
+    else if (shown !== undefined || isAtEnd(state)) replay(shown);
     else {
       followNewest();
       goOn();
@@ -74,7 +74,7 @@ export function createPlayer(store: LiveStore, tasks: Tasks, writer: Writer, kee
       if (signal.aborted) return false;
       setState({ status: "paused", run, heat: {}, speed: undefined, draft: run.prompt.text ?? "" });
       // A run that goes on keeps its own cut.
-      const growing = run.traces.find(canGrow);
+      const [growing] = listGrowing(run);
       if (run.key && growing) {
         const { temperature, ...truncation } = lastSampler(growing);
         setState({ runCut: { key: run.key, truncation } });

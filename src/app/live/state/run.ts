@@ -58,6 +58,9 @@ export function canGrow(trace: Trace): boolean {
   return trace.origin === "sampled" && (trace.end ?? "stopped") === "stopped" && trace.steps.length < tokenLimit(trace);
 }
 
+/** A study's recording is only ever played, even where it does not say how its traces ended. */
+export const listGrowing = (run: Run | undefined) => (run?.key ? run.traces.filter(canGrow) : []);
+
 /** The name of a lane's random stream. It leaves out the run's id, so that a run with one setting changed draws alike. */
 export const streamName = (trace: Trace) => trace.id.replace(trace.promptId, "");
 

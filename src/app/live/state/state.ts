@@ -2,7 +2,7 @@ import type { StoreApi } from "zustand/vanilla";
 import type { Truncation } from "../../../trace/trace.ts";
 import type { ByteProgress } from "../../../util/progress.ts";
 import type { Fault } from "../model/faults.ts";
-import { canGrow, DEFAULT_LENGTH, type Run, runLength } from "./run.ts";
+import { DEFAULT_LENGTH, listGrowing, type Run, runLength } from "./run.ts";
 import type { SavedRun } from "./saved-run.ts";
 
 export const FULL_SPEED = Number.POSITIVE_INFINITY;
@@ -74,7 +74,7 @@ export const isBusy = ({ status }: LiveState) => status !== "idle" && status !==
 export const isAtStart = ({ run, shown }: LiveState) => !run || (shown ?? runLength(run)) === 1;
 
 export const isAtEnd = ({ run, shown }: LiveState) =>
-  run !== undefined && shown === undefined && !run.traces.some(canGrow);
+  run !== undefined && shown === undefined && listGrowing(run).length === 0;
 
 /** The cut that a run's next token is drawn with. */
 export const nextCut = ({ runCut, truncation }: LiveState, run: Run) =>

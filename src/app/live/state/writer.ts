@@ -9,8 +9,8 @@ import type { Environment } from "./environment.ts";
 import {
   addBranch,
   appendStep,
-  canGrow,
   countSupplied,
+  listGrowing,
   MOST_TRACES,
   newRun,
   type Run,
@@ -54,7 +54,7 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
 
   /** Nothing of `run` shows until its first turn is written, so a run that cannot start leaves the last one on screen. */
   async function write(model: Model, signal: AbortSignal, run: Run, { only, fresh, onFirst }: Start = {}) {
-    const growing = () => run.traces.filter((trace) => canGrow(trace) && (only ?? trace.id) === trace.id);
+    const growing = () => listGrowing(run).filter(({ id }) => (only ?? id) === id);
     const room = Math.max(...growing().map(tokenLimit));
     const measured = { tokens: 0, ms: 0 };
     for (let lanes = growing(), turn = 0; lanes.length > 0; lanes = growing(), turn++) {
@@ -139,7 +139,7 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
   function goOn(turns = FULL_SPEED): void {
     halt("paused");
     const { run } = getState();
-    const author = run?.traces.find(canGrow)?.provenance;
+    const author = listGrowing(run).at(0)?.provenance;
     if (!run || !author) return;
     setState({ turns });
     withModel({
