@@ -1,23 +1,30 @@
 import { availableParallelism } from "node:os";
-import { captureProvenance } from "../models/card.ts";
+import { modelIdentity, PLAIN_SAMPLING } from "../models/card.ts";
 import { prepareModel } from "../models/node/prepare.ts";
 import { type Engine, loadEngine, loadTokenizer } from "../models/runtime/engine.ts";
 import { DRAWS_VERSION } from "../models/runtime/generator.ts";
 import { PAGE_SIZE } from "../models/runtime/page-pool.ts";
 import { checkEngine } from "../models/runtime/self-check.ts";
 import type { Step } from "../trace/trace.ts";
-import { addErrorContext } from "../util/errors.ts";
+import { withErrorContext } from "../util/errors.ts";
 import { withByteProgress } from "../util/node/progress-bar.ts";
 import { batchSizeFor } from "./batch-size.ts";
 import { writeInBatches } from "./schedule.ts";
-import type { CaptureJob, CaptureOptions, Source, Turn } from "./source.ts";
-import { buildTrace } from "./source.ts";
+import { buildTrace, type CaptureJob, type CaptureOptions, type Source, type Turn } from "./source.ts";
 
 export async function localSource(options: CaptureOptions): Promise<Source> {
   const { model, device, seed, maxNewTokens } = options;
   const { path, card } = await withByteProgress((report) => prepareModel(model, options.dtype, report));
   const tokenizer = await loadTokenizer(path);
-  const provenance = { draws: DRAWS_VERSION, ...captureProvenance(card, device, seed, maxNewTokens) };
+  const provenance = {
+    draws: DRAWS_VERSION,
+    ...modelIdentity(card),
+    device,
+    vocabulary_size: card.vocabulary_size,
+    seed,
+    max_new_tokens: maxNewTokens,
+    sampling: PLAIN_SAMPLING,
+  };
 
   async function* turns(engine: Engine, jobs: CaptureJob[], batchSize: number): AsyncGenerator<Turn> {
     const writing = jobs.map((job) => ({ ...job, steps: [] as Step[] }));
@@ -36,12 +43,10 @@ export async function localSource(options: CaptureOptions): Promise<Source> {
     const batchSize = Math.min(jobs.length, options.batchSize ?? batchSizeFor(card, longest));
     const reservedPages = (batchSize + 2) * Math.ceil(longest / PAGE_SIZE);
     const settings = { tokenizer, reservedPages, threads: availableParallelism() };
-    const engine = await loadEngine(path, card, device, settings).catch((error) => {
-      throw addErrorContext(`${model} could not be loaded on ${device}`, error);
-    });
-    await checkEngine(engine).catch((error) => {
-      throw addErrorContext(`${model} gives wrong numbers on ${device}`, error);
-    });
+    const engine = await withErrorContext(`${model} could not be loaded on ${device}`, () =>
+      loadEngine(path, card, device, settings),
+    );
+    await withErrorContext(`${model} gives wrong numbers on ${device}`, () => checkEngine(engine));
     return turns(engine, jobs, batchSize);
   }
 

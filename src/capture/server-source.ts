@@ -11,8 +11,7 @@ import { connect, RequestFailed } from "./servers/client.ts";
 import { findServer } from "./servers/find-server.ts";
 import { probe } from "./servers/probe.ts";
 import { drawTrace } from "./servers/traces.ts";
-import type { CaptureJob, CaptureOptions, Source, Turn } from "./source.ts";
-import { buildTrace } from "./source.ts";
+import { buildTrace, type CaptureJob, type CaptureOptions, type Source, type Turn } from "./source.ts";
 
 /** After this many failures in a row, the fault lies with the server and not with a trace. */
 const PATIENCE = 20;
@@ -21,12 +20,11 @@ const QUIET_MS = 5000;
 
 export async function remoteSource(url: string, options: CaptureOptions): Promise<Source> {
   const { model, seed, maxNewTokens, retries } = options;
-  const atServer = (error: unknown) => Promise.reject(addErrorContext(url, error));
   const key = keyFrom(options.keyEnv);
   const ask = withErrorContext("--server", () => connect({ url, key, retries }));
   const files = await tokenizerFiles(model);
   const tokenizer = withErrorContext(model, () => Tokenizer.fromJson(files.tokenizer, files.config));
-  const server = await findServer(ask, model, (id) => tokenizer.spellToken(id)).catch(atServer);
+  const server = await withErrorContext(url, () => findServer(ask, model, (id) => tokenizer.spellToken(id)));
   // Only the server knows what it runs. It tells neither its precision nor its hardware, so those are not recorded.
   const provenance = {
     model: withoutPath(server.model),
@@ -48,10 +46,7 @@ export async function remoteSource(url: string, options: CaptureOptions): Promis
     async function run(job: CaptureJob): Promise<void> {
       try {
         const { steps, missing, end } = await drawTrace(server, tokenizer, job);
-        turn.ended.push({
-          prompt: job.prompt,
-          trace: { ...buildTrace(job, steps, provenance, end), missing },
-        });
+        turn.ended.push({ prompt: job.prompt, trace: { ...buildTrace(job, steps, provenance, end), missing } });
         turn.tokens += steps.length;
         inARow = 0;
       } catch (error) {
@@ -94,7 +89,8 @@ export async function remoteSource(url: string, options: CaptureOptions): Promis
     }
     console.error(`Checking ${server.name}…`);
     const contexts = [...new Set(jobs.map((job) => job.context))];
-    await probe(server, tokenizer, contexts, headSizeFor(Math.max(...options.temperatures))).catch(atServer);
+    const k = headSizeFor(Math.max(...options.temperatures));
+    await withErrorContext(url, () => probe(server, tokenizer, contexts, k));
     return turns(jobs);
   }
 

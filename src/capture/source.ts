@@ -3,8 +3,7 @@ import type { Device } from "../models/runtime/engine.ts";
 import type { Tokenizer } from "../models/runtime/tokenizer.ts";
 import type { Failure } from "../study/manifest.ts";
 import { spellText } from "../trace/text.ts";
-import type { Prompt, Provenance, Trace } from "../trace/trace.ts";
-import { headSizeFor, type Step } from "../trace/trace.ts";
+import { headSizeFor, type Prompt, type Provenance, type Step, type Trace } from "../trace/trace.ts";
 
 export interface CaptureOptions {
   model: string;

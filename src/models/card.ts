@@ -107,18 +107,6 @@ export function modelIdentity(model: ModelCard | HubExport): Provenance {
 /** Saying that nothing was truncated or penalised lets a study be told from one that was. */
 export const PLAIN_SAMPLING = { ...CUTS_OFF, repetition_penalty: 1 };
 
-export function captureProvenance(card: ModelCard, device: string, seed: number, maxNewTokens: number): Provenance {
-  const { vocabulary_size } = card;
-  return {
-    ...modelIdentity(card),
-    device,
-    vocabulary_size,
-    seed,
-    max_new_tokens: maxNewTokens,
-    sampling: PLAIN_SAMPLING,
-  };
-}
-
 /** The browser's cache of model files, by URL. */
 export const MODEL_CACHE = "transformers-cache";
 

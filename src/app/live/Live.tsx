@@ -1,5 +1,5 @@
 import "./live.css";
-import { useEffect, useMemo } from "react";
+import { useEffect } from "react";
 import type { Trace } from "../../trace/trace.ts";
 import { replaceView, useView } from "../navigation.ts";
 import { fetchOpenStudy } from "../queries.ts";
@@ -13,7 +13,7 @@ import { LaneHeat } from "./LaneHeat.tsx";
 import { LiveForm } from "./LiveForm.tsx";
 import { LiveStatus } from "./LiveStatus.tsx";
 import { LiveTools } from "./LiveTools.tsx";
-import { type Run, tokenLimit } from "./state/run.ts";
+import { listGrowing, type Run, runLength, tokenLimit } from "./state/run.ts";
 import { live, useLive } from "./use-live.ts";
 import { type Offer, useOffers } from "./use-offers.ts";
 import { useStage } from "./use-stage.ts";
@@ -40,27 +40,14 @@ function EmptyState() {
 
 function RunReader({ run }: { run: Run }) {
   const { traces, followed, pace } = useStage(run);
-  const span = useMemo(
-    () =>
-      Math.max(
-        ...run.traces.map((trace) =>
-          trace.end && trace.end !== "stopped" ? trace.steps.length : Math.max(trace.steps.length, tokenLimit(trace)),
-        ),
-      ),
-    [run],
-  );
-  const branches = run.key !== undefined && run.prompt.text !== undefined;
+  const span = Math.max(runLength(run), ...listGrowing(run).map(tokenLimit));
+  const onBranch = run.key && run.prompt.text !== undefined ? live.branch : undefined;
   return (
     <Reader
       traces={traces}
       vocabulary={run.vocabulary}
       fallback={{ trace: followed, position: traces[followed].steps.length - 1 }}
-      live={{
-        span,
-        pace,
-        heading: run.key ? headingWithDelete : heading,
-        onBranch: branches ? live.branch : undefined,
-      }}
+      live={{ span, pace, heading: run.key ? headingWithDelete : heading, onBranch }}
     />
   );
 }

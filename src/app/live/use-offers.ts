@@ -46,13 +46,13 @@ async function readRecording(study: Study, prompt: PromptEntry): Promise<Run> {
 }
 
 /** A presenter cannot scroll or type, so a long list comes in pages, each with an offer of the next. */
-function usePage<T>(items: T[], name: string): { page: T[]; more: Offer[]; rewind(): void } {
+function usePage<T>(items: T[], name: string, presenting: boolean): { page: T[]; more: Offer[]; rewind(): void } {
   const [wanted, setStart] = useState(0);
   const start = wanted < items.length ? wanted : 0;
   const page = items.slice(start, start + LISTED);
   const label = `More ${name} (these are ${start + 1}–${start + page.length} of ${count(items.length)})`;
   const more: Offer = { id: `more ${name}`, kind: "more", label, take: () => setStart(start + LISTED) };
-  return { page, more: items.length > LISTED ? [more] : [], rewind: () => setStart(0) };
+  return { page, more: presenting && items.length > LISTED ? [more] : [], rewind: () => setStart(0) };
 }
 
 function listPrompts(draft: string, presenting: boolean): OfferList {
@@ -82,7 +82,7 @@ function useRecordings(draft: string, presenting: boolean): OfferList | undefine
     prompts.find(({ id, text }) => id === linked || text === draft) ?? (study && openingPrompt(study.manifest));
   const matches =
     search || !first ? matchingPrompts(prompts, search, "") : [...new Set([first, ...prompts.slice(1), prompts[0]])];
-  const { page, more, rewind } = usePage(matches, "recordings");
+  const { page, more, rewind } = usePage(matches, "recordings", presenting);
   if (!study && error) {
     const retry: Offer = { id: "retry recordings", kind: "way", label: "Try again", take: retryQueries };
     return { title: "The recordings could not be loaded", about: errorMessage(error), offers: [retry] };
@@ -102,7 +102,7 @@ function useRecordings(draft: string, presenting: boolean): OfferList | undefine
   return {
     title: "Play a recording",
     about: `Token by token, as ${modelName({ model: study.manifest.provenance[0]?.model })} wrote it. This needs no model.`,
-    offers: presenting ? [...offers, ...more] : offers,
+    offers: [...offers, ...more],
     search: {
       value: search,
       placeholder: `Search ${count(prompts.length)} recordings`,
@@ -115,10 +115,8 @@ function useRecordings(draft: string, presenting: boolean): OfferList | undefine
 }
 
 function useRuns(presenting: boolean): OfferList | undefined {
-  const { page, more } = usePage(
-    useLive((state) => state.savedRuns),
-    "runs",
-  );
+  const runs = useLive((state) => state.savedRuns);
+  const { page, more } = usePage(runs, "runs", presenting);
   useEffect(() => void live.listRuns(), []);
   if (page.length === 0) return;
   const offers = page.map(
@@ -133,7 +131,7 @@ function useRuns(presenting: boolean): OfferList | undefined {
   return {
     title: "Open a run of yours",
     about: "This browser keeps every run. What is already written needs no model.",
-    offers: presenting ? [...offers, ...more] : offers,
+    offers: [...offers, ...more],
   };
 }
 

@@ -35,11 +35,7 @@ export function useTalk() {
   // Choosing a model takes a mouse. The ways stand above the lists, which in a ring is after them.
   const ways = fault?.ways.filter((way) => way !== "models").map((way) => offerWay(way, fault)) ?? [];
   const ring = [...lists.flatMap((list) => list.offers), ...ways];
-  const index = Math.max(
-    0,
-    ring.findIndex(({ id }) => id === mark),
-  );
-  const marked = ring[index];
+  const marked = ring.find(({ id }) => id === mark) ?? ring[0];
 
   // After a fault of the model, the mark goes to something that will not fail in the same way.
   if (fault !== seenFault) {
@@ -75,7 +71,7 @@ export function useTalk() {
     if (!staged && busy) return { back: { meaning: "cancel", make: chooseAgain } };
     if (!staged) {
       return {
-        back: { meaning: "move the frame up", make: () => setMark(ring.at(index - 1)?.id) },
+        back: { meaning: "move the frame up", make: () => setMark(ring.at(ring.indexOf(marked) - 1)?.id) },
         forward: { meaning: marked.kind === "more" ? "show more" : "choose what is framed", make: () => take(marked) },
       };
     }

@@ -43,22 +43,10 @@ const configSchema = z.object({
   quantization_config: z.optional(z.unknown()),
 });
 
-export interface LlamaShape {
-  vocabulary: number;
-  hidden: number;
-  intermediate: number;
-  layers: number;
-  heads: number;
-  keyHeads: number;
-  headSize: number;
-  context: number;
-  epsilon: number;
-  tied: boolean;
-  rope: RopeSettings & { rope_theta: number };
-}
+export type LlamaShape = ReturnType<typeof readLlamaShape>;
 
 /** Reads a `config.json`, and refuses by name whatever the graphs would compute wrongly. */
-export function readLlamaShape(json: unknown): LlamaShape {
+export function readLlamaShape(json: unknown) {
   const { model_type, architectures } = validate(identitySchema, json);
   const architecture = architectures?.[0] ?? model_type ?? "unnamed";
   if (model_type !== "llama" || (architectures?.length && architecture !== "LlamaForCausalLM")) {

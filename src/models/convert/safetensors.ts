@@ -1,6 +1,6 @@
 import { open, stat } from "node:fs/promises";
 import * as z from "zod/mini";
-import { addErrorContext } from "../../util/errors.ts";
+import { withErrorContext } from "../../util/errors.ts";
 import { parseJson, validate } from "../../util/validate.ts";
 
 /** The format's own limit on a header. */
@@ -32,8 +32,8 @@ async function readRange(path: string, offset: number, length: number): Promise<
 }
 
 /** The tensors that a safetensors file lists, each checked to lie inside it. */
-export async function listTensors(path: string): Promise<TensorEntry[]> {
-  try {
+export function listTensors(path: string): Promise<TensorEntry[]> {
+  return withErrorContext(path, async () => {
     const { size } = await stat(path);
     const headerBytes = Number(new DataView(await readRange(path, 0, 8)).getBigUint64(0, true));
     if (headerBytes > MAX_HEADER_BYTES) throw new Error("not a safetensors file (a Git LFS pointer, perhaps)");
@@ -44,9 +44,7 @@ export async function listTensors(path: string): Promise<TensorEntry[]> {
       if (end > size) throw new Error(`the file is cut short: ${name} ends at byte ${end} of ${size}`);
       return { name, path, dtype: entry.dtype, shape: entry.shape, offset: start, bytes: end - start };
     });
-  } catch (error) {
-    throw addErrorContext(path, error);
-  }
+  });
 }
 
 function halfToFloat(bits: number): number {

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { isTransient } from "../../util/download.ts";
-import { addErrorContext } from "../../util/errors.ts";
+import { withErrorContext } from "../../util/errors.ts";
 import { shortHash } from "../../util/hash.ts";
 import { withFileLock } from "../../util/node/file-lock.ts";
 import type { ByteProgress } from "../../util/progress.ts";
@@ -134,7 +134,5 @@ export function prepareModel(
   report: (progress: ByteProgress) => void = () => {},
   signal?: AbortSignal,
 ): Promise<PreparedModel> {
-  return prepare(name, dtype, report, signal).catch((error) => {
-    throw addErrorContext(name, error);
-  });
+  return withErrorContext(name, () => prepare(name, dtype, report, signal));
 }

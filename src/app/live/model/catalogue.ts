@@ -20,10 +20,8 @@ const unreachable = () => fault("The app’s server could not be reached.", "Sta
 
 /** The models that this site has. A host that knows nothing of models has none. */
 export async function modelIndex(signal?: AbortSignal): Promise<ModelIndex> {
-  const response = await fetch(new URL("index.json", MODELS_URL), { signal, cache: "no-store" }).catch(() => {
-    throw unreachable();
-  });
-  if (response.status >= 500) throw unreachable();
+  const response = await fetch(new URL("index.json", MODELS_URL), { signal, cache: "no-store" }).catch(() => undefined);
+  if (!response || response.status >= 500) throw unreachable();
   return readModelIndex(response);
 }
 
@@ -61,8 +59,6 @@ async function prepare(model: string, signal: AbortSignal, report: (progress: By
   const response = await fetch(url, { method: "POST", signal }).catch(() => undefined);
   if (response?.status === 404) return undefined;
   if (!response?.ok || !response.body) throw unreachable();
-  const cutShort = () =>
-    fault("The server stopped while it was preparing the model.", "Start it again, then retry.", "retry");
   try {
     for await (const { text } of readLines(readChunks(response.body))) {
       const event: PrepareEvent = JSON.parse(text);
@@ -73,7 +69,7 @@ async function prepare(model: string, signal: AbortSignal, report: (progress: By
   } catch (error) {
     if (error instanceof Explained) throw error;
   }
-  throw cutShort();
+  throw fault("The server stopped while it was preparing the model.", "Start it again, then retry.", "retry");
 }
 
 /** Where the chosen model is. The server prepares it now, if it has not before or has found it damaged. */

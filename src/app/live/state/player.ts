@@ -1,7 +1,7 @@
 // The transport: the same buttons move through what has been written, and write more where it ends.
 
 import { lastSampler } from "../../../trace/sampler.ts";
-import { addErrorContext, errorMessage } from "../../../util/errors.ts";
+import { errorMessage, withErrorContext } from "../../../util/errors.ts";
 import type { Environment } from "./environment.ts";
 import type { Keeper } from "./keeper.ts";
 import { listGrowing, newKey, type Run, runLength } from "./run.ts";
@@ -100,9 +100,7 @@ export function createPlayer(store: LiveStore, tasks: Tasks, writer: Writer, kee
 
   const openFile = (file: File) =>
     openRun(async () => {
-      const run = await readRunFile(file, newKey(), breathe).catch((error) =>
-        Promise.reject(addErrorContext(file.name, error)),
-      );
+      const run = await withErrorContext(file.name, () => readRunFile(file, newKey(), breathe));
       keeper.keepSoon(run);
       return run;
     });

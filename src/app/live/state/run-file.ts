@@ -18,14 +18,11 @@ export async function writeRunFile(
   { prompt, traces, vocabulary }: Run,
   breathe?: () => Promise<void>,
 ): Promise<string> {
-  const parts = [];
-  for (const trace of traces) {
-    if (!lines.has(trace)) await breathe?.();
-    const line = lines.get(trace) ?? traceLine(prompt, trace, vocabulary);
-    lines.set(trace, line);
-    parts.push(line);
+  for (const trace of traces.filter((trace) => !lines.has(trace))) {
+    await breathe?.();
+    lines.set(trace, traceLine(prompt, trace, vocabulary));
   }
-  return parts.join("");
+  return traces.map((trace) => lines.get(trace)).join("");
 }
 
 /** Reads the trace JSONL of one prompt. */

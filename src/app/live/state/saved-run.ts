@@ -5,8 +5,12 @@ import { type Run, runLength } from "./run.ts";
 
 const OPENING_CHARACTERS = 120;
 
-/** What tells one run from another in a list. */
-interface RunSummary {
+/** A run that the browser keeps. Its file is the trace JSONL that Save writes, so the one released format holds it too. */
+export interface SavedRun {
+  version: 1 | 2;
+  key: string;
+  /** Goes up at every write, so it also shows whether another tab has written. */
+  savedAt: number;
   prompt: Prompt;
   provenance: Provenance;
   temperatures: number[];
@@ -19,14 +23,6 @@ interface RunSummary {
   opening?: string;
 }
 
-/** A run that the browser keeps. Its file is the trace JSONL that Save writes, so the one released format holds it too. */
-export interface SavedRun extends RunSummary {
-  version: 1 | 2;
-  key: string;
-  /** Goes up at every write, so it also shows whether another tab has written. */
-  savedAt: number;
-}
-
 export interface RunStorage {
   list(): Promise<SavedRun[]>;
   read(key: string): Promise<{ saved: SavedRun; file: Blob } | undefined>;
@@ -35,7 +31,8 @@ export interface RunStorage {
   delete(key: string): Promise<void>;
 }
 
-export function summarizeRun(run: Run): RunSummary {
+/** What tells one run from another in a list. */
+export function summarizeRun(run: Run) {
   const { prompt, traces } = run;
   return {
     prompt,

@@ -27,8 +27,6 @@ interface Start {
   only?: string;
   /** A branch that has no token of its own yet, and that token, unless it is to be drawn. */
   fresh?: { id: string; pick?: number };
-  /** Called when the first turn is on screen. */
-  onFirst?: () => void;
 }
 
 /** A trace that went on elsewhere names both devices. */
@@ -53,8 +51,9 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
   }
 
   /** Nothing of `run` shows until its first turn is written, so a run that cannot start leaves the last one on screen. */
-  async function write(model: Model, signal: AbortSignal, run: Run, { only, fresh, onFirst }: Start = {}) {
+  async function write(model: Model, signal: AbortSignal, run: Run, { only, fresh }: Start = {}) {
     const growing = () => listGrowing(run).filter(({ id }) => (only ?? id) === id);
+    const isNew = run !== getState().run;
     const room = Math.max(...growing().map(tokenLimit));
     const measured = { tokens: 0, ms: 0 };
     for (let lanes = growing(), turn = 0; lanes.length > 0; lanes = growing(), turn++) {
@@ -75,12 +74,8 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
         const lane = lanes.indexOf(trace);
         if (lane < 0) return trace;
         const [{ step, isEnd }, { sampler, pick }] = [written[lane], requests[lane]];
-        return appendStep(
-          onDevice(trace, model.device),
-          pick === undefined ? step : { ...step, picked: true },
-          sampler,
-          isEnd,
-        );
+        const taken = pick === undefined ? step : { ...step, picked: true };
+        return appendStep(onDevice(trace, model.device), taken, sampler, isEnd);
       });
       run = { ...run, traces };
       // The first turn also reads the prompt, and a slower pace only adds waiting, so neither counts.
@@ -89,13 +84,19 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
       const speed = { threads: model.threads, tokensPerSecond: (1000 * measured.tokens) / measured.ms || undefined };
       const { turns, pace } = getState();
       publish({ run, speed, shown: undefined }, turn === 0 || turns < FULL_SPEED || pace < FULL_SPEED);
-      if (turn === 0) onFirst?.();
+      if (turn === 0 && isNew) followLane(fresh?.id);
 
       if (turns <= 1) return;
       if (turns === FULL_SPEED) await keepPace(start, pace);
       else setState({ turns: turns - 1 });
       signal.throwIfAborted();
     }
+  }
+
+  /** After a fault, what has reached the screen goes on, and what has not is begun `again`. */
+  function resumeOr(again: () => void): () => void {
+    const before = getState().run?.traces.map(({ id }) => id);
+    return () => (getState().run?.traces.some(({ id }) => !before?.includes(id)) ? goOn() : again());
   }
 
   function refuses(check: () => void): boolean {
@@ -115,22 +116,17 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
     return { draft, samplers, provenance };
   }
 
-  /** Starts a run on the draft prompt, and says whether it wrote its `turns`. */
-  async function generate(turns = FULL_SPEED): Promise<boolean> {
+  /** Starts a run on the draft prompt. */
+  function generate(turns = FULL_SPEED): void {
     const { draft, samplers, provenance } = settings();
-    if (refuses(() => checkPromptText(draft))) return false;
-    let started = false;
-    const onFirst = () => {
-      started = true;
-      followLane(undefined);
-    };
+    if (refuses(() => checkPromptText(draft))) return;
     setState({ turns });
-    return withModel({
+    withModel({
       status: "writing",
-      retry: () => (started ? goOn() : generate(turns)),
+      retry: resumeOr(() => generate(turns)),
       work(model, signal) {
         setState({ heat: {} });
-        return write(model, signal, newRun(draft, samplers, provenance(model)), { onFirst });
+        return write(model, signal, newRun(draft, samplers, provenance(model)));
       },
     });
   }
@@ -164,19 +160,13 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
     if (!before || !parent) return;
     const { run, branch: fresh } = addBranch(before, parent, position);
     const { id } = fresh;
-    let started = false;
-    const onFirst = () => {
-      started = true;
-      followLane(id);
-    };
     setHeat(id, temperature);
     setState({ turns: FULL_SPEED });
     withModel({
       status: "writing",
       author: parent.provenance,
-      retry: () => (started ? goOn() : branch(parentId, position, temperature, pick)),
-      work: (model, signal) =>
-        write(model, signal, run, { only: allWere ? undefined : id, fresh: { id, pick }, onFirst }),
+      retry: resumeOr(() => branch(parentId, position, temperature, pick)),
+      work: (model, signal) => write(model, signal, run, { only: allWere ? undefined : id, fresh: { id, pick } }),
     });
   }
 
