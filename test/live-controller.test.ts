@@ -53,6 +53,22 @@ test("a fault keeps the text, and trying again ends as if there had been none", 
   expect(texts()).toEqual((await finished()).texts());
 });
 
+test.each([0, 3])(
+  "trying again after a fault at a branch's token %i ends as if there had been none",
+  async (tokens) => {
+    const pages = [await finished(), await finished()];
+    for (const { live, state } of pages) live.branch(state().run.traces[1].id, 2, 1.5);
+    const [faulty, sound] = pages;
+    await faulty.wait(tokens * TOKEN_MS);
+    faulty.model.failure = new Error("out of memory");
+    await faulty.wait();
+    faulty.state().fault.retry();
+    for (const { wait } of pages) await wait();
+    expect(faulty.texts()).toEqual(sound.texts());
+    expect(faulty.chosen.trace).toBe(faulty.state().run.traces[2].id);
+  },
+);
+
 test("choosing another model stops the run, and following another lane does not", async () => {
   const { live, state, wait, chosen } = fakeLive();
   live.generate();

@@ -41,9 +41,8 @@ function Entry({ entry, fit: { fits, text } }: { entry: MenuEntry; fit: ReturnTy
       <label>
         <input type="radio" name="model" checked={choice === chosen} onChange={() => navigate({ model: choice })} />
         <b>{modelName(entry)}</b>
-        <small>
-          {facts.filter(Boolean).join(", ")} · <span className={fits === false ? "misfit" : undefined}>{text}</span>
-        </small>
+        <small>{facts.filter(Boolean).join(", ")}</small>
+        <small className={fits === false ? "misfit" : undefined}>{text}</small>
       </label>
       {prefix && <Kept prefix={prefix} name={modelName(entry)} />}
     </li>

@@ -88,9 +88,9 @@ export function estimateFit({ bytes, tensorBytes = 0 }: MenuEntry, device: LiveD
   const needed = (2 * bytes + OVERHEAD_BYTES) / 1e9;
   const { deviceMemory } = navigator as { deviceMemory?: number };
   const isSlow = device === "wasm" && bytes > SLOW_ON_WASM_BYTES;
-  const need = `${isSlow ? "is slow without a GPU, and " : ""}needs about ${needed.toPrecision(2)} GB`;
-  if (!deviceMemory) return { fits: undefined, text: `${need} of memory` };
+  const need = `${isSlow ? "is slow without a GPU, and " : ""}needs about ${needed.toPrecision(2)} GB of memory`;
+  if (!deviceMemory) return { fits: undefined, text: need };
   return needed < 0.75 * deviceMemory
     ? { fits: true, text: `fits${isSlow ? ", but" : ":"} ${need}` }
-    : { fits: false, text: `may not fit: ${need} of this device’s ${deviceMemory}` };
+    : { fits: false, text: `may not fit: ${need}, and this device has ${deviceMemory} GB` };
 }
