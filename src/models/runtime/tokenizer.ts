@@ -26,6 +26,10 @@ export class Tokenizer {
     return new Tokenizer(new PreTrainedTokenizer(tokenizer, config));
   }
 
+  get size(): number {
+    return this.bytes.size;
+  }
+
   get endId(): number | undefined {
     return this.inner.eos_token_id;
   }
