@@ -14,7 +14,8 @@ export const button = (page: Page, name: string | RegExp) => page.getByRole("but
 /** With the seed that `generate` sets, its lanes run past the first 50 tokens. */
 export const tinyModel = () => prepareModel(writeTinyLlama(scratch(), { config: { tie_word_embeddings: false } }));
 
-export const status = (page: Page) => page.getByRole("status");
+/** The report of a thousand draws is an `output`, which has this role too. */
+export const status = (page: Page) => page.getByRole("status").and(page.locator(":not(output)"));
 export const LOADING = { timeout: 150_000 };
 
 export async function generate(page: Page, prompt: string, length?: number, press = "Generate") {
