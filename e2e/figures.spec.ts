@@ -213,6 +213,18 @@ test("a failed request neither blanks Figures nor passes for a fact, and can be 
   for (const id of ["figure-1", "check-leak", "figure-cliff"]) await expect(page.locator(`#${id} svg`)).toBeVisible();
 });
 
+test("a sweep that fails is named and left out, and the others are drawn", async ({ page }) => {
+  await page.route(/sweep-360m\//, (route) => route.fulfill({ status: 503 }));
+  await page.goto(`${app.url}#/figures?figure=figure-cliff`);
+  const cliff = page.locator("#figure-cliff");
+  await expect(cliff.locator(".notes")).toContainText(/135M: the cliff is.*360M.* is left out/);
+  await expect(cliff.getByRole("alert")).toContainText("HTTP 503");
+  await page.unrouteAll();
+  await cliff.getByRole("button", { name: "Try again" }).click();
+  await expect(cliff).toContainText("360M: the cliff is");
+  await expect(cliff).not.toContainText("left out");
+});
+
 test("while a download hangs, each figure is named, and no number of an earlier filter shows", async ({ page }) => {
   const held = [];
   await page.route(/overview-/, (route) => held.push(route));

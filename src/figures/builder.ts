@@ -32,6 +32,8 @@ export interface FigureRequest {
   /** The open study in the page's variant, and then in any further ones. */
   own: string[];
   others: string[];
+  /** A sentence on each study that is missing from `others`. */
+  leftOut?: string[];
   family: string;
   panel: string;
   choices?: Choices;
@@ -101,7 +103,7 @@ export class FigureBuilder {
     return {
       ...spec,
       id,
-      lacks: [...(spec.lacks ?? []), ...caveats],
+      lacks: [...(spec.lacks ?? []), ...caveats, ...(request.leftOut ?? [])],
       description: own?.description,
       provenance: `${spec.source ?? describeSource(input, request.family)}; ${spec.scope ?? scopeName(input.analysis.variant)}.`,
     };

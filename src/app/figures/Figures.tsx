@@ -6,6 +6,7 @@ import type { Need } from "../../figures/figures.ts";
 import type { Study } from "../../study/reader.ts";
 import { navigate } from "../navigation.ts";
 import { studyName } from "../queries.ts";
+import { useListings } from "../studies/study-catalogue.ts";
 import { WithStudy } from "../studies/WithStudy.tsx";
 import { Failure, Loaded } from "../ui/Loading.tsx";
 import { Notice } from "../ui/Notice.tsx";
@@ -36,6 +37,8 @@ function Page({ study, worker }: { study: Study; worker: UseQueryResult<FigureWo
     ask: (builder, request) => builder.introduce(request),
   });
 
+  const { error: listingError } = useListings();
+
   const [printing, setPrinting] = useState(false);
   useEffect(() => {
     if (!printing) return;
@@ -63,6 +66,7 @@ function Page({ study, worker }: { study: Study; worker: UseQueryResult<FigureWo
         {reset}
       </Failure>
       <Failure inline title="The study’s rankings are left out." error={!error && findStudies(["rankings"]).error} />
+      <Failure inline title="Some studies to compare with could not be listed." error={listingError} />
       {matchesNothing && <Notice title="Nothing in this study matches the link’s filters">{reset}</Notice>}
       {!error && !matchesNothing && (
         <article>

@@ -5,7 +5,7 @@ import type { Study } from "../../study/reader.ts";
 import { errorMessage } from "../../util/errors.ts";
 import { useView } from "../navigation.ts";
 import { studyName } from "../queries.ts";
-import { Retry } from "../ui/Loading.tsx";
+import { Failure, Retry } from "../ui/Loading.tsx";
 import { FigureCard } from "./FigureCard.tsx";
 import { PromptDrilldown } from "./PromptDrilldown.tsx";
 import { Table2 } from "./Table2.tsx";
@@ -24,7 +24,7 @@ interface SlotProps {
 /** A figure's place on the page. It holds the figure, or says that it is loading or why it failed. */
 function Slot({ study, supplies, figure: { id, name, needs, half }, isEager }: SlotProps) {
   const [ref, isSeen] = useSeen<HTMLDivElement>();
-  const { answer, isStale, error } = useAnswer(supplies, {
+  const { answer, isStale, error, leftOutError } = useAnswer(supplies, {
     key: [id],
     needs,
     isWanted: isEager || isSeen,
@@ -53,6 +53,7 @@ function Slot({ study, supplies, figure: { id, name, needs, half }, isEager }: S
       className={half ? "slot half" : "slot"}
       aria-busy={!error && (isStale || answer === undefined)}
     >
+      <Failure inline title="A study is left out." error={leftOutError} />
       {draw()}
     </div>
   );

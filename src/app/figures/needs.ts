@@ -1,5 +1,5 @@
 // Loads what the figures need.
-import { type UseQueryResult, useQueries } from "@tanstack/react-query";
+import { useQueries } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { chosenFeature } from "../../figures/context.ts";
 import type { Need } from "../../figures/figures.ts";
@@ -20,66 +20,75 @@ import type { KeyedStudy } from "./figure-worker.ts";
 /** As many as there are colours. */
 const MOST_SWEEPS = 5;
 
-/** `data` is there once all of it has loaded. */
-interface Loaded<T> {
-  data?: T[];
+/** A study that a figure is built from. Until it has loaded it has no `data`. */
+interface Source {
+  data?: KeyedStudy;
   error?: Error | null;
+  rankingsError?: Error | null;
 }
+const WAITING: Source[] = [{}];
 
-function combine<T>(results: UseQueryResult<T>[]): Loaded<T> {
-  const data = results.map((result) => result.data).filter((one) => one !== undefined);
-  return data.length === results.length ? { data } : { error: results.find(({ error }) => error)?.error };
-}
-
-/** Without `sources`, nothing is loaded. With `ranked`, the first source's rankings are too, and may fail alone. */
-function useStudyData(
-  sources: { study: Study; variant: Variant }[] | undefined,
+/** With `ranked`, which is for a single study, its rankings are loaded too, and may fail alone. */
+function useSources(
+  wanted: { study: Study; variant: Variant }[],
   { everyFeature = false, ranked = false } = {},
-): Loaded<KeyedStudy> & { rankingsError?: Error | null } {
-  const queries = (sources ?? []).map(({ study, variant }) => summariesQuery(study, variant, everyFeature));
-  const { data: summaries, error } = combine(useQueries({ queries }));
-  const [first] = (ranked && summaries && sources) || [];
-  const stored = combine(
-    useQueries({ queries: (first ? [first] : []).map(({ study }) => rankingsQuery(study, summaries?.[0])) }),
-  );
+): Source[] {
+  const queries = wanted.map(({ study, variant }) => summariesQuery(study, variant, everyFeature));
+  const loaded = useQueries({ queries });
+  const toRank = ranked && loaded[0]?.data ? wanted : [];
+  const rankings = useQueries({ queries: toRank.map(({ study }) => rankingsQuery(study, loaded[0].data)) }).at(0);
   const ballots = useBallots((state) => state.rows);
   const ballotsHash = useMemo(() => ranked && shortHash(JSON.stringify(ballots)), [ranked, ballots]);
-  if (!sources || !summaries || !(stored.data || stored.error)) return { error };
 
-  const [rows = []] = stored.data ?? [];
-  const data = sources.map(({ study, variant }, i) => ({
-    key: JSON.stringify([queries[i].queryKey, rows.length, ballotsHash]),
-    read: () => ({
+  return wanted.map(({ study, variant }, i) => {
+    const { data: summaries, error } = loaded[i];
+    if (!summaries || rankings?.isPending) return { error };
+    const rows = rankings?.data ?? [];
+    const read = () => ({
       name: studyName(study),
       manifest: study.manifest,
       variant: variantName(variant),
-      summaries: summaries[i],
-      rankings: ranked ? [...rows, ...newRankings(rows, castOn(ballots, summaries[i]))] : [],
-    }),
-  }));
-  return { data, rankingsError: stored.error };
+      summaries,
+      rankings: ranked ? [...rows, ...newRankings(rows, castOn(ballots, summaries))] : [],
+    });
+    const key = JSON.stringify([queries[i].queryKey, rows.length, ballotsHash]);
+    return { data: { key, read }, rankingsError: rankings?.error };
+  });
 }
 
-function useComparison(name: string | undefined, variant: Variant) {
-  const { data: [study] = [], error } = combine(useQueries({ queries: (name ? [name] : []).map(studyQuery) }));
+function useComparison(name: string | undefined, variant: Variant): Source[] {
+  const { data: study, error } = useQueries({ queries: (name ? [name] : []).map(studyQuery) }).at(0) ?? {};
   const lacksTail = variant.scope === "full" && study?.lacksTail();
-  const loaded = useStudyData(study && !lacksTail ? [{ study, variant }] : undefined, { ranked: true });
-  if (lacksTail) return { error: new Error(`${name} has no tail, so only the head scope exists`) };
-  return { ...loaded, error: error ?? loaded.error };
+  const sources = useSources(study && !lacksTail ? [{ study, variant }] : [], { ranked: true });
+  if (lacksTail) return [{ error: new Error(`${name} has no tail, so only the head scope exists`) }];
+  return study ? sources : [{ error }];
 }
 
-/** Every study on offer that has many temperatures, in the full scope where it has one. */
-function useSweeps(open: string, isWanted: boolean): Loaded<KeyedStudy> {
+/**
+ * Every study on offer that has many temperatures, in the full scope where it has one. One that fails is `leftOut`, with
+ * its `error`, so that a damaged study does not hide the others. If all fail, so do their figures.
+ */
+function useSweeps(open: string, isWanted: boolean): { sources: Source[]; leftOut?: string[]; error?: Error | null } {
   const { listings, isPending, error } = useListings();
-  const offered = listings.filter(isSweep).map(({ name }) => name);
-  const others = offered.filter((name) => name !== open).slice(0, MOST_SWEEPS - 1);
-  const names = isWanted && !isPending && !error && offered.filter((name) => name === open || others.includes(name));
-  const studies = combine(useQueries({ queries: (names || []).map(studyQuery) }));
-  const sources = studies.data?.map(
-    (study) => ({ study, variant: { scope: study.lacksTail() ? "head" : "full" } }) as const,
+  const isListed = isWanted && !isPending && !error;
+  const offered = isListed ? listings.filter(isSweep) : [];
+  const surplus = offered.filter(({ name }) => name !== open).slice(MOST_SWEEPS - 1);
+  const drawn = offered.filter((listing) => !surplus.includes(listing));
+  const studies = useQueries({ queries: drawn.map(({ name }) => studyQuery(name)) });
+  const opened = studies.flatMap(({ data }) => data ?? []);
+  const loaded = useSources(
+    opened.map((study) => ({ study, variant: { scope: study.lacksTail() ? "head" : "full" } })),
   );
-  const loaded = useStudyData(names ? sources : undefined);
-  return { ...loaded, error: error ?? studies.error ?? loaded.error };
+  if (!isListed) return { sources: [{ error }] };
+
+  const all = studies.map(({ data, error }): Source => (data ? loaded[opened.indexOf(data)] : { error }));
+  const sources = all.filter(({ error }) => !error);
+  if (sources.length === 0) return { sources: all };
+  const leftOut = [
+    ...drawn.filter((_, i) => all[i].error).map(({ title }) => `${title} is left out, since it could not be loaded.`),
+    ...surplus.map(({ title }) => `${title} is left out for lack of room. Open it to see it here.`),
+  ];
+  return { sources, leftOut, error: all.find(({ error }) => error)?.error };
 }
 
 /**
@@ -91,23 +100,24 @@ export function useNeeds(study: Study, wanted: Need[]) {
   const variant = { scope, k };
   const everyFeature = rows === "all" || ![...OVERVIEW_FEATURES, ...CONTROL_IDS].includes(chosenFeature({ feature }));
   const recorded = STORED_VARIANTS.filter((other) => other.scope === "head" || !study.lacksTail());
-  const overview = useStudyData([{ study, variant }], { ranked: true });
-  const chosen = useStudyData([{ study, variant }], { ranked: true, everyFeature });
-  const variants = useStudyData(
-    wanted.includes("variants") ? recorded.map((variant) => ({ study, variant })) : undefined,
-  );
+  const overview = useSources([{ study, variant }], { ranked: true });
+  const chosen = useSources([{ study, variant }], { ranked: true, everyFeature });
+  const variants = useSources(wanted.includes("variants") ? recorded.map((variant) => ({ study, variant })) : []);
   const comparison = useComparison(compare, variant);
   const sweeps = useSweeps(studyName(study), wanted.includes("sweeps"));
 
   return (needs: Need[]) => {
-    const ifNeeded = (need: Need, loaded: typeof overview) => (needs.includes(need) ? [loaded] : []);
-    const own = [needs.includes("choices") ? chosen : overview, ...ifNeeded("variants", variants)];
-    const others = [...ifNeeded("comparison", comparison), ...ifNeeded("sweeps", sweeps)];
-    const parts = [...own, ...others];
-    const error = parts
-      .map((part) => part.error ?? (needs.includes("rankings") ? part.rankingsError : null))
-      .find(Boolean);
-    if (error || !parts.every(({ data }) => data)) return { error };
-    return { studies: { own: own.flatMap(({ data = [] }) => data), others: others.flatMap(({ data = [] }) => data) } };
+    const ifNeeded = (need: Need, sources: Source[]) => (needs.includes(need) ? sources : []);
+    const own = [
+      ...(needs.includes("choices") ? chosen : overview),
+      ...ifNeeded("variants", variants.length > 0 ? variants : WAITING),
+    ];
+    const others = [...ifNeeded("comparison", comparison), ...ifNeeded("sweeps", sweeps.sources)];
+    const all = [...own, ...others];
+    const error = all.map((one) => one.error ?? (needs.includes("rankings") ? one.rankingsError : null)).find(Boolean);
+    if (error || !all.every(({ data }) => data)) return { error };
+    const unwrap = (sources: Source[]) => sources.flatMap(({ data }) => data ?? []);
+    const { leftOut, error: leftOutError } = needs.includes("sweeps") ? sweeps : {};
+    return { studies: { own: unwrap(own), others: unwrap(others), leftOut }, leftOutError };
   };
 }

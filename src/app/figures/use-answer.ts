@@ -32,10 +32,11 @@ export function useAnswer<Answer>({ worker, choices, findStudies, want }: Suppli
   useEffect(() => (isWanted ? want(needs) : undefined), [isWanted, want, needs]);
   const family = useView((view) => view.family);
   const panel = useView((view) => view.panel);
-  const { studies, error } = findStudies(needs);
+  const { studies, error, leftOutError } = findStudies(needs);
   const request = studies && {
     own: studies.own.map(({ key }) => key),
     others: studies.others.map(({ key }) => key),
+    leftOut: studies.leftOut,
     family,
     panel,
     choices: needs.includes("choices") ? choices : undefined,
@@ -51,5 +52,5 @@ export function useAnswer<Answer>({ worker, choices, findStudies, want }: Suppli
         : skipToken,
     placeholderData: keepPreviousData,
   });
-  return { answer: query.data, isStale: query.isPlaceholderData, error: error ?? query.error };
+  return { answer: query.data, isStale: query.isPlaceholderData, error: error ?? query.error, leftOutError };
 }

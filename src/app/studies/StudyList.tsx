@@ -1,8 +1,10 @@
 import { zipSync } from "fflate";
+import { useState } from "react";
 import type { Picked } from "../../importers/browser-import.ts";
 import { isImported, type Listing } from "../../study/listing.ts";
 import { Study } from "../../study/reader.ts";
 import { namedStudySource } from "../../study/stores/browser.ts";
+import { errorMessage } from "../../util/errors.ts";
 import { plural } from "../../util/format.ts";
 import { chooseStudy, useView } from "../navigation.ts";
 import { DeleteButton } from "../ui/DeleteButton.tsx";
@@ -10,6 +12,7 @@ import { download } from "../ui/download.ts";
 import { FileButton } from "../ui/FileButton.tsx";
 import { IconButton } from "../ui/Icon.tsx";
 import { Failure } from "../ui/Loading.tsx";
+import { Notice } from "../ui/Notice.tsx";
 import { AboutStudy } from "./AboutStudy.tsx";
 import { removeImported, useListings } from "./study-catalogue.ts";
 
@@ -28,6 +31,13 @@ function describeSize({ prompts, temperatures }: Listing): string {
 export default function StudyList({ close, onFiles }: { close(): void; onFiles(picked: Picked[]): void }) {
   const { listings, error } = useListings();
   const open = useView((view) => view.study);
+  const [fault, setFault] = useState<{ title: string; detail: string }>();
+  function attempt(job: Promise<void>, title: string): void {
+    setFault(undefined);
+    job.catch((cause) => setFault({ title, detail: errorMessage(cause) }));
+  }
+  const save = (name: string) => attempt(saveZip(name), "The study could not be downloaded.");
+  const remove = (name: string) => attempt(removeImported(name), "The study could not be deleted.");
   function pick(files: File[]): void {
     close();
     onFiles(files.map((file) => ({ file, path: file.webkitRelativePath || file.name })));
@@ -55,13 +65,14 @@ export default function StudyList({ close, onFiles }: { close(): void; onFiles(p
             </button>
             {isImported(listing.name) && (
               <>
-                <IconButton icon="save" label={`Download ${listing.title}`} onClick={() => saveZip(listing.name)} />
-                <DeleteButton name={listing.title} onDelete={() => removeImported(listing.name)} />
+                <IconButton icon="save" label={`Download ${listing.title}`} onClick={() => save(listing.name)} />
+                <DeleteButton name={listing.title} onDelete={() => remove(listing.name)} />
               </>
             )}
           </li>
         ))}
       </ul>
+      {fault && <Notice inline {...fault} />}
       <Failure inline title="Some studies could not be listed." error={error} />
       <h2>Open your own</h2>
       <p>
