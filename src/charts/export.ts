@@ -24,6 +24,12 @@ const DENSITY = 2;
 
 type Svg = Selection<SVGSVGElement, undefined, null, undefined>;
 
+const createDrawing = (width: number, height: number): Svg =>
+  create("svg").attr("class", "drawing").attr("width", width).attr("height", height);
+
+const write = (svg: Svg, text: string, classes: string, x: number, y: number) =>
+  svg.append("text").attr("class", classes).attr("x", x).attr("y", y).text(text);
+
 /** The page shows a table in HTML, so its export is set here. */
 export function tableSvg({ columns, rows }: Table): SVGSVGElement {
   const texts = [
@@ -31,27 +37,13 @@ export function tableSvg({ columns, rows }: Table): SVGSVGElement {
     ...rows.map((cells) => cells.map(({ text, aside }) => (aside ? `${text} ${aside}` : text))),
   ];
   const widths = columns.map((_, i) => 20 + Math.max(...texts.map((line) => textWidth(line[i]))));
-  const svg: Svg = create("svg")
-    .attr("class", "drawing")
-    .attr("width", sum(widths))
-    .attr("height", ROW * (texts.length + 1));
+  const svg = createDrawing(sum(widths), ROW * (texts.length + 1));
   columns.forEach(({ group, reported }, i) => {
     const left = sum(widths.slice(0, i));
-    if (group !== columns[i - 1]?.group)
-      svg
-        .append("text")
-        .attr("class", "strong")
-        .attr("x", left + 20)
-        .attr("y", 14)
-        .text(group ?? "");
+    if (group !== columns[i - 1]?.group) write(svg, group ?? "", "strong", left + 20, 14);
     texts.forEach((line, row) => {
       const classes = [i > 0 && "number", reported && "reported", row === 0 && "strong"].filter(Boolean).join(" ");
-      svg
-        .append("text")
-        .attr("class", classes)
-        .attr("x", i ? left + widths[i] : 0)
-        .attr("y", ROW * (row + 1) + 14)
-        .text(line[i]);
+      write(svg, line[i], classes, i ? left + widths[i] : 0, ROW * (row + 1) + 14);
     });
   });
   return svg.node() as SVGSVGElement;
@@ -79,34 +71,19 @@ export function standaloneSvg(drawing: SVGSVGElement, title: string, footer: str
   const lines = footer.flatMap((text) => wrap(text, width));
   const top = MARGIN + 20 * titles.length + 8;
   const [outerWidth, outerHeight] = [width + 2 * MARGIN, top + height + LINE * (lines.length + 1) + MARGIN];
-  const svg: Svg = create("svg")
-    .attr("class", "drawing")
-    .attr("width", outerWidth)
-    .attr("height", outerHeight)
+  const svg = createDrawing(outerWidth, outerHeight)
     .attr("viewBox", `0 0 ${outerWidth} ${outerHeight}`)
     .attr("font-family", "Inter, Helvetica, Arial, sans-serif");
   svg.append("title").text(title);
   svg.append("rect").attr("width", outerWidth).attr("height", outerHeight).style("fill", "white");
   for (const [i, line] of titles.entries())
-    svg
-      .append("text")
-      .attr("class", "strong")
-      .style("font-size", "15px")
-      .attr("x", MARGIN)
-      .attr("y", MARGIN + 12 + 20 * i)
-      .text(line);
+    write(svg, line, "strong", MARGIN, MARGIN + 12 + 20 * i).style("font-size", "15px");
   svg
     .append("g")
     .attr("transform", `translate(${MARGIN} ${top})`)
     .node()
     ?.append(...drawing.cloneNode(true).childNodes);
-  for (const [i, line] of lines.entries())
-    svg
-      .append("text")
-      .attr("class", "faint small")
-      .attr("x", MARGIN)
-      .attr("y", top + height + LINE * (i + 1.5))
-      .text(line);
+  for (const [i, line] of lines.entries()) write(svg, line, "faint small", MARGIN, top + height + LINE * (i + 1.5));
 
   // Styles resolve only inside the document, so the copy stands there, unseen, while they are read. Nothing is painted meanwhile.
   const root = svg.style("position", "fixed").style("visibility", "hidden").node() as SVGSVGElement;

@@ -32,15 +32,12 @@ export function useFigureToken(traces: Trace[], temperatures: number[]): { value
   const { metric, kind, start } = column ?? {};
   if (trace < 0) return { values };
   const shown = cutHeads(traces[trace], variantHeadSize({ scope, k }));
+  const openAt = (position: number) => ({ values, cursor: { trace, position: Math.max(0, position) } });
   // Appends and censoring open on the first append; a feature of the whole trace, which no one token stands for, on the first token.
-  if (!metric)
-    return {
-      values,
-      cursor: { trace, position: kind === "diagnostic" ? Math.max(0, shown.steps.findIndex(isAppend)) : 0 },
-    };
+  if (!metric) return openAt(kind === "diagnostic" ? shown.steps.findIndex(isAppend) : 0);
   const rows = metricRows(shown, scope);
   const nearest = leastIndex(rows, (row) => Math.abs(row[metric.index] - numbers[trace])) ?? 0;
-  return { values, cursor: { trace, position: Math.max(0, start ? Math.min(start, rows.length) - 1 : nearest) } };
+  return openAt(start ? Math.min(start, rows.length) - 1 : nearest);
 }
 
 export function FromFigures({ values, k }: { values?: string; k?: number }) {

@@ -7,7 +7,7 @@ import { useKeys } from "../reading/use-token-keys.ts";
 import { matchingPrompts } from "../studies/matching-prompts.ts";
 import { usePrefetchTraces } from "../studies/prefetch.ts";
 import { FamilySelect } from "../ui/FamilySelect.tsx";
-import { Icon } from "../ui/Icon.tsx";
+import { IconButton } from "../ui/Icon.tsx";
 import { viewHash } from "../url.ts";
 import { PromptSearch } from "./PromptSearch.tsx";
 
@@ -63,29 +63,11 @@ export function PromptBar({ study, prompt }: { study: Study; prompt: PromptEntry
       <div className="prompt-tools">
         <PromptSearch search={search} matches={matches} current={prompt} onPick={open} />
         <FamilySelect prompts={prompts} value={family} onChange={filter} />
-        <button
-          type="button"
-          className="square"
-          aria-label="Previous prompt"
-          title="["
-          disabled={!previous}
-          onClick={() => open(previous)}
-        >
-          <Icon name="left" />
-        </button>
+        <IconButton icon="left" label="Previous prompt" keys="[" off={!previous} onClick={() => open(previous)} />
         <span className="counter">
           {index < 0 ? "–" : count(index + 1)} of {count(matches.length)}
         </span>
-        <button
-          type="button"
-          className="square"
-          aria-label="Next prompt"
-          title="]"
-          disabled={!next}
-          onClick={() => open(next)}
-        >
-          <Icon name="right" />
-        </button>
+        <IconButton icon="right" label="Next prompt" keys="]" off={!next} onClick={() => open(next)} />
       </div>
     </div>
   );

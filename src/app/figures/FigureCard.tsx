@@ -25,6 +25,13 @@ interface FigureCardProps {
   children?: ReactNode;
 }
 
+const listNotes = (notes: string[], className?: string) =>
+  notes.map((note) => (
+    <li key={note} className={className}>
+      {note}
+    </li>
+  ));
+
 /** One figure or table: its caption, chart and notes, its link and its exports. */
 export const FigureCard = memo(({ figure, table, children }: FigureCardProps) => {
   const { id, title, caption, chart, notes = [], reported = [], lacks, description, provenance } = figure;
@@ -57,19 +64,9 @@ export const FigureCard = memo(({ figure, table, children }: FigureCardProps) =>
         {chart?.kind === "lines" && width > 0 && <LineChart {...{ chart, width, title, onPick }} />}
       </div>
       <ul className="notes">
-        {notes.map((note) => (
-          <li key={note}>{note}</li>
-        ))}
-        {theirs.map((note) => (
-          <li key={note} className="reported">
-            {note}
-          </li>
-        ))}
-        {lacks.map((note) => (
-          <li key={note} className="lacks">
-            {note}
-          </li>
-        ))}
+        {listNotes(notes)}
+        {listNotes(theirs, "reported")}
+        {listNotes(lacks, "lacks")}
         {figure.aboutRaters && description && <li className="lacks">This study: {description}</li>}
         {figure.wantsPeople && (
           <li className="lacks">

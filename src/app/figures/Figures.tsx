@@ -27,11 +27,7 @@ function Page({ study, worker }: { study: Study; worker: UseQueryResult<FigureWo
   }, []);
   const findStudies = useNeeds(study, wanted);
   const supplies = { worker: worker.data, choices: useChoices(study.manifest.temperatures), findStudies, want };
-  const {
-    answer: summary,
-    isStale,
-    error,
-  } = useAnswer(supplies, {
+  const { answer, isStale, error } = useAnswer(supplies, {
     key: ["introduction"],
     needs: [],
     ask: (builder, request) => builder.introduce(request),
@@ -53,10 +49,10 @@ function Page({ study, worker }: { study: Study; worker: UseQueryResult<FigureWo
       Clear the filters
     </button>
   );
-  const matchesNothing = summary?.matchesFilters === false && !isStale;
+  const matchesNothing = answer?.matchesFilters === false && !isStale;
   return (
     <div className="figures">
-      <Filters study={study} panels={summary?.panels ?? []}>
+      <Filters study={study} panels={answer?.panels ?? []}>
         <Progress />
         <button type="button" className="quiet print" disabled={!worker.data} onClick={() => setPrinting(true)}>
           Print
@@ -70,7 +66,7 @@ function Page({ study, worker }: { study: Study; worker: UseQueryResult<FigureWo
       {matchesNothing && <Notice title="Nothing in this study matches the link’s filters">{reset}</Notice>}
       {!error && !matchesNothing && (
         <article>
-          <Introduction description={study.manifest.description} {...{ summary, isStale }} />
+          <Introduction description={study.manifest.description} summary={answer} isStale={isStale} />
           <Loaded query={worker} what="the figures">
             {({ sections }) => <Sections {...{ study, supplies, sections, printing }} />}
           </Loaded>

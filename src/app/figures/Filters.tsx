@@ -13,7 +13,7 @@ export function Filters({ study, panels, children }: { study: Study; panels: str
   const { listings } = useListings();
   const others = listings.filter((listing) => listing.name !== name);
   return (
-    <div className="filters">
+    <div className="fields filters">
       <FamilySelect
         prompts={study.manifest.prompts}
         value={family}

@@ -6,7 +6,7 @@ export function Progress() {
   const job = useProgress((jobs) => Object.values(jobs).find(Boolean));
   if (!job) return null;
   return (
-    <output className="working">
+    <output className="fields working">
       <progress aria-label="Progress" value={job.done} max={job.total} />
       Computing from the logits: {job.done} of {plural(job.total, "prompt")}
     </output>

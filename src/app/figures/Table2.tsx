@@ -62,7 +62,7 @@ export const Table2 = memo(({ figure, temperatures }: { figure: BuiltFigure; tem
   };
   return (
     <FigureCard figure={arranged} table={controls}>
-      <div className="table-tools">
+      <div className="fields table-tools">
         <Choice
           label="Rows"
           value={rows}

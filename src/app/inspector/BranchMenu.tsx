@@ -31,25 +31,20 @@ export function BranchMenu({ reading, candidates, onOpen, onBranch }: BranchMenu
               Draw again
             </button>
             <ul aria-label="Candidates to branch with">
-              {candidates.map(
-                (candidate, i) =>
-                  candidate.id !== null && (
-                    <li key={candidate.id}>
-                      <button type="button" onClick={choose(candidate.id)}>
-                        <span>{candidate.rank && count(candidate.rank)}</span>
-                        <bdi>{candidateLabel(candidate)}</bdi>
-                        <span>p {tokenPercent(kernel.p.probability(candidate.depth))}</span>
-                        <span>
-                          q{" "}
-                          {drawChance(
-                            kernel.q.probability(candidate.depth, candidate.drawn ? place : i + 1),
-                            kernel.q.kept,
-                          )}
-                        </span>
-                      </button>
-                    </li>
-                  ),
-              )}
+              {candidates.map((candidate, i) => {
+                const { id, rank, depth, drawn } = candidate;
+                if (id === null) return null;
+                return (
+                  <li key={id}>
+                    <button type="button" onClick={choose(id)}>
+                      <span>{rank && count(rank)}</span>
+                      <bdi>{candidateLabel(candidate)}</bdi>
+                      <span>p {tokenPercent(kernel.p.probability(depth))}</span>
+                      <span>q {drawChance(kernel.q.probability(depth, drawn ? place : i + 1), kernel.q.kept)}</span>
+                    </button>
+                  </li>
+                );
+              })}
             </ul>
           </>
         );

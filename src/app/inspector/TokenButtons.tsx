@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { TokenMoves } from "../reading/use-token-keys.ts";
-import { Icon } from "../ui/Icon.tsx";
+import { IconButton } from "../ui/Icon.tsx";
 
 interface TokenButtonsProps {
   position: number;
@@ -13,29 +13,17 @@ interface TokenButtonsProps {
 export function TokenButtons({ position, length, hasStrays, moves, children }: TokenButtonsProps) {
   return (
     <div className="token-buttons">
-      <button
-        type="button"
-        className="square"
-        aria-label="Previous token"
-        title="←"
-        aria-disabled={position === 0}
-        onClick={() => moves.move(0, -1)}
-      >
-        <Icon name="left" />
-      </button>
+      <IconButton icon="left" label="Previous token" keys="←" off={position === 0} onClick={() => moves.move(0, -1)} />
       <span className="counter">
         token {position + 1} of {length}
       </span>
-      <button
-        type="button"
-        className="square"
-        aria-label="Next token"
-        title="→"
-        aria-disabled={position === length - 1}
+      <IconButton
+        icon="right"
+        label="Next token"
+        keys="→"
+        off={position === length - 1}
         onClick={() => moves.move(0, 1)}
-      >
-        <Icon name="right" />
-      </button>
+      />
       <button
         type="button"
         aria-label="Next outside draw"

@@ -66,7 +66,7 @@ export function Ballot({ packet, start, onCast, children }: BallotProps) {
           </section>
         ))}
       </div>
-      <div className="ballot-bar">
+      <div className="fields ballot-bar">
         <span className="hint">Type a rank for each in turn, such as 2, 1, 3; or 1, 1, 3 for a tie.</span>
         <output>{labels.map((label, i) => `${label} ${ranks[i] || "–"}`).join(" · ")}</output>
         {children}

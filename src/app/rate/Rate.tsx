@@ -42,7 +42,7 @@ function Session({ study, summaries, rankings, own }: SessionProps) {
   );
   return (
     <div className="rate">
-      <div className="rate-bar">
+      <div className="fields rate-bar">
         <p>
           <progress aria-label="Prompts ranked" value={done} max={total} /> {count(done)} of {count(total)} ranked
           {own.length > 0 && <a href={linkTo("figures", { figure: "figure-1" })}>See them in Figures</a>}

@@ -44,7 +44,7 @@ export function Raters({ own, rankings }: { own: Ranking[]; rankings: Ranking[] 
       <button type="button" popoverTarget="raters">
         Raters
       </button>
-      <aside id="raters" className="card raters" popover="auto" aria-label="Raters">
+      <aside id="raters" className="card" popover="auto" aria-label="Raters">
         <p>Changing your name keeps your ballots. For another person at this browser, start a new rater.</p>
         <button type="button" popoverTarget="raters" onClick={newRater}>
           New rater

@@ -52,12 +52,8 @@ export function useSession(study: Study, summaries: TraceSummary[], rankings: Ra
   const last = own.findLast(isMine);
   function undo(promptId: string): void {
     setUndone([...replace(promptId, []), ...undone]);
-    setFrom(
-      Math.max(
-        0,
-        prompts.findIndex(({ id }) => id === promptId),
-      ),
-    );
+    const index = prompts.findIndex(({ id }) => id === promptId);
+    setFrom(Math.max(0, index));
   }
 
   return {

@@ -79,9 +79,8 @@ function targetPosition({ target }: SyntheticEvent): number | undefined {
 }
 
 /** Scrolling now would lay the page out twice, so it waits for the frame. */
-function whenLaidOut(element: Element | null | undefined, scroll: (element: Element) => void) {
-  if (!element) return;
-  const frame = requestAnimationFrame(() => scroll(element));
+function inNextFrame(scroll: () => void) {
+  const frame = requestAnimationFrame(scroll);
   return () => cancelAnimationFrame(frame);
 }
 
@@ -120,27 +119,16 @@ export const TraceText = memo(
       token?.setAttribute("aria-current", "true");
       return () => token?.removeAttribute("aria-current");
     }, [selected, length]);
-    useEffect(
-      () =>
-        whenLaidOut(following ? undefined : box.current?.children[selected ?? -1], (token) =>
-          token.scrollIntoView({ block: "nearest" }),
-        ),
-      [selected, following],
-    );
-    useEffect(
-      () =>
-        whenLaidOut(active ? box.current : undefined, (own) =>
-          own.scrollIntoView({ block: "nearest", inline: "center" }),
-        ),
-      [active],
-    );
-    useEffect(
-      () =>
-        whenLaidOut(following && length > 0 ? box.current : undefined, (own) =>
-          own.scrollTo({ top: own.scrollHeight }),
-        ),
-      [following, length],
-    );
+    useEffect(() => {
+      if (selected === undefined || following) return;
+      return inNextFrame(() => box.current?.children[selected]?.scrollIntoView({ block: "nearest" }));
+    }, [selected, following]);
+    useEffect(() => {
+      if (active) return inNextFrame(() => box.current?.scrollIntoView({ block: "nearest", inline: "center" }));
+    }, [active]);
+    useEffect(() => {
+      if (following && length > 0) return inNextFrame(() => box.current?.scrollTo({ top: box.current.scrollHeight }));
+    }, [following, length]);
 
     return (
       // biome-ignore lint/a11y: the arrow keys walk the tokens from anywhere

@@ -1,9 +1,14 @@
-import { Fragment } from "react";
 import { studyCaveats } from "../../study/manifest.ts";
 import { plural } from "../../util/format.ts";
 import { useOpenStudy } from "../queries.ts";
+import { Definitions } from "../ui/Definitions.tsx";
 
 const MOST_SOURCES = 5;
+
+const describeField = ([key, value]: [string, unknown]) => [
+  key.replaceAll("_", " "),
+  typeof value === "string" ? value : JSON.stringify(value, null, 1).replace(/^[{[]|[}\]]$|"/g, ""),
+];
 
 /** Where the numbers come from, as the study's manifest records it. */
 export function AboutStudy() {
@@ -19,16 +24,7 @@ export function AboutStudy() {
         recorded logits. {studyCaveats(manifest).join(" ")}
       </p>
       {provenance.slice(0, MOST_SOURCES).map((source) => (
-        <dl key={JSON.stringify(source)}>
-          {Object.entries(source).map(([key, value]) => (
-            <Fragment key={key}>
-              <dt>{key.replaceAll("_", " ")}</dt>
-              <dd>
-                {typeof value === "string" ? value : JSON.stringify(value, null, 1).replace(/^[{[]|[}\]]$|"/g, "")}
-              </dd>
-            </Fragment>
-          ))}
-        </dl>
+        <Definitions key={JSON.stringify(source)} of={Object.entries(source).map(describeField)} />
       ))}
       {provenance.length > MOST_SOURCES && <p>And {plural(provenance.length - MOST_SOURCES, "more source")}.</p>}
     </>

@@ -10,46 +10,27 @@ import type { Scene } from "./scene.ts";
 
 const ignore = () => {};
 
-function Context({ prompt, before, traces }: Scene) {
-  return (
-    <blockquote>
-      <small>
-        {modelName({ model: traces[0].provenance.model })} was asked: <bdi>{prompt.text ?? prompt.id}</bdi>
-      </small>
-      <bdi>{before}</bdi>
-      <mark>?</mark>
-    </blockquote>
-  );
-}
-
-export function Bars(scene: Scene) {
+/** A chart of the tour's token, under the text that leads up to it. */
+function OnToken({ scene, Chart }: { scene: Scene; Chart: typeof CandidateBars | typeof Leak | typeof Bucket }) {
+  const { prompt, before, traces, reading, candidates } = scene;
   const [hovered, onHover] = useState<number>();
   return (
     <>
-      <Context {...scene} />
-      <CandidateBars {...scene} {...{ hovered, onHover }} />
+      <blockquote>
+        <small>
+          {modelName({ model: traces[0].provenance.model })} was asked: <bdi>{prompt.text ?? prompt.id}</bdi>
+        </small>
+        <bdi>{before}</bdi>
+        <mark>?</mark>
+      </blockquote>
+      <Chart {...{ reading, candidates, hovered, onHover }} />
     </>
   );
 }
 
-export function Bands(scene: Scene) {
-  const [hovered, onHover] = useState<number>();
-  return (
-    <>
-      <Context {...scene} />
-      <Leak {...scene} {...{ hovered, onHover }} />
-    </>
-  );
-}
-
-export function Spill(scene: Scene) {
-  return (
-    <>
-      <Context {...scene} />
-      <Bucket reading={scene.reading} />
-    </>
-  );
-}
+export const Bars = (scene: Scene) => <OnToken scene={scene} Chart={CandidateBars} />;
+export const Bands = (scene: Scene) => <OnToken scene={scene} Chart={Leak} />;
+export const Spill = (scene: Scene) => <OnToken scene={scene} Chart={Bucket} />;
 
 function Text({ nearest, lens, metric }: Scene & { metric: Metric }) {
   return (
