@@ -138,6 +138,13 @@ test("a mark opens its prompts, worst first, and each of those its tokens, with 
   await expect(page.locator("#figure-4")).toBeInViewport();
 });
 
+test("a link leads to a figure whose end is hidden under the filters", async ({ page }) => {
+  await page.goto(`${app.url}#/figures?figure=table-2`);
+  await expect(page.locator("#table-2 table")).toBeInViewport();
+  await page.goto(`${app.url}#/figures?figure=figure-3`);
+  await expect(page.locator("#figure-3 h2")).toBeInViewport();
+});
+
 test("a figure has a link, and exports with its provenance", async ({ page, context }) => {
   await page.emulateMedia({ colorScheme: "dark" });
   await page.goto(`${app.url}#/figures?figure=check-leak`);

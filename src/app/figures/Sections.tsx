@@ -59,10 +59,13 @@ function Slot({ study, supplies, figure: { id, name, needs, half }, isEager }: S
   );
 }
 
+/** The masthead and the filters hide this much of the top of the screen. */
+const BARS_PX = 120;
+
 /** A figure that is on screen already stays put. */
 function scrollTo(element: Element): void {
   const { top, bottom } = element.getBoundingClientRect();
-  if (bottom < 0 || top > innerHeight / 2)
+  if (bottom < BARS_PX || top > innerHeight / 2)
     element.scrollIntoView({ block: useView.getState().mark ? "nearest" : "start" });
 }
 
