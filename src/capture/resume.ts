@@ -4,7 +4,8 @@ import { isDeepStrictEqual } from "node:util";
 import { type Manifest, TRACES_FOLDER } from "../study/manifest.ts";
 import type { Study } from "../study/reader.ts";
 import { PARTIAL } from "../study/stores/node/folder.ts";
-import type { Prompt, Provenance } from "../trace/trace.ts";
+import type { Provenance } from "../trace/provenance.ts";
+import type { Prompt } from "../trace/trace.ts";
 import { errorMessage, quote } from "../util/errors.ts";
 
 /** Refuses to add traces to a study that was made in another way. */

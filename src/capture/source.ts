@@ -2,8 +2,9 @@ import type { Dtype } from "../models/card.ts";
 import type { Device } from "../models/runtime/engine.ts";
 import type { Tokenizer } from "../models/runtime/tokenizer.ts";
 import type { Failure } from "../study/manifest.ts";
+import type { Provenance } from "../trace/provenance.ts";
 import { spellText } from "../trace/text.ts";
-import { headSizeFor, type Prompt, type Provenance, type Step, type Trace } from "../trace/trace.ts";
+import { headSizeFor, type Prompt, type Step, type Trace } from "../trace/trace.ts";
 
 export interface CaptureOptions {
   model: string;

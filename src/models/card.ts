@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { CUTS_OFF } from "../trace/cuts.ts";
-import type { Provenance } from "../trace/trace.ts";
+import type { Provenance } from "../trace/provenance.ts";
 import type { ByteProgress } from "../util/progress.ts";
 
 export const DTYPES = ["q8", "q4", "fp32"] as const;

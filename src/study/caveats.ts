@@ -1,7 +1,8 @@
 // What a source left out or may have changed, in the sentences that stand beside its numbers.
 
 import { hasTail } from "../metrics/kernel.ts";
-import { headSizeFor, largestHead, type Missing, type Provenance, type Trace } from "../trace/trace.ts";
+import type { Provenance } from "../trace/provenance.ts";
+import { headSizeFor, largestHead, type Missing, type Trace } from "../trace/trace.ts";
 import { count, plural } from "../util/format.ts";
 
 /** The words that a provenance may list as `doubts`. */

@@ -1,9 +1,10 @@
 // The Parquet files of a study, as values. `encode.ts` is the reverse, and stays out of the page's first download.
 import * as z from "zod/mini";
 import { indexColumns, type TraceSummary } from "../metrics/summary.ts";
+import type { Provenance } from "../trace/provenance.ts";
 import { samplerSchema } from "../trace/sampler.ts";
 import { spellText, type Vocabulary } from "../trace/text.ts";
-import type { Provenance, Step, Trace } from "../trace/trace.ts";
+import type { Step, Trace } from "../trace/trace.ts";
 import { validate } from "../util/validate.ts";
 import type { PromptEntry } from "./manifest.ts";
 import { readParquet } from "./parquet-read.ts";

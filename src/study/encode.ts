@@ -1,9 +1,10 @@
 // Values as the Parquet files of a study. docs/study-format.md describes every column.
 
 import type { TraceSummary } from "../metrics/summary.ts";
+import type { Provenance } from "../trace/provenance.ts";
 import { samplingByPosition } from "../trace/sampler.ts";
 import { spellText, type Vocabulary } from "../trace/text.ts";
-import type { Provenance, Step, Trace } from "../trace/trace.ts";
+import type { Step, Trace } from "../trace/trace.ts";
 import { SUMMARY_FACTS, type TraceHeader } from "./decode.ts";
 import { type Column, writeParquet } from "./parquet-write.ts";
 import type { Gzip } from "./store.ts";

@@ -8,8 +8,9 @@ import {
   type Variant,
   variantName,
 } from "../metrics/summary.ts";
+import type { Provenance } from "../trace/provenance.ts";
 import type { Vocabulary } from "../trace/text.ts";
-import { isWhole, type Prompt, type Provenance, type Trace } from "../trace/trace.ts";
+import { isWhole, type Prompt, type Trace } from "../trace/trace.ts";
 import { quote } from "../util/errors.ts";
 import { shortHash } from "../util/hash.ts";
 import type { ImportProgress } from "../util/progress.ts";

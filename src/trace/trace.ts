@@ -2,9 +2,6 @@ import type { RecordedLogits } from "../math/logits.ts";
 import type { Provenance } from "./provenance.ts";
 import type { Sampler } from "./sampler.ts";
 
-export type { Provenance } from "./provenance.ts";
-export type { Sampler, Truncation } from "./sampler.ts";
-
 /** Stands in `Step.ids` for a candidate whose id was not kept. */
 export const UNNAMED = -1;
 

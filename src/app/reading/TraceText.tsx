@@ -1,9 +1,9 @@
 import { type CSSProperties, memo, type SyntheticEvent, useEffect, useLayoutEffect, useMemo, useRef } from "react";
 import { shadeScale } from "../../charts/shading.ts";
 import type { Metric } from "../../metrics/metrics.ts";
-import { truncationName } from "../../trace/sampler.ts";
+import { type Sampler, truncationName } from "../../trace/sampler.ts";
 import { shownTokenTexts } from "../../trace/text.ts";
-import type { Sampler, Trace } from "../../trace/trace.ts";
+import type { Trace } from "../../trace/trace.ts";
 import { visible } from "../../util/format.ts";
 
 /**

@@ -2,8 +2,8 @@ import { Distribution } from "../../math/distribution.ts";
 import { Histogram } from "../../math/histogram.ts";
 import { GRID } from "../../math/logits.ts";
 import type { Random } from "../../math/random.ts";
-import { countKept, truncates } from "../../trace/sampler.ts";
-import { headSizeFor, type Sampler, type Step } from "../../trace/trace.ts";
+import { countKept, type Sampler, truncates } from "../../trace/sampler.ts";
+import { headSizeFor, type Step } from "../../trace/trace.ts";
 
 /** The bins' counts, down to token `kept`. */
 function topCounts({ counts }: Histogram, kept: number): Int32Array {

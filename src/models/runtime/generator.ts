@@ -1,5 +1,6 @@
 import { randomStream } from "../../math/random.ts";
-import type { Sampler, Step } from "../../trace/trace.ts";
+import type { Sampler } from "../../trace/sampler.ts";
+import type { Step } from "../../trace/trace.ts";
 import { withErrorContext } from "../../util/errors.ts";
 import { stepFrom } from "./draw.ts";
 import type { LanguageModel } from "./language-model.ts";

@@ -1,5 +1,6 @@
+import type { Sampler } from "../../trace/sampler.ts";
 import { tokenName, type Vocabulary } from "../../trace/text.ts";
-import type { Sampler, Step } from "../../trace/trace.ts";
+import type { Step } from "../../trace/trace.ts";
 import { errorMessage } from "../../util/errors.ts";
 import { contextFor, type Engine } from "./engine.ts";
 import { Generator, type NextToken, type TokenRequest } from "./generator.ts";

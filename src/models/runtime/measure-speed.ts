@@ -1,4 +1,5 @@
-import { PAPER_TEMPERATURES, type Sampler, type Step } from "../../trace/trace.ts";
+import type { Sampler } from "../../trace/sampler.ts";
+import { PAPER_TEMPERATURES, type Step } from "../../trace/trace.ts";
 import type { LiveModel } from "./live-model.ts";
 
 const PROMPT = "Describe the last lighthouse on a planet with no sea.";

@@ -8,7 +8,7 @@ import {
   weightBytes,
 } from "../../../models/card.ts";
 import type { LiveDevice } from "../../../models/runtime/live-session.ts";
-import type { Provenance } from "../../../trace/trace.ts";
+import type { Provenance } from "../../../trace/provenance.ts";
 import { megabytes } from "../../../util/format.ts";
 import { cardFor, exportChoice, filesPrefix, hubUrl, MODELS_URL, parseExport } from "./catalogue.ts";
 

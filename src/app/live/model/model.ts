@@ -1,6 +1,6 @@
 // All that Live knows of a model.
 import type { LiveDevice, LiveSession } from "../../../models/runtime/live-session.ts";
-import type { Provenance } from "../../../trace/trace.ts";
+import type { Provenance } from "../../../trace/provenance.ts";
 import type { ByteProgress } from "../../../util/progress.ts";
 import type { DeviceChoice } from "../../url.ts";
 

@@ -2,7 +2,7 @@
 import { type ModelSource, modelIdentity } from "../../../models/card.ts";
 import type { LiveDevice } from "../../../models/runtime/live-session.ts";
 import { measureSpeed } from "../../../models/runtime/measure-speed.ts";
-import type { Provenance } from "../../../trace/trace.ts";
+import type { Provenance } from "../../../trace/provenance.ts";
 import { filesPrefix, findModel } from "./catalogue.ts";
 import { type Candidate, chooseDevice } from "./choose-device.ts";
 import { inspectMachine } from "./device-record.ts";

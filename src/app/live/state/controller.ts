@@ -1,7 +1,7 @@
 // Live's state, and every action that changes it. Views read the one and call the others.
 import { createJSONStorage, persist } from "zustand/middleware";
 import { createStore, type StoreApi } from "zustand/vanilla";
-import type { Truncation } from "../../../trace/trace.ts";
+import type { Truncation } from "../../../trace/sampler.ts";
 import type { Environment } from "./environment.ts";
 import { createKeeper } from "./keeper.ts";
 import { createModelTrials } from "./measure.ts";

@@ -1,14 +1,7 @@
-import { lastSampler, plainSampler, sameSampler } from "../../../trace/sampler.ts";
+import type { Provenance } from "../../../trace/provenance.ts";
+import { lastSampler, plainSampler, type Sampler, sameSampler } from "../../../trace/sampler.ts";
 import { spellText, type Vocabulary } from "../../../trace/text.ts";
-import {
-  defaultTraceId,
-  headSizeFor,
-  type Prompt,
-  type Provenance,
-  type Sampler,
-  type Step,
-  type Trace,
-} from "../../../trace/trace.ts";
+import { defaultTraceId, headSizeFor, type Prompt, type Step, type Trace } from "../../../trace/trace.ts";
 import { shortHash } from "../../../util/hash.ts";
 import { unusedName } from "../../../util/strings.ts";
 

@@ -1,6 +1,7 @@
 import { greatest } from "d3-array";
+import type { Provenance } from "../../../trace/provenance.ts";
 import { samplingByPosition, truncationName } from "../../../trace/sampler.ts";
-import type { Prompt, Provenance } from "../../../trace/trace.ts";
+import type { Prompt } from "../../../trace/trace.ts";
 import { type Run, runLength } from "./run.ts";
 
 const OPENING_CHARACTERS = 120;

@@ -1,5 +1,5 @@
 import type { StoreApi } from "zustand/vanilla";
-import type { Truncation } from "../../../trace/trace.ts";
+import type { Truncation } from "../../../trace/sampler.ts";
 import type { ByteProgress } from "../../../util/progress.ts";
 import type { Fault } from "../model/faults.ts";
 import { DEFAULT_LENGTH, listGrowing, type Run, runLength } from "./run.ts";

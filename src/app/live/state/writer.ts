@@ -1,8 +1,9 @@
 // What the model does for Live: write, go on, branch and score.
 
 import { checkPromptText } from "../../../trace/limits.ts";
-import { lastSampler, plainSampler, sameSampler } from "../../../trace/sampler.ts";
-import type { Provenance, Sampler, Trace } from "../../../trace/trace.ts";
+import type { Provenance } from "../../../trace/provenance.ts";
+import { lastSampler, plainSampler, type Sampler, sameSampler } from "../../../trace/sampler.ts";
+import type { Trace } from "../../../trace/trace.ts";
 import { errorMessage } from "../../../util/errors.ts";
 import type { Model } from "../model/model.ts";
 import type { Environment } from "./environment.ts";
