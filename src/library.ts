@@ -26,6 +26,11 @@ function readScope({ scope = "head" }: Api.Options = {}): Scope {
   return scope;
 }
 
+function checkHeadSize(k: number | undefined): void {
+  if (k !== undefined && !(Number.isInteger(k) && k > 0))
+    throw new Error(`k is ${k}; it must be a whole number from 1 up`);
+}
+
 async function openStudy(location: string): Promise<Api.Study> {
   const study = await Study.open(
     /^https?:\/\//.test(location) ? httpSource(location.replace(/\/$/, "")) : folderStore(location),
@@ -52,6 +57,7 @@ async function openStudy(location: string): Promise<Api.Study> {
       }));
     },
     async report(options) {
+      checkHeadSize(options?.k);
       const { analysis, summaries } = await analyzeStudy(study, { ...options, scope: readScope(options) });
       return buildReport(analysis, summaries);
     },
@@ -62,7 +68,7 @@ export const library: typeof Api = {
   openStudy,
   stepFromLogits(logits, id, k = headSizeFor(Number.POSITIVE_INFINITY)) {
     if (!Number.isInteger(id) || id < 0 || id >= logits.length) throw new Error(`${id} is not an index of the logits`);
-    if (!Number.isInteger(k) || k < 1) throw new Error(`k is ${k}; it must be a whole number from 1 up`);
+    checkHeadSize(k);
     return { id, bytes: new Uint8Array(0), ...new Histogram().fill(Float64Array.from(logits)).record(id, k) };
   },
   measureStep: (step, temperature, options) =>

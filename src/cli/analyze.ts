@@ -1,7 +1,6 @@
 import { type AnalyzeOptions, analyzeStudy } from "../analysis/analyze-study.ts";
 import { buildReport, describeLeftOut } from "../analysis/report.ts";
-import { figureInput } from "../figures/context.ts";
-import type { Table } from "../figures/spec.ts";
+import { appendTable, correlationTable } from "../figures/tables.ts";
 import { CONTROL_IDS } from "../metrics/columns.ts";
 import { BASELINE_IDS } from "../metrics/features.ts";
 import { TABLE_2_FEATURES } from "../metrics/paper-features.ts";
@@ -19,19 +18,14 @@ export async function analyze(folder: string, { json, ...options }: AnalyzeOptio
   for (const note of [...studyCaveats(study.manifest), ...describeLeftOut(analysis)]) console.error(note);
   if (json) return console.log(JSON.stringify({ scope, k, family, ...buildReport(analysis, summaries) }));
 
-  // `--json` does not wait for the figures' code to load.
-  const { FIGURE } = await import("../figures/figures.ts");
-  const choices = { rows: [...TABLE_2_FEATURES, ...BASELINE_IDS, ...CONTROL_IDS] };
-  const buildTable = (id: string, panel?: string) =>
-    FIGURE[id].build(figureInput({ name: folder, manifest: study.manifest, analysis }, { panel, choices }))
-      ?.chart as Table;
+  const rows = [...TABLE_2_FEATURES, ...BASELINE_IDS, ...CONTROL_IDS];
   const seconds = [...analysis.panels.keys()].map((panel) =>
     tableText(
       `Table 2. Within-prompt Spearman ρ against panel ${quote(panel)}, ${scope} scope${k ? `, K = ${k}` : ""}`,
-      buildTable("table-2", panel),
+      correlationTable({ analysis, panels: [panel] }, { rows }),
     ),
   );
   if (seconds.length === 0)
     seconds.push(`Table 2 needs rankings, and this study has no ${RANKINGS_FILE}; see \`thermoscope judge\`.`);
-  console.log([tableText("Table 1. Draws from outside the top K", buildTable("table-1")), ...seconds].join("\n\n"));
+  console.log([tableText("Table 1. Draws from outside the top K", appendTable(analysis)), ...seconds].join("\n\n"));
 }

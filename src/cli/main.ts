@@ -27,7 +27,7 @@ program
   .requiredOption("--out <study>", "the study's folder")
   .option("--temperatures <list>", "separated by commas", decimals, PAPER_TEMPERATURES)
   .option("--max-new-tokens <n>", "the longest trace", wholeNumber(1), 300)
-  .option("--seed <n>", "with a trace's id, picks its random stream", wholeNumber(0), 0)
+  .option("--seed <n>", "with the prompt and the temperature, picks a trace's draws", wholeNumber(0), 0)
   .option("--limit <n>", "only the first so many prompts", wholeNumber(1))
   .addOption(dtype())
   .addOption(new Option("--device <name>", "where the model runs").choices(["cpu", "webgpu"]).default("cpu"))

@@ -5,7 +5,7 @@ import { CONTROL_IDS } from "../metrics/columns.ts";
 import { DIAGNOSTIC } from "../metrics/diagnostics.ts";
 import { reported, TABLE_2_FEATURES } from "../metrics/paper-features.ts";
 import { count } from "../util/format.ts";
-import { type Context, type FigureInput, lacksRankings, wantsPeople } from "./context.ts";
+import { type Choices, type Context, type FigureInput, lacksRankings, wantsPeople } from "./context.ts";
 import { fixed, formatInterval, NONE } from "./format.ts";
 import type { Cell, FigureSpec, Table } from "./spec.ts";
 
@@ -25,7 +25,7 @@ function appendCells(row: Omit<AppendRow, "temperature"> | undefined): Cell[] {
   ];
 }
 
-function appendTable(analysis: Analysis): Table {
+export function appendTable(analysis: Analysis): Table {
   const sum = (field: "positions" | "appends") => reported.table1.reduce((total, row) => total + row[field], 0);
   const paper = [
     ...reported.table1,
@@ -114,19 +114,22 @@ function panelColumns(analysis: Analysis, panel: string, pair: string): TableCol
   return columns.flatMap((column) => (column ? [{ ...column, group: `Panel ${panel}` }] : []));
 }
 
-export function table2(input: FigureInput): FigureSpec {
-  const { analysis, panels, choices } = input;
+export function correlationTable({ analysis, panels }: Context, choices: Choices): Table {
   const { rows = [...TABLE_2_FEATURES, ...CONTROL_IDS], pair = analysis.temperatures.slice(0, 2).join("|") } = choices;
   const columns = panels.flatMap((panel) => panelColumns(analysis, panel, pair));
+  return {
+    kind: "table",
+    columns: [{ label: "feature" }, ...columns.map(({ cell, ...column }) => column)],
+    rows: rows.map((id) => [{ text: id }, ...columns.map(({ cell }) => cell(id))]),
+  };
+}
+
+export function table2(input: FigureInput): FigureSpec {
   return {
     title: "Table 2. Which features follow the rankings?",
     caption:
       "ρ is within each prompt, and then averaged; positive means that a higher value goes with a worse rank. The two controls know only the temperature. Pair accuracy asks about two temperatures alone, and 0.5 is chance.",
-    chart: {
-      kind: "table",
-      columns: [{ label: "feature" }, ...columns.map(({ cell, ...column }) => column)],
-      rows: rows.map((id) => [{ text: id }, ...columns.map(({ cell }) => cell(id))]),
-    },
+    chart: correlationTable(input, input.choices),
     lacks: lacksRankings(input),
     wantsPeople: wantsPeople(input),
   };
