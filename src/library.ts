@@ -4,7 +4,7 @@ import { analyzeStudy } from "./analysis/analyze-study.ts";
 import { buildReport } from "./analysis/report.ts";
 import { SCOPES, type Scope } from "./math/distribution.ts";
 import { Histogram } from "./math/histogram.ts";
-import { GRID } from "./math/logits.ts";
+import { toLogit } from "./math/logits.ts";
 import { computeFeatures, FEATURE_IDS } from "./metrics/features.ts";
 import { Kernel, measureTrace } from "./metrics/kernel.ts";
 import { METRICS } from "./metrics/metrics.ts";
@@ -49,12 +49,8 @@ async function openStudy(location: string): Promise<Api.Study> {
     },
     async candidates(step) {
       vocabulary ??= await study.vocabulary();
-      return listCandidates(step, vocabulary).map(({ id, name, depth, drawn }) => ({
-        id,
-        name,
-        logit: 0 - depth / GRID,
-        drawn,
-      }));
+      const candidates = listCandidates(step, vocabulary);
+      return candidates.map(({ id, name, depth, drawn }) => ({ id, name, logit: toLogit(depth), drawn }));
     },
     async report(options) {
       checkHeadSize(options?.k);

@@ -139,11 +139,13 @@ describe("the sweep", () => {
       [DIAGNOSTIC.leakage.id]: 0.3,
       ...foreseen(t),
     }));
-    expect(cliff([study]).notes).toEqual(["M: the cliff is at T = 1.50 [1.50, 1.50], over texts of up to 9 tokens."]);
-    const { chart, notes } = feedback([study]);
+    expect(cliff({ others: [study] }).notes).toEqual([
+      "M: the cliff is at T = 1.50 [1.50, 1.50], over texts of up to 9 tokens.",
+    ]);
+    const { chart, notes } = feedback({ others: [study] });
     expect(chart.panels[0].lines[1].points.map(({ value }) => value)).toEqual(T.map((t) => t / 10));
     expect(notes[0]).toContain("widest at T = 1.6, with 60% against 16%");
-    expect(cliff([madeUp(4, T.slice(1), () => ({}))]).chart).toBeUndefined();
+    expect(cliff({ others: [madeUp(4, T.slice(1), () => ({}))] }).chart).toBeUndefined();
   });
 });
 

@@ -60,12 +60,8 @@ export class Analysis {
     this.fittedPrompts = new Set(all.slice(0, Math.round(FITTED_SHARE * all.length)));
 
     const traces = this.traces();
-    for (const [panel, raters] of group(
-      rankings,
-      (row) => row.panel,
-      (row) => row.rater,
-    )) {
-      const ballots = [...raters].map(([rater, rows]): [string, Rows] => [
+    for (const [panel, own] of group(rankings, (row) => row.panel)) {
+      const ballots = [...group(own, (row) => row.rater)].map(([rater, rows]): [string, Rows] => [
         rater,
         arrange(rows).map((ballot, p) => {
           if (ballot.some(Boolean) && !ballot.every(Boolean)) this.partialBallots++;

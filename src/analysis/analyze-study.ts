@@ -28,12 +28,6 @@ export async function analyzeStudy(
     : loadSummaries(study, { scope, k }, diagnostics, compute));
   const rankings = await studyRankings(study, summaries);
   const variant = variantName({ scope, k });
-  const analysis = new Analysis({
-    temperatures,
-    prompts,
-    variant,
-    summaries: new Map([[variant, summaries]]),
-    rankings,
-  });
-  return { analysis, summaries };
+  const byVariant = new Map([[variant, summaries]]);
+  return { analysis: new Analysis({ temperatures, prompts, variant, summaries: byVariant, rankings }), summaries };
 }

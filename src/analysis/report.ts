@@ -1,6 +1,5 @@
 import { sum } from "d3-array";
 import { isKnown } from "../math/aggregates.ts";
-import type { Correlation } from "../math/statistics.ts";
 import { CONTROL_IDS } from "../metrics/columns.ts";
 import { FEATURE_IDS } from "../metrics/features.ts";
 import { summaryValue, type TraceSummary } from "../metrics/summary.ts";
@@ -29,12 +28,8 @@ function appendRow(temperature: number | null, found: (TraceSummary | undefined)
 /** The paper's Table 1: a row for each temperature, and the total. */
 export function appendRows(analysis: Analysis): AppendRow[] {
   const traces = analysis.traces();
-  const rows = analysis.temperatures.map((temperature, t) =>
-    appendRow(
-      temperature,
-      traces.map((row) => row[t]),
-    ),
-  );
+  const tracesAt = (t: number) => traces.map((row) => row[t]);
+  const rows = analysis.temperatures.map((temperature, t) => appendRow(temperature, tracesAt(t)));
   return [...rows, appendRow(null, traces.flat())];
 }
 
@@ -54,7 +49,7 @@ export function describeLeftOut(analysis: Analysis): string[] {
 
 /** What `analyze --json` prints. */
 export function buildReport(analysis: Analysis, summaries: TraceSummary[]) {
-  const against = (panel: string, value: string): Correlation => {
+  const against = (panel: string, value: string) => {
     const { byPrompt, ...correlation } = analysis.correlation({ value }, { panel });
     return correlation;
   };

@@ -19,13 +19,10 @@ export async function figure(name: string, folders: string[]): Promise<void> {
     const { analysis } = await analyzeStudy(study, { scope, diagnostics: true }, summarizeInThreads);
     studies.push({ name: basename(resolve(folder)), manifest: study.manifest, analysis });
   }
-  const inputs = isOfSweeps
-    ? [figureInput(studies[0], { others: studies })]
-    : studies.map((study) => figureInput(study));
-  const texts = inputs.map((input) => {
-    const spec = build(input);
+  const texts = (isOfSweeps ? [studies[0]] : studies).map((study) => {
+    const spec = build(figureInput(study, { others: studies }));
     if (!spec?.chart) throw new Error(`${folders.join(", ")}: ${spec?.lacks?.join(" ")}`);
-    const { description } = input.study.manifest;
+    const { description } = study.manifest;
     return [figureText(spec), ...(spec.aboutRaters && description ? [description] : [])].join("\n");
   });
   console.log(texts.join("\n"));

@@ -121,11 +121,8 @@ export class FigureBuilder {
   }
 
   private input({ own, others, family, panel, choices }: FigureRequest): FigureInput {
-    return figureInput(this.analyze(own, family), {
-      others: others.map((key) => this.analyze([key], family)),
-      panel,
-      choices,
-    });
+    const compared = others.map((key) => this.analyze([key], family));
+    return figureInput(this.analyze(own, family), { others: compared, panel, choices });
   }
 
   private analyze(keys: string[], family: string): NamedStudy {

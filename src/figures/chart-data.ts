@@ -6,9 +6,9 @@ import type { Interval } from "../math/bootstrap.ts";
 import { DIAGNOSTIC } from "../metrics/diagnostics.ts";
 import { isSweep } from "../study/listing.ts";
 import { percent } from "../util/format.ts";
-import type { BarGroup, BarRow, Bars, Line, LinePanel, Point, Tone } from "./spec.ts";
+import type { BarGroup, BarRow, Bars, Line, LinePanel, Lines, Point, Tone } from "./spec.ts";
 
-type Summarise = (values: number[], t: number) => number;
+export type Summarise = (values: number[], t: number) => number;
 
 /** A few temperatures stand evenly spaced, as in the paper. A sweep's stand at their values. */
 export function temperatureAxis(analysis: Analysis): Pick<LinePanel, "x" | "at"> {
@@ -23,6 +23,10 @@ export function correlationPoint(analysis: Analysis, series: Series, against: Se
 export function rhoBars(groups: BarGroup[], axis = "mean within-prompt ρ"): Bars | undefined {
   const filled = groups.filter((group) => group.rows.length > 0);
   return filled.length ? { kind: "bars", axis, format: "rho", domain: [0, 1], groups: filled } : undefined;
+}
+
+export function lineChart(columns: number, panels: LinePanel[], axis = "temperature"): Lines | undefined {
+  return panels.length ? { kind: "lines", axis, columns, panels } : undefined;
 }
 
 /** A series at the temperature with index `t`: its mean over prompts, unless `summarise` says otherwise. */

@@ -5,9 +5,8 @@ import { DIAGNOSTIC } from "../metrics/diagnostics.ts";
 import { BASELINE_IDS } from "../metrics/features.ts";
 import { FIGURE_3_FEATURES, TABLE_2_FEATURES } from "../metrics/paper-features.ts";
 import { plural } from "../util/format.ts";
-import { correlationPoint, leakTitle, rhoBars } from "./chart-data.ts";
-import type { FigureInput } from "./context.ts";
-import { allPanels, rankedPanels } from "./context.ts";
+import { correlationPoint, leakTitle, lineChart, rhoBars } from "./chart-data.ts";
+import { allPanels, type FigureInput, rankedPanels } from "./context.ts";
 import { describeSources, labelStudies, listAllCaveats, meansPanel } from "./multi-study.ts";
 import type { FigureSpec } from "./spec.ts";
 
@@ -29,17 +28,12 @@ export function compareFeatures(input: FigureInput): FigureSpec {
     title: `${studies[0].label} beside ${studies[1].label}`,
     caption: "Means over each study’s prompts, with their 95% intervals.",
     source: describeSources(studies),
-    chart: {
-      kind: "lines",
-      axis: "temperature",
-      columns: 3,
-      panels: [
-        meansPanel(studies, appended.id, appended.name, true),
-        meansPanel(studies, leakage.id, leakTitle(input.analysis.variant), true),
-        meansPanel(studies, outsideP.id, outsideP.name, true),
-        ...[...FIGURE_3_FEATURES.slice(0, 4), ...BASELINE_IDS.slice(0, 2)].map((id) => meansPanel(studies, id)),
-      ],
-    },
+    chart: lineChart(3, [
+      meansPanel(studies, appended.id, appended.name, true),
+      meansPanel(studies, leakage.id, leakTitle(input.analysis.variant), true),
+      meansPanel(studies, outsideP.id, outsideP.name, true),
+      ...[...FIGURE_3_FEATURES.slice(0, 4), ...BASELINE_IDS.slice(0, 2)].map((id) => meansPanel(studies, id)),
+    ]),
     notes: [`They have ${plural(ours.size, "prompt")} and ${theirs.size}, of which ${common} have the same id.`],
     lacks: [
       ...listAllCaveats(studies),

@@ -2,16 +2,6 @@ import type { Analysis } from "../analysis/analysis.ts";
 import { isKnown, mean } from "../math/aggregates.ts";
 import type { Mark } from "./spec.ts";
 
-export interface DrilldownRow {
-  prompt: string;
-  /** By temperature. */
-  values: number[];
-  ranks?: number[];
-  rho?: number;
-  /** The trace to open it on. */
-  trace?: string;
-}
-
 export const rhoBin = (rho: number) => Math.round(10 * rho) / 10 || 0;
 
 /**
@@ -19,10 +9,7 @@ export const rhoBin = (rho: number) => Math.round(10 * rho) / 10 || 0;
  * the mean ρ; for a mean rank, or with no ranking, it is the value furthest from the mean. For a pair, the
  * misses come first.
  */
-export function drilldownRows(
-  analysis: Analysis,
-  { of: series, against, temperature, rho, pair }: Mark,
-): DrilldownRow[] {
+export function drilldownRows(analysis: Analysis, { of: series, against, temperature, rho, pair }: Mark) {
   const { temperatures, prompts } = analysis;
   const t = temperatures.indexOf(temperature ?? pair?.[1] ?? temperatures[temperatures.length - 1]);
   const rows = analysis.rows(series);
@@ -31,11 +18,14 @@ export function drilldownRows(
   const centre = mean(analysis.column(series, t));
   const all = prompts.map((prompt, p) => ({
     prompt,
+    /** By temperature. */
     values: rows[p],
     ranks: against && analysis.rows(against)[p],
     rho: correlation?.byPrompt[p],
+    /** The trace to open it on. */
     trace: analysis.traces()[p][t]?.trace_id,
   }));
+  type DrilldownRow = (typeof all)[number];
   if (pair && against) {
     const { scores } = analysis.heldOut(series, against, pair);
     const scored = [...all.keys()].filter((p) => isKnown(scores[p])).sort((a, b) => scores[a] - scores[b]);

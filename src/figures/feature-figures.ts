@@ -6,7 +6,7 @@ import { explainColumn, findColumn } from "../metrics/columns.ts";
 import { BASELINE_IDS } from "../metrics/features.ts";
 import { HEADLINE_FEATURES, reported, TABLE_2_FEATURES, TOP_FEATURE } from "../metrics/paper-features.ts";
 import { plural } from "../util/format.ts";
-import { buildLine, correlationPoint, rhoBars, temperatureAxis, toAbsoluteRow } from "./chart-data.ts";
+import { buildLine, correlationPoint, lineChart, rhoBars, temperatureAxis, toAbsoluteRow } from "./chart-data.ts";
 import {
   type Context,
   chosenFeature,
@@ -20,6 +20,9 @@ import { rhoBin } from "./drilldown.ts";
 import { fixed, formatInterval, rho } from "./format.ts";
 import type { BarGroup, BarRow, FigureSpec, LinePanel, Tone } from "./spec.ts";
 
+/** By feature, and then by temperature. */
+const FIGURE_3_VALUES: Record<string, Record<string, number>> = reported.figure3;
+
 export function featureTone(id: string): Tone {
   const kind = findColumn(id)?.kind;
   return kind === "baseline" || kind === "control" ? kind : "feature";
@@ -27,30 +30,26 @@ export function featureTone(id: string): Tone {
 
 function featurePanel(context: Context, value: string): LinePanel {
   const { analysis } = context;
-  const theirs = new Map(Object.entries(new Map(Object.entries(reported.figure3)).get(value) ?? {}));
+  const theirs = FIGURE_3_VALUES[value] ?? {};
   const { x, at } = temperatureAxis(analysis);
   return {
     title: value,
     x,
     at,
     lines: [buildLine(analysis, { value }, { label: "", tone: featureTone(value), against: mainPanel(context) })],
-    reported: x.map((temperature) => theirs.get(temperature)),
+    reported: x.map((temperature) => theirs[temperature]),
     format: "quantity",
   };
 }
 
 export function figure3(context: Context): FigureSpec {
   const { coherent, "1.5": hot } = reported.abstract.n95_q;
+  const panels = HEADLINE_FEATURES.map((id) => featurePanel(context, id));
   return {
     title: "Figure 3. What does temperature do to each feature?",
     caption:
       "Means over prompts: eight features of p and q in violet, then the four baselines in grey. A feature’s name ends in how it sums up a trace, as p10 does for the 10th percentile. The paper does not list its eight; these are Table 2’s, and the share of q that does not leak.",
-    chart: {
-      kind: "lines",
-      axis: "temperature",
-      columns: 4,
-      panels: HEADLINE_FEATURES.map((id) => featurePanel(context, id)),
-    },
+    chart: lineChart(4, panels),
     reported: [`n95(q) goes from about ${coherent} to about ${hot} at T = 1.5; the aggregator is not named.`],
   };
 }
@@ -62,12 +61,8 @@ function leadGroup({ analysis }: Context, panel: string): BarGroup & { note?: st
     reported: paperPanel && reported.table2.find(({ feature }) => feature === value)?.[paperPanel],
   });
   const [features, baselines] = [TABLE_2_FEATURES.slice(0, 4).map(row), BASELINE_IDS.map(row)];
-  const [top, best] = [features, baselines].map((rows) =>
-    greatest(
-      rows.filter(({ n }) => n),
-      ({ value }) => value,
-    ),
-  );
+  const strongest = (rows: BarRow[]) => greatest(rows, ({ n, value }) => (n ? value : undefined));
+  const [top, best] = [features, baselines].map(strongest);
   const theirBest = paperPanel && reported.figure4.best_baseline_abs[paperPanel];
   const gaps: BarGroup["gaps"] = [];
   if (top?.value !== undefined && best?.value !== undefined) {
@@ -108,11 +103,10 @@ export function figure4(context: Context): FigureSpec {
 
 export function featureByTemperature(input: FigureInput): FigureSpec {
   const value = chosenFeature(input.choices);
-  const panels = [{ ...featurePanel(input, value), title: "Mean over prompts" }];
   return {
     title: `${value} by temperature`,
     caption: explainColumn(findColumn(value)),
-    chart: { kind: "lines", axis: "temperature", columns: 1, panels },
+    chart: lineChart(1, [{ ...featurePanel(input, value), title: "Mean over prompts" }]),
   };
 }
 

@@ -105,20 +105,8 @@ export const SECTIONS: Section[] = [
     lead: "Its open questions: the choice between its two coherent temperatures, a finer grid, and other models.",
     figures: [
       { id: "figure-pair", name: "The coherent pair", command: "pair", needs: ["rankings"], build: coherentPair },
-      {
-        id: "figure-cliff",
-        name: "The cliff",
-        command: "cliff",
-        needs: ["sweeps"],
-        build: ({ others }) => cliff(others),
-      },
-      {
-        id: "figure-feedback",
-        name: "Cause and feedback",
-        command: "feedback",
-        needs: ["sweeps"],
-        build: ({ others }) => feedback(others),
-      },
+      { id: "figure-cliff", name: "The cliff", command: "cliff", needs: ["sweeps"], build: cliff },
+      { id: "figure-feedback", name: "Cause and feedback", command: "feedback", needs: ["sweeps"], build: feedback },
       {
         id: "table-precision",
         name: "The precision of live numbers",

@@ -5,24 +5,32 @@ import { ALPHAS } from "../metrics/metrics.ts";
 import { COMMON_K, reported, TABLE_2_FEATURES, TOP_FEATURE } from "../metrics/paper-features.ts";
 import { variantName } from "../metrics/summary.ts";
 import { percent } from "../util/format.ts";
-import { buildLine, chosenTemperatures, leakTitle, ownShareNote, summaryPoint, temperatureAxis } from "./chart-data.ts";
+import {
+  buildLine,
+  chosenTemperatures,
+  leakTitle,
+  lineChart,
+  ownShareNote,
+  summaryPoint,
+  temperatureAxis,
+} from "./chart-data.ts";
 import { type Context, mainPanel } from "./context.ts";
 import { fixed, scopeName, seriesName } from "./format.ts";
 import type { FigureSpec, Line, LinePanel, Tone } from "./spec.ts";
 
 const CUT = variantName({ scope: "head", k: COMMON_K });
 const NO_TAIL = "This study has no tail, so only the head scope exists.";
+const ALPHA_TONES: Tone[] = ["cool", "warm", "hot"];
 const hasValue = (line: Line) => line.points.some((point) => isKnown(point.value));
 
 export function leakSize({ analysis }: Context): FigureSpec {
-  const { x, at } = temperatureAxis(analysis);
+  const axis = temperatureAxis(analysis);
   const line = (value: string, variant: string, label: string, tone: Tone) =>
     buildLine(analysis, { value, variant }, { label, tone });
   const kept = new Map(Object.entries(reported.figure3.post_cum_on_pre90__mean));
   const leak: LinePanel = {
     title: DIAGNOSTIC.leakage.name,
-    x,
-    at,
+    ...axis,
     format: "percent",
     shares: true,
     lines: [
@@ -30,23 +38,18 @@ export function leakSize({ analysis }: Context): FigureSpec {
       line(DIAGNOSTIC.leakage.id, "head", "within the head", "warm"),
       line(DIAGNOSTIC.outsideP.id, "full", "p’s own share", "p"),
     ].filter(hasValue),
-    reported: x.map((temperature) => (kept.has(temperature) ? 1 - (kept.get(temperature) ?? 0) : undefined)),
+    reported: axis.x.map((temperature) => (kept.has(temperature) ? 1 - (kept.get(temperature) ?? 0) : undefined)),
   };
   const censored = (["q", "p"] as const).map(
     (side): LinePanel => ({
       title: `Positions where nα(${side}) is censored`,
-      x,
-      at,
+      ...axis,
       format: "percent",
       domain: [0, 1],
       lines: ALPHAS.map((alpha, i) => {
         const series = { value: DIAGNOSTIC.censored(alpha, side).id, variant: "head" };
-        return buildLine(
-          analysis,
-          series,
-          { label: `α = ${alpha}%`, tone: (["cool", "warm", "hot"] as const)[i] },
-          (_, t) => analysis.pooled(series, t),
-        );
+        const pooled = (_: number[], t: number) => analysis.pooled(series, t);
+        return buildLine(analysis, series, { label: `α = ${alpha}%`, tone: ALPHA_TONES[i] }, pooled);
       }).filter(hasValue),
     }),
   );
@@ -57,12 +60,7 @@ export function leakSize({ analysis }: Context): FigureSpec {
     title: "2. How much of the leak does the head see?",
     caption:
       "The paper measures within the head, as if it were everything. A width nα is censored where the head truly holds less than α. The paper drops such positions but reports none at 90% or 95%, which holds only after renormalising; here they are kept, and counted.",
-    chart: {
-      kind: "lines",
-      axis: "temperature",
-      columns: 3,
-      panels: [leak, ...censored.filter((panel) => panel.lines.length)],
-    },
+    chart: lineChart(3, [leak, ...censored.filter((panel) => panel.lines.length)]),
     notes: isKnown(past)
       ? [`At T = ${analysis.temperatures[last]} the head holds ${percent(1 - past)} of q, on average.`]
       : [],
@@ -92,19 +90,15 @@ export function retempering(context: Context): FigureSpec {
       .points[t];
     return { label: `text written at ${temperature}`, tone, points: x.map(() => point) };
   });
+  const panels: LinePanel[] = [
+    { title: leakTitle(variant), x, at, lines: lines.filter(hasValue), format: "percent", shares: true },
+    { title: TOP_FEATURE, x, at, lines: widths, format: "quantity" },
+  ];
   return {
     scope: scopeName(variant),
     title: "3. Is it the temperature, or the text so far?",
     caption: `The top feature, ${TOP_FEATURE}, has no q in it: it measures how flat the model’s belief has become after reading its own draws. Here each recorded trace is re-tempered, so that its text stays and only T changes. That moves the leak, but cannot move the feature. So that K plays no part, this figure is always in one scope: ${scopeName(variant)}.`,
-    chart: {
-      kind: "lines",
-      axis: "temperature applied",
-      columns: 2,
-      panels: [
-        { title: leakTitle(variant), x, at, lines: lines.filter(hasValue), format: "percent", shares: true },
-        { title: TOP_FEATURE, x, at, lines: widths, format: "quantity" },
-      ],
-    },
+    chart: lineChart(2, panels, "temperature applied"),
     notes: [ownShareNote(analysis, variant)],
     lacks: lines.some(hasValue) ? [] : ["A study of more than 16 temperatures is not re-tempered."],
   };
@@ -132,7 +126,7 @@ export function commonK(context: Context): FigureSpec {
     title: "4. Does it matter that K differs by temperature?",
     caption:
       "The paper keeps 100 logits at the lower temperatures and 200 at the highest, and a width cannot pass K + 1. The control at the top of the page cuts every head to one K in the paper’s figures.",
-    chart: { kind: "lines", axis: "temperature", columns: 3, panels },
+    chart: lineChart(3, panels),
     notes: against && [
       `Against ${seriesName(against)}, the cut takes ρ from ${features.map((value) => `${change(value, against)} for ${value}`).join("; ")}.`,
     ],

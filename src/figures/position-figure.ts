@@ -3,8 +3,9 @@ import { isKnown, mean } from "../math/aggregates.ts";
 import { DIAGNOSTIC, STRETCHES } from "../metrics/diagnostics.ts";
 import { METRIC, type Metric } from "../metrics/metrics.ts";
 import { count } from "../util/format.ts";
-import { chosenTemperatures, leakTitle, ownShareNote, summaryPoint } from "./chart-data.ts";
+import { chosenTemperatures, leakTitle, lineChart, ownShareNote, type Summarise, summaryPoint } from "./chart-data.ts";
 import type { Context } from "./context.ts";
+import type { Format } from "./format.ts";
 import type { FigureSpec, LinePanel } from "./spec.ts";
 
 const stretch = (metric: Metric, start: number) => ({ value: DIAGNOSTIC.stretch(metric, start).id });
@@ -13,12 +14,7 @@ export function byPosition({ analysis }: Context): FigureSpec {
   const reached = STRETCHES.filter((start) =>
     analysis.rows(stretch(METRIC.leakage90, start)).some((row) => row.some(isKnown)),
   );
-  const panel = (
-    title: string,
-    metric: Metric,
-    summarise: (values: number[]) => number,
-    format: LinePanel["format"],
-  ): LinePanel => ({
+  const panel = (title: string, metric: Metric, summarise: Summarise, format: Format): LinePanel => ({
     title,
     x: reached.map(count),
     format,
@@ -29,19 +25,12 @@ export function byPosition({ analysis }: Context): FigureSpec {
     })),
   });
   const leak = panel(leakTitle(analysis.variant), METRIC.leakage90, mean, "percent");
+  const width = panel("Width of p, n90", METRIC.n90_p, (values) => median(values) ?? Number.NaN, "quantity");
   return {
     title: "Along a trace: when does it come apart?",
     caption:
       "Each point is a stretch of positions, twice as long as the one before, over the traces that reach it: their mean leakage, and their median width. At the first position all temperatures have read the same text, so their widths differ only where K does. Leakage can fall as a text comes apart, because the plausible set that it is measured against is widening.",
-    chart: {
-      kind: "lines",
-      axis: "from position",
-      columns: 2,
-      panels: [
-        { ...leak, shares: true },
-        panel("Width of p, n90", METRIC.n90_p, (values) => median(values) ?? Number.NaN, "quantity"),
-      ],
-    },
+    chart: lineChart(2, [{ ...leak, shares: true }, width], "from position"),
     notes: [ownShareNote(analysis)],
   };
 }

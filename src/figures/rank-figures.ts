@@ -4,7 +4,7 @@ import type { Analysis } from "../analysis/analysis.ts";
 import { isKnown, mean } from "../math/aggregates.ts";
 import { reported } from "../metrics/paper-features.ts";
 import { count } from "../util/format.ts";
-import { allPairs, buildLine, correlationPoint, rhoBars, temperatureAxis } from "./chart-data.ts";
+import { allPairs, buildLine, correlationPoint, lineChart, rhoBars, temperatureAxis } from "./chart-data.ts";
 import { type Context, lacksRankings, rankedPanels, wantsPeople } from "./context.ts";
 import { rho } from "./format.ts";
 import type { BarGroup, BarRow, FigureSpec, LinePanel, Tone } from "./spec.ts";
@@ -17,17 +17,10 @@ export const drawnRaters = (analysis: Analysis, panel: string) => analysis.rater
 
 function rankPanel(analysis: Analysis, panel: string): LinePanel {
   const several = analysis.raters(panel).length > 1;
-  const lines = drawnRaters(analysis, panel).map((rater, i) =>
-    buildLine(
-      analysis,
-      { panel, rater },
-      {
-        label: rater,
-        tone: RATER_TONES[i % RATER_TONES.length],
-        against: several ? { panel, without: rater } : undefined,
-      },
-    ),
-  );
+  const lines = drawnRaters(analysis, panel).map((rater, i) => {
+    const against = several ? { panel, without: rater } : undefined;
+    return buildLine(analysis, { panel, rater }, { label: rater, tone: RATER_TONES[i % RATER_TONES.length], against });
+  });
   if (several) lines.push(buildLine(analysis, { panel }, { label: "their mean", tone: "control" }));
   const worst = analysis.temperatures.length;
   return {
@@ -52,6 +45,7 @@ function firstAndLast(analysis: Analysis, panel: string, rater: string): string 
 export function figure1(context: Context): FigureSpec {
   const { analysis, panels } = context;
   const ranked = rankedPanels(context);
+  const charted = ranked.map((panel) => rankPanel(analysis, panel));
   const { ranked_first_of_500: first, ranked_last_of_500: last, humans } = reported.figure1;
   const judges = (Object.keys(first) as (keyof typeof first)[]).map(
     (judge) =>
@@ -62,9 +56,7 @@ export function figure1(context: Context): FigureSpec {
     title: "Figure 1. Which temperature do raters prefer?",
     caption:
       "Each rater saw a prompt’s responses blind, and ranked them by creativity, 1 for the best. The paper’s text gives counts and bounds but no mean ranks, so its values are in the notes.",
-    chart: ranked.length
-      ? { kind: "lines", axis: "temperature", columns: 2, panels: ranked.map((panel) => rankPanel(analysis, panel)) }
-      : undefined,
+    chart: lineChart(2, charted),
     notes: ranked.flatMap((panel) => drawnRaters(analysis, panel).map((rater) => firstAndLast(analysis, panel, rater))),
     reported: [...(panels.includes("llm") ? judges : []), ...(panels.includes("human") ? [people] : [])],
     lacks: lacksRankings(context),
@@ -90,12 +82,8 @@ function withinPanel(analysis: Analysis, panel: string): BarGroup {
     rows.push({ label: "gpt-4o with gemini-2.5-pro", reported: reported.figure1.judge_agreement.mean });
   if (panel === "human") {
     const { mean: ceiling, ...pairs } = reported.figure2.inter_human;
-    rows.push(
-      ...Object.entries(pairs).map(([pair, value]) => ({
-        label: `rater ${pair.replace("-", " with rater ")}`,
-        reported: value,
-      })),
-    );
+    for (const [pair, value] of Object.entries(pairs))
+      rows.push({ label: `rater ${pair.replace("-", " with rater ")}`, reported: value });
     rules.push({ value: ceiling, label: `paper’s mean ${rho(ceiling)}`, reported: true });
   }
   return { title: `Within panel ${panel}`, rows, rules };

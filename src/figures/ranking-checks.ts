@@ -24,15 +24,10 @@ export function ties(context: Context): FigureSpec {
       rows: [...rows, ...BASELINE_IDS.flatMap((flag) => [plain(flag), row(`${flag}, cut`, { flag }, "baseline")])],
     };
   });
-  const tieRate = (series: Series) =>
-    percent(
-      mean(
-        analysis
-          .rows(series)
-          .filter((row) => row.every(isKnown))
-          .map((row) => Number(row[0] === row[1])),
-      ),
-    );
+  const tieRate = (series: Series) => {
+    const whole = analysis.rows(series).filter((row) => row.every(isKnown));
+    return percent(mean(whole.map((row) => Number(row[0] === row[1]))));
+  };
   const notes = rankedPanels(context).map((panel) => {
     const accuracy = analysis.correlation({ value: TOP_FEATURE }, { panel }).pair_accuracy[`${cool}|${warm}`];
     return `Panel ${panel} ties T = ${cool} with T = ${warm} on ${tieRate({ panel })} of prompts. Where it does not, ${TOP_FEATURE} has a pair accuracy of ${fixed(accuracy)}; chance is 0.5.`;
@@ -56,14 +51,10 @@ export function ties(context: Context): FigureSpec {
 export function ceiling(context: Context): FigureSpec {
   const { analysis } = context;
   const ranked = rankedPanels(context);
+  const agreement = { human: reported.figure2.inter_human.mean, llm: reported.figure1.judge_agreement.mean };
   const singles = context.panels.flatMap((panel): BarRow[] => {
     const pairs = raterPairs(analysis, panel);
-    const theirs =
-      panel === "human"
-        ? reported.figure2.inter_human.mean
-        : panel === "llm"
-          ? reported.figure1.judge_agreement.mean
-          : undefined;
+    const theirs = panel === "human" || panel === "llm" ? agreement[panel] : undefined;
     if (pairs.length === 1) return [{ ...pairs[0], label: `panel ${panel}`, reported: theirs }];
     const average = {
       label: `panel ${panel}, mean of pairs`,
@@ -91,7 +82,7 @@ export function ceiling(context: Context): FigureSpec {
   return {
     aboutRaters: true,
     title: "5. Is the human ceiling like for like?",
-    caption: `The paper’s ceiling, ${rho(reported.figure2.inter_human.mean)}, is between single people. The judges’ ${rho(reported.figure2.human_majority_vs.averaged)} that passes it is between averages, which are less noisy. One rater against the mean of the others lies between the two kinds.`,
+    caption: `The paper’s ceiling, ${rho(agreement.human)}, is between single people. The judges’ ${rho(reported.figure2.human_majority_vs.averaged)} that passes it is between averages, which are less noisy. One rater against the mean of the others lies between the two kinds.`,
     chart: rhoBars([
       { title: "One rater with one rater", rows: singles },
       { title: "One rater with the mean of the others", rows: againstRest },

@@ -6,8 +6,8 @@ import { DEEP_RANK, DIAGNOSTIC } from "../metrics/diagnostics.ts";
 import { MEAN_WIDTH } from "../metrics/paper-features.ts";
 import { isSweep, LEAST_IN_SWEEP } from "../study/listing.ts";
 import { percent } from "../util/format.ts";
-import { meanPoint, meanPoints } from "./chart-data.ts";
-import type { NamedStudy } from "./context.ts";
+import { lineChart, meanPoint, meanPoints } from "./chart-data.ts";
+import type { FigureInput, NamedStudy } from "./context.ts";
 import { fixed, scopeName } from "./format.ts";
 import {
   allTemperatures,
@@ -46,8 +46,8 @@ function findCliff({ analysis, manifest, label, tone }: NamedStudy & Labels) {
   return { at, tone, note: `${label}: the cliff is ${place}, over texts of up to ${length} tokens.` };
 }
 
-export function cliff(given: NamedStudy[]): FigureSpec {
-  const studies = onlySweeps(given);
+export function cliff({ others }: FigureInput): FigureSpec {
+  const studies = onlySweeps(others);
   const spec = {
     ...shared(studies),
     title: "Where is the cliff, and does it move with size?",
@@ -67,7 +67,7 @@ export function cliff(given: NamedStudy[]): FigureSpec {
   const tailless = studies.filter((study) => !hasTail(study));
   return {
     ...spec,
-    chart: { kind: "lines", axis: "temperature", columns: 3, panels },
+    chart: lineChart(3, panels),
     notes: cliffs.map(({ note }) => note),
     lacks: [...spec.lacks, ...tailless.map(({ label }) => `${label} has no tail, so only its ranks are drawn.`)],
   };
@@ -86,8 +86,8 @@ function curves(analysis: Analysis, { measured, predicted }: (typeof RETEMPERED)
   return { found: meanPoints(analysis, { value: measured.id }), foreseen };
 }
 
-export function feedback(given: NamedStudy[]): FigureSpec {
-  const all = onlySweeps(given).map((study) => {
+export function feedback({ others }: FigureInput): FigureSpec {
+  const all = onlySweeps(others).map((study) => {
     const source = study.analysis.temperatures.findLastIndex((t) => t <= COHERENT);
     return { ...study, source, both: source < 0 ? [] : RETEMPERED.map((one) => curves(study.analysis, one, source)) };
   });
@@ -127,9 +127,7 @@ export function feedback(given: NamedStudy[]): FigureSpec {
     title: "Cause and feedback: what does the model do to itself?",
     caption:
       "The dashed line applies each temperature to the logits of coherent text, so it shows what temperature alone would do. The solid line was really sampled there. The gap between them is what the model does to itself by reading its own draws. Leakage can fall below its prediction, because the plausible set that it is measured against widens too.",
-    chart: panels.length
-      ? { kind: "lines", axis: "temperature", columns: Math.min(3, studies.length), panels }
-      : undefined,
+    chart: lineChart(Math.min(3, studies.length), panels),
     notes,
     lacks: [
       ...lacks,

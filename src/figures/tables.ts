@@ -56,17 +56,13 @@ export function appendTable(analysis: Analysis): Table {
 }
 
 export function table1({ analysis }: Context): FigureSpec {
+  const isUnknown = appendRows(analysis).some(({ appends }) => appends === null);
   return {
     title: "Table 1. How often is a token drawn from outside the top K?",
     caption:
       "The paper records the top K logits at each position. A drawn token from outside them is added to the record, as an append.",
     chart: appendTable(analysis),
-    lacks: analysis
-      .traces()
-      .flat()
-      .some((trace) => trace?.appends === null)
-      ? ["Some traces do not state their K, so their appends are unknown."]
-      : [],
+    lacks: isUnknown ? ["Some traces do not state their K, so their appends are unknown."] : [],
   };
 }
 

@@ -48,10 +48,8 @@ export async function importInBrowser(
     const study = await Study.open(namedStudySource(open.name, open.base));
     if (isImported(open.name)) return { rows: await importRankings(files.rankings, study, browserStore(open.name)) };
     const summaries = await loadSummaries(study);
-    const ballots = await addedRankings(files.rankings, summaries, [
-      ...(await studyRankings(study, summaries)),
-      ...castOn(open.ballots, summaries),
-    ]);
+    const existing = [...(await studyRankings(study, summaries)), ...castOn(open.ballots, summaries)];
+    const ballots = await addedRankings(files.rankings, summaries, existing);
     return { rows: ballots.length, ballots };
   }
   let told = 0;

@@ -50,11 +50,8 @@ export function readBallots(text: string, packets: Packet[], rater: Rater, exist
       }
       if (seen.has(packet.id)) throw new Error(`duplicate of line ${seen.get(packet.id)}`);
       seen.set(packet.id, i + 1);
-      return unblind(
-        packet,
-        withErrorContext("ranks", () => validate(ranksSchema(packet), ballot.ranks)),
-        rater,
-      ).map(checkUnchanged);
+      const ranks = withErrorContext("ranks", () => validate(ranksSchema(packet), ballot.ranks));
+      return unblind(packet, ranks, rater).map(checkUnchanged);
     }),
   );
 }

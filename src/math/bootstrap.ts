@@ -55,10 +55,8 @@ export function bootstrapMean(values: number[]): Estimate {
 export function gapInterval(a: number[], b: number[]): Interval | null {
   const either = [...a.keys()].filter((p) => isKnown(a[p]) || isKnown(b[p]));
   const [x, y] = [a, b].map((column) => resampledMeans(either.map((p) => column[p])));
-  return percentileInterval(
-    x.map((value, i) => Math.abs(value) - Math.abs(y[i])),
-    either.length,
-  );
+  const gaps = x.map((value, i) => Math.abs(value) - Math.abs(y[i]));
+  return percentileInterval(gaps, either.length);
 }
 
 /** Where a curve first rises through `level`, linearly between its known points. NaN if it does not. */
@@ -73,12 +71,7 @@ export function crossing(x: number[], y: ArrayLike<number>, level: number): numb
 /** The interval of that place, for the mean of `rows`. There is none where some resamples never cross. */
 export function crossingInterval(x: number[], rows: number[][], level: number): Interval | null {
   const curves = x.map((_, i) => resampledMeans(rows.map((row) => row[i])));
-  const places = new Float64Array(RESAMPLES).map((_, r) =>
-    crossing(
-      x,
-      curves.map((means) => means[r]),
-      level,
-    ),
-  );
+  const curveIn = (resample: number) => curves.map((means) => means[resample]);
+  const places = new Float64Array(RESAMPLES).map((_, resample) => crossing(x, curveIn(resample), level));
   return places.every(isKnown) ? percentileInterval(places, rows.length) : null;
 }

@@ -6,6 +6,9 @@ export function toDepth(logit: number, top: number): number {
   return Math.round((top - logit) * GRID);
 }
 
+/** Only differences between logits matter, so the top one is given as 0. */
+export const toLogit = (depth: number) => 0 - depth / GRID;
+
 /** Every rank past the head, in buckets whose tokens count as equal. */
 export interface Tail {
   depths: Int32Array;

@@ -1,5 +1,5 @@
 import { isKnown, mean } from "./aggregates.ts";
-import { bootstrapMean, type Interval } from "./bootstrap.ts";
+import { bootstrapMean } from "./bootstrap.ts";
 
 /** A value's fractional rank, less the mean rank. */
 function centredRank(values: number[], value: number): number {
@@ -32,15 +32,6 @@ export function forRanking(value: number): number {
   return Math.fround(Math.round(value * 1e9) / 1e9);
 }
 
-export interface Correlation {
-  n: number;
-  rho: number | null;
-  rho_interval: Interval | null;
-  frac_ge_0_6: number | null;
-  /** By pair of temperatures, as in `0.3|0.8`. */
-  pair_accuracy: Record<string, number | null>;
-}
-
 const meanOrNull = (values: number[]) => (values.length ? mean(values) : null);
 
 /** A row for each prompt, and in it a value for each temperature. NaN is unknown. */
@@ -52,24 +43,23 @@ export function pairScore(values: number[], ranks: number[], i: number, j: numbe
   return (1 + Math.sign(values[i] - values[j]) * preferred) / 2;
 }
 
-function pairAccuracy(values: Rows, ranks: Rows, whole: number[], i: number, j: number): number | null {
-  return meanOrNull(whole.map((p) => pairScore(values[p], ranks[p], i, j)).filter(isKnown));
-}
-
 /** Within-prompt ρ, averaged, and each prompt's own. Positive means that a higher value goes with a worse rank. */
-export function correlate(raw: Rows, ranks: Rows, temperatures: number[]): Correlation & { byPrompt: number[] } {
+export function correlate(raw: Rows, ranks: Rows, temperatures: number[]) {
   const values = raw.map((row) => row.map(forRanking));
   const whole = [...values.keys()].filter((p) => values[p].every(isKnown) && ranks[p].every(isKnown));
   const byPrompt = values.map((row, p) => spearman(row, ranks[p]));
   const rhos = byPrompt.filter(isKnown);
+  const accuracy = (i: number, j: number) =>
+    meanOrNull(whole.map((p) => pairScore(values[p], ranks[p], i, j)).filter(isKnown));
   const pairs = temperatures.flatMap((low, i) =>
-    temperatures.slice(i + 1).map((high, d) => [`${low}|${high}`, pairAccuracy(values, ranks, whole, i, i + 1 + d)]),
+    temperatures.slice(i + 1).map((high, d) => [`${low}|${high}`, accuracy(i, i + 1 + d)] as const),
   );
   return {
     n: rhos.length,
     rho: meanOrNull(rhos),
     rho_interval: bootstrapMean(rhos).interval,
     frac_ge_0_6: meanOrNull(rhos.map((rho) => Number(Math.abs(rho) >= 0.6))),
+    /** By pair of temperatures, as in `0.3|0.8`. */
     pair_accuracy: Object.fromEntries(pairs),
     byPrompt,
   };

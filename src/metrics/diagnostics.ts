@@ -106,12 +106,10 @@ export function computeDiagnostics(
   temperatures: number[],
 ): Record<string, number> {
   const means = new Means();
-  const [leakage, outsideP, appended, qPastHead] = [
-    DIAGNOSTIC.leakage,
-    DIAGNOSTIC.outsideP,
-    DIAGNOSTIC.appended,
-    DIAGNOSTIC.pastHead,
-  ].map((column) => means.track(column));
+  const leakage = means.track(DIAGNOSTIC.leakage);
+  const outsideP = means.track(DIAGNOSTIC.outsideP);
+  const appended = means.track(DIAGNOSTIC.appended);
+  const qPastHead = means.track(DIAGNOSTIC.pastHead);
   const censored = ALPHAS.map((alpha) => ({
     allowed: 1 - alpha / 100 + SLACK,
     p: means.track(DIAGNOSTIC.censored(alpha, "p")),
@@ -141,13 +139,9 @@ export function computeDiagnostics(
     outsideP(softmax.beyond(width));
     const leak = softmax.heat(temperature, kept).beyond(width);
     leakage(leak);
-    // A draw that is known only to lie past a short head may be on either side.
     const uncut = recorded.steps[position];
-    deep(
-      uncut.rank === null && uncut.head.length < DEEP_RANK
-        ? Number.NaN
-        : Number(rankInScope(uncut, "full") > DEEP_RANK),
-    );
+    // A draw that is known only to lie past a short head may be on either side.
+    if (uncut.rank !== null || uncut.head.length >= DEEP_RANK) deep(Number(rankInScope(uncut, "full") > DEEP_RANK));
     for (const { t, add, addDeep } of others) {
       const keptThen = truncates(sampling) ? keptAt(step, atTemperature(sampling, t), scratch) : kept;
       add(softmax.heat(t, keptThen).beyond(width));

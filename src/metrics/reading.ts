@@ -10,30 +10,15 @@ export interface Lens {
   alpha: Alpha;
 }
 
-/** One position at one temperature, with what the inspector's sentence and pictures share. */
-export interface Reading extends Lens {
-  step: Step;
-  sampling: Sampling;
-  temperature: number;
-  kernel: Kernel;
-  /** The number of tokens in scope. */
-  tokens: number;
-  /** The size of the plausible set, and the mass outside it in p and in q. */
-  width: number;
-  outsideP: number;
-  leakage: number;
-  /** The drawn token's place among the tokens in scope, from 1. */
-  place: number;
-  /** How the token came to be there. */
-  verb: "drawn" | "picked" | "supplied";
-}
+export type Reading = ReturnType<typeof readPosition>;
 
+/** One position at one temperature, with what the inspector's sentence and pictures share. */
 export function readPosition(
   step: Step,
   sampling: Sampling,
   { scope, alpha }: Lens,
   origin: Trace["origin"] = "sampled",
-): Reading {
+) {
   const kernel = new Kernel().measure(step, sampling, scope);
   return {
     step,
@@ -42,13 +27,17 @@ export function readPosition(
     scope,
     alpha,
     kernel,
+    /** The number of tokens in scope. */
     tokens: kernel.distribution.tokens,
+    /** The size of the plausible set, and the mass outside it in p and in q. */
     width: kernel.value(metricAt("n#_p", alpha)),
     outsideP: kernel.value(metricAt("outside_p#", alpha)),
     leakage: kernel.value(metricAt("leakage#", alpha)),
+    /** The drawn token's place among the tokens in scope, from 1. */
     place: rankInScope(step, scope),
+    /** How the token came to be there. */
     verb: origin === "supplied" ? origin : step.picked ? "picked" : "drawn",
-  };
+  } as const;
 }
 
 const kernel = new Kernel();

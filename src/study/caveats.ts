@@ -25,13 +25,10 @@ export interface Shortfall extends Missing {
 
 /** Undefined where nothing falls short. */
 export function mergeShortfalls(parts: (Shortfall | undefined)[]): Shortfall | undefined {
-  let total: Shortfall | undefined;
-  for (const part of parts.filter((part) => part?.k || part?.values || part?.positions)) {
-    const added = (key: keyof Missing) => (total?.[key] ?? 0) + (part?.[key] ?? 0) || undefined;
-    const k = part?.k && total?.k ? Math.min(part.k, total.k) : (part?.k ?? total?.k);
-    total = { k, values: added("values"), positions: added("positions") };
-  }
-  return total;
+  const total = (key: keyof Missing) => parts.reduce((sum, part) => sum + (part?.[key] ?? 0), 0) || undefined;
+  const [k] = parts.flatMap((part) => part?.k ?? []).sort((a, b) => a - b);
+  const [values, positions] = [total("values"), total("positions")];
+  return k || values || positions ? { k, values, positions } : undefined;
 }
 
 export function findShortfall(traces: Trace[]): Shortfall | undefined {
@@ -51,17 +48,15 @@ export interface Caveat {
 
 export function listCaveats(provenance: Provenance[], { k, values, positions }: Shortfall = {}): Caveat[] {
   const listed = new Set(provenance.flatMap((source) => source.doubts));
-  const texts: [Caveat["id"], string | 0 | false | undefined][] = [
-    [
-      "k",
+  const texts = {
+    k:
       k &&
-        `The source gave as few as ${plural(k, "candidate")}, where the paper keeps ${headSizeFor(1)} or ${headSizeFor(2)}. No width can pass ${count(k + 1)} there, and appends and leakage differ from the paper’s.`,
-    ],
-    ["values", values && `Left out: ${plural(values, "value")} that the source hid or masked.`],
-    ["positions", positions && `Left out: ${plural(positions, "position")} for which the source gave no candidates.`],
-  ];
-  for (const id of Object.keys(DOUBTS) as Doubt[]) texts.push([id, listed.has(id) && DOUBTS[id]]);
-  return texts.flatMap(([id, text]) => (text ? { id, text } : []));
+      `The source gave as few as ${plural(k, "candidate")}, where the paper keeps ${headSizeFor(1)} or ${headSizeFor(2)}. No width can pass ${count(k + 1)} there, and appends and leakage differ from the paper’s.`,
+    values: values && `Left out: ${plural(values, "value")} that the source hid or masked.`,
+    positions: positions && `Left out: ${plural(positions, "position")} for which the source gave no candidates.`,
+  };
+  const doubts = Object.entries(DOUBTS).filter(([id]) => listed.has(id));
+  return [...Object.entries(texts), ...doubts].flatMap(([id, text]) => (text ? ({ id, text } as Caveat) : []));
 }
 
 export function failureNote(failed: { temperature?: number; cause: string }[]): string {

@@ -65,13 +65,9 @@ export async function decodeTraces(
   provenance: Provenance[],
   without: SkippedColumns = {},
 ): Promise<Trace[]> {
-  const unread = [
-    "prompt_id",
-    "temperature",
-    "position",
-    ...(without.ids ? ["ids"] : []),
-    ...(without.tail ? ["tail", "tail_counts"] : []),
-  ];
+  const unread = ["prompt_id", "temperature", "position"];
+  if (without.ids) unread.push("ids");
+  if (without.tail) unread.push("tail", "tail_counts");
   const { rows, columns, footer } = await readParquet<StepRow>(bytes, unread);
   const headers = validate(z.array(headerSchema), footer);
   const isOwn = (header: TraceHeader) => header.promptId === prompt.id && header.provenance < provenance.length;

@@ -109,10 +109,8 @@ export function castOn(rows: Ranking[], summaries: TraceSummary[] = []): Ranking
 
 export function rankingsCsv(rankings: Ranking[]): string {
   const fields = [...new Set([...COLUMNS, ...rankings.flatMap((row) => Object.keys(row.others ?? {}))])];
-  return writeCsv(
-    fields,
-    rankings.map((row) => ({ ...row, ...row.others })),
-  );
+  const rows = rankings.map((row) => ({ ...row, ...row.others }));
+  return writeCsv(fields, rows);
 }
 
 export const writeRankings = (store: StudyStore, rankings: Ranking[]) =>

@@ -6,8 +6,6 @@ import { MANIFEST_FILE } from "./manifest.ts";
 export interface StudySource {
   /** For messages. */
   name: string;
-  /** Where it is on the web, if it is. */
-  url?: string;
   /** Undefined where there is no such file. `hash` is the expected one, which a cache may use as a key. */
   read(path: string, hash?: string): Promise<Uint8Array | undefined>;
 }

@@ -74,7 +74,8 @@ export class StudyWriter {
   /** Adds traces of one prompt to those that it has. */
   async add({ id, text, family }: Prompt, added: Trace[]): Promise<void> {
     const entry = this.entries.get(id);
-    const traces = [...(entry ? await this.read(entry) : []), ...added].sort((a, b) => a.temperature - b.temperature);
+    const stored = entry ? await new Study(this.store, this.manifest).traces(entry) : [];
+    const traces = [...stored, ...added].sort((a, b) => a.temperature - b.temperature);
     if (new Set(traces.map((trace) => trace.id)).size < traces.length) {
       throw new Error(`prompt ${quote(id)} would hold the same trace twice`);
     }
@@ -114,21 +115,19 @@ export class StudyWriter {
       report?.({ done, total: prompts.length });
     }
     const files: Record<string, string> = {};
+    const cache = async (name: string, bytes: Uint8Array) => {
+      files[name] = await this.save(`${name}.parquet`, bytes);
+    };
     for (const [variant, summaries] of variants) {
-      const kinds = { overview: summaries.map(toOverview), ...(!variant.k && { features: summaries }) };
-      for (const [kind, rows] of Object.entries(kinds)) {
-        const name = `${kind}-${variantName(variant)}`;
-        files[name] = await this.save(`${name}.parquet`, encodeSummaries(this.store.gzip, rows));
-      }
+      const name = variantName(variant);
+      await cache(`overview-${name}`, encodeSummaries(this.store.gzip, summaries.map(toOverview)));
+      if (!variant.k) await cache(`features-${name}`, encodeSummaries(this.store.gzip, summaries));
     }
     if (prompts.length > 0) {
       const opening = openingPrompt(study.manifest);
       const used = new Set((await study.traces(opening)).flatMap(({ steps }) => steps.flatMap(({ ids }) => [...ids])));
       const names = new Map([...(await study.vocabulary())].filter(([id]) => used.has(id)));
-      files[namesFile(opening)] = await this.save(
-        `${namesFile(opening)}.parquet`,
-        encodeVocabulary(this.store.gzip, names),
-      );
+      await cache(namesFile(opening), encodeVocabulary(this.store.gzip, names));
     }
     for (const name of this.cachedBefore.splice(0)) if (!files[name]) this.replaced.push(`${name}.parquet`);
     this.manifest.features = { version: FEATURES_VERSION, files };
@@ -137,10 +136,6 @@ export class StudyWriter {
 
   private prompts(): PromptEntry[] {
     return [...this.entries.values()].filter((entry) => entry !== undefined);
-  }
-
-  private read(entry: PromptEntry): Promise<Trace[]> {
-    return new Study(this.store, this.manifest).traces(entry);
   }
 
   private async save(path: string, bytes: Uint8Array): Promise<string> {

@@ -53,7 +53,5 @@ export function checkSpelling(id: number, exact: Uint8Array | undefined, stated:
 }
 
 export function nameTokens(bytes: Map<number, Uint8Array>): Vocabulary {
-  const names: Vocabulary = new Map();
-  for (const [id, own] of bytes) names.set(id, tokenName(own));
-  return names;
+  return new Map(Array.from(bytes, ([id, own]) => [id, tokenName(own)]));
 }

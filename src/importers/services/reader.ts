@@ -134,12 +134,8 @@ export class ReplyReader {
     if (sampling.truncation && steps.length > 0) {
       steps[0].sampler = plainSampler({ ...sampling.truncation, temperature: Number(header.temperature) });
     }
-    const ownDoubts: (Doubt | false | undefined)[] = [
-      tempered === undefined && "unverified",
-      merged && "merged",
-      masked && "masked",
-    ];
-    const doubts = [...ownDoubts.filter(Boolean), ...sampling.doubts];
+    const ownDoubts = [tempered === undefined && "unverified", merged && "merged", masked && "masked"] as const;
+    const doubts: Doubt[] = [...ownDoubts.flatMap((doubt) => doubt || []), ...sampling.doubts];
     const model = reply.model && withoutPath(reply.model);
     const provenance = { ...(model && { model }), service: service.name, ...(doubts.length > 0 && { doubts }) };
     const json = { ...header, k, end, text, missing, provenance, values: tempered ? "tempered" : "raw", steps };

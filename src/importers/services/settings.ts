@@ -27,10 +27,8 @@ const roundFloat32 = (value: unknown) => (typeof value === "number" ? Number(val
 /** A request's fields on one level, out of whichever key its shape keeps them under. */
 export function readSettings(json: unknown): Json {
   const request = asObject(json);
-  return Object.assign(
-    { ...request },
-    ...SHAPES.map(({ settingsKey }) => settingsKey && asObject(request[settingsKey])),
-  );
+  const nested = SHAPES.map(({ settingsKey }) => settingsKey && asObject(request[settingsKey]));
+  return Object.assign({ ...request }, ...nested);
 }
 
 export function readTemperature({ temperature }: Json): unknown {

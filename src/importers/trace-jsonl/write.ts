@@ -1,12 +1,9 @@
-import { GRID } from "../../math/logits.ts";
+import { toLogit } from "../../math/logits.ts";
 import { listCandidates } from "../../trace/candidates.ts";
 import { tokenName, type Vocabulary } from "../../trace/text.ts";
 import type { Prompt, Step, Trace } from "../../trace/trace.ts";
 import { sameBytes, utf8 } from "../../util/strings.ts";
 import type { StepJson, TraceJson } from "./schema.ts";
-
-/** Only differences between logits matter, so the top one is written as 0. */
-const logitAt = (depth: number) => 0 - depth / GRID;
 
 function stepJson(step: Step, k: number | undefined, vocabulary: Vocabulary): StepJson {
   const candidates = listCandidates(step, vocabulary);
@@ -18,11 +15,11 @@ function stepJson(step: Step, k: number | undefined, vocabulary: Vocabulary): St
     rank: step.rank ?? undefined,
     hidden: step.depth === null || undefined,
     ids: candidates.map(({ id }) => id),
-    logits: candidates.map(({ depth }) => logitAt(depth)),
+    logits: candidates.map(({ depth }) => toLogit(depth)),
     tokens: candidates.some(({ name, drawn }) => name !== null && !drawn)
       ? candidates.map(({ name }) => name)
       : undefined,
-    tail: step.tail && { logits: Array.from(step.tail.depths, logitAt), counts: [...step.tail.counts] },
+    tail: step.tail && { logits: Array.from(step.tail.depths, toLogit), counts: [...step.tail.counts] },
     head_mass: step.headMass,
     sampler: step.sampler,
     kept: step.kept,

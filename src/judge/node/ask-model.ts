@@ -41,11 +41,7 @@ export async function askModel(
     else await save(unblind(packet, verdict.ranks, rater)).then(() => cast++);
     bar.increment();
   };
-  const guarded = (packet: Packet) =>
-    judgeOne(packet).catch((error) => {
-      fatal ??= error;
-    });
-  await pMap(packets, guarded, { concurrency });
+  await pMap(packets, (packet) => judgeOne(packet).catch((error) => (fatal ??= error)), { concurrency });
   bar.stop();
 
   console.log(`${plural(cast, "ballot")} cast, ${missing.length} missing.`);

@@ -27,12 +27,8 @@ async function buildPackets(study: Study, rater: Rater, prompts: PromptEntry[], 
   const packets: Packet[] = [];
   const unranked = prompts.filter(({ id }) => !ranked.has(id));
   for (const prompt of unranked) {
-    const packet = buildPacket(
-      prompt,
-      await study.traces(prompt, { ids: true, tail: true }),
-      study.manifest.temperatures,
-      rater,
-    );
+    const traces = await study.traces(prompt, { ids: true, tail: true });
+    const packet = buildPacket(prompt, traces, study.manifest.temperatures, rater);
     // Only the texts are needed from here on, and a whole study's logits would fill the memory.
     if (packet) packets.push({ ...packet, traces: packet.traces.map((trace) => ({ ...trace, steps: [] })) });
   }

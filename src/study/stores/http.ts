@@ -7,12 +7,9 @@ export const fileUrl = (url: string, path: string, hash?: string) => `${url}/${p
 export function httpSource(url: string, signal?: AbortSignal): StudySource {
   return {
     name: url,
-    url,
     async read(path, hash) {
-      const response = await fetch(fileUrl(url, path, hash), {
-        cache: hash ? "default" : "no-cache",
-        signal,
-      }).catch(() => {
+      const cache = hash ? "default" : "no-cache";
+      const response = await fetch(fileUrl(url, path, hash), { cache, signal }).catch(() => {
         throw new Error("the server could not be reached");
       });
       // Hosts of single-page apps answer with their page where a file is missing.
