@@ -41,7 +41,7 @@ export async function localSource(options: CaptureOptions): Promise<Source> {
   async function start(jobs: CaptureJob[]) {
     const longest = maxNewTokens + jobs.reduce((most, job) => Math.max(most, job.context.length), 0);
     const batchSize = Math.min(jobs.length, options.batchSize ?? batchSizeFor(card, longest));
-    const reservedPages = (batchSize + 2) * Math.ceil(longest / PAGE_SIZE);
+    const reservedPages = (batchSize + 1) * Math.ceil(longest / PAGE_SIZE);
     const settings = { tokenizer, reservedPages, threads: availableParallelism() };
     const engine = await withErrorContext(`${model} could not be loaded on ${device}`, () =>
       loadEngine(path, card, device, settings),

@@ -31,9 +31,10 @@ export function llamaGraph(kind: GraphName, shape: LlamaShape, weights: LlamaWei
   let x = graph.op("SimplifiedLayerNormalization", [residual, firstGain], { epsilon, axis: -1 });
   weights.layers.forEach((layer, i) => {
     x = addAndNormalize(times(attend(times(x, layer.qkv), i), layer.output), layer.mlpNorm);
+    const [gate, up] = graph.ops("Split", [times(x, layer.gateAndUp)], 2, { axis: -1, num_outputs: 2 });
     // QuickGelu is x·sigmoid(αx), so α = 1 makes it SiLU.
-    const gate = graph.op("ms.QuickGelu", [times(x, layer.gate)], { alpha: { float: 1 } });
-    const update = times(graph.op("Mul", [gate, times(x, layer.up)]), layer.down);
+    const opened = graph.op("ms.QuickGelu", [gate], { alpha: { float: 1 } });
+    const update = times(graph.op("Mul", [opened, up]), layer.down);
     x = addAndNormalize(update, weights.layers[i + 1]?.attentionNorm ?? weights.finalNorm);
   });
 

@@ -30,8 +30,7 @@ interface LayerWeights {
   qkv: Matrix;
   output: Matrix;
   mlpNorm: StoredTensor;
-  gate: Matrix;
-  up: Matrix;
+  gateAndUp: Matrix;
   down: Matrix;
 }
 
@@ -132,8 +131,7 @@ export async function convertWeights(
       qkv: await matrix(layerBits, q, k, v),
       output: await matrix(layerBits, find(`${layer}.self_attn.o_proj`, hidden, shape.heads * headSize)),
       mlpNorm: await norm(`${layer}.post_attention_layernorm`),
-      gate: await matrix(layerBits, find(`${layer}.mlp.gate_proj`, intermediate, hidden)),
-      up: await matrix(layerBits, find(`${layer}.mlp.up_proj`, intermediate, hidden)),
+      gateAndUp: await matrix(layerBits, ...["gate", "up"].map((name) => find(`${layer}.mlp.${name}_proj`, intermediate, hidden))),
       down: await matrix(layerBits, find(`${layer}.mlp.down_proj`, hidden, intermediate)),
     });
   }

@@ -1,3 +1,4 @@
+import { greatest } from "d3-array";
 import type { LanguageModel, Row } from "./language-model.ts";
 
 /** A prompt's tokens, and those that have been written after it. */
@@ -33,7 +34,8 @@ function sharedLength(entry: Entry, { context, tokens }: Sequence): number {
 export class SequenceCache {
   /** The latest first. */
   private entries: Entry[] = [];
-  private lastContext?: Entry;
+  /** The logits after the context that was read last. */
+  private lastRead?: Pick<Entry, "context" | "logits">;
 
   /** Up to `spares` sequences are kept after they were last asked for, since a branch may start from them. */
   constructor(
@@ -50,12 +52,14 @@ export class SequenceCache {
       if (entry) unused.delete(entry);
       return entry;
     });
-    const used = continued.map((entry, i) => entry ?? this.forkFromNearest(sequences[i]));
+    const used = continued.map((entry, i) => entry ?? this.forkFromNearest(sequences[i], this.entries));
     // Spares only slow a new run down.
     const spares = [...unused].slice(0, sequences.some(({ tokens }) => tokens.length > 0) ? this.spares : 0);
     for (const entry of unused) if (!spares.includes(entry)) model.free(entry.row);
     const entries: Entry[] = [];
-    for (const [i, entry] of used.entries()) entries.push(entry ?? (await this.startFrom(sequences[i].context)));
+    for (const [i, entry] of used.entries()) {
+      entries.push(entry ?? this.forkFromNearest(sequences[i], entries) ?? (await this.read(sequences[i].context)));
+    }
     this.entries = [...entries, ...spares];
 
     for (;;) {
@@ -69,28 +73,25 @@ export class SequenceCache {
   }
 
   clear(): void {
-    for (const entry of [...this.entries, this.lastContext]) if (entry) this.model.free(entry.row);
-    this.entries = [];
-    this.lastContext = undefined;
+    for (const { row } of this.entries.splice(0)) this.model.free(row);
   }
 
   /** A copy of the longest start of `sequence` that is held. It stops short of the last token, whose logits are wanted. */
-  private forkFromNearest(sequence: Sequence): Entry | undefined {
-    const lengths = this.entries.map((entry) => sharedLength(entry, sequence));
-    const length = Math.min(Math.max(...lengths), sequence.tokens.length - 1);
-    if (length < 0) return undefined;
-    const nearest = this.entries[lengths.findIndex((shared) => shared >= length)];
-    return { ...nearest, row: this.model.fork(nearest.row, nearest.context.length + length) };
+  private forkFromNearest(sequence: Sequence, held: Entry[]): Entry | undefined {
+    const { context, tokens } = sequence;
+    const nearest = greatest(held, (entry) => sharedLength(entry, sequence));
+    const shared = nearest ? sharedLength(nearest, sequence) : -1;
+    const { lastRead } = this;
+    const source = tokens.length > 0 ? nearest : lastRead && sameTokens(lastRead.context, context) && lastRead;
+    if (!nearest || shared < 0 || !source) return undefined;
+    const length = context.length + Math.max(0, Math.min(shared, tokens.length - 1));
+    return { context, row: this.model.fork(nearest.row, length), logits: source.logits };
   }
 
-  /** Sequences that follow one another and have the same context share the work of reading it. */
-  private async startFrom(context: readonly number[]): Promise<Entry> {
-    if (!this.lastContext || !sameTokens(this.lastContext.context, context)) {
-      if (this.lastContext) this.model.free(this.lastContext.row);
-      const row = this.model.open();
-      const [logits] = await this.model.feed([{ row, tokens: context }]);
-      this.lastContext = { context, row, logits };
-    }
-    return { ...this.lastContext, context, row: this.model.fork(this.lastContext.row, context.length) };
+  private async read(context: readonly number[]): Promise<Entry> {
+    const row = this.model.open();
+    const [logits] = await this.model.feed([{ row, tokens: context }]);
+    this.lastRead = { context, logits };
+    return { context, row, logits };
   }
 }
