@@ -152,7 +152,7 @@ test.each(["paged", "panelled", "model"])("the %s graph passes its self-check, w
   const engine = await load("q8", graph);
   const divergence = await checkEngine(engine);
   console.log(`${graph}: ${divergence} nats from its known answers`);
-  expect(engine.knownAnswers).toHaveLength(10);
+  expect(engine.knownAnswers).toHaveLength(11);
   expect(divergence).toBeLessThan(graph === "model" ? 1e-5 : 0.01);
   await engine.dispose();
 });

@@ -24,6 +24,7 @@ function spoilt(isHit, changes = {}) {
 
 const FAULTS = {
   "a long prompt": (feeds) => feeds[0].tokens.length >= 32,
+  "a scored text": (feeds) => feeds[0].tokens.length > 1 && feeds[0].row.tokens.length > 0,
   "several lanes": (feeds) => feeds.length > 1,
   "a single step": (feeds) => feeds.length === 1 && feeds[0].tokens.length === 1,
 };

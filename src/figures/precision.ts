@@ -6,8 +6,8 @@ import { labelStudies } from "./multi-study.ts";
 import type { Cell, FigureSpec } from "./spec.ts";
 
 const CAUSES: [keyof Precision["weights"], string][] = [
-  ["q8", "8 bits, as in Live"],
-  ["q8_int8", "8 bits, as in a capture"],
+  ["q8", "8 bits, as on WebGPU"],
+  ["q8_int8", "8 bits, as on wasm and in a capture"],
   ["q4", "4 bits"],
 ];
 
@@ -20,7 +20,7 @@ export function precision(given: Pick<NamedStudy, "name" | "manifest">[]): Figur
   const spec = {
     title: "How far can a live number be trusted?",
     caption:
-      "The mean KL divergence from the fp32 model’s p, in nats a position. The first rows are what rounding the weights does to p, and the others what temperature does to it. A capture rounds its activations too, which is faster on a CPU.",
+      "The mean KL divergence from the fp32 model’s p, in nats a position. The first rows are what rounding the weights does to p, and the others what temperature does to it. On a CPU the activations are rounded too, which is faster there.",
     scope: scopeName("full"),
     source: studies
       .map(

@@ -36,7 +36,7 @@ export function denseAttention(graph: Graph, shape: LlamaShape, cos: string, sin
 
 /**
  * Attention over a read-only cache of fixed-size pages, each owned by one row, so that the work follows the positions
- * really held and not the longest row. Only the new keys and values come out; `engine/paged-model.ts` stores them and
+ * really held and not the longest row. Only the new keys and values come out; `runtime/paged-model.ts` stores them and
  * makes the index inputs.
  *
  * The query heads that share a key head are rows of one matrix, so a row has `queries` = tokens × heads / keyHeads.

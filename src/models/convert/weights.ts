@@ -131,7 +131,10 @@ export async function convertWeights(
       qkv: await matrix(layerBits, q, k, v),
       output: await matrix(layerBits, find(`${layer}.self_attn.o_proj`, hidden, shape.heads * headSize)),
       mlpNorm: await norm(`${layer}.post_attention_layernorm`),
-      gateAndUp: await matrix(layerBits, ...["gate", "up"].map((name) => find(`${layer}.mlp.${name}_proj`, intermediate, hidden))),
+      gateAndUp: await matrix(
+        layerBits,
+        ...["gate", "up"].map((name) => find(`${layer}.mlp.${name}_proj`, intermediate, hidden)),
+      ),
       down: await matrix(layerBits, find(`${layer}.mlp.down_proj`, hidden, intermediate)),
     });
   }

@@ -1,5 +1,13 @@
 import { DynamicCache, Tensor } from "@huggingface/transformers";
-import { type Feed, type Forward, int64, type LanguageModel, type Row, runBatch } from "./language-model.ts";
+import {
+  type Feed,
+  type Forward,
+  feedInBatches,
+  int64,
+  type LanguageModel,
+  type Row,
+  runBatch,
+} from "./language-model.ts";
 
 /** From four rows on, WebGPU multiplies with another kernel, which rounds otherwise. A row must not feel its neighbours. */
 const MOST_ROWS = 3;
@@ -40,41 +48,26 @@ export class DenseCacheModel implements LanguageModel {
     if (cache && --cache.users === 0) for (const tensor of Object.values(cache.tensors)) tensor.dispose();
   }
 
-  async feed(feeds: readonly Feed[], keep: "last" | "all" = "last"): Promise<Float32Array[]> {
-    const results: Float32Array[] = [];
-    for (const batch of formBatches(feeds)) {
-      const rows = batch.map((feed) => feed.row as DenseRow);
-      const tokens = batch.map((feed) => feed.tokens);
+  feed(feeds: readonly Feed[], keep: "last" | "all" = "last"): Promise<Float32Array[]> {
+    return feedInBatches(feeds, canJoin, async (rows, tokens) => {
       const length = rows[0].tokens.length + tokens[0].length;
-      const past = await stackCaches(rows);
+      const past = await stackCaches(rows as DenseRow[]);
       const { outputs, logits } = await runBatch(this.forward, tokens, keep === "last" ? 1 : tokens[0].length, {
         attention_mask: int64(new Array(rows.length * length).fill(1), [rows.length, length]),
         past_key_values: past && new DynamicCache(past),
       });
       const cache = { tensors: renameAsPast(outputs), users: rows.length };
-      rows.forEach((row, slot) => {
+      for (const [slot, row] of rows.entries()) {
         this.free(row);
         Object.assign(row, { cache, slot });
-        row.tokens.push(...tokens[slot]);
-        results[feeds.indexOf(batch[slot])] = logits[slot];
-      });
-    }
-    return results;
+      }
+      return logits;
+    });
   }
 }
 
-/** Single tokens after equally long rows run together. The runtime takes several new tokens only for one row. */
-function formBatches(feeds: readonly Feed[]): Feed[][] {
-  const batches: Feed[][] = [];
-  for (const feed of feeds) {
-    const fits = ([first, ...others]: Feed[]) =>
-      others.length + 1 < MOST_ROWS && first.tokens.length === 1 && first.row.tokens.length === feed.row.tokens.length;
-    const batch = feed.tokens.length === 1 && batches.find(fits);
-    if (batch) batch.push(feed);
-    else batches.push([feed]);
-  }
-  return batches;
-}
+const canJoin = (batch: Feed[], { row }: Feed) =>
+  batch.length < MOST_ROWS && batch[0].row.tokens.length === row.tokens.length;
 
 function renameAsPast(outputs: Record<string, Tensor>): Record<string, Tensor> {
   const present = Object.entries(outputs).filter(([name]) => name.startsWith("present."));

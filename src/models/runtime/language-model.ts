@@ -32,6 +32,36 @@ export function int64(values: readonly number[], dims: number[]): Tensor {
   return new Tensor("int64", BigInt64Array.from(values, BigInt), dims);
 }
 
+/**
+ * Calls `run` on each batch of the feeds, and gives the logits in the feeds' order. A single token joins a batch of such
+ * where `canJoin` allows. A longer feed runs alone, so that no row is padded.
+ */
+export async function feedInBatches(
+  feeds: readonly Feed[],
+  canJoin: (batch: Feed[], feed: Feed) => boolean,
+  run: (rows: Row[], tokens: (readonly number[])[]) => Promise<Float32Array[]>,
+): Promise<Float32Array[]> {
+  const batches: Feed[][] = [];
+  for (const feed of feeds) {
+    const batch =
+      feed.tokens.length === 1 && batches.find((batch) => batch[0].tokens.length === 1 && canJoin(batch, feed));
+    if (batch) batch.push(feed);
+    else batches.push([feed]);
+  }
+  const results: Float32Array[] = [];
+  for (const batch of batches) {
+    const logits = await run(
+      batch.map(({ row }) => row),
+      batch.map(({ tokens }) => tokens),
+    );
+    for (const [i, feed] of batch.entries()) {
+      feed.row.tokens.push(...feed.tokens);
+      results[feeds.indexOf(feed)] = logits[i];
+    }
+  }
+  return results;
+}
+
 /** Runs equally long token lists as one batch, and returns the graph's outputs and the logits at the last `wanted` positions of each list. */
 export async function runBatch(
   forward: Forward,

@@ -1,11 +1,19 @@
 import { Tensor } from "@huggingface/transformers";
 import type { ModelFacts } from "../card.ts";
-import { type Feed, type Forward, int64, type LanguageModel, type Row, runBatch } from "./language-model.ts";
+import {
+  type Feed,
+  type Forward,
+  feedInBatches,
+  int64,
+  type LanguageModel,
+  type Row,
+  runBatch,
+} from "./language-model.ts";
 import { PAGE_SIZE, type PagedRow, PagePool } from "./page-pool.ts";
 
 const MASKED = -1e30;
 
-/** The back end for a CPU. It drives `pagedAttention` of `model/attention.ts`, and keeps the cache itself. */
+/** The back end for a CPU. It drives `pagedAttention` of `convert/attention.ts`, and keeps the cache itself. */
 export class PagedModel implements LanguageModel {
   private readonly pool: PagePool;
   private readonly planeNames: string[];
@@ -33,29 +41,16 @@ export class PagedModel implements LanguageModel {
     this.pool.release(row as PagedRow);
   }
 
-  /** Single tokens run as one batch. A longer feed runs alone, so that no row is padded. */
-  async feed(feeds: readonly Feed[], keep: "last" | "all" = "last"): Promise<Float32Array[]> {
-    const singles = feeds.filter((feed) => feed.tokens.length === 1);
-    const batches = [singles, ...feeds.filter((feed) => feed.tokens.length > 1).map((feed) => [feed])];
-    const results: Float32Array[] = [];
-    for (const batch of batches.filter((list) => list.length)) {
-      const rows = batch.map((feed) => feed.row as PagedRow);
-      const tokens = batch.map((feed) => feed.tokens);
-      const count = tokens[0].length;
-      const { outputs, logits } = await runBatch(
-        this.forward,
-        tokens,
-        keep === "last" ? 1 : count,
-        this.inputs(rows, count),
-      );
+  feed(feeds: readonly Feed[], keep: "last" | "all" = "last"): Promise<Float32Array[]> {
+    const anyLength = () => true;
+    return feedInBatches(feeds, anyLength, async (batch, tokens) => {
+      const [rows, count] = [batch as PagedRow[], tokens[0].length];
+      const wanted = keep === "last" ? 1 : count;
+      const { outputs, logits } = await runBatch(this.forward, tokens, wanted, this.inputs(rows, count));
       const fresh = this.planeNames.map((name) => outputs[`new.${name}`].data as Float32Array);
-      rows.forEach((row, i) => {
-        this.pool.append(row, fresh, i, count);
-        row.tokens.push(...tokens[i]);
-        results[feeds.indexOf(batch[i])] = logits[i];
-      });
-    }
-    return results;
+      for (const [i, row] of rows.entries()) this.pool.append(row, fresh, i, count);
+      return logits;
+    });
   }
 
   private inputs(rows: PagedRow[], count: number): Record<string, Tensor> {

@@ -13,6 +13,7 @@ const PASSAGE =
   "to write in his book.";
 /** Past the lengths at which WebGPU's attention changes its kernel (32) and starts a second tile (64). */
 const CONTEXT_TOKENS = 66;
+const SCORED_TOKENS = 32;
 const CANDIDATES = 20;
 /** The mean KL allowed, in nats. Floats differ only in the order of their sums; coarser arithmetic rounds as well. */
 const BOUNDS = { float: 0.0005, coarse: 0.03 };
@@ -36,6 +37,22 @@ async function readLogits({ model }: Engine, turns: Sequence[][]): Promise<Float
   return logits;
 }
 
+/** The start of the passage, as a text that is scored after a prompt of one token. */
+function scoredSequence({ tokenizer }: Engine): Sequence {
+  const [first, ...rest] = tokenizer.encodePrompt(PASSAGE);
+  return { context: [first], tokens: rest.slice(0, SCORED_TOKENS) };
+}
+
+/** The logits of every turn, and last those at the end of the scored text, whose tokens are read together. */
+async function readAsLiveDoes(engine: Engine): Promise<Float32Array[]> {
+  const [{ model }, { context, tokens }] = [engine, scoredSequence(engine)];
+  const row = model.open();
+  await model.feed([{ row, tokens: context }]);
+  const [scored] = await model.feed([{ row, tokens }], "all");
+  model.free(row);
+  return [...(await readLogits(engine, listTurns(engine))), scored.subarray(-scored.length / tokens.length)];
+}
+
 function toAnswer(logits: Float32Array): KnownAnswer {
   const ids = [...new Histogram().fill(logits).record(0, CANDIDATES).ids];
   return { ids, logprobs: logSoftmaxAt(logits, ids).map((value) => Number(value.toFixed(5))) };
@@ -54,7 +71,7 @@ function measureDivergence({ ids, logprobs }: KnownAnswer, logits: Float32Array)
 
 /** The answers to store with a model. `engine` must be one that is known to be right. */
 export async function computeKnownAnswers(engine: Engine): Promise<KnownAnswer[]> {
-  return (await readLogits(engine, listTurns(engine))).map(toAnswer);
+  return (await readAsLiveDoes(engine)).map(toAnswer);
 }
 
 /** The engine's own answers when it reads the prompt token by token, in a single lane. */
@@ -62,13 +79,13 @@ async function answerStepByStep(engine: Engine): Promise<KnownAnswer[]> {
   const alone = ({ context, tokens }: Sequence) => [
     { context: context.slice(0, 1), tokens: [...context.slice(1), ...tokens] },
   ];
-  return (await readLogits(engine, listTurns(engine).flat().map(alone))).map(toAnswer);
+  return (await readLogits(engine, [...listTurns(engine).flat(), scoredSequence(engine)].map(alone))).map(toAnswer);
 }
 
 /** Gives the engine's mean KL from its known answers, or lacking those from itself. Too much is a `WrongNumbers` error. */
 export async function checkEngine(engine: Engine): Promise<number> {
   const { knownAnswers, usesFloats } = engine;
-  const found = await readLogits(engine, listTurns(engine));
+  const found = await readAsLiveDoes(engine);
   const wrong = (message: string) => Object.assign(new Error(message), { name: "WrongNumbers" });
   if (!found.every((logits) => logits.every(Number.isFinite))) throw wrong("the logits are not all finite");
   const known = knownAnswers ?? (await answerStepByStep(engine));
