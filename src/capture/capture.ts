@@ -6,8 +6,8 @@ import { failureNote } from "../study/caveats.ts";
 import { type Failure, MANIFEST_FILE } from "../study/manifest.ts";
 import { createFolder, folderStore, isVacant, openStudyFolder, withStudyLock } from "../study/stores/node/folder.ts";
 import { StudyWriter } from "../study/writer.ts";
+import { defaultTraceId } from "../trace/condition.ts";
 import { checkTemperature } from "../trace/limits.ts";
-import { defaultTraceId } from "../trace/trace.ts";
 import { withErrorContext } from "../util/errors.ts";
 import { duration } from "../util/node/progress-bar.ts";
 import { readTextFile } from "../util/node/read-text-file.ts";
@@ -72,8 +72,16 @@ export async function capture(options: CaptureOptions): Promise<void> {
     const repeat = (timesSeen.get(prompt.text) ?? 0) + 1;
     timesSeen.set(prompt.text, repeat);
     return temperatures.map((temperature): CaptureJob => {
-      const stream = defaultTraceId("", temperature) + (repeat > 1 ? `-${repeat}` : "");
-      return { id: defaultTraceId(prompt.id, temperature), prompt, context, temperature, maxNewTokens, seed, stream };
+      const stream = defaultTraceId("", { temperature }) + (repeat > 1 ? `-${repeat}` : "");
+      return {
+        id: defaultTraceId(prompt.id, { temperature }),
+        prompt,
+        context,
+        temperature,
+        maxNewTokens,
+        seed,
+        stream,
+      };
     });
   });
 

@@ -9,7 +9,8 @@ import { loadEngine } from "../models/runtime/engine.ts";
 import type { Precision } from "../study/manifest.ts";
 import { folderStore, openStudyFolder, withStudyLock } from "../study/stores/node/folder.ts";
 import { StudyWriter } from "../study/writer.ts";
-import { isWhole, PAPER_TEMPERATURES } from "../trace/trace.ts";
+import { isSample } from "../trace/condition.ts";
+import { PAPER_TEMPERATURES } from "../trace/trace.ts";
 import { withByteProgress } from "../util/node/progress-bar.ts";
 import { figureText } from "./figure-text.ts";
 
@@ -22,7 +23,7 @@ export async function precision(folder: string, { model: given, limit }: { model
   const temperature = least(temperatures, (t) => Math.abs(t - PAPER_TEMPERATURES[1])) ?? 0;
   const texts: { prompt: string; tokens: number[] }[] = [];
   for (const prompt of prompts.slice(0, limit)) {
-    const trace = (await study.traces(prompt)).find((trace) => trace.temperature === temperature && isWhole(trace));
+    const trace = (await study.traces(prompt)).find((trace) => trace.temperature === temperature && isSample(trace));
     if (trace && prompt.text) texts.push({ prompt: prompt.text, tokens: trace.steps.map(({ id }) => id) });
   }
   if (texts.length === 0) throw new Error(`${folder}: it has no trace with its prompt`);

@@ -1,5 +1,6 @@
 import type { StudyWriter } from "../study/writer.ts";
-import { isWhole, type Prompt, type Trace } from "../trace/trace.ts";
+import { isSample } from "../trace/condition.ts";
+import type { Prompt, Trace } from "../trace/trace.ts";
 import { quote } from "../util/errors.ts";
 import { count } from "../util/format.ts";
 
@@ -45,7 +46,7 @@ export class TraceCollector {
     if (trace.parent) this.parents.set(trace.parent.id, place);
     const traces = (prompts.get(prompt.id)?.traces ?? 0) + 1;
     prompts.set(prompt.id, { ...mergePrompt(prompts.get(prompt.id), prompt), traces });
-    if (isWhole(trace)) temperatures.add(trace.temperature);
+    if (isSample(trace)) temperatures.add(trace.temperature);
     checkLimit("prompts", prompts.size);
     checkLimit("traces of one prompt", traces);
     checkLimit("temperatures", temperatures.size);

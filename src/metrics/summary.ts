@@ -1,6 +1,7 @@
 import type { Scope } from "../math/distribution.ts";
 import { isAppend } from "../math/logits.ts";
-import { cutHeads, isWhole, largestHead, type Trace } from "../trace/trace.ts";
+import { isSample } from "../trace/condition.ts";
+import { cutHeads, largestHead, type Trace } from "../trace/trace.ts";
 import { shortHash } from "../util/hash.ts";
 import { computeDiagnostics } from "./diagnostics.ts";
 import { computeFeatures, FEATURE_IDS } from "./features.ts";
@@ -71,7 +72,7 @@ export function responseHash(text: string): string {
 
 /** Of one prompt's traces, the first at each temperature that was sampled at it throughout. */
 export function primaryTraces(traces: Trace[]): Trace[] {
-  const sampled = traces.filter(isWhole);
+  const sampled = traces.filter(isSample);
   return sampled.filter((trace) => sampled.find((other) => other.temperature === trace.temperature) === trace);
 }
 

@@ -18,6 +18,7 @@ const headerSchema = z.object({
   id: z.string(),
   promptId: z.string(),
   temperature: positive,
+  sample: z.optional(whole),
   k: z.optional(whole),
   origin: z.enum(["sampled", "supplied"]),
   parent: z.optional(z.object({ id: z.string(), position: whole })),

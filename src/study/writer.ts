@@ -8,9 +8,10 @@ import {
   type Variant,
   variantName,
 } from "../metrics/summary.ts";
+import { isSample } from "../trace/condition.ts";
 import type { Provenance } from "../trace/provenance.ts";
 import type { Vocabulary } from "../trace/text.ts";
-import { isWhole, type Prompt, type Trace } from "../trace/trace.ts";
+import type { Prompt, Trace } from "../trace/trace.ts";
 import { quote } from "../util/errors.ts";
 import { shortHash } from "../util/hash.ts";
 import type { ImportProgress } from "../util/progress.ts";
@@ -86,7 +87,7 @@ export class StudyWriter {
     this.entries.set(id, { id, text, family, hash, traces: traces.length, shortfall: findShortfall(traces) });
 
     const { temperatures } = this.manifest;
-    for (const { temperature } of added.filter(isWhole)) {
+    for (const { temperature } of added.filter(isSample)) {
       if (!temperatures.includes(temperature)) temperatures.push(temperature);
     }
     temperatures.sort((a, b) => a - b);

@@ -51,6 +51,8 @@ export interface Trace {
   promptId: string;
   /** The temperature that it starts at. */
   temperature: number;
+  /** Its number, from 0, among its prompt's traces under one condition, if its source gave one. See `listSamples`. */
+  sample?: number;
   /** The head size that was asked for. Without it, appends are unknown. */
   k?: number;
   origin: "sampled" | "supplied";
@@ -62,16 +64,6 @@ export interface Trace {
   provenance: Provenance;
   missing?: Missing;
   steps: Step[];
-}
-
-export function defaultTraceId(promptId: string, temperature: number): string {
-  return `${promptId}@${temperature}`;
-}
-
-/** Whether a trace can stand for its temperature: it was drawn from its first token to its last, all at that one. */
-export function isWhole({ origin, parent, temperature, steps }: Trace): boolean {
-  const changes = ({ sampler, picked }: Step) => picked || (sampler && sampler.temperature !== temperature);
-  return origin === "sampled" && !parent && !steps.some(changes);
 }
 
 export function largestHead(trace: Trace): number {

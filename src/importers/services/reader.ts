@@ -1,9 +1,10 @@
 import { Distribution } from "../../math/distribution.ts";
 import type { Doubt } from "../../study/caveats.ts";
 import type { Failure } from "../../study/manifest.ts";
+import { defaultTraceId } from "../../trace/condition.ts";
 import { withoutPath } from "../../trace/provenance.ts";
 import { keptAt, plainSampler } from "../../trace/sampler.ts";
-import { defaultTraceId, rankInScope, type Trace } from "../../trace/trace.ts";
+import { rankInScope, type Trace } from "../../trace/trace.ts";
 import { quote } from "../../util/errors.ts";
 import { shortHash } from "../../util/hash.ts";
 import { asNumber, asObject, asString, isObject, type Json } from "../../util/json.ts";
@@ -121,7 +122,7 @@ export class ReplyReader {
         yield failure(`the reply is empty or a refusal${reply.finish ? `, and ended with ${reply.finish}` : ""}`);
         continue;
       }
-      const id = unusedName(defaultTraceId(`${prompt_id}`.trim(), Number(temperature)), this.isTaken);
+      const id = unusedName(defaultTraceId(`${prompt_id}`.trim(), { temperature: Number(temperature) }), this.isTaken);
       const header = { id, prompt_id, prompt: prompt?.text, family: record.family, temperature };
       yield this.buildTrace(reply, header, readSampling(settings, reply, Boolean(asked || body.top_p)), options);
     }

@@ -1,5 +1,6 @@
 // What was asked for, from a request or from a reply that repeats it.
 import type { Doubt } from "../../study/caveats.ts";
+import { roundFloat32 } from "../../trace/condition.ts";
 import { mapCuts } from "../../trace/cuts.ts";
 import { MAX_PROMPT_CHARACTERS } from "../../trace/limits.ts";
 import { type Truncation, truncates } from "../../trace/sampler.ts";
@@ -21,8 +22,7 @@ const NEUTRAL = {
   dynatemp_range: 0,
 };
 
-/** llama.cpp repeats 0.8 as the float32 0.800000011920929. */
-const roundFloat32 = (value: unknown) => (typeof value === "number" ? Number(value.toPrecision(6)) : undefined);
+const readFloat32 = (value: unknown) => (typeof value === "number" ? roundFloat32(value) : undefined);
 
 /** A request's fields on one level, out of whichever key its shape keeps them under. */
 export function readSettings(json: unknown): Json {
@@ -32,7 +32,7 @@ export function readSettings(json: unknown): Json {
 }
 
 export function readTemperature({ temperature }: Json): unknown {
-  return roundFloat32(temperature) ?? temperature;
+  return readFloat32(temperature) ?? temperature;
 }
 
 /** The user's last turn, with an id that is the same for every request that said the same. */
@@ -56,7 +56,7 @@ export function readPrompt({ messages, input, prompt }: Json): { id: string; tex
 export function readSampling(settings: Json, { service, masked }: Reply, requested: boolean) {
   // llama.cpp applies only the samplers that it lists, in their order.
   const chain = settings.samplers ? requireList(settings.samplers, "samplers") : undefined;
-  const cuts = mapCuts(({ key }) => (chain && !chain.includes(key) ? undefined : roundFloat32(settings[key])));
+  const cuts = mapCuts(({ key }) => (chain && !chain.includes(key) ? undefined : readFloat32(settings[key])));
   const order = chain ? (chain.at(-1) === "temperature" ? "before" : "after") : service.order;
   // Masked values have been through the truncation already.
   const truncation: Truncation | undefined = truncates(cuts) && !masked ? { ...cuts, order } : undefined;

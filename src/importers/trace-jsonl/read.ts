@@ -1,9 +1,10 @@
 import { Distribution } from "../../math/distribution.ts";
+import { defaultTraceId } from "../../trace/condition.ts";
 import { checkPromptText, checkTemperature } from "../../trace/limits.ts";
 import { withoutPath } from "../../trace/provenance.ts";
 import { keptAt, samplingByPosition, truncates } from "../../trace/sampler.ts";
 import { spellText } from "../../trace/text.ts";
-import { defaultTraceId, headSizeFor, type Prompt, type Trace } from "../../trace/trace.ts";
+import { headSizeFor, type Prompt, type Trace } from "../../trace/trace.ts";
 import { withErrorContext } from "../../util/errors.ts";
 import { validate } from "../../util/validate.ts";
 import { stepSchema, type TraceJson, traceSchema } from "./schema.ts";
@@ -52,14 +53,16 @@ export function readTraceJson(record: unknown, options: ReadOptions): { prompt: 
   };
   const provenance: Trace["provenance"] = { ...(json.model && { model: withoutPath(json.model) }), ...json.provenance };
   if (tempered) provenance.doubts = [provenance.doubts ?? [], "untempered"].flat();
+  const sample = json.sample ?? undefined;
   const end = json.end ?? undefined;
   const text = typeof json.prompt === "string" ? checkPromptText(json.prompt) : undefined;
   return {
     prompt: { id: json.prompt_id, text, family: json.family || undefined },
     trace: {
-      id: json.id ?? defaultTraceId(json.prompt_id, temperature),
+      id: json.id ?? defaultTraceId(json.prompt_id, { ...steps[0].sampler, temperature }, sample),
       promptId: json.prompt_id,
       temperature,
+      ...(sample !== undefined && { sample }),
       k,
       origin: json.origin ?? "sampled",
       parent: json.parent ?? undefined,

@@ -41,6 +41,7 @@ export const traceSchema = z.object({
   prompt: z.nullish(z.string()),
   family: z.nullish(z.string()),
   temperature: z.nullish(z.number()),
+  sample: z.nullish(index),
   model: z.nullish(z.string()),
   k: z.nullish(count),
   full_vocabulary: z.nullish(z.boolean()),

@@ -30,13 +30,14 @@ function stepJson(step: Step, k: number | undefined, vocabulary: Vocabulary): St
 
 /** One record of trace JSONL, which reads back as the same trace. */
 export function traceJson(prompt: Prompt, trace: Trace, vocabulary: Vocabulary): TraceJson {
-  const { id, temperature, k, origin, parent, end, provenance, missing, text } = trace;
+  const { id, temperature, sample, k, origin, parent, end, provenance, missing, text } = trace;
   return {
     id,
     prompt_id: prompt.id,
     prompt: prompt.text,
     family: prompt.family,
     temperature,
+    sample,
     model: provenance.model,
     k,
     origin,

@@ -1,7 +1,8 @@
+import { defaultTraceId } from "../../../trace/condition.ts";
 import type { Provenance } from "../../../trace/provenance.ts";
 import { lastSampler, plainSampler, type Sampler, sameSampler } from "../../../trace/sampler.ts";
 import { spellText, type Vocabulary } from "../../../trace/text.ts";
-import { defaultTraceId, headSizeFor, type Prompt, type Step, type Trace } from "../../../trace/trace.ts";
+import { headSizeFor, type Prompt, type Step, type Trace } from "../../../trace/trace.ts";
 import { shortHash } from "../../../util/hash.ts";
 import { unusedName } from "../../../util/strings.ts";
 
@@ -39,7 +40,7 @@ export function newRun(text: string, samplers: Sampler[], provenance: Provenance
   const origin = response === undefined ? "sampled" : "supplied";
   const traces: Trace[] = [];
   for (const { temperature } of samplers) {
-    const id = unusedId(defaultTraceId(promptId, temperature), { traces });
+    const id = unusedId(defaultTraceId(promptId, { temperature }), { traces });
     traces.push({ id, promptId, temperature, k: headSizeFor(temperature), origin, text: "", provenance, steps: [] });
   }
   return { key: newKey(), prompt: { id: promptId, text }, traces, vocabulary: new Map() };
