@@ -1,3 +1,4 @@
+import { useMutation } from "@tanstack/react-query";
 import { memo, type ReactNode } from "react";
 import { BarChart } from "../../charts/BarChart.tsx";
 import { standaloneSvg, tableSvg, toPng } from "../../charts/export.ts";
@@ -6,8 +7,10 @@ import { useSize } from "../../charts/use-size.ts";
 import type { BuiltFigure } from "../../figures/builder.ts";
 import { chartCsv } from "../../figures/chart-csv.ts";
 import type { Mark } from "../../figures/spec.ts";
+import { errorMessage } from "../../util/errors.ts";
 import { linkTo, navigate, useView } from "../navigation.ts";
 import { download } from "../ui/download.ts";
+import { Notice } from "../ui/Notice.tsx";
 import { viewHash } from "../url.ts";
 import { DataTable, type TableControls } from "./DataTable.tsx";
 
@@ -50,6 +53,7 @@ export const FigureCard = memo(({ figure, table, children }: FigureCardProps) =>
     const svg = standaloneSvg(drawing, title, [caption, ...remarks, `${LEGEND} ${provenance}`]);
     download(name, format === "SVG" ? new Blob([svg], { type: "image/svg+xml" }) : await toPng(svg));
   }
+  const saving = useMutation({ mutationFn: save, networkMode: "always" });
 
   return (
     <figure className="figure">
@@ -84,12 +88,13 @@ export const FigureCard = memo(({ figure, table, children }: FigureCardProps) =>
               type="button"
               className="link"
               aria-label={`Save as ${format}`}
-              onClick={() => save(format)}
+              onClick={() => saving.mutate(format)}
             >
               {format}
             </button>
           ))}
       </div>
+      {saving.error && <Notice inline title="This could not be saved" detail={errorMessage(saving.error)} />}
     </figure>
   );
 });

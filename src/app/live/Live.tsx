@@ -8,11 +8,11 @@ import { Reader } from "../reading/Reader.tsx";
 import { useKeys } from "../reading/use-token-keys.ts";
 import { DeleteButton } from "../ui/DeleteButton.tsx";
 import { Faults } from "./Faults.tsx";
-import { Invitation } from "./Invitation.tsx";
 import { LaneHeat } from "./LaneHeat.tsx";
 import { LiveForm } from "./LiveForm.tsx";
 import { LiveStatus } from "./LiveStatus.tsx";
 import { LiveTools } from "./LiveTools.tsx";
+import { OfferLists } from "./OfferLists.tsx";
 import { listGrowing, type Run, runLength, tokenLimit } from "./state/run.ts";
 import { live, useLive } from "./use-live.ts";
 import { type Offer, useOffers } from "./use-offers.ts";
@@ -35,7 +35,7 @@ const headingWithDelete = (trace: Trace) => (
 const take = (offer: Offer) => offer.take();
 
 function EmptyState() {
-  return <Invitation lists={useOffers(useLive((state) => state.draft))} onTake={take} />;
+  return <OfferLists lists={useOffers(useLive((state) => state.draft))} onTake={take} />;
 }
 
 function RunReader({ run }: { run: Run }) {

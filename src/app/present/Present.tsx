@@ -4,10 +4,10 @@ import { type CSSProperties, useEffect } from "react";
 import { modelName } from "../../trace/provenance.ts";
 import { lastSampler, truncationName } from "../../trace/sampler.ts";
 import { Faults } from "../live/Faults.tsx";
-import { Invitation } from "../live/Invitation.tsx";
 import { useHeat } from "../live/LaneHeat.tsx";
 import { Loading, useStateWord, WAITS } from "../live/LiveStatus.tsx";
 import { fillScreen } from "../live/LiveTools.tsx";
+import { OfferLists } from "../live/OfferLists.tsx";
 import type { Run } from "../live/state/run.ts";
 import { FULL_SPEED, isBusy, nextCut, PACES } from "../live/state/state.ts";
 import { Transport } from "../live/Transport.tsx";
@@ -108,7 +108,7 @@ export default function Present() {
       )}
       <Faults marked={marked} onTake={take} />
       {staged && <Caveats traces={staged.traces} />}
-      {staged ? <Stage run={staged} /> : !busy && <Invitation lists={lists} marked={marked} onTake={take} />}
+      {staged ? <Stage run={staged} /> : !busy && <OfferLists lists={lists} marked={marked} onTake={take} />}
       <footer>
         {staged && <Transport />}
         <Clicker back={back} forward={forward} />

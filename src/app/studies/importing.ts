@@ -9,7 +9,7 @@ import type { ImportProgress } from "../../util/progress.ts";
 import { chooseStudy, useView } from "../navigation.ts";
 import { fetchOpenStudy, queryClient } from "../queries.ts";
 import { runInWorker, SITE } from "../run-in-worker.ts";
-import { useBallots } from "./browser-ballots.ts";
+import { useBallots, useStorageFault } from "./browser-ballots.ts";
 import { keepImported } from "./study-catalogue.ts";
 
 export type Answers = Pick<ImportRequest, "temperature" | "temperatures" | "values">;
@@ -69,6 +69,9 @@ async function finishImport(result: Imported, name: string): Promise<Importing> 
     const { rows, ballots } = result;
     if (ballots) useBallots.setState((state) => ({ rows: [...state.rows, ...ballots] }));
     else await queryClient.invalidateQueries({ queryKey: ["rankings"] });
+    const { fault } = useStorageFault.getState();
+    if (ballots && fault)
+      throw new Error(`the ballots count until this page is closed, but could not be stored: ${fault}`);
     const open = studyTitle((await fetchOpenStudy()).manifest);
     const notes = ballots ? ["They count in Figures, in this browser only. Raters, in Rate, removes them."] : [];
     return { done: { title: `Added ${plural(rows, "row")} of rankings to the open study, ${open}`, notes } };

@@ -1,11 +1,11 @@
-import type { LlamaShape } from "./config.ts";
+import type { DecoderShape } from "./config.ts";
 import { type Graph, TYPES } from "./graph.ts";
 
 /** Adds one layer's attention over packed queries, keys and values [batch, tokens, ·], with its cache's inputs and outputs. */
 export type Attend = (qkv: string, layer: number) => string;
 
 /** The attention of a usual export: `past_key_values.*` in, the whole cache out as `present.*`. */
-export function denseAttention(graph: Graph, shape: LlamaShape, cos: string, sin: string): Attend {
+export function denseAttention(graph: Graph, shape: DecoderShape, cos: string, sin: string): Attend {
   const { heads, keyHeads, headSize } = shape;
   const mask = graph.input("attention_mask", "int64", ["batch_size", "total_sequence_length"]);
   const int32 = (value: string) => graph.op("Cast", [value], { to: TYPES.int32 });
@@ -41,7 +41,7 @@ export function denseAttention(graph: Graph, shape: LlamaShape, cos: string, sin
  *
  * The query heads that share a key head are rows of one matrix, so a row has `queries` = tokens × heads / keyHeads.
  */
-export function pagedAttention(graph: Graph, shape: LlamaShape, cos: string, sin: string): Attend {
+export function pagedAttention(graph: Graph, shape: DecoderShape, cos: string, sin: string): Attend {
   const { heads, keyHeads, headSize } = shape;
   const group = heads / keyHeads;
   const positions = graph.input("position_ids", "int64", ["batch_size", "sequence_length"]);

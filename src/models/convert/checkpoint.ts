@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import { withErrorContext } from "../../util/errors.ts";
 import { parseJson, validate } from "../../util/validate.ts";
-import { readLlamaShape, readStopIds } from "./config.ts";
+import { readDecoderShape, readStopIds } from "./config.ts";
 import { ropeFrequencies } from "./rope.ts";
 
 const INDEX = "model.safetensors.index.json";
@@ -23,7 +23,7 @@ function readJson<T>(folder: string, file: string, read: (json: unknown) => T, i
 
 export function readConfig(folder: string) {
   return readJson(folder, "config.json", (json) => {
-    const shape = readLlamaShape(json);
+    const shape = readDecoderShape(json);
     // Refuses an unknown rope scaling now, before any weights are fetched.
     ropeFrequencies(shape);
     const stopIds = readJson(folder, "generation_config.json", readStopIds, []);

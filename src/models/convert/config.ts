@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { validate } from "../../util/validate.ts";
+import { ARCHITECTURES } from "./architectures.ts";
 
 /** Positions that a prepared model can hold. Its rotary tables grow with this, and a prompt's attention with its square. */
 const MAX_CONTEXT = 4096;
@@ -43,14 +44,20 @@ const configSchema = z.object({
   quantization_config: z.optional(z.unknown()),
 });
 
-export type LlamaShape = ReturnType<typeof readLlamaShape>;
+export type DecoderShape = ReturnType<typeof readDecoderShape>;
 
 /** Reads a `config.json`, and refuses by name whatever the graphs would compute wrongly. */
-export function readLlamaShape(json: unknown) {
+export function readDecoderShape(json: unknown) {
   const { model_type, architectures } = validate(identitySchema, json);
-  const architecture = architectures?.[0] ?? model_type ?? "unnamed";
-  if (model_type !== "llama" || (architectures?.length && architecture !== "LlamaForCausalLM")) {
-    throw new Error(`the architecture is ${architecture} (${model_type}); only LlamaForCausalLM can be converted`);
+  const named = architectures?.[0];
+  const architecture = ARCHITECTURES.find(
+    ({ name, modelType }) => modelType === model_type && name === (named ?? name),
+  );
+  if (!architecture) {
+    const known = ARCHITECTURES.map(({ name }) => name).join(", ");
+    throw new Error(
+      `the architecture is ${named ?? model_type ?? "unnamed"} (${model_type}); only ${known} can be converted`,
+    );
   }
   const config = validate(configSchema, json);
   if (config.hidden_act !== "silu") throw new Error(`the activation is ${config.hidden_act}; only silu is supported`);
@@ -59,6 +66,7 @@ export function readLlamaShape(json: unknown) {
   const heads = config.num_attention_heads;
   const rope = config.rope_parameters ?? config.rope_scaling;
   return {
+    architecture,
     vocabulary: config.vocab_size,
     hidden: config.hidden_size,
     intermediate: config.intermediate_size,

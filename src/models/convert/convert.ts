@@ -4,8 +4,8 @@ import { checksumFile, sha256Files } from "../../util/node/hash-files.ts";
 import type { ByteProgress } from "../../util/progress.ts";
 import { type Dtype, GRAPHS, type ModelFacts } from "../card.ts";
 import { listShards, readConfig, readTokenizer } from "./checkpoint.ts";
+import { decoderGraph } from "./decoder.ts";
 import { findKnownAnswers } from "./known-answers.ts";
-import { llamaGraph } from "./llama.ts";
 import { listTensors } from "./safetensors.ts";
 import { MAX_FILE_BYTES, WeightFiles } from "./weight-files.ts";
 import { convertWeights } from "./weights.ts";
@@ -37,7 +37,7 @@ export async function convertCheckpoint(
     }),
     sha256Files(shards),
   ]);
-  for (const kind of GRAPHS) await writeFile(join(onnx, `${kind}.onnx`), llamaGraph(kind, shape, weights));
+  for (const kind of GRAPHS) await writeFile(join(onnx, `${kind}.onnx`), decoderGraph(kind, shape, weights));
 
   const documents = {
     // That key describes the repository's own ONNX files, which these are not.

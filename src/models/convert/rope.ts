@@ -1,4 +1,4 @@
-import type { LlamaShape, RopeSettings } from "./config.ts";
+import type { DecoderShape, RopeSettings } from "./config.ts";
 
 /** Llama 3 slows the long waves by `factor`, leaves the short ones, and blends those between. */
 function llama3(frequency: number, rope: RopeSettings): number {
@@ -10,7 +10,7 @@ function llama3(frequency: number, rope: RopeSettings): number {
 }
 
 /** Radians a position, for each pair of a head's dimensions. */
-export function ropeFrequencies({ headSize, rope }: LlamaShape): number[] {
+export function ropeFrequencies({ headSize, rope }: DecoderShape): number[] {
   const kind = rope.rope_type ?? rope.type ?? "default";
   return Array.from({ length: headSize / 2 }, (_, pair) => {
     const frequency = rope.rope_theta ** ((-2 * pair) / headSize);
@@ -22,7 +22,7 @@ export function ropeFrequencies({ headSize, rope }: LlamaShape): number[] {
 }
 
 /** A [context, headSize / 2] table of the cosine or sine of every angle. */
-export function ropeTable(shape: LlamaShape, wave: (angle: number) => number): Float32Array {
+export function ropeTable(shape: DecoderShape, wave: (angle: number) => number): Float32Array {
   const frequencies = ropeFrequencies(shape);
   const pairs = frequencies.length;
   return Float32Array.from({ length: shape.context * pairs }, (_, i) =>

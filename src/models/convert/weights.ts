@@ -1,5 +1,5 @@
 import type { Dtype } from "../card.ts";
-import type { LlamaShape } from "./config.ts";
+import type { DecoderShape } from "./config.ts";
 import { blockSizeFor, quantize } from "./quantize.ts";
 import { ropeTable } from "./rope.ts";
 import { rotate, rotationSize } from "./rotation.ts";
@@ -7,6 +7,7 @@ import { readValues, type TensorEntry } from "./safetensors.ts";
 import type { StoredTensor, WeightFiles } from "./weight-files.ts";
 
 type Bits = 4 | 8 | 32;
+type Part = keyof DecoderShape["architecture"]["weights"];
 
 /**
  * On wasm the runtime repacks the weights at every product. It reads them fastest in panels of this many rows, each of
@@ -34,7 +35,7 @@ interface LayerWeights {
   down: Matrix;
 }
 
-export interface LlamaWeights {
+export interface DecoderWeights {
   embedding: Matrix;
   layers: LayerWeights[];
   finalNorm: StoredTensor;
@@ -75,29 +76,31 @@ async function storePiece(files: WeightFiles, values: Float32Array, columns: num
 
 /** Quantizes a checkpoint into `files`, and reports how many of its bytes each step used up. */
 export async function convertWeights(
-  shape: LlamaShape,
+  shape: DecoderShape,
   tensors: TensorEntry[],
   dtype: Dtype,
   files: WeightFiles,
   advance: (bytes: number) => void,
-): Promise<LlamaWeights> {
+): Promise<DecoderWeights> {
   const { hidden, intermediate, vocabulary, headSize } = shape;
+  const [queries, keys] = [shape.heads * headSize, shape.keyHeads * headSize];
   const byName = new Map(tensors.map((tensor) => [tensor.name, tensor]));
   const layerBits = ({ q4: 4, q8: 8, fp32: 32 } as const)[dtype];
   // Errors in the head land in the logits undamped, and the embedding is often the same matrix.
   const headBits = dtype === "fp32" ? 32 : 8;
 
-  function find(name: string, ...dims: number[]): TensorEntry {
-    const tensor = byName.get(`${name}.weight`);
-    if (!tensor) throw new Error(`the weights lack ${name}.weight`);
+  function find(part: Part, layer: number, ...dims: number[]): TensorEntry {
+    const name = `${shape.architecture.weights[part].replace("#", `${layer}`)}.weight`;
+    const tensor = byName.get(name);
+    if (!tensor) throw new Error(`the weights lack ${name}`);
     if (`${tensor.shape}` !== `${dims}`) {
       throw new Error(`${tensor.name} has the shape [${tensor.shape}], but config.json implies [${dims}]`);
     }
     return tensor;
   }
 
-  async function norm(name: string): Promise<StoredTensor> {
-    return files.add(await readValues(find(name, hidden), 0, hidden), [hidden]);
+  async function norm(part: Part, layer = 0): Promise<StoredTensor> {
+    return files.add(await readValues(find(part, layer, hidden), 0, hidden), [hidden]);
   }
 
   async function matrix(bits: Bits, ...stack: TensorEntry[]): Promise<Matrix> {
@@ -116,28 +119,19 @@ export async function convertWeights(
   const rotary = [shape.context, headSize / 2];
   const cos = await files.add(ropeTable(shape, Math.cos), rotary);
   const sin = await files.add(ropeTable(shape, Math.sin), rotary);
-  const embedding = await matrix(headBits, find("model.embed_tokens", vocabulary, hidden));
+  const embedding = await matrix(headBits, find("embedding", 0, vocabulary, hidden));
   const layers: LayerWeights[] = [];
   for (let i = 0; i < shape.layers; i++) {
-    const layer = `model.layers.${i}`;
-    const projection = (name: string, heads: number) => find(`${layer}.self_attn.${name}`, heads * headSize, hidden);
-    const [q, k, v] = [
-      projection("q_proj", shape.heads),
-      projection("k_proj", shape.keyHeads),
-      projection("v_proj", shape.keyHeads),
-    ];
+    const project = (part: Part, rows: number) => find(part, i, rows, hidden);
     layers.push({
-      attentionNorm: await norm(`${layer}.input_layernorm`),
-      qkv: await matrix(layerBits, q, k, v),
-      output: await matrix(layerBits, find(`${layer}.self_attn.o_proj`, hidden, shape.heads * headSize)),
-      mlpNorm: await norm(`${layer}.post_attention_layernorm`),
-      gateAndUp: await matrix(
-        layerBits,
-        ...["gate", "up"].map((name) => find(`${layer}.mlp.${name}_proj`, intermediate, hidden)),
-      ),
-      down: await matrix(layerBits, find(`${layer}.mlp.down_proj`, hidden, intermediate)),
+      attentionNorm: await norm("attentionNorm", i),
+      qkv: await matrix(layerBits, project("query", queries), project("key", keys), project("value", keys)),
+      output: await matrix(layerBits, find("output", i, hidden, queries)),
+      mlpNorm: await norm("mlpNorm", i),
+      gateAndUp: await matrix(layerBits, project("gate", intermediate), project("up", intermediate)),
+      down: await matrix(layerBits, find("down", i, hidden, intermediate)),
     });
   }
-  const head = shape.tied ? embedding : await matrix(headBits, find("lm_head", vocabulary, hidden));
-  return { embedding, layers, finalNorm: await norm("model.norm"), head, cos, sin };
+  const head = shape.tied ? embedding : await matrix(headBits, find("head", 0, vocabulary, hidden));
+  return { embedding, layers, finalNorm: await norm("finalNorm"), head, cos, sin };
 }

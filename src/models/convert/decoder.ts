@@ -1,13 +1,13 @@
 import type { GraphName } from "../card.ts";
 import { denseAttention, pagedAttention } from "./attention.ts";
-import type { LlamaShape } from "./config.ts";
+import type { DecoderShape } from "./config.ts";
 import { Graph } from "./graph.ts";
 import { embed, linear } from "./linear.ts";
 import type { StoredTensor } from "./weight-files.ts";
-import type { LlamaWeights, Matrix } from "./weights.ts";
+import type { DecoderWeights, Matrix } from "./weights.ts";
 
 /** A Llama decoder as an ONNX file, whose weights lie in the files beside it. */
-export function llamaGraph(kind: GraphName, shape: LlamaShape, weights: LlamaWeights): Uint8Array {
+export function decoderGraph(kind: GraphName, shape: DecoderShape, weights: DecoderWeights): Uint8Array {
   const graph = new Graph();
   const epsilon = { float: shape.epsilon };
   const ids = graph.input("input_ids", "int64", ["batch_size", "sequence_length"]);

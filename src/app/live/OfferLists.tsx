@@ -1,7 +1,7 @@
 import { RunSummary } from "./RunsMenu.tsx";
 import type { Offer, OfferList } from "./use-offers.ts";
 
-interface InvitationProps {
+interface OfferListsProps {
   lists: OfferList[];
   /** The id of the offer that a clicker would take. */
   marked?: string;
@@ -11,7 +11,7 @@ interface InvitationProps {
 const keepInSight = (button: HTMLElement | null) => button?.scrollIntoView({ block: "nearest" });
 
 /** Ways to begin. */
-export function Invitation({ lists, marked, onTake }: InvitationProps) {
+export function OfferLists({ lists, marked, onTake }: OfferListsProps) {
   return (
     <div className="invitation">
       {lists.map(({ title, about, search, offers }) => (
