@@ -24,7 +24,7 @@ test("docs/metrics.md is the tables of metrics and of columns", async () => {
     "A metric with 90 in its id also comes with 95 and 99. Those marked † are shown in the app, but not aggregated into\nfeatures.",
     table(
       ["Id", "Name", "Formula", "Meaning"],
-      metricsAt(90).map((m) => [`\`${m.id}\`${m.featured ? "" : " †"}`, m.name, m.formula, m.meaning]),
+      metricsAt(90).map((m) => [`\`${m.id}\`${m.hasFeatures ? "" : " †"}`, m.name, m.formula, m.meaning]),
     ),
     "A feature sums up one of these over a trace, and its id ends in how. Only the drawn token's two metrics have a minimum.",
     table(

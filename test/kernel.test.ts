@@ -4,9 +4,9 @@ import { Histogram } from "../src/math/histogram.ts";
 import { jensenShannonShare } from "../src/math/jensen-shannon.ts";
 import { selectPlaces } from "../src/math/quickselect.ts";
 import { computeFeatures, FEATURE_IDS } from "../src/metrics/features.ts";
+import { markOutsideDraws } from "../src/metrics/inspection.ts";
 import { Kernel } from "../src/metrics/kernel.ts";
 import { METRIC, METRICS } from "../src/metrics/metrics.ts";
-import { markOutsideDraws } from "../src/metrics/reading.ts";
 import { cutHeads } from "../src/trace/trace.ts";
 import { exactLeakage } from "./support/numbers.ts";
 
@@ -147,7 +147,7 @@ test("the histogram gives the head, rank and bucket sizes that a sort gives", ()
 });
 
 test("the table holds the method's 32 metrics and 166 features, and six of the sequence", () => {
-  expect(METRICS.filter((metric) => metric.featured)).toHaveLength(32);
+  expect(METRICS.filter((metric) => metric.hasFeatures)).toHaveLength(32);
   expect(FEATURE_IDS).toHaveLength(166 + 6);
   expect(METRIC.n95_q.label).toBe("Width of q, n95");
 });

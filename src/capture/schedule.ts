@@ -1,4 +1,4 @@
-import { type Decoder, Generator } from "../models/runtime/generator.ts";
+import { type GenerationModel, Generator } from "../models/runtime/generator.ts";
 import type { Step } from "../trace/trace.ts";
 import type { Job } from "./source.ts";
 
@@ -14,11 +14,11 @@ export interface Written<J extends Job> {
  * the next. Nothing runs until the next turn is asked for, so a caller pauses by waiting and stops by leaving.
  */
 export async function* writeInBatches<J extends Job>(
-  decoder: Decoder,
+  generation: GenerationModel,
   jobs: readonly J[],
   batchSize: number,
 ): AsyncGenerator<Written<J>[], void> {
-  const generator = new Generator(decoder);
+  const generator = new Generator(generation);
   let started = 0;
   let running: { job: J; tokens: number[] }[] = [];
   try {

@@ -1,7 +1,7 @@
 import { range } from "d3";
-import type { Reading } from "../metrics/reading.ts";
+import type { Reading } from "../metrics/inspection.ts";
 import { percent, percentWithout, plural } from "../util/format.ts";
-import { Figure } from "./Figure.tsx";
+import { ChartFrame } from "./ChartFrame.tsx";
 import type { Size } from "./use-size.ts";
 
 const BELOW = 112;
@@ -66,8 +66,8 @@ export function Bucket({ reading }: { reading: Reading }) {
     );
   }
   return (
-    <Figure name="bucket" title="The bucket" note="blue lines: the levels in p" description={description}>
+    <ChartFrame name="bucket" title="The bucket" note="blue lines: the levels in p" description={description}>
       {draw}
-    </Figure>
+    </ChartFrame>
   );
 }

@@ -1,8 +1,8 @@
 import { scaleLinear } from "d3";
-import type { Reading } from "../metrics/reading.ts";
+import type { Reading } from "../metrics/inspection.ts";
 import type { Candidate } from "../trace/candidates.ts";
 import { count, drawChance, plural, tokenPercent } from "../util/format.ts";
-import { Figure } from "./Figure.tsx";
+import { ChartFrame } from "./ChartFrame.tsx";
 import { candidateLabel, clip } from "./labels.ts";
 import type { Size } from "./use-size.ts";
 
@@ -128,8 +128,8 @@ export function CandidateBars({ reading, candidates, hovered, onHover, onPick }:
 
   const note = reading.width < DESCRIBED_ROWS - 2 ? "the plausible set is above the dots" : "the likeliest tokens";
   return (
-    <Figure name="candidates" title="Candidates" note={note} description={description} onLeave={onHover}>
+    <ChartFrame name="candidates" title="Candidates" note={note} description={description} onLeave={onHover}>
       {draw}
-    </Figure>
+    </ChartFrame>
   );
 }

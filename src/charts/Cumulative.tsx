@@ -1,9 +1,9 @@
 import { area, line, range, scaleLinear, scaleLog } from "d3";
 import { useState } from "react";
+import type { Reading } from "../metrics/inspection.ts";
 import { metricAt } from "../metrics/metrics.ts";
-import type { Reading } from "../metrics/reading.ts";
 import { count, percentWithout, plural } from "../util/format.ts";
-import { Figure } from "./Figure.tsx";
+import { ChartFrame } from "./ChartFrame.tsx";
 import { textWidth } from "./labels.ts";
 import type { Size } from "./use-size.ts";
 
@@ -127,7 +127,7 @@ export function Cumulative({ reading }: { reading: Reading }) {
     "by rank, on a log axis"
   );
   return (
-    <Figure
+    <ChartFrame
       name="cumulative"
       title="Cumulative mass"
       note={note}
@@ -135,6 +135,6 @@ export function Cumulative({ reading }: { reading: Reading }) {
       onLeave={() => setPointed(undefined)}
     >
       {draw}
-    </Figure>
+    </ChartFrame>
   );
 }

@@ -1,11 +1,11 @@
 import { type PointerEvent, useId } from "react";
-import type { Reading } from "../metrics/reading.ts";
+import type { Reading } from "../metrics/inspection.ts";
 import type { Candidate } from "../trace/candidates.ts";
 import { truncationName } from "../trace/sampler.ts";
 import { count, percent, percentWithout, plural, tokenPercent } from "../util/format.ts";
-import { Figure } from "./Figure.tsx";
+import { ChartFrame } from "./ChartFrame.tsx";
 import { textWidth } from "./labels.ts";
-import { type Band, buildBands, type Cut, cutAt } from "./leak-bands.ts";
+import { type Band, type BandEdge, buildBands, findBandEdge } from "./leak-bands.ts";
 import { Rain, type Rainfall, rainReport } from "./Rain.tsx";
 import { useGlide } from "./use-glide.ts";
 import type { Size } from "./use-size.ts";
@@ -25,22 +25,22 @@ const ABOVE = 20;
 const BELOW = 40;
 const BAR = 24;
 const SIDES = [0, 1] as const;
-const START: Cut = [0, 0];
-const END: Cut = [1, 1];
+const START: BandEdge = [0, 0];
+const END: BandEdge = [1, 1];
 
 /** The picture's pixels: the two bars, and the curves that carry a cut from one to the other. */
 function geometry({ width, height }: Size) {
   const [top, bottom] = [ABOVE + BAR, height - BELOW - BAR];
   const middle = (top + bottom) / 2;
   const x = (share: number) => Math.round(share * width * 100) / 100;
-  const down = ([p, q]: Cut) => `${x(p)} ${top}C${x(p)} ${middle} ${x(q)} ${middle} ${x(q)} ${bottom}`;
-  const up = ([p, q]: Cut) => `${x(q)} ${bottom}C${x(q)} ${middle} ${x(p)} ${middle} ${x(p)} ${top}`;
+  const down = ([p, q]: BandEdge) => `${x(p)} ${top}C${x(p)} ${middle} ${x(q)} ${middle} ${x(q)} ${bottom}`;
+  const up = ([p, q]: BandEdge) => `${x(q)} ${bottom}C${x(q)} ${middle} ${x(p)} ${middle} ${x(p)} ${top}`;
   return {
     top,
     bottom,
     x,
     /** Where a cut's curve is at the height `y`. */
-    xAt([p, q]: Cut, y: number): number {
+    xAt([p, q]: BandEdge, y: number): number {
       // The curve is a cubic in t both ways. Its height is nearly linear, so a few corrections find t.
       const down = Math.max(0, Math.min(1, (y - top) / (bottom - top)));
       let t = down;
@@ -48,12 +48,12 @@ function geometry({ width, height }: Size) {
       return x(p + (q - p) * t * t * (3 - 2 * t));
     },
     /** Between the bars. */
-    ribbon: (left: Cut, right: Cut) => `M${down(left)}L${up(right)}Z`,
+    ribbon: (left: BandEdge, right: BandEdge) => `M${down(left)}L${up(right)}Z`,
     /** Through the bars too, and `reach` pixels beyond them. */
-    line: (cut: Cut, reach = 0) => `M${x(cut[0])} ${ABOVE - reach}L${down(cut)}v${BAR + reach}`,
-    outline: (left: Cut, right: Cut) =>
+    line: (cut: BandEdge, reach = 0) => `M${x(cut[0])} ${ABOVE - reach}L${down(cut)}v${BAR + reach}`,
+    outline: (left: BandEdge, right: BandEdge) =>
       `M${x(left[0])} ${ABOVE}L${down(left)}v${BAR}H${x(right[1])}L${up(right)}v${-BAR}Z`,
-    bar: (side: 0 | 1, left: Cut, right: Cut) => ({
+    bar: (side: 0 | 1, left: BandEdge, right: BandEdge) => ({
       x: x(left[side]),
       y: side ? bottom : ABOVE,
       width: Math.max(0, x(right[side]) - x(left[side])),
@@ -67,19 +67,19 @@ export function Leak({ reading, candidates, glideMs, rain, hovered, onHover }: L
   const { kernel, step, scope, width: setSize, leakage, outsideP, place, tokens, verb } = reading;
   const gradient = useId();
   const [from, progress] = useGlide(reading, glideMs === 0 ? null : step, glideMs);
-  const glide = (of: (reading: Reading) => Cut): Cut => {
+  const glide = (of: (reading: Reading) => BandEdge): BandEdge => {
     const [before, now] = [of(from), of(reading)];
     return [before[0] + (now[0] - before[0]) * progress, before[1] + (now[1] - before[1]) * progress];
   };
   const bands = buildBands(reading, candidates).map((band) => ({
     ...band,
-    left: glide((r) => cutAt(r, band.after)),
-    right: glide((r) => cutAt(r, band.last)),
+    left: glide((r) => findBandEdge(r, band.after)),
+    right: glide((r) => findBandEdge(r, band.last)),
   }));
-  const edge = glide((r) => cutAt(r, r.width));
-  const far = glide((r) => cutAt(r, Math.max(r.width, r.step.head.length)));
-  const drawn = glide((r) => cutAt(r, r.place - 0.5));
-  const cut = glide((r) => cutAt(r, r.kernel.q.kept));
+  const edge = glide((r) => findBandEdge(r, r.width));
+  const far = glide((r) => findBandEdge(r, Math.max(r.width, r.step.head.length)));
+  const drawn = glide((r) => findBandEdge(r, r.place - 0.5));
+  const cut = glide((r) => findBandEdge(r, r.kernel.q.kept));
   const pointed = bands.find((band) => hovered && hovered > band.after && hovered <= band.last);
 
   const within = scope === "head" ? " within the head" : "";
@@ -115,7 +115,7 @@ export function Leak({ reading, candidates, glideMs, rain, hovered, onHover }: L
       );
     };
     /** The first of `labels` that fits, on each bar. */
-    const onBars = (left: Cut, right: Cut, zone: string, labels: string[]) =>
+    const onBars = (left: BandEdge, right: BandEdge, zone: string, labels: string[]) =>
       SIDES.map((side) => {
         const box = bar(side, left, right);
         const label = labels.find((text) => textWidth(text) + 4 < box.width);
@@ -246,8 +246,8 @@ export function Leak({ reading, candidates, glideMs, rain, hovered, onHover }: L
     "a band is a token or a run of ranks; its width is its probability"
   );
   return (
-    <Figure name="leak" title="The leak" note={note} description={description} onLeave={onHover}>
+    <ChartFrame name="leak" title="The leak" note={note} description={description} onLeave={onHover}>
       {draw}
-    </Figure>
+    </ChartFrame>
   );
 }

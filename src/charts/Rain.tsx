@@ -1,8 +1,8 @@
 import { timer } from "d3";
 import { useEffect, useMemo, useState } from "react";
-import type { Reading } from "../metrics/reading.ts";
+import type { Reading } from "../metrics/inspection.ts";
 import { count, percent } from "../util/format.ts";
-import { cutAt } from "./leak-bands.ts";
+import { findBandEdge } from "./leak-bands.ts";
 import { prefersStillness } from "./use-glide.ts";
 
 /** Uniform numbers in [0, 1). Each is a place on the q bar, and so a draw from q at any temperature. */
@@ -45,7 +45,7 @@ export function Rain({ rain, reading, width, top, bottom }: RainProps) {
     const piles: number[] = [];
     return rain.map((share) => {
       const rank = Math.max(1, reading.kernel.q.width(share));
-      const [before, after] = [cutAt(reading, rank - 1), cutAt(reading, rank)];
+      const [before, after] = [findBandEdge(reading, rank - 1), findBandEdge(reading, rank)];
       const within = Math.max(0, Math.min(1, (share - before[1]) / (after[1] - before[1]) || 0));
       const pile = Math.floor((share * width) / PITCH_PX);
       piles[pile] = (piles[pile] ?? 0) + 1;

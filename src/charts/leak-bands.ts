@@ -1,5 +1,5 @@
 import { pairs, range } from "d3";
-import type { Reading } from "../metrics/reading.ts";
+import type { Reading } from "../metrics/inspection.ts";
 import type { Candidate } from "../trace/candidates.ts";
 import { count } from "../util/format.ts";
 import { candidateLabel } from "./labels.ts";
@@ -9,7 +9,7 @@ const SINGLE_TOKENS = 40;
 const GROUP_ENDS = [100, 1000, 10_000];
 
 /** A cut through both bars: the share of p and the share of q that lie to its left. */
-export type Cut = [p: number, q: number];
+export type BandEdge = [p: number, q: number];
 
 /** The tokens ranked after `after`, up to and including `last`. */
 export interface Band {
@@ -18,7 +18,7 @@ export interface Band {
   label: string;
 }
 
-export function cutAt({ kernel }: Reading, rank: number): Cut {
+export function findBandEdge({ kernel }: Reading, rank: number): BandEdge {
   return [1 - kernel.p.beyond(rank), 1 - kernel.q.beyond(rank)];
 }
 

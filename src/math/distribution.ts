@@ -5,7 +5,7 @@ export const SCOPES = ["head", "full"] as const;
 export type Scope = (typeof SCOPES)[number];
 
 /** A position's logits as levels: ascending depths, each shared by a count of tokens. It is refilled, not remade. */
-export class Distribution {
+export class LogitLevels {
   length = 0;
   depths = new Int32Array(0);
   /** The number of tokens above each level, and after the last, on all of them. */
@@ -126,10 +126,10 @@ export class Softmax {
   private logTotal = 0;
   private table = rootTable(1);
 
-  constructor(readonly distribution: Distribution) {}
+  constructor(readonly distribution: LogitLevels) {}
 
-  /** Call this after the distribution has been refilled. Keeping only the top tokens may split a level, so heat that one first. */
-  heat(temperature: number, kept = Number.POSITIVE_INFINITY): this {
+  /** Call this after the distribution has been refilled. Keeping only the top tokens may split a level, so compute that one first. */
+  computeAt(temperature: number, kept = Number.POSITIVE_INFINITY): this {
     const keptLevels = this.distribution.splitAfter(kept);
     const { depths, above, length } = this.distribution;
     if (this.roots.length <= length) {
@@ -162,7 +162,7 @@ export class Softmax {
   }
 
   /** The probability of one token on a level. Past the last it is 0. */
-  each(level: number): number {
+  probabilityAtLevel(level: number): number {
     return this.roots[level] * this.roots[level] * this.scale;
   }
 
@@ -182,7 +182,7 @@ export class Softmax {
     if (n >= this.kept) return 0;
     const rest = this.distribution.above[level + 1] - n;
     // However little is left, it is not nothing.
-    return Math.max(Number.MIN_VALUE, this.from[level + 1] * this.scale + rest * this.each(level));
+    return Math.max(Number.MIN_VALUE, this.from[level + 1] * this.scale + rest * this.probabilityAtLevel(level));
   }
 
   /** The level on which the mass reaches `alpha`. */
@@ -200,7 +200,7 @@ export class Softmax {
 
   /** n_α: the fewest top tokens whose mass is at least `alpha`. */
   width(alpha: number, level = this.levelAt(alpha)): number {
-    const needed = Math.ceil((this.from[level] * this.scale - (1 - alpha + SLACK)) / this.each(level));
+    const needed = Math.ceil((this.from[level] * this.scale - (1 - alpha + SLACK)) / this.probabilityAtLevel(level));
     return this.distribution.above[level] + Math.max(1, Math.min(this.distribution.count(level), needed));
   }
 }

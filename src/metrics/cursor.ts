@@ -1,8 +1,8 @@
 import { tokenName } from "../trace/text.ts";
 import type { Trace } from "../trace/trace.ts";
+import { type Lens, markOutsideDraws, metricRows } from "./inspection.ts";
 import { hasTail } from "./kernel.ts";
 import { METRIC } from "./metrics.ts";
-import { type Lens, markOutsideDraws, metricRows } from "./reading.ts";
 
 /** A token among traces that stand side by side. Both numbers are indices. */
 export interface Cursor {

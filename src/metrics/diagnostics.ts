@@ -1,5 +1,5 @@
 // What a reviewer's checks need of a trace, beyond the paper's features. These are never correlated with rankings.
-import { Distribution, type Scope, SLACK, Softmax } from "../math/distribution.ts";
+import { LogitLevels, type Scope, SLACK, Softmax } from "../math/distribution.ts";
 import { isAppend } from "../math/logits.ts";
 import { atTemperature, keptAt, samplingByPosition, truncates } from "../trace/sampler.ts";
 import { rankInScope, type Step, type Trace } from "../trace/trace.ts";
@@ -127,24 +127,24 @@ export function computeDiagnostics(
     width: means.track(DIAGNOSTIC.stretch(METRIC.n90_p, start)),
   }));
 
-  const distribution = new Distribution();
+  const distribution = new LogitLevels();
   const softmax = new Softmax(distribution);
-  const scratch = new Distribution();
+  const scratch = new LogitLevels();
   samplingByPosition(trace).forEach((sampling, position) => {
     const { temperature } = sampling;
     const step = trace.steps[position];
     const kept = keptAt(step, sampling, scratch);
     distribution.read(step, scope);
-    const width = softmax.heat(1).width(0.9);
+    const width = softmax.computeAt(1).width(0.9);
     outsideP(softmax.beyond(width));
-    const leak = softmax.heat(temperature, kept).beyond(width);
+    const leak = softmax.computeAt(temperature, kept).beyond(width);
     leakage(leak);
     const uncut = recorded.steps[position];
     // A draw that is known only to lie past a short head may be on either side.
     if (uncut.rank !== null || uncut.head.length >= DEEP_RANK) deep(Number(rankInScope(uncut, "full") > DEEP_RANK));
     for (const { t, add, addDeep } of others) {
       const keptThen = truncates(sampling) ? keptAt(step, atTemperature(sampling, t), scratch) : kept;
-      add(softmax.heat(t, keptThen).beyond(width));
+      add(softmax.computeAt(t, keptThen).beyond(width));
       addDeep?.(softmax.beyond(DEEP_RANK));
     }
     const stretch = stretches.findLast(({ start }) => start <= position + 1);
@@ -155,8 +155,8 @@ export function computeDiagnostics(
     let [missedP, missedQ] = [1 - (step.headMass ?? Number.NaN), Number.NaN];
     if (uncut.tail) {
       distribution.read(uncut, "full");
-      missedP = pastHead(step, softmax.heat(1));
-      missedQ = pastHead(step, softmax.heat(temperature, kept));
+      missedP = pastHead(step, softmax.computeAt(1));
+      missedQ = pastHead(step, softmax.computeAt(temperature, kept));
     }
     qPastHead(missedQ);
     for (const { allowed, p, q } of censored) {

@@ -31,7 +31,7 @@ interface Measurements {
 
 type Feature = Column & { compute(measurements: Measurements): number };
 
-const AGGREGATES = METRICS.filter((metric) => metric.featured).flatMap((metric) =>
+const AGGREGATES = METRICS.filter((metric) => metric.hasFeatures).flatMap((metric) =>
   AGGREGATORS.filter(([key]) => key !== "min" || metric.isDrawn).map(
     ([key, name]): Feature => ({
       id: `${metric.id}__${key}`,
@@ -101,7 +101,7 @@ export function computeFeatures(trace: Trace, scope: Scope): Float64Array {
   const surprisals = columns[METRIC.chosen_p.index].map((chance) => -Math.log(chance));
   const meanLogQ = mean(knownPercentiles(columns[METRIC.chosen_q.index].map(Math.log), []));
   const aggregates: Aggregates[] = [];
-  for (const { index, featured } of METRICS) if (featured) aggregates[index] = computeAggregates(columns[index]);
+  for (const { index, hasFeatures } of METRICS) if (hasFeatures) aggregates[index] = computeAggregates(columns[index]);
   const measurements = { trace, aggregates, meanLogQ, surprisals };
   const values = new Float64Array(FEATURES.length).map((_, i) => FEATURES[i].compute(measurements));
   return values.map((value) => (Number.isFinite(value) ? value : Number.NaN));

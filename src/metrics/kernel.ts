@@ -1,4 +1,4 @@
-import { Distribution, type Scope, Softmax } from "../math/distribution.ts";
+import { LogitLevels, type Scope, Softmax } from "../math/distribution.ts";
 import { jensenShannonShare } from "../math/jensen-shannon.ts";
 import { GRID } from "../math/logits.ts";
 import { keptAt, type Sampling, samplingByPosition } from "../trace/sampler.ts";
@@ -20,7 +20,7 @@ const BY_ALPHA = ALPHAS.map((alpha) => ({
 
 /** Every metric of one position, in either scope and at any temperature. One instance serves many positions in turn. */
 export class Kernel {
-  readonly distribution = new Distribution();
+  readonly distribution = new LogitLevels();
   readonly p = new Softmax(this.distribution);
   readonly q = new Softmax(this.distribution);
   /** By `Metric.index`. An unknown value is NaN, and one that truncation leaves undefined is Infinity. */
@@ -29,8 +29,8 @@ export class Kernel {
   measure(step: Step, sampling: Sampling, scope: Scope): this {
     const kept = keptAt(step, sampling, this.distribution);
     this.distribution.read(step, scope);
-    const q = this.q.heat(sampling.temperature, kept);
-    const p = this.p.heat(1);
+    const q = this.q.computeAt(sampling.temperature, kept);
+    const p = this.p.computeAt(1);
     const { depths, above, length, tokens } = this.distribution;
     const out = this.values;
 
@@ -71,13 +71,13 @@ export class Kernel {
     out[AT.entropy_shift] = entropyQ - entropyP;
 
     const second = above[1] > 1 ? 0 : 1;
-    const topP = p.each(0);
-    const topQ = q.each(0);
+    const topP = p.probabilityAtLevel(0);
+    const topQ = q.probabilityAtLevel(0);
     out[AT.top1_p] = topP;
     out[AT.top1_q] = topQ;
     out[AT.top1_shift] = topQ - topP;
-    out[AT.margin_p] = topP - p.each(second);
-    out[AT.margin_q] = topQ - q.each(second);
+    out[AT.margin_p] = topP - p.probabilityAtLevel(second);
+    out[AT.margin_q] = topQ - q.probabilityAtLevel(second);
     out[AT.chosen_p] = p.probability(step.depth ?? Number.NaN);
     out[AT.chosen_q] = q.probability(step.depth ?? Number.NaN, rankInScope(step, scope));
 

@@ -102,7 +102,7 @@ const PLAIN = {
     meaning: "Always 0: temperature never reorders the tokens.",
     unit: "flag",
     full: 1,
-    compute: (_, q) => Number(q.each(1) > q.each(0)),
+    compute: (_, q) => Number(q.probabilityAtLevel(1) > q.probabilityAtLevel(0)),
   },
   margin_p: {
     name: "Favourite’s lead in the model",
@@ -231,7 +231,7 @@ export interface Metric extends Definition {
   /** Its place in a row of values. */
   index: number;
   /** Whether the paper aggregates it into features. */
-  featured: boolean;
+  hasFeatures: boolean;
 }
 
 /** The one table of metrics. Menus, tooltips, features and the reference in the docs are all made from it. */
@@ -247,7 +247,7 @@ export const METRICS: Metric[] = Object.entries<Definition>({ ...SHOWN_ONLY, ...
         name: fill(definition.name),
         label: fill(definition.label),
         formula: fill(definition.formula),
-        featured: !(family in SHOWN_ONLY),
+        hasFeatures: !(family in SHOWN_ONLY),
       };
     }),
   )

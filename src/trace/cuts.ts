@@ -1,6 +1,6 @@
 // The cuts that a sampler can make. Its schema, its name, Live's menu and the importers all follow from this table.
 import * as z from "zod/mini";
-import { type Distribution, Softmax } from "../math/distribution.ts";
+import { type LogitLevels, Softmax } from "../math/distribution.ts";
 import { GRID } from "../math/logits.ts";
 
 interface Cut {
@@ -13,8 +13,8 @@ interface Cut {
   isOn(value: number): boolean;
   /** Whether it keeps other tokens before temperature than after. */
   dependsOnTemperature: boolean;
-  /** How many top tokens it keeps of the distribution at `temperature`, where the cuts before it have `left` so many. */
-  countKept(value: number, distribution: Distribution, temperature: number, left: number): number;
+  /** How many top tokens it keeps of the distribution at `temperature`, where the cuts before it have `left` so many. At least 1. */
+  countKept(value: number, distribution: LogitLevels, temperature: number, left: number): number;
   menu: { min: number; max: number; step: number; meaning: string };
 }
 
@@ -38,7 +38,7 @@ export const CUTS = [
     isOn: (share) => share < 1,
     dependsOnTemperature: true,
     countKept: (share, distribution, temperature, left) =>
-      new Softmax(distribution).heat(temperature, left).width(share),
+      new Softmax(distribution).computeAt(temperature, left).width(share),
     menu: { min: 0.01, max: 1, step: 0.01, meaning: "Keep the fewest that hold this share, such as 0.9." },
   },
   {
@@ -56,7 +56,7 @@ export const CUTS = [
 export type CutKey = (typeof CUTS)[number]["key"];
 
 /** The number of tokens whose logit is at most `gap` below the top one. */
-function countWithin({ depths, above, length }: Distribution, gap: number): number {
+function countWithin({ depths, above, length }: LogitLevels, gap: number): number {
   let near = 0;
   while (near < length && depths[near] <= gap * GRID) near++;
   return above[near];

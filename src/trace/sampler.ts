@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import type { Distribution } from "../math/distribution.ts";
+import type { LogitLevels } from "../math/distribution.ts";
 import type { RecordedLogits } from "../math/logits.ts";
 import { CUTS, mapCuts } from "./cuts.ts";
 
@@ -63,7 +63,7 @@ export function atTemperature(sampling: Sampling, temperature: number): Sampling
 }
 
 /** How many of the top tokens a truncation leaves. Temperature never reorders them, so each cut only shortens the list. */
-export function countKept(distribution: Distribution, sampler: Sampler): number {
+export function countKept(distribution: LogitLevels, sampler: Sampler): number {
   const seen = sampler.order === "before" ? 1 : sampler.temperature;
   return activeCuts(sampler).reduce(
     (left, cut) => Math.min(left, cut.countKept(cut.value, distribution, seen, left)),
@@ -72,7 +72,7 @@ export function countKept(distribution: Distribution, sampler: Sampler): number 
 }
 
 /** The number of tokens that q is left with at a step, or Infinity. `scratch` is overwritten. */
-export function keptAt(step: RecordedLogits, sampling: Sampling, scratch: Distribution): number {
+export function keptAt(step: RecordedLogits, sampling: Sampling, scratch: LogitLevels): number {
   if (!truncates(sampling)) return Number.POSITIVE_INFINITY;
   return sampling.kept ?? countKept(scratch.read(step, step.tail ? "full" : "head"), sampling);
 }

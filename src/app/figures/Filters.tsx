@@ -6,7 +6,7 @@ import { useListings } from "../studies/study-catalogue.ts";
 import { Choice } from "../ui/Choice.tsx";
 import { FamilySelect } from "../ui/FamilySelect.tsx";
 
-const CUTS = [100, 50, 20, 10, 5];
+const HEAD_SIZES = [100, 50, 20, 10, 5];
 
 export function Filters({ study, panels, children }: { study: Study; panels: string[]; children: ReactNode }) {
   const { scope, k, family, panel, compare, study: name } = useView();
@@ -48,7 +48,7 @@ export function Filters({ study, panels, children }: { study: Study; panels: str
         onChange={(event) => navigate({ k: Number(event.target.value) || undefined })}
       >
         <option value="">K as recorded</option>
-        {[...new Set([...CUTS, k ?? CUTS[0]])].map((cut) => (
+        {[...new Set([...HEAD_SIZES, k ?? HEAD_SIZES[0]])].map((cut) => (
           <option key={cut} value={cut}>
             Cut to K = {cut}
           </option>

@@ -1,5 +1,5 @@
 import { candidateLabel } from "../../charts/labels.ts";
-import type { Reading } from "../../metrics/reading.ts";
+import type { Reading } from "../../metrics/inspection.ts";
 import type { Candidate } from "../../trace/candidates.ts";
 import { count, drawChance, tokenPercent } from "../../util/format.ts";
 import { Menu } from "../ui/Menu.tsx";

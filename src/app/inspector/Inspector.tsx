@@ -3,7 +3,7 @@ import { CandidateBars } from "../../charts/CandidateBars.tsx";
 import { Cumulative } from "../../charts/Cumulative.tsx";
 import { Leak } from "../../charts/Leak.tsx";
 import { glideFor } from "../../charts/use-glide.ts";
-import { type Lens, readPosition } from "../../metrics/reading.ts";
+import { type Lens, readPosition } from "../../metrics/inspection.ts";
 import { listCandidates } from "../../trace/candidates.ts";
 import { atTemperature, samplingByPosition } from "../../trace/sampler.ts";
 import type { Vocabulary } from "../../trace/text.ts";

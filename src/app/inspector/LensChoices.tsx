@@ -1,6 +1,6 @@
 import { memo } from "react";
+import type { Lens } from "../../metrics/inspection.ts";
 import { ALPHAS } from "../../metrics/metrics.ts";
-import type { Lens } from "../../metrics/reading.ts";
 import { navigate, useView } from "../navigation.ts";
 import { Choice } from "../ui/Choice.tsx";
 import type { View } from "../url.ts";

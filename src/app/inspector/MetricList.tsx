@@ -1,6 +1,6 @@
 import { metricValue } from "../../metrics/format-metric.ts";
+import type { Reading } from "../../metrics/inspection.ts";
 import { metricsAt } from "../../metrics/metrics.ts";
-import type { Reading } from "../../metrics/reading.ts";
 
 export function MetricList({ reading }: { reading: Reading }) {
   return (

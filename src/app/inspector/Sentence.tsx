@@ -1,4 +1,4 @@
-import type { Reading } from "../../metrics/reading.ts";
+import type { Reading } from "../../metrics/inspection.ts";
 import { truncationName } from "../../trace/sampler.ts";
 import { tokenName } from "../../trace/text.ts";
 import type { Trace } from "../../trace/trace.ts";

@@ -1,6 +1,6 @@
 import { memo, useMemo } from "react";
+import { type Lens, metricRows, runningLeak } from "../../metrics/inspection.ts";
 import { metricAt } from "../../metrics/metrics.ts";
-import { type Lens, metricRows, runningLeak } from "../../metrics/reading.ts";
 import { truncates } from "../../trace/sampler.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { plainPercent } from "../../util/format.ts";

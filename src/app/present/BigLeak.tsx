@@ -2,7 +2,7 @@ import { useMemo, useState } from "react";
 import { Leak } from "../../charts/Leak.tsx";
 import { rainReport } from "../../charts/Rain.tsx";
 import { glideFor } from "../../charts/use-glide.ts";
-import { type Lens, readPosition } from "../../metrics/reading.ts";
+import { type Lens, readPosition } from "../../metrics/inspection.ts";
 import { listCandidates } from "../../trace/candidates.ts";
 import { samplingByPosition, truncationName } from "../../trace/sampler.ts";
 import type { Vocabulary } from "../../trace/text.ts";

@@ -1,6 +1,6 @@
 import { type CSSProperties, useMemo } from "react";
+import type { Lens } from "../../metrics/inspection.ts";
 import { hasTail } from "../../metrics/kernel.ts";
-import type { Lens } from "../../metrics/reading.ts";
 import { truncates } from "../../trace/sampler.ts";
 import { useHeat } from "../live/LaneHeat.tsx";
 import type { Run } from "../live/state/run.ts";

@@ -1,7 +1,7 @@
 import { memo } from "react";
 import { metricValue } from "../../metrics/format-metric.ts";
+import type { Lens } from "../../metrics/inspection.ts";
 import { type Metric, type MetricFamily, metricsAt } from "../../metrics/metrics.ts";
-import type { Lens } from "../../metrics/reading.ts";
 import { navigate } from "../navigation.ts";
 
 /** Chooses the shading, and says what it and the underline mean. */

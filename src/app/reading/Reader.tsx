@@ -1,9 +1,9 @@
 import { type CSSProperties, type ReactNode, useCallback, useMemo, useRef } from "react";
 import { metricTone } from "../../charts/shading.ts";
 import { type Cursor, moveCursor, nextOutsideDraw } from "../../metrics/cursor.ts";
+import { type Lens, markOutsideDraws } from "../../metrics/inspection.ts";
 import { hasTail } from "../../metrics/kernel.ts";
 import { metricAt } from "../../metrics/metrics.ts";
-import { type Lens, markOutsideDraws } from "../../metrics/reading.ts";
 import type { Vocabulary } from "../../trace/text.ts";
 import type { Trace } from "../../trace/trace.ts";
 import type { OnBranch } from "../inspector/BranchMenu.tsx";

@@ -1,8 +1,8 @@
 import { memo, type ReactNode, useCallback, useMemo, useState } from "react";
 import { Strip } from "../../charts/Strip.tsx";
 import { metricValue } from "../../metrics/format-metric.ts";
+import { type Lens, metricRows, runningLeak } from "../../metrics/inspection.ts";
 import type { Metric } from "../../metrics/metrics.ts";
-import { type Lens, metricRows, runningLeak } from "../../metrics/reading.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { percent, plural } from "../../util/format.ts";
 import { TraceText } from "./TraceText.tsx";

@@ -1,7 +1,7 @@
 import { least } from "d3";
 import { tellingToken } from "../../metrics/cursor.ts";
+import { type Lens, type Reading, readPosition } from "../../metrics/inspection.ts";
 import { hasTail } from "../../metrics/kernel.ts";
-import { type Lens, type Reading, readPosition } from "../../metrics/reading.ts";
 import { type Candidate, listCandidates } from "../../trace/candidates.ts";
 import { tokenTexts, type Vocabulary } from "../../trace/text.ts";
 import type { Prompt, Trace } from "../../trace/trace.ts";

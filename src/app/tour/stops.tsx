@@ -2,9 +2,9 @@ import { greatest, median } from "d3";
 import type { ReactNode } from "react";
 import { candidateLabel } from "../../charts/labels.ts";
 import { computeFeatures, FEATURE_IDS } from "../../metrics/features.ts";
+import { markOutsideDraws, metricRows, runningLeak } from "../../metrics/inspection.ts";
 import { METRIC } from "../../metrics/metrics.ts";
 import { reported, TOP_FEATURE } from "../../metrics/paper-features.ts";
-import { markOutsideDraws, metricRows, runningLeak } from "../../metrics/reading.ts";
 import { tokenName } from "../../trace/text.ts";
 import type { Trace } from "../../trace/trace.ts";
 import {
@@ -83,8 +83,8 @@ export const STOPS: Stop[] = [
         </p>
         <p>
           Those chances are its belief, <b className="p">p</b>, in blue. Here its favourite is {favourite(scene)}, at{" "}
-          <b className="p">{tokenPercent(scene.reading.kernel.p.each(0))}</b>. The belief comes from the text so far,
-          and from nothing else. (␣ is a space. The amber bars come next.)
+          <b className="p">{tokenPercent(scene.reading.kernel.p.probabilityAtLevel(0))}</b>. The belief comes from the
+          text so far, and from nothing else. (␣ is a space. The amber bars come next.)
         </p>
       </>
     ),
@@ -103,8 +103,8 @@ export const STOPS: Stop[] = [
         </p>
         <p>
           At T = {scene.reading.temperature}, {favourite(scene)} is drawn{" "}
-          <b className="q">{tokenPercent(scene.reading.kernel.q.each(0))}</b> of the time, where the model believed{" "}
-          <b className="p">{tokenPercent(scene.reading.kernel.p.each(0))}</b>.
+          <b className="q">{tokenPercent(scene.reading.kernel.q.probabilityAtLevel(0))}</b> of the time, where the model
+          believed <b className="p">{tokenPercent(scene.reading.kernel.p.probabilityAtLevel(0))}</b>.
         </p>
       </>
     ),

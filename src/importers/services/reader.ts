@@ -1,4 +1,4 @@
-import { Distribution } from "../../math/distribution.ts";
+import { LogitLevels } from "../../math/distribution.ts";
 import type { Doubt } from "../../study/caveats.ts";
 import type { Failure } from "../../study/manifest.ts";
 import { withoutPath } from "../../trace/provenance.ts";
@@ -30,7 +30,7 @@ function findError(record: Json, body: Json): string | undefined {
 /** A cut that is worked out from a short head may seem to drop the very token that was drawn. */
 function widenCutsToDrawn({ steps }: Trace): void {
   const [{ sampler }] = steps;
-  const scratch = new Distribution();
+  const scratch = new LogitLevels();
   for (const step of steps) {
     if (sampler && keptAt(step, sampler, scratch) < rankInScope(step, "head")) step.kept = rankInScope(step, "head");
   }

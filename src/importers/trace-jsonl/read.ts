@@ -1,4 +1,4 @@
-import { Distribution } from "../../math/distribution.ts";
+import { LogitLevels } from "../../math/distribution.ts";
 import { checkPromptText, checkTemperature } from "../../trace/limits.ts";
 import { withoutPath } from "../../trace/provenance.ts";
 import { keptAt, samplingByPosition, truncates } from "../../trace/sampler.ts";
@@ -42,7 +42,7 @@ export function readTraceJson(record: unknown, options: ReadOptions): { prompt: 
     }),
   );
   // Only the tail tells where a cut falls, and a reader of the head alone does without the tail.
-  const scratch = new Distribution();
+  const scratch = new LogitLevels();
   for (const [i, sampling] of samplingByPosition({ temperature, steps }).entries()) {
     if (truncates(sampling) && steps[i].tail) steps[i].kept = keptAt(steps[i], sampling, scratch);
   }

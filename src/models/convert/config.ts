@@ -41,6 +41,7 @@ const configSchema = z.object({
   tie_word_embeddings: z._default(z.boolean(), false),
   attention_bias: z._default(z.boolean(), false),
   mlp_bias: z._default(z.boolean(), false),
+  sliding_window: z.nullish(count),
   quantization_config: z.optional(z.unknown()),
 });
 
@@ -63,6 +64,9 @@ export function readDecoderShape(json: unknown) {
   if (config.hidden_act !== "silu") throw new Error(`the activation is ${config.hidden_act}; only silu is supported`);
   if (config.attention_bias || config.mlp_bias) throw new Error("attention_bias and mlp_bias are not supported");
   if (config.quantization_config) throw new Error("these weights are already quantized; use the original ones");
+  const context = Math.min(config.max_position_embeddings, MAX_CONTEXT);
+  if ((config.sliding_window ?? context) < context)
+    throw new Error("a sliding_window shorter than the context is not supported");
   const heads = config.num_attention_heads;
   const rope = config.rope_parameters ?? config.rope_scaling;
   return {
@@ -74,7 +78,7 @@ export function readDecoderShape(json: unknown) {
     heads,
     keyHeads: config.num_key_value_heads ?? heads,
     headSize: config.head_dim ?? config.hidden_size / heads,
-    context: Math.min(config.max_position_embeddings, MAX_CONTEXT),
+    context,
     epsilon: config.rms_norm_eps,
     tied: config.tie_word_embeddings,
     rope: { ...rope, rope_theta: rope?.rope_theta ?? config.rope_theta },

@@ -1,4 +1,4 @@
-import { Distribution } from "../../math/distribution.ts";
+import { LogitLevels } from "../../math/distribution.ts";
 import { Histogram } from "../../math/histogram.ts";
 import { GRID } from "../../math/logits.ts";
 import type { Random } from "../../math/random.ts";
@@ -49,7 +49,7 @@ export function draw(
 }
 
 const histogram = new Histogram();
-const levels = new Distribution();
+const levels = new LogitLevels();
 
 /** One position, from its raw logits. `next` is the token that comes next, or the stream to draw it with. */
 export function stepFrom(

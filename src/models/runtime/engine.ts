@@ -2,7 +2,7 @@ import { AutoModelForCausalLM, AutoTokenizer, type DeviceType, env, LogLevel } f
 import { checkPromptText } from "../../trace/limits.ts";
 import { type GraphName, type HubExport, type KnownAnswer, type ModelFacts, weightFiles } from "../card.ts";
 import { DenseCacheModel } from "./dense-cache-model.ts";
-import type { Decoder } from "./generator.ts";
+import type { GenerationModel } from "./generator.ts";
 import type { Forward } from "./language-model.ts";
 import { PagedModel } from "./paged-model.ts";
 import { Tokenizer } from "./tokenizer.ts";
@@ -12,7 +12,7 @@ export type Device = Extract<DeviceType, "cpu" | "webgpu" | "wasm">;
 // Failures reach the caller as errors. The library would also print every input tensor.
 env.logLevel = LogLevel.NONE;
 
-export interface Engine extends Decoder {
+export interface Engine extends GenerationModel {
   contextLength: number;
   tokenizer: Tokenizer;
   knownAnswers?: KnownAnswer[];

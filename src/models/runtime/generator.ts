@@ -13,7 +13,7 @@ export const DRAWS_VERSION = 2;
 const SCORED_TOGETHER = 64;
 
 /** A model, with what generating needs of its tokenizer. */
-export interface Decoder {
+export interface GenerationModel {
   model: LanguageModel;
   spellToken(id: number): Uint8Array;
   stopIds: readonly number[];
@@ -49,15 +49,15 @@ export class Generator {
 
   /** `spares` is the number of resting traces to keep in the cache. */
   constructor(
-    private readonly decoder: Decoder,
+    private readonly generation: GenerationModel,
     spares = 0,
   ) {
-    this.cache = new SequenceCache(decoder.model, spares);
+    this.cache = new SequenceCache(generation.model, spares);
   }
 
   /** One step for each request. Its `context` is the prompt's tokens, and its `name` stands in any error. */
   async next(requests: (TokenRequest & { context: readonly number[]; name?: string })[]): Promise<NextToken[]> {
-    const { spellToken, stopIds } = this.decoder;
+    const { spellToken, stopIds } = this.generation;
     const logits = await this.cache.logitsAfter(
       requests.map(({ context, tokens, supplied }) =>
         supplied
@@ -76,7 +76,7 @@ export class Generator {
 
   /** The steps of a supplied text, once for each sampler. */
   async score(context: readonly number[], tokens: readonly number[], samplers: Sampler[]): Promise<Step[][]> {
-    const { model, spellToken } = this.decoder;
+    const { model, spellToken } = this.generation;
     this.cache.clear();
     const scored = samplers.map((): Step[] => []);
     const row = model.open();

@@ -12,7 +12,7 @@ interface FigureProps {
 }
 
 /** A titled SVG that fills its place in the layout. */
-export function Figure({ name, title, note, description, onLeave, children }: FigureProps) {
+export function ChartFrame({ name, title, note, description, onLeave, children }: FigureProps) {
   const [ref, size] = useSize<HTMLDivElement>();
   return (
     <figure className={`chart chart-${name}`}>
