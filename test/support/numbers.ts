@@ -1,8 +1,13 @@
 export function logSoftmax(logits: ArrayLike<number>, temperature = 1): Float64Array {
-  const scaled = Float64Array.from(logits, (z) => z / temperature);
-  const top = scaled.reduce((a, b) => Math.max(a, b));
-  const logTotal = top + Math.log(scaled.reduce((sum, z) => sum + Math.exp(z - top), 0));
-  return scaled.map((z) => z - logTotal);
+  // Plain loops, since this runs thousands of times over a whole vocabulary.
+  const scaled = new Float64Array(logits);
+  let [top, total] = [Number.NEGATIVE_INFINITY, 0];
+  for (let i = 0; i < scaled.length; i++) scaled[i] /= temperature;
+  for (let i = 0; i < scaled.length; i++) top = Math.max(top, scaled[i]);
+  for (let i = 0; i < scaled.length; i++) total += Math.exp(scaled[i] - top);
+  const logTotal = top + Math.log(total);
+  for (let i = 0; i < scaled.length; i++) scaled[i] -= logTotal;
+  return scaled;
 }
 
 export function largestGap(a: ArrayLike<number>, b: ArrayLike<number>): number {
