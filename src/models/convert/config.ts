@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { validate } from "../../util/validate.ts";
+import { ARCHITECTURES } from "./architectures.ts";
 
 /** Positions that a prepared model can hold. Its rotary tables grow with this, and a prompt's attention with its square. */
 const MAX_CONTEXT = 4096;
@@ -40,25 +41,36 @@ const configSchema = z.object({
   tie_word_embeddings: z._default(z.boolean(), false),
   attention_bias: z._default(z.boolean(), false),
   mlp_bias: z._default(z.boolean(), false),
+  sliding_window: z.nullish(count),
   quantization_config: z.optional(z.unknown()),
 });
 
-export type LlamaShape = ReturnType<typeof readLlamaShape>;
+export type DecoderShape = ReturnType<typeof readDecoderShape>;
 
 /** Reads a `config.json`, and refuses by name whatever the graphs would compute wrongly. */
-export function readLlamaShape(json: unknown) {
+export function readDecoderShape(json: unknown) {
   const { model_type, architectures } = validate(identitySchema, json);
-  const architecture = architectures?.[0] ?? model_type ?? "unnamed";
-  if (model_type !== "llama" || (architectures?.length && architecture !== "LlamaForCausalLM")) {
-    throw new Error(`the architecture is ${architecture} (${model_type}); only LlamaForCausalLM can be converted`);
+  const named = architectures?.[0];
+  const architecture = ARCHITECTURES.find(
+    ({ name, modelType }) => modelType === model_type && name === (named ?? name),
+  );
+  if (!architecture) {
+    const known = ARCHITECTURES.map(({ name }) => name).join(", ");
+    throw new Error(
+      `the architecture is ${named ?? model_type ?? "unnamed"} (${model_type}); only ${known} can be converted`,
+    );
   }
   const config = validate(configSchema, json);
   if (config.hidden_act !== "silu") throw new Error(`the activation is ${config.hidden_act}; only silu is supported`);
   if (config.attention_bias || config.mlp_bias) throw new Error("attention_bias and mlp_bias are not supported");
   if (config.quantization_config) throw new Error("these weights are already quantized; use the original ones");
+  const context = Math.min(config.max_position_embeddings, MAX_CONTEXT);
+  if ((config.sliding_window ?? context) < context)
+    throw new Error("a sliding_window shorter than the context is not supported");
   const heads = config.num_attention_heads;
   const rope = config.rope_parameters ?? config.rope_scaling;
   return {
+    architecture,
     vocabulary: config.vocab_size,
     hidden: config.hidden_size,
     intermediate: config.intermediate_size,
@@ -66,7 +78,7 @@ export function readLlamaShape(json: unknown) {
     heads,
     keyHeads: config.num_key_value_heads ?? heads,
     headSize: config.head_dim ?? config.hidden_size / heads,
-    context: Math.min(config.max_position_embeddings, MAX_CONTEXT),
+    context,
     epsilon: config.rms_norm_eps,
     tied: config.tie_word_embeddings,
     rope: { ...rope, rope_theta: rope?.rope_theta ?? config.rope_theta },
