@@ -136,7 +136,7 @@ test("a built site works under a sub-path, with a live model or without one", as
   const missing: string[] = [];
   page.on(
     "response",
-    (response) => response.ok() || /rankings.csv/.test(response.url()) || missing.push(response.url()),
+    (response) => response.ok() || /(rankings|ratings).csv/.test(response.url()) || missing.push(response.url()),
   );
   const site = await host("--model", writeTinyLlama(scratch()));
   await page.goto(site.url);

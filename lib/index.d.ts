@@ -26,6 +26,8 @@ export interface Report {
   traces: { prompt_id: string; trace_id: string; temperature: number; features: Record<string, number | null> }[];
   /** By panel, then by feature. */
   correlations: Record<string, Record<string, Correlation>>;
+  /** By panel, then by criterion, then by feature: Spearman's ρ across `n` traces with the panel's mean score. */
+  ratings: Record<string, Record<string, Record<string, { n: number; rho: number | null }>>>;
 }
 
 export interface Study {

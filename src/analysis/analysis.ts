@@ -7,6 +7,8 @@ import { CONTROL_IDS, CONTROLS } from "../metrics/columns.ts";
 import { FEATURE_IDS } from "../metrics/features.ts";
 import { summaryValue, type TraceSummary } from "../metrics/summary.ts";
 import type { Ranking } from "../study/rankings.ts";
+import type { Rating } from "../study/ratings.ts";
+import { RatingAnalysis } from "./rating-analysis.ts";
 
 /** Anything that has a number for each prompt and temperature. Every statistic is of one series, or between two. */
 export const seriesSchema = z.union([
@@ -30,6 +32,7 @@ export interface AnalysisInput {
   variant: string;
   summaries: Map<string, TraceSummary[]>;
   rankings: Ranking[];
+  ratings?: Rating[];
 }
 
 /** The statistics of some of a study's prompts, each computed once. The page and `analyze` both read them here. */
@@ -71,6 +74,16 @@ export class Analysis {
       ]);
       this.panels.set(panel, new Map(ballots.filter(([, rows]) => rows.some((row) => isKnown(row[0])))));
     }
+  }
+
+  /** Every trace of these prompts against its ratings, even one that no table has a place for. */
+  get ratings(): RatingAnalysis {
+    return this.once("ratings", () => {
+      const { summaries, variant, ratings = [] } = this.input;
+      const prompts = new Set(this.prompts);
+      const traces = summaries.get(variant)?.filter(({ prompt_id }) => prompts.has(prompt_id));
+      return new RatingAnalysis(traces ?? [], ratings);
+    });
   }
 
   has(variant: string): boolean {

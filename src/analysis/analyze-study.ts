@@ -1,6 +1,8 @@
 import { type Variant, variantName } from "../metrics/summary.ts";
 import { promptIds } from "../study/manifest.ts";
 import { studyRankings } from "../study/rankings.ts";
+import { loadRows } from "../study/rater-file.ts";
+import { RATINGS } from "../study/ratings.ts";
 import type { Study } from "../study/reader.ts";
 import { computeSummaries, loadSummaries } from "../study/summaries.ts";
 import { quote } from "../util/errors.ts";
@@ -27,7 +29,11 @@ export async function analyzeStudy(
     ? compute(study, { scope, k })
     : loadSummaries(study, { scope, k }, diagnostics, compute));
   const rankings = await studyRankings(study, summaries);
+  const ratings = await loadRows(RATINGS, study, summaries);
   const variant = variantName({ scope, k });
   const byVariant = new Map([[variant, summaries]]);
-  return { analysis: new Analysis({ temperatures, prompts, variant, summaries: byVariant, rankings }), summaries };
+  return {
+    analysis: new Analysis({ temperatures, prompts, variant, summaries: byVariant, rankings, ratings }),
+    summaries,
+  };
 }

@@ -68,5 +68,6 @@ export function buildReport(analysis: Analysis, summaries: TraceSummary[]) {
     correlations: byId([...analysis.panels.keys()], (panel) =>
       byId([...FEATURE_IDS, ...CONTROL_IDS], (id) => against(panel, id)),
     ),
+    ratings: analysis.ratings.report([...FEATURE_IDS, ...CONTROL_IDS]),
   };
 }

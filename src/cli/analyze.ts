@@ -1,5 +1,6 @@
 import { type AnalyzeOptions, analyzeStudy } from "../analysis/analyze-study.ts";
 import { buildReport, describeLeftOut } from "../analysis/report.ts";
+import { scopeName } from "../figures/format.ts";
 import { appendTable, correlationTable } from "../figures/tables.ts";
 import { CONTROL_IDS } from "../metrics/columns.ts";
 import { BASELINE_IDS } from "../metrics/features.ts";
@@ -8,7 +9,7 @@ import { RANKINGS_FILE, studyCaveats } from "../study/manifest.ts";
 import { openStudyFolder } from "../study/stores/node/folder.ts";
 import { summarizeInThreads } from "../study/stores/node/summarize-in-threads.ts";
 import { quote } from "../util/errors.ts";
-import { tableText } from "./figure-text.ts";
+import { ratingTexts, tableText } from "./figure-text.ts";
 
 export async function analyze(folder: string, { json, ...options }: AnalyzeOptions & { json?: boolean }) {
   const { scope, k, family } = options;
@@ -27,5 +28,6 @@ export async function analyze(folder: string, { json, ...options }: AnalyzeOptio
   );
   if (seconds.length === 0)
     seconds.push(`Table 2 needs rankings, and this study has no ${RANKINGS_FILE}; see \`thermoscope judge\`.`);
+  seconds.push(...ratingTexts(analysis.ratings, rows, scopeName(analysis.variant)));
   console.log([tableText("Table 1. Draws from outside the top K", appendTable(analysis)), ...seconds].join("\n\n"));
 }

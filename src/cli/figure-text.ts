@@ -1,6 +1,10 @@
+import { groups } from "d3-array";
+import type { RatingAnalysis } from "../analysis/rating-analysis.ts";
 import { FORMATS, type Format, NONE } from "../figures/format.ts";
+import { describeScores, ratingTable, warnOfFewPrompts } from "../figures/ratings.ts";
 import type { Cell, Chart, FigureSpec, Point, Table } from "../figures/spec.ts";
 import { isKnown } from "../math/aggregates.ts";
+import { quote } from "../util/errors.ts";
 
 /** The study's own columns: the first to the left, the rest to the right. */
 export function tableText(title: string, { columns, rows }: Pick<Table, "columns" | "rows">): string {
@@ -43,4 +47,13 @@ function chartTables(chart: Chart): string[] {
 /** A figure for a terminal. */
 export function figureText({ title, caption, chart, notes = [], lacks = [] }: FigureSpec): string {
   return [`${title}\n${caption}`, ...(chart ? chartTables(chart) : []), [...notes, ...lacks].join("\n")].join("\n\n");
+}
+
+/** A table for each panel that has given ratings. */
+export function ratingTexts(ratings: RatingAnalysis, features: string[], scope: string): string[] {
+  return groups(ratings.scores, ({ panel }) => panel).map(([panel, columns]) => {
+    const title = `Ratings. Spearman ρ across traces [95% interval] against the mean score of panel ${quote(panel)}, ${scope}`;
+    const table = tableText(title, ratingTable(ratings, columns, features));
+    return [table, ...describeScores(ratings, columns), ...warnOfFewPrompts(columns)].join("\n");
+  });
 }

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { classifyFiles } from "../importers/classify.ts";
-import { type ImportOptions, importRankings, importStudy, onlyRankings } from "../importers/import-study.ts";
+import { type ImportOptions, importRaterFiles, importStudy, onlyRaterFiles } from "../importers/import-study.ts";
 import { withInputFiles } from "../importers/node/input-files.ts";
 import { tokenizerFiles } from "../models/node/tokenizer-files.ts";
-import { MANIFEST_FILE, RANKINGS_FILE, studyCaveats } from "../study/manifest.ts";
+import { MANIFEST_FILE, studyCaveats } from "../study/manifest.ts";
 import { createLockedFolder, folderStore, openStudyFolder, withStudyLock } from "../study/stores/node/folder.ts";
 import { checkTemperature } from "../trace/limits.ts";
 import type { TokenizerJson } from "../trace/token-bytes.ts";
@@ -42,9 +42,10 @@ export async function importFiles(paths: string[], { out, rankings, temperature,
     const ballots = rankings && !files.at(-1)?.found ? files.splice(-1) : [];
     const classified = await classifyFiles(files);
     classified.rankings.push(...ballots);
-    if (onlyRankings(classified) && existsSync(join(out, MANIFEST_FILE))) {
-      const add = async () => importRankings(classified.rankings, await openStudyFolder(out), folderStore(out));
-      return console.error(`Added ${plural(await withStudyLock(out, add), "row")} to ${RANKINGS_FILE}.`);
+    if (onlyRaterFiles(classified) && existsSync(join(out, MANIFEST_FILE))) {
+      const add = async () => importRaterFiles(classified, await openStudyFolder(out), folderStore(out));
+      const added = await withStudyLock(out, add);
+      return console.error(added.map(({ kind, rows }) => `Added ${plural(rows, "row")} to ${kind}.csv.`).join("\n"));
     }
     const tokenizer = name ? ((await tokenizerFiles(name)).tokenizer as unknown as TokenizerJson) : undefined;
     const { study, notes } = await createLockedFolder(out, (store) =>

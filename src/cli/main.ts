@@ -45,9 +45,9 @@ program
 
 program
   .command("import")
-  .description("make a study from dumps, or add rankings to one")
-  .argument("[file...]", "studies, trace JSONL, saved replies or rankings: as files, folders, zips or gzipped")
-  .requiredOption("--out <study>", "a new folder, or for rankings alone, a study")
+  .description("make a study from dumps, or add rankings or ratings to one")
+  .argument("[file...]", "studies, trace JSONL, saved replies, rankings or ratings: as files, folders, zips or gzipped")
+  .requiredOption("--out <study>", "a new folder, or for rankings and ratings alone, a study")
   .option("--rankings <csv>", "rankings to keep with the study")
   .option("--temperature <t>", "for traces that state none", decimal)
   .option("--tokenizer <id-or-dir>", "names the tokens of files that have only ids")

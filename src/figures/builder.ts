@@ -4,6 +4,7 @@ import { TOP_FEATURE } from "../metrics/paper-features.ts";
 import type { TraceSummary } from "../metrics/summary.ts";
 import { type Manifest, promptIds, studyCaveats } from "../study/manifest.ts";
 import type { Ranking } from "../study/rankings.ts";
+import type { Rating } from "../study/ratings.ts";
 import { modelName } from "../trace/provenance.ts";
 import { plural } from "../util/format.ts";
 import { allPanels, type Choices, type FigureInput, figureInput, type NamedStudy, rankedPanels } from "./context.ts";
@@ -25,6 +26,8 @@ export interface StudyData {
   variant: string;
   summaries: TraceSummary[];
   rankings: Ranking[];
+  /** Only for a figure that needs them. */
+  ratings?: Rating[];
 }
 
 /** It names stored data by their keys. */
@@ -130,13 +133,14 @@ export class FigureBuilder {
     const known = this.analysed.get(id);
     if (known) return known;
     const variants = keys.map((key) => this.stored.get(key) as StudyData);
-    const [{ name, manifest, variant, rankings }] = variants;
+    const [{ name, manifest, variant, rankings, ratings }] = variants;
     const analysis = new Analysis({
       temperatures: manifest.temperatures,
       prompts: promptIds(manifest, family),
       variant,
       summaries: new Map(variants.map((data) => [data.variant, data.summaries])),
       rankings,
+      ratings,
     });
     this.analysed.set(id, { name, manifest, analysis });
     return { name, manifest, analysis };

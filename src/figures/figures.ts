@@ -1,4 +1,5 @@
 // The table of figures. The page, the command line, docs/figures.md and the tests are all made from it.
+
 import { coherentPair } from "./coherent-pair.ts";
 import { compareFeatures, compareRankings } from "./comparison.ts";
 import type { FigureInput } from "./context.ts";
@@ -8,6 +9,7 @@ import { byPosition } from "./position-figure.ts";
 import { precision } from "./precision.ts";
 import { figure1, figure2 } from "./rank-figures.ts";
 import { ceiling, ties } from "./ranking-checks.ts";
+import { ratingsFigure } from "./ratings.ts";
 import type { FigureSpec } from "./spec.ts";
 import { cliff, feedback } from "./sweep.ts";
 import { table1, table2 } from "./tables.ts";
@@ -15,6 +17,7 @@ import { table1, table2 } from "./tables.ts";
 /** What a figure may need besides the open study's overview. It is built only once all of that has loaded. */
 export const NEEDS = {
   rankings: "the study’s rankings",
+  ratings: "the study’s ratings, without which it is not shown",
   choices: "the features chosen in Table 2",
   variants: "the study in both scopes, and cut to one K",
   comparison: "the study to compare with",
@@ -80,6 +83,7 @@ export const SECTIONS: Section[] = [
         build: featureByPrompt,
       },
       { id: "figure-4", name: "Figure 4: features against baselines", needs: ["rankings"], build: figure4 },
+      { id: "table-ratings", name: "Features against ratings", needs: ["ratings", "choices"], build: ratingsFigure },
     ],
   },
   {

@@ -1,6 +1,6 @@
 // Tells files apart by what they hold.
 
-import { FORMAT, MANIFEST_FILE, RANKINGS_FILE } from "../study/manifest.ts";
+import { FORMAT, MANIFEST_FILE, RATER_FILES } from "../study/manifest.ts";
 import type { StudySource } from "../study/store.ts";
 import { withErrorContext } from "../util/errors.ts";
 import { plural } from "../util/format.ts";
@@ -13,7 +13,7 @@ const START_BYTES = 1 << 18;
 /** Far above the file of any prompt or the manifest of any study. */
 export const MAX_WHOLE_MB = 500;
 
-type Kind = "tokenizer" | "requests" | "records" | "rankings";
+type Kind = "tokenizer" | "requests" | "records" | "rankings" | "ratings";
 export type ClassifiedFile = InputFile & { start: string };
 
 export interface ClassifiedFiles extends Record<Exclude<Kind, "rankings">, ClassifiedFile[]> {
@@ -27,9 +27,16 @@ const key = (names: string) => new RegExp(`"(${names})"\\s*:`);
 const RECORD_KEYS = key(["steps|prompt_id|custom_id|\\w*logprobs", ...SHAPES.flatMap(({ keys }) => keys)].join("|"));
 const isSystemFile = ({ found, name }: InputFile) => found && /(^|\/)(__MACOSX\/|\.[^/]*$|Thumbs\.db$)/.test(name);
 
+/** By the words of its header, so that one with a column missing gets the message for its own kind. */
+function classifyCsv(start: string): Kind | undefined {
+  const isRatingsHeader = (line: string) =>
+    /trace[ _-]id/i.test(line) && (/\bcriterion\b/i.test(line) || (/\bscore\b/i.test(line) && !/\brank\b/i.test(line)));
+  if (start.split(/[\r\n]+/, 100).some(isRatingsHeader)) return "ratings";
+  return /(prompt|trace)[ _-]id/i.test(start) && /rank|rater/i.test(start) ? "rankings" : undefined;
+}
+
 function classifyStart(start: string, found: boolean | undefined): Kind | undefined {
-  if (!/^\s*(\{|\[\s*([[\]{]|$))/.test(start))
-    return /prompt[ _-]id/i.test(start) && /rank|rater/i.test(start) ? "rankings" : undefined;
+  if (!/^\s*(\{|\[\s*([[\]{]|$))/.test(start)) return classifyCsv(start);
   if (/"added_tokens"\s*:\s*\[/.test(start) || key("pre_tokenizer").test(start)) return "tokenizer";
   if (["custom_id", "method", "body"].every((name) => key(name).test(start)) && !key("response").test(start))
     return "requests";
@@ -39,7 +46,7 @@ function classifyStart(start: string, found: boolean | undefined): Kind | undefi
 function explainRefusal(start: string): string {
   if (!start.trim()) return "the file is empty";
   if (/^\s*(data|event):/.test(start)) return "this is a stream of events; save the reply with streaming off";
-  return "this is not a study, trace JSONL, a saved reply, a tokenizer.json, or a rankings CSV with the columns prompt_id, panel, rater, temperature and rank";
+  return "this is not a study, trace JSONL, a saved reply, a tokenizer.json, a rankings CSV with the columns prompt_id, panel, rater, temperature and rank, or a ratings CSV with trace_id, panel, rater, criterion and score";
 }
 
 function studyInFolder(folder: string, files: InputFile[]): StudySource {
@@ -61,7 +68,7 @@ async function classifyInto(classified: ClassifiedFiles, files: InputFile[]): Pr
     if (!manifest || !new TextDecoder().decode(await readBytes(manifest, START_BYTES)).includes(FORMAT)) continue;
     const isOwn = ({ name }: InputFile) =>
       name.startsWith(folder) &&
-      (name.endsWith(".parquet") || [MANIFEST_FILE, RANKINGS_FILE].includes(name.slice(folder.length)));
+      (name.endsWith(".parquet") || [MANIFEST_FILE, ...RATER_FILES].includes(name.slice(folder.length)));
     classified.studies.push(studyInFolder(folder, rest.filter(isOwn)));
     rest = rest.filter((file) => !isOwn(file));
   }
@@ -83,7 +90,8 @@ async function classifyFile(
   if (startsWith(0x50, 0x4b, 3, 4)) {
     // A spreadsheet, a checkpoint of PyTorch and NumPy's archive are zips too.
     if (!/\.(xlsx|ods|docx|pth?|npz)$/i.test(file.name)) return (await import("./zip.ts")).listZipFiles(file);
-    if (!file.found) throw new Error("this format is not read; save rankings as CSV, and logits as trace JSONL");
+    if (!file.found)
+      throw new Error("this format is not read; save rankings and ratings as CSV, and logits as trace JSONL");
   }
   if (new TextDecoder().decode(bytes.subarray(257, 262)) === "ustar" && bytes.includes(0)) {
     throw new Error("this is a tar archive; unpack it, or give a zip");
@@ -105,6 +113,7 @@ export async function classifyFiles(files: InputFile[]): Promise<ClassifiedFiles
     requests: [],
     records: [],
     rankings: [],
+    ratings: [],
     skipped: [],
   };
   await classifyInto(classified, files);

@@ -1,8 +1,11 @@
 // Makes a study of whatever files people have. The page's worker and `thermoscope import` both call this.
 
+import type { TraceSummary } from "../metrics/summary.ts";
 import { copyStudy } from "../study/copy.ts";
-import { type Failure, MANIFEST_FILE, type Manifest, RANKINGS_FILE } from "../study/manifest.ts";
-import { studyRankings, writeRankings } from "../study/rankings.ts";
+import { type Failure, MANIFEST_FILE, type Manifest } from "../study/manifest.ts";
+import { RANKINGS } from "../study/rankings.ts";
+import { loadRows, type RaterFile, type RaterRow, writeRows } from "../study/rater-file.ts";
+import { RATINGS } from "../study/ratings.ts";
 import { Study } from "../study/reader.ts";
 import type { StudyStore } from "../study/store.ts";
 import { loadSummaries } from "../study/summaries.ts";
@@ -12,10 +15,10 @@ import { addErrorContext, quote, withErrorContext } from "../util/errors.ts";
 import { decodeText } from "../util/lines.ts";
 import type { ImportProgress } from "../util/progress.ts";
 import { parseJson } from "../util/validate.ts";
-import { addedRankings } from "./ballots.ts";
 import { type ClassifiedFile, type ClassifiedFiles, MAX_WHOLE_MB, skippedNote } from "./classify.ts";
 import { TraceCollector } from "./collector.ts";
 import { blobFile, type InputFile, readWholeFile } from "./input.ts";
+import { readAddedRows } from "./rater-files.ts";
 import { eachRecord } from "./records.ts";
 import { ReplyReader } from "./services/reader.ts";
 import { NoTemperature, type ReadOptions, readTraceJson } from "./trace-jsonl/read.ts";
@@ -104,11 +107,15 @@ async function mergeFiles(files: ClassifiedFiles, store: StudyStore, options: Im
   return { study: new Study(store, await writer.finish(report)), hasReplies };
 }
 
-function explainNoTraces({ requests, rankings, tokenizer, skipped }: ClassifiedFiles, [failure]: Failure[]): string {
+function explainNoTraces(
+  { requests, rankings, ratings, tokenizer, skipped }: ClassifiedFiles,
+  [failure]: Failure[],
+): string {
   if (failure) return `every reply is an error, such as ${quote(failure.cause)}`;
   if (requests[0]) return `${requests[0].name}: these are a batch's requests; give its output file with them`;
-  if (rankings[0])
-    return `${rankings[0].name}: rankings need a study; give its files too, or add them to one that exists`;
+  const [judged] = [...rankings, ...ratings];
+  if (judged)
+    return `${judged.name}: ${rankings[0] ? "rankings" : "ratings"} need a study; give its files too, or add them to one that exists`;
   if (tokenizer[0]) return `${tokenizer[0].name}: a tokenizer only names tokens; give the traces with it`;
   return skipped[0] ? `${skipped[0]}: no trace or reply is here, nor a ${MANIFEST_FILE}` : "there is no file to import";
 }
@@ -122,18 +129,33 @@ function importNotes(files: ClassifiedFiles, { prompts, temperatures }: Manifest
   return [...skippedNote(files), ...(unpaired ? [UNPAIRED] : [])];
 }
 
-/** Whether the files are only ballots, for a study that exists. */
-export function onlyRankings({ studies, records, rankings }: ClassifiedFiles): boolean {
-  return rankings.length > 0 && studies.length + records.length === 0;
+/** Whether the files are only rankings and ratings, for a study that exists. */
+export function onlyRaterFiles({ studies, records, rankings, ratings }: ClassifiedFiles): boolean {
+  return rankings.length + ratings.length > 0 && studies.length + records.length === 0;
 }
 
-/** Adds ballots to a study, and gives the number of new rows. */
-export async function importRankings(files: InputFile[], study: Study, store: StudyStore): Promise<number> {
-  const summaries = await loadSummaries(study);
-  const existing = await studyRankings(study, summaries);
-  const added = await addedRankings(files, summaries, existing);
-  if (added.length > 0) await writeRankings(store, [...existing, ...added]);
-  return added.length;
+/** How many rows were added, for each kind of file that was given. */
+export type AddedRows = { kind: "rankings" | "ratings"; rows: number }[];
+
+/** Adds rankings and ratings to a study, with those of the `studies` that it was made from. One bad line refuses all. */
+export async function importRaterFiles(files: ClassifiedFiles, study: Study, store: StudyStore): Promise<AddedRows> {
+  let summaries: TraceSummary[] | undefined;
+  async function read<Row extends RaterRow>(kind: "rankings" | "ratings", file: RaterFile<Row>) {
+    const given: InputFile[] = [];
+    for (const source of files.studies) {
+      const bytes = await source.read(file.name);
+      if (bytes) given.push(blobFile(new Blob([bytes.slice()]), `${source.name}/${file.name}`));
+    }
+    given.push(...files[kind]);
+    if (given.length === 0) return [];
+    summaries ??= await loadSummaries(study);
+    const existing = await loadRows(file, study, summaries);
+    const added = await readAddedRows(file, given, summaries, existing);
+    return [{ kind, rows: added.length, write: () => writeRows(file, store, [...existing, ...added]) }];
+  }
+  const changes = [...(await read("rankings", RANKINGS)), ...(await read("ratings", RATINGS))];
+  for (const { rows, write } of changes) if (rows > 0) await write();
+  return changes.map(({ kind, rows }) => ({ kind, rows }));
 }
 
 /** Streams the files into an empty store, which the caller discards if this fails. */
@@ -144,12 +166,6 @@ export async function importStudy(files: ClassifiedFiles, store: StudyStore, opt
   const { study, hasReplies } = alone
     ? { study: await copyStudy(files.studies[0], store, options.report), hasReplies: false }
     : await mergeFiles(files, store, options);
-  const ballots: InputFile[] = [];
-  for (const source of files.studies) {
-    const bytes = await source.read(RANKINGS_FILE);
-    if (bytes) ballots.push(blobFile(new Blob([bytes.slice()]), `${source.name}/${RANKINGS_FILE}`));
-  }
-  ballots.push(...files.rankings);
-  if (ballots.length > 0) await importRankings(ballots, study, store);
+  await importRaterFiles(files, study, store);
   return { study, hasReplies, notes: importNotes(files, study.manifest) };
 }

@@ -1,6 +1,7 @@
 // Blind packets as files for any outside rater, and that rater's ballots read back.
 import * as z from "zod/mini";
-import { changeCheck, type Ranking } from "../study/rankings.ts";
+import { RANKINGS, type Ranking } from "../study/rankings.ts";
+import { changeCheck } from "../study/rater-file.ts";
 import { quote, withErrorContext } from "../util/errors.ts";
 import { parseJsonLine, validate } from "../util/validate.ts";
 import { type Packet, type Rater, ranksSchema, unblind } from "./packet.ts";
@@ -35,7 +36,7 @@ export function packetFiles(packets: Packet[], perFile: number): Map<string, str
 const ballotSchema = z.object({ packet: z.string(), ranks: z.unknown() });
 
 export function readBallots(text: string, packets: Packet[], rater: Rater, existing: Ranking[]): Ranking[] {
-  const checkUnchanged = changeCheck(existing);
+  const checkUnchanged = changeCheck(RANKINGS, existing);
   const byId = new Map(packets.map((packet) => [packet.id, packet]));
   const seen = new Map<string, number>();
   return text.split("\n").flatMap((line, i) =>

@@ -9,18 +9,23 @@ const RESAMPLES = 1000;
 const random = randomStream(0, "bootstrap");
 let uniforms = new Float64Array(0);
 
-/** The mean of the known values in each resample. Columns of one length are resampled alike, so they can be paired. */
-function resampledMeans(values: number[]): Float64Array {
-  const n = values.length;
+/** Enough numbers from [0, 1) to draw `n` things in every resample. */
+function drawUniforms(n: number): Float64Array {
   if (uniforms.length < n * RESAMPLES) {
     const more = new Float64Array(n * RESAMPLES);
     more.set(uniforms);
     for (let i = uniforms.length; i < more.length; i++) more[i] = random();
     uniforms = more;
   }
+  return uniforms;
+}
+
+/** The mean of the known values in each resample. Columns of one length are resampled alike, so they can be paired. */
+function resampledMeans(values: number[]): Float64Array {
+  const n = values.length;
   const column = Float64Array.from(values, (value) => value || 0);
   const known = Uint8Array.from(values, (value) => Number(isKnown(value)));
-  const draws = uniforms;
+  const draws = drawUniforms(n);
   const means = new Float64Array(RESAMPLES);
   for (let resample = 0; resample < RESAMPLES; resample++) {
     let sum = 0;
@@ -49,6 +54,21 @@ export interface Estimate {
 
 export function bootstrapMean(values: number[]): Estimate {
   return { value: mean(values), interval: percentileInterval(resampledMeans(values), values.length), n: values.length };
+}
+
+/** The interval of a statistic of items that each belong to one of the `prompts`. It is told how often each item is drawn. */
+export function clusterInterval(prompts: string[], statistic: (counts: Float64Array) => number): Interval | null {
+  const places = new Map([...new Set(prompts)].sort().map((prompt, p) => [prompt, p]));
+  const owners = prompts.map((prompt) => places.get(prompt) ?? 0);
+  const n = places.size;
+  const [draws, drawn, counts] = [drawUniforms(n), new Float64Array(n), new Float64Array(prompts.length)];
+  const resampled = new Float64Array(RESAMPLES).map((_, resample) => {
+    drawn.fill(0);
+    for (let i = resample * n, end = i + n; i < end; i++) drawn[(draws[i] * n) | 0]++;
+    for (let i = 0; i < counts.length; i++) counts[i] = drawn[owners[i]];
+    return statistic(counts);
+  });
+  return percentileInterval(resampled, n);
 }
 
 /** The interval of |mean a| − |mean b|, with both taken over the same resampled prompts. */

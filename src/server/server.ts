@@ -4,11 +4,11 @@ import compression from "compression";
 import sirv from "sirv";
 import { type SiteStudies, studyIndex } from "../site/site-studies.ts";
 import { INDEX_FILE } from "../study/listing.ts";
-import { MANIFEST_FILE, RANKINGS_FILE, tracesFile, VOCABULARY_FILE } from "../study/manifest.ts";
+import { MANIFEST_FILE, RATER_FILES, tracesFile, VOCABULARY_FILE } from "../study/manifest.ts";
 import { type Handler, ISOLATION_HEADERS, notFound, refuse, requestPath } from "./http.ts";
 import { serveModels } from "./models.ts";
 
-const STUDY_FILES = [MANIFEST_FILE, VOCABULARY_FILE, RANKINGS_FILE];
+const STUDY_FILES = [MANIFEST_FILE, VOCABULARY_FILE, ...RATER_FILES];
 const SUMMARIES = /^(features|overview|names)-[\w-]+\.parquet$/;
 /** Any other name is a site that has pointed its own DNS at this machine. */
 const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/;

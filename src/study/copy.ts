@@ -1,7 +1,7 @@
 import type { Vocabulary } from "../trace/text.ts";
 import type { Step } from "../trace/trace.ts";
 import type { ImportProgress } from "../util/progress.ts";
-import { listStudyFiles, RANKINGS_FILE } from "./manifest.ts";
+import { listStudyFiles, RATER_FILES } from "./manifest.ts";
 import { Study } from "./reader.ts";
 import type { StudySource, StudyStore } from "./store.ts";
 import { StudyWriter } from "./writer.ts";
@@ -28,7 +28,7 @@ export async function copyStudy(
     report?.({ traces });
   }
   for (const { path, hash } of listStudyFiles(manifest)) if (!copied.has(path)) await copy(path, hash);
-  await copy(RANKINGS_FILE);
+  for (const path of RATER_FILES) await copy(path);
   if (study.cached) return new Study(target, manifest);
   return new Study(target, await new StudyWriter(target, manifest).finish(report));
 }
@@ -54,7 +54,9 @@ export async function slimStudy(study: Study, target: StudyStore, named: number)
   }
   const vocabulary: Vocabulary = new Map([...(await study.vocabulary())].filter(([id]) => used.has(id)));
   await writer.setVocabulary(vocabulary);
-  const rankings = await study.source.read(RANKINGS_FILE);
-  if (rankings) await target.write(RANKINGS_FILE, rankings);
+  for (const path of RATER_FILES) {
+    const bytes = await study.source.read(path);
+    if (bytes) await target.write(path, bytes);
+  }
   await writer.finish();
 }

@@ -6,6 +6,9 @@ import { type Caveat, failureNote, listCaveats, mergeShortfalls } from "./caveat
 export const MANIFEST_FILE = "study.json";
 export const VOCABULARY_FILE = "tokens.parquet";
 export const RANKINGS_FILE = "rankings.csv";
+export const RATINGS_FILE = "ratings.csv";
+/** People add and edit these, so the manifest does not list them, and a study may lack either. */
+export const RATER_FILES = [RANKINGS_FILE, RATINGS_FILE];
 export const TRACES_FOLDER = "traces";
 export const FORMAT = "thermoscope-study";
 export const FORMAT_VERSION = 1;

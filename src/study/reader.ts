@@ -11,7 +11,7 @@ import {
   namesFile,
   type PromptEntry,
   parseManifest,
-  RANKINGS_FILE,
+  RATER_FILES,
   tracesFile,
   VOCABULARY_FILE,
 } from "./manifest.ts";
@@ -66,7 +66,8 @@ export class Study {
 
   /** Every file that it has, with the manifest last. */
   async *files(): AsyncGenerator<[path: string, bytes: Uint8Array]> {
-    for (const { path, hash } of [{ path: RANKINGS_FILE, hash: undefined }, ...listStudyFiles(this.manifest)]) {
+    const optional = RATER_FILES.map((path) => ({ path, hash: undefined }));
+    for (const { path, hash } of [...optional, ...listStudyFiles(this.manifest)]) {
       const bytes = await this.source.read(path, hash);
       if (bytes) yield [path, bytes];
     }

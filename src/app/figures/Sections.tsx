@@ -8,6 +8,7 @@ import { studyName } from "../queries.ts";
 import { Failure, Retry } from "../ui/Loading.tsx";
 import { FigureCard } from "./FigureCard.tsx";
 import { PromptDrilldown } from "./PromptDrilldown.tsx";
+import { RatingsCard } from "./RatingsCard.tsx";
 import { Table2 } from "./Table2.tsx";
 import { type Supplies, useAnswer } from "./use-answer.ts";
 import { useSeen } from "./use-seen.ts";
@@ -39,10 +40,13 @@ function Slot({ study, supplies, figure: { id, name, needs, half }, isEager }: S
         </p>
       );
     }
+    // Most studies have no ratings, and must not seem to wait for them.
+    if (answer === undefined && needs.includes("ratings")) return null;
     if (answer === undefined) return <p className="pending">{name}. Loading…</p>;
     if (answer === null) return null;
     if (!answer.chart && needs.includes("sweeps"))
       return <p className="lacks">{[answer.title, ...answer.lacks].join(" ")}</p>;
+    if (needs.includes("ratings")) return <RatingsCard figure={answer} />;
     if (id !== "table-2") return <FigureCard figure={answer} />;
     return <Table2 figure={answer} temperatures={study.manifest.temperatures} />;
   }

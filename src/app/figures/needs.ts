@@ -1,18 +1,19 @@
 // Loads what the figures need.
-import { useQueries } from "@tanstack/react-query";
+import { useQueries, useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { chosenFeature } from "../../figures/context.ts";
 import type { Need } from "../../figures/figures.ts";
 import { CONTROL_IDS } from "../../metrics/columns.ts";
 import { OVERVIEW_FEATURES, STORED_VARIANTS, type Variant, variantName } from "../../metrics/summary.ts";
 import { isSweep } from "../../study/listing.ts";
-import { castOn, newRankings } from "../../study/rankings.ts";
+import { castOn, RANKINGS } from "../../study/rankings.ts";
+import { mergeRows } from "../../study/rater-file.ts";
 import type { Study } from "../../study/reader.ts";
 import { shortHash } from "../../util/hash.ts";
 import { useView } from "../navigation.ts";
 import { studyName, studyQuery } from "../queries.ts";
 import { useBallots } from "../studies/browser-ballots.ts";
-import { rankingsQuery } from "../studies/rankings.ts";
+import { raterFileQuery, useRatings } from "../studies/rater-files.ts";
 import { useListings } from "../studies/study-catalogue.ts";
 import { summariesQuery } from "../studies/summaries.ts";
 import type { KeyedStudy } from "./figure-worker.ts";
@@ -36,7 +37,9 @@ function useSources(
   const queries = wanted.map(({ study, variant }) => summariesQuery(study, variant, everyFeature));
   const loaded = useQueries({ queries });
   const toRank = ranked && loaded[0]?.data ? wanted : [];
-  const rankings = useQueries({ queries: toRank.map(({ study }) => rankingsQuery(study, loaded[0].data)) }).at(0);
+  const rankings = useQueries({
+    queries: toRank.map(({ study }) => raterFileQuery(RANKINGS, study, loaded[0].data)),
+  }).at(0);
   const ballots = useBallots((state) => state.rows);
   const ballotsHash = useMemo(() => ranked && shortHash(JSON.stringify(ballots)), [ranked, ballots]);
 
@@ -49,11 +52,22 @@ function useSources(
       manifest: study.manifest,
       variant: variantName(variant),
       summaries,
-      rankings: ranked ? [...rows, ...newRankings(rows, castOn(ballots, summaries))] : [],
+      rankings: ranked ? mergeRows(RANKINGS, rows, castOn(ballots, summaries)) : [],
     });
     const key = JSON.stringify([queries[i].queryKey, rows.length, ballotsHash]);
     return { data: { key, read }, rankingsError: rankings?.error };
   });
+}
+
+/** Gives a function that adds the study's ratings to a source. They load apart, so that no other figure waits for them. */
+function useRated(study: Study, variant: Variant): (source: Source) => Source {
+  const { ratings, error } = useRatings(study, useQuery(summariesQuery(study, variant)).data);
+  const hash = useMemo(() => ratings?.length && shortHash(JSON.stringify(ratings)), [ratings]);
+  return (source) => {
+    const { data } = source;
+    if (!data || !ratings) return { error: source.error ?? error };
+    return hash ? { ...source, data: { key: data.key + hash, read: () => ({ ...data.read(), ratings }) } } : source;
+  };
 }
 
 function useComparison(name: string | undefined, variant: Variant): Source[] {
@@ -103,13 +117,15 @@ export function useNeeds(study: Study, wanted: Need[]) {
   const overview = useSources([{ study, variant }], { ranked: true });
   const chosen = useSources([{ study, variant }], { ranked: true, everyFeature });
   const variants = useSources(wanted.includes("variants") ? recorded.map((variant) => ({ study, variant })) : []);
+  const addRatings = useRated(study, variant);
   const comparison = useComparison(compare, variant);
   const sweeps = useSweeps(studyName(study), wanted.includes("sweeps"));
 
   return (needs: Need[]) => {
     const ifNeeded = (need: Need, sources: Source[]) => (needs.includes(need) ? sources : []);
+    const main = needs.includes("choices") ? chosen : overview;
     const own = [
-      ...(needs.includes("choices") ? chosen : overview),
+      ...(needs.includes("ratings") ? main.map(addRatings) : main),
       ...ifNeeded("variants", variants.length > 0 ? variants : WAITING),
     ];
     const others = [...ifNeeded("comparison", comparison), ...ifNeeded("sweeps", sweeps.sources)];

@@ -3,7 +3,7 @@
 import { queryOptions } from "@tanstack/react-query";
 import pMap from "p-map";
 import { buildListing, INDEX_FILE, isImported, type Listing } from "../../study/listing.ts";
-import { listStudyFiles, MANIFEST_FILE, type Manifest, parseManifest, RANKINGS_FILE } from "../../study/manifest.ts";
+import { listStudyFiles, MANIFEST_FILE, type Manifest, parseManifest, RATER_FILES } from "../../study/manifest.ts";
 import { fileUrl } from "../../study/stores/http.ts";
 import { queryClient, studyQuery } from "../queries.ts";
 import { SITE } from "../run-in-worker.ts";
@@ -29,7 +29,7 @@ const studyFolder = (name: string) => `${SITE}studies/${encodeURIComponent(name)
 const studyUrls = (name: string, manifest: Manifest) =>
   listStudyFiles(manifest).map(({ path, hash }) => fileUrl(studyFolder(name), path, hash));
 /** The few files that Figures draws a study from. The copy has them for all of the site's studies. */
-const isForFigures = (url: string) => /\/(overview-[^/]*|study\.json|rankings\.csv)$/.test(url);
+const isForFigures = (url: string) => /\/(overview-[^/]*|study\.json|rankings\.csv|ratings\.csv)$/.test(url);
 
 /** Whether this version of a study opens with no server. An imported one is in the browser already. */
 export function holdsStudy({ urls }: Pick<OfflineCopy, "urls">, name: string, manifest: Manifest): boolean {
@@ -119,8 +119,12 @@ export function storeCopy(added: string, report: (done: number, total: number) =
     const files = await pMap(renewed, async (name) =>
       name === added ? studyUrls(name, manifest) : studyUrls(name, await fetchManifest(name)).filter(isForFigures),
     );
-    const optional = [MODEL_INDEX_FILE, INDEX_FILE, ...renewed.map((name) => `${studyFolder(name)}/${RANKINGS_FILE}`)];
-    const paths = ["./", ...assets, ...files.flat(), ...optional, ...carried];
+    // A kept study is asked too, since the release that stored it may not have known each of these files.
+    const raterUrls = [...renewed, ...kept].flatMap((name) =>
+      RATER_FILES.map((file) => `${studyFolder(name)}/${file}`),
+    );
+    const optional = [MODEL_INDEX_FILE, INDEX_FILE, ...raterUrls];
+    const paths = [...new Set(["./", ...assets, ...files.flat(), ...optional, ...carried])];
 
     const cacheName = CACHE_PREFIX + Date.now();
     const cache = await caches.open(cacheName);

@@ -1,8 +1,8 @@
 import { useState } from "react";
-import { addedRankings } from "../../importers/ballots.ts";
 import { blobFile } from "../../importers/input.ts";
+import { readAddedRows } from "../../importers/rater-files.ts";
 import type { TraceSummary } from "../../metrics/summary.ts";
-import { type Ranking, rankingsCsv } from "../../study/rankings.ts";
+import { RANKINGS, type Ranking, rankingsCsv } from "../../study/rankings.ts";
 import { errorMessage } from "../../util/errors.ts";
 import { plural } from "../../util/format.ts";
 import { useBallots } from "../studies/browser-ballots.ts";
@@ -23,7 +23,7 @@ export function BallotFiles({ own, rankings, summaries }: BallotFilesProps) {
 
   async function read(file: File): Promise<void> {
     try {
-      const added = await addedRankings([blobFile(file, file.name)], summaries, rankings);
+      const added = await readAddedRows(RANKINGS, [blobFile(file, file.name)], summaries, rankings);
       useBallots.setState((state) => ({ rows: [...state.rows, ...added] }));
       setMessage({ title: `Added ${plural(added.length, "row")} from ${file.name}.` });
     } catch (error) {

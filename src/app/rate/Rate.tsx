@@ -8,7 +8,7 @@ import { count, plural } from "../../util/format.ts";
 import { linkTo } from "../navigation.ts";
 import { useKeys } from "../reading/use-token-keys.ts";
 import { useStorageFault } from "../studies/browser-ballots.ts";
-import { useRankings } from "../studies/rankings.ts";
+import { useRankings } from "../studies/rater-files.ts";
 import { summariesQuery } from "../studies/summaries.ts";
 import { WithStudy } from "../studies/WithStudy.tsx";
 import { Failure, Loaded, Loading } from "../ui/Loading.tsx";
@@ -47,7 +47,7 @@ function Session({ study, summaries, rankings, own }: SessionProps) {
           <progress aria-label="Prompts ranked" value={done} max={total} /> {count(done)} of {count(total)} ranked
           {own.length > 0 && <a href={linkTo("figures", { figure: "figure-1" })}>See them in Figures</a>}
         </p>
-        <Raters own={own} rankings={rankings} />
+        <Raters own={own} rankings={rankings} summaries={summaries} />
         <BallotFiles own={own} rankings={rankings} summaries={summaries} />
       </div>
       {fault && (

@@ -1,12 +1,22 @@
 import { groups } from "d3";
 import { useState } from "react";
+import type { TraceSummary } from "../../metrics/summary.ts";
 import type { Ranking } from "../../study/rankings.ts";
+import type { Rating } from "../../study/ratings.ts";
 import { plural } from "../../util/format.ts";
 import { HUMAN_PANEL, newRater, renameRater, useBallots } from "../studies/browser-ballots.ts";
+import { useOwnRatings } from "../studies/rater-files.ts";
 import { Notice } from "../ui/Notice.tsx";
 
-/** Who is rating, and the other raters whose ballots this browser holds. */
-export function Raters({ own, rankings }: { own: Ranking[]; rankings: Ranking[] }) {
+interface RatersProps {
+  own: Ranking[];
+  rankings: Ranking[];
+  summaries: TraceSummary[];
+}
+
+/** Who is rating, and the other raters whose ballots and ratings this browser holds. */
+export function Raters({ own, rankings, summaries }: RatersProps) {
+  const scored = groups(useOwnRatings(summaries), (row) => row.panel);
   const name = useBallots((state) => state.rater);
   const [refused, setRefused] = useState<string>();
   const others = groups(
@@ -27,6 +37,11 @@ export function Raters({ own, rankings }: { own: Ranking[]; rankings: Ranking[] 
   function remove(label: string, gone: Ranking[]): void {
     if (!confirm(`Remove the ballots of ${label} from this browser?`)) return;
     useBallots.setState(({ rows }) => ({ rows: rows.filter((row) => !gone.includes(row)) }));
+  }
+  function removeRatings(panel: string, gone: Rating[]): void {
+    if (!confirm(`Remove the ratings of panel ${panel} from this browser?`)) return;
+    const removed = new Set(gone);
+    useBallots.setState(({ ratings }) => ({ ratings: ratings.filter((row) => !removed.has(row)) }));
   }
 
   return (
@@ -58,6 +73,14 @@ export function Raters({ own, rankings }: { own: Ranking[]; rankings: Ranking[] 
               </button>
             )}{" "}
             <button type="button" className="link" onClick={() => remove(label, rows)}>
+              Remove
+            </button>
+          </p>
+        ))}
+        {scored.map(([panel, rows]) => (
+          <p key={panel}>
+            Panel {panel}: {plural(rows.length, "imported rating")}.{" "}
+            <button type="button" className="link" onClick={() => removeRatings(panel, rows)}>
               Remove
             </button>
           </p>

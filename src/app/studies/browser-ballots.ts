@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import { createJSONStorage, persist } from "zustand/middleware";
 import type { Ranking } from "../../study/rankings.ts";
+import type { Rating } from "../../study/ratings.ts";
 import { errorMessage } from "../../util/errors.ts";
 
 const STORAGE_KEY = "thermoscope-ballots";
@@ -14,6 +15,8 @@ interface Ballots {
   rater: string;
   /** Oldest first, of every study that was rated at this address. Each row's hash ties it to its text. */
   rows: Ranking[];
+  /** Those that were imported for a site's studies, which cannot be written to. */
+  ratings: Rating[];
 }
 
 /** Set while the browser refuses to store ballots. */
@@ -33,7 +36,7 @@ const storage = {
 };
 
 export const useBallots = create<Ballots>()(
-  persist((): Ballots => ({ rater: freshName(), rows: [] }), {
+  persist((): Ballots => ({ rater: freshName(), rows: [], ratings: [] }), {
     name: STORAGE_KEY,
     version: 1,
     storage: createJSONStorage(() => storage),

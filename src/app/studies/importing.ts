@@ -9,7 +9,7 @@ import type { ImportProgress } from "../../util/progress.ts";
 import { chooseStudy, useView } from "../navigation.ts";
 import { fetchOpenStudy, queryClient } from "../queries.ts";
 import { runInWorker, SITE } from "../run-in-worker.ts";
-import { useBallots } from "./browser-ballots.ts";
+import { useBallots, useStorageFault } from "./browser-ballots.ts";
 import { keepImported } from "./study-catalogue.ts";
 
 export type Answers = Pick<ImportRequest, "temperature" | "temperatures" | "values">;
@@ -43,7 +43,8 @@ export async function importPicked(files: Picked[] | Promise<Picked[]>, answers:
   const show = (state: Importing) => signal.aborted || useImporting.setState(state);
   useImporting.setState({ working: true, answers }, true);
   const name = newImportedName();
-  const open = { name: useView.getState().study, base: SITE, ballots: useBallots.getState().rows };
+  const { rows: rankings, ratings } = useBallots.getState();
+  const open = { name: useView.getState().study, base: SITE, own: { rankings, ratings } };
   try {
     const picked = await files;
     let result = undefined as Imported | undefined;
@@ -63,15 +64,27 @@ export async function importPicked(files: Picked[] | Promise<Picked[]>, answers:
   }
 }
 
+/** Keeps the rows for a site's study in this browser, and says what became of them. */
+function keepInBrowser(added: ImportRequest["open"]["own"]): string {
+  useBallots.setState(({ rows, ratings }) => ({
+    rows: [...rows, ...added.rankings],
+    ratings: [...ratings, ...added.ratings],
+  }));
+  const { fault } = useStorageFault.getState();
+  return fault
+    ? `They count in Figures only until this page is closed, since they could not be stored: ${fault}.`
+    : "They count in Figures, in this browser only. Raters, in Rate, removes them.";
+}
+
 async function finishImport(result: Imported, name: string): Promise<Importing> {
   if ("lacksTemperature" in result) return { asks: result.lacksTemperature };
-  if ("rows" in result) {
-    const { rows, ballots } = result;
-    if (ballots) useBallots.setState((state) => ({ rows: [...state.rows, ...ballots] }));
-    else await queryClient.invalidateQueries({ queryKey: ["rankings"] });
+  if ("added" in result) {
+    const { added, keep } = result;
+    const notes = keep ? [keepInBrowser(keep)] : [];
+    if (!keep) await queryClient.invalidateQueries({ queryKey: ["rater file"] });
     const open = studyTitle((await fetchOpenStudy()).manifest);
-    const notes = ballots ? ["They count in Figures, in this browser only. Raters, in Rate, removes them."] : [];
-    return { done: { title: `Added ${plural(rows, "row")} of rankings to the open study, ${open}`, notes } };
+    const counts = added.map(({ kind, rows }) => `${plural(rows, "row")} of ${kind}`);
+    return { done: { title: `Added ${counts.join(" and ")} to the open study, ${open}`, notes } };
   }
   const { manifest, notes, hasReplies } = result;
   chooseStudy(name);

@@ -1,5 +1,6 @@
 import { type PromptEntry, RANKINGS_FILE } from "../../study/manifest.ts";
-import { newRankings, type Ranking, readRankings, studyRankings, writeRankings } from "../../study/rankings.ts";
+import { RANKINGS, type Ranking, readRankings, studyRankings } from "../../study/rankings.ts";
+import { mergeRows, writeRows } from "../../study/rater-file.ts";
 import type { Study } from "../../study/reader.ts";
 import type { StudyStore } from "../../study/store.ts";
 import { createFolder } from "../../study/stores/node/folder.ts";
@@ -47,7 +48,7 @@ export async function judgeStudy(study: Study, store: StudyStore, options: Judge
   let writing = Promise.resolve();
   const save = (added: Ranking[]) => {
     rankings = [...rankings, ...added];
-    writing = writing.then(() => writeRankings(store, rankings));
+    writing = writing.then(() => writeRows(RANKINGS, store, rankings));
     return writing;
   };
 
@@ -59,7 +60,7 @@ export async function judgeStudy(study: Study, store: StudyStore, options: Judge
       const rows = await readTextFile(path, (text) =>
         isCsv(path) ? readRankings(text, summaries, merged) : readBallots(text, packets, rater, merged),
       );
-      merged = [...merged, ...newRankings(merged, rows)];
+      merged = mergeRows(RANKINGS, merged, rows);
     }
     const added = merged.slice(rankings.length);
     await save(added);

@@ -1,0 +1,78 @@
+import { ascending, group, max, rollup } from "d3-array";
+import { isKnown, mean } from "../math/aggregates.ts";
+import { clusterInterval, type Interval } from "../math/bootstrap.ts";
+import { forRanking } from "../math/statistics.ts";
+import { prepareSpearman } from "../math/weighted-spearman.ts";
+import { CONTROLS } from "../metrics/columns.ts";
+import { summaryValue, type TraceSummary } from "../metrics/summary.ts";
+import type { Rating } from "../study/ratings.ts";
+
+/** What one panel made of the traces on one criterion. */
+export interface Scores {
+  panel: string;
+  criterion: string;
+  raters: string[];
+  /** The traces that it scored, each with the mean of its raters' scores. */
+  traces: { trace: TraceSummary; score: number }[];
+}
+
+/** Twelve digits, so that the rounding of a sum breaks no tie, whatever the scale. */
+const meanScore = (rows: Rating[]) => Number(mean(rows.map(({ score }) => score)).toPrecision(12));
+
+/** Sets the features of some traces against their ratings. No number depends on the order of the traces or the rows. */
+export class RatingAnalysis {
+  /** By panel, and then by criterion. */
+  readonly scores: Scores[];
+  private readonly intervals = new Map<string, Interval | null>();
+
+  constructor(
+    readonly traces: TraceSummary[],
+    ratings: Rating[],
+  ) {
+    const ids = new Set(traces.map(({ trace_id }) => trace_id));
+    const own = ratings.filter(({ trace_id }) => ids.has(trace_id));
+    own.sort((a, b) => ascending(a.panel, b.panel) || ascending(a.criterion, b.criterion));
+    this.scores = [...group(own, ({ panel, criterion }) => JSON.stringify([panel, criterion])).values()].map((rows) => {
+      const means = rollup(rows, meanScore, ({ trace_id }) => trace_id);
+      const scored = traces.map((trace) => ({ trace, score: means.get(trace.trace_id) ?? Number.NaN }));
+      const [{ panel, criterion }] = rows;
+      const raters = [...new Set(rows.map(({ rater }) => rater))].sort();
+      return { panel, criterion, raters, traces: scored.filter(({ score }) => isKnown(score)) };
+    });
+  }
+
+  /** Spearman's ρ across the `n` scored traces that have this feature. Positive means that more goes with more. */
+  correlation(scores: Scores, feature: string): { n: number; rho: number | null } {
+    const { prompts, spearman } = this.pair(scores, feature);
+    const rho = spearman(new Float64Array(prompts.length).fill(1));
+    return { n: prompts.length, rho: isKnown(rho) ? rho : null };
+  }
+
+  /** Its interval. A prompt's traces are alike, so they are resampled together. */
+  interval(scores: Scores, feature: string): Interval | null {
+    const key = JSON.stringify([scores.panel, scores.criterion, feature]);
+    if (!this.intervals.has(key)) {
+      const { prompts, spearman } = this.pair(scores, feature);
+      this.intervals.set(key, clusterInterval(prompts, spearman));
+    }
+    return this.intervals.get(key) ?? null;
+  }
+
+  /** The correlations by panel, then by criterion, then by feature. */
+  report(features: string[]) {
+    const byFeature = (scores: Scores) => Object.fromEntries(features.map((id) => [id, this.correlation(scores, id)]));
+    const byCriterion = (own: Scores[]) => Object.fromEntries(own.map((one) => [one.criterion, byFeature(one)]));
+    return Object.fromEntries(rollup(this.scores, byCriterion, ({ panel }) => panel));
+  }
+
+  private pair({ traces }: Scores, feature: string) {
+    const control = CONTROLS.find(({ id }) => id === feature)?.compute;
+    const hottest = max(this.traces, ({ temperature }) => temperature) ?? 0;
+    const read = (trace: TraceSummary) => control?.(trace.temperature, hottest) ?? summaryValue(trace, feature);
+    const known = traces
+      .map(({ trace, score }) => ({ prompt: trace.prompt_id, score, value: forRanking(read(trace)) }))
+      .filter(({ value }) => isKnown(value));
+    const [values, scores] = [known.map(({ value }) => value), known.map(({ score }) => score)];
+    return { prompts: known.map(({ prompt }) => prompt), spearman: prepareSpearman(values, scores) };
+  }
+}

@@ -1,0 +1,68 @@
+// Features against the scores of a study's ratings.
+import { group } from "d3-array";
+import type { RatingAnalysis, Scores } from "../analysis/rating-analysis.ts";
+import { explainColumn, findColumn } from "../metrics/columns.ts";
+import { BASELINE_IDS } from "../metrics/features.ts";
+import { TABLE_2_FEATURES } from "../metrics/paper-features.ts";
+import { count, plural } from "../util/format.ts";
+import { chosenFeature, type FigureInput } from "./context.ts";
+import { fixed, formatInterval } from "./format.ts";
+import type { Cell, FigureSpec, Table } from "./spec.ts";
+
+/** With fewer prompts than this, a bootstrap's interval tends to be too narrow. */
+const FEW_PROMPTS = 20;
+
+const countPrompts = ({ traces }: Scores) => new Set(traces.map(({ trace }) => trace.prompt_id)).size;
+
+/** A row for each feature, and a column for each panel's criterion. */
+export function ratingTable(ratings: RatingAnalysis, columns: Scores[], features: string[]): Table {
+  function correlate(scores: Scores, feature: string): Cell {
+    const { n, rho } = ratings.correlation(scores, feature);
+    const interval = ratings.interval(scores, feature);
+    const aside = [formatInterval(interval), n < scores.traces.length && `n = ${count(n)}`].filter(Boolean).join(" ");
+    return { text: fixed(rho), value: rho, interval, aside: aside || undefined };
+  }
+  return {
+    kind: "table",
+    columns: [
+      { label: "feature" },
+      ...columns.map(({ panel, criterion }) => ({ label: criterion, group: `Panel ${panel}` })),
+    ],
+    rows: features.map((feature) => [{ text: feature }, ...columns.map((scores) => correlate(scores, feature))]),
+  };
+}
+
+/** Who scored how much. Criteria for which that is the same share a sentence. */
+export function describeScores(ratings: RatingAnalysis, columns: Scores[]): string[] {
+  const describe = (scores: Scores) =>
+    `Panel ${scores.panel} (${plural(scores.raters.length, "rater")}) scored ${count(scores.traces.length)} of ${plural(ratings.traces.length, "trace")}, from ${plural(countPrompts(scores), "prompt")}`;
+  return [...group(columns, describe)].map(
+    ([sentence, same]) => `${sentence}, for ${same.map(({ criterion }) => criterion).join(", ")}.`,
+  );
+}
+
+/** What the intervals cannot tell. */
+export function warnOfFewPrompts(columns: Scores[]): string[] {
+  const counts = columns.map(countPrompts);
+  return [
+    counts.includes(1) && "Intervals resample prompts, so scores from a single prompt have none.",
+    counts.some((n) => n > 1 && n < FEW_PROMPTS) &&
+      `With fewer than ${FEW_PROMPTS} prompts to resample, an interval tends to be too narrow.`,
+  ].filter((note) => note !== false);
+}
+
+/** There is no such figure unless some of the chosen traces have ratings from the chosen panel. */
+export function ratingsFigure({ analysis: { ratings }, panel, choices }: FigureInput): FigureSpec | undefined {
+  const columns = ratings.scores.filter((scores) => !panel || scores.panel === panel);
+  if (columns.length === 0) return undefined;
+  const chosen = chosenFeature(choices);
+  const features = new Set([chosen, ...TABLE_2_FEATURES.slice(0, 4), ...BASELINE_IDS, "control_temperature"]);
+  return {
+    title: "Which features follow the ratings?",
+    caption:
+      "Spearman’s ρ across traces, between a feature and a panel’s mean score, with a 95% interval that resamples prompts. Here, unlike in Table 2, positive means that a higher value goes with a higher score. A feature that does no better than the last row may only be telling the temperature.",
+    chart: ratingTable(ratings, columns, [...features]),
+    notes: [`${chosen}: ${explainColumn(findColumn(chosen))}`, ...describeScores(ratings, columns)],
+    lacks: warnOfFewPrompts(columns),
+  };
+}
