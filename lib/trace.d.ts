@@ -10,7 +10,9 @@ export interface Tail {
 
 /** A cut is off where it is absent. */
 export interface Sampler {
+  /** 0 is greedy. */
   temperature: number;
+  top_n_sigma?: number;
   top_k?: number;
   top_p?: number;
   min_p?: number;

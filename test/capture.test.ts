@@ -99,7 +99,7 @@ test.each([
   [["--temperatures", "0.3,0.8"], /temperatures \[0.3,0.8,1.5\], not \[0.3,0.8\]/],
   [["--dtype", "q4"], /dtype "q8", not "q4"/],
   [["--prompts", promptsFile('{"id":"story-001","text":"Another"}')], /prompt "story-001" had another text/],
-  [["--temperatures", "0.3,0"], /--temperatures: the temperature is 0/],
+  [["--temperatures", "0.3,-1"], /--temperatures: the temperature is -1/],
   [
     ["--prompts", promptsFile(`{"id":"a","text":"${"x".repeat(600)}"}`)],
     /prompts.jsonl: line 1: the prompt takes 603 tokens/,

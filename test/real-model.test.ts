@@ -2,19 +2,25 @@ import { quantile } from "d3";
 import { beforeAll, expect, test } from "vitest";
 import { writeInBatches } from "../src/capture/schedule.ts";
 import { mean } from "../src/math/aggregates.ts";
+import { Distribution } from "../src/math/distribution.ts";
 import { Histogram } from "../src/math/histogram.ts";
 import { toDepth } from "../src/math/logits.ts";
+import { randomStream } from "../src/math/random.ts";
 import { Kernel } from "../src/metrics/kernel.ts";
 import { ALPHAS, metricAt } from "../src/metrics/metrics.ts";
 import { prepareModel } from "../src/models/node/prepare.ts";
+import { stepFrom } from "../src/models/runtime/draw.ts";
 import { loadEngine } from "../src/models/runtime/engine.ts";
 import { LiveModel } from "../src/models/runtime/live-model.ts";
 import { checkEngine } from "../src/models/runtime/self-check.ts";
+import { keptAt } from "../src/trace/sampler.ts";
+import { parseSampler } from "../src/trace/sampler-spec.ts";
 import { spellText } from "../src/trace/text.ts";
 import { headSizeFor } from "../src/trace/trace.ts";
 import { cases } from "./reference/pytorch-logprobs.json";
 import { exactLeakage, largestGap, logSoftmax } from "./support/numbers.ts";
 import { CHECKPOINT } from "./support/paths.ts";
+import { keepAsReference, sortTokens } from "./support/reference-cuts.ts";
 
 const VOCABULARY = 49_152;
 
@@ -180,6 +186,39 @@ test("leakage from the buckets is within 0.005 of the exact vocabulary's", () =>
   expect(Math.max(...errors.buckets)).toBeLessThan(0.005);
   // Rounding can move a token across the set's edge where p's mass is within a hair of α.
   expect(quantile(errors.withRounding, 0.99)).toBeLessThan(0.005);
+});
+
+test("each cut keeps the tokens that its reference does, and the stored logits come close to that", () => {
+  const specs = [
+    "top_n_sigma=1",
+    "top_n_sigma=3",
+    "top_p=0.9",
+    "top_p=0.95,order=before",
+    "min_p=0.1",
+    "transformers",
+    "llama.cpp",
+    "top_n_sigma=2,top_k=300,top_p=0.9,min_p=0.01",
+  ];
+  const random = randomStream(1, "cuts");
+  const errors = specs.map(() => []);
+  for (const logits of exact.filter((_, i) => i % 12 === 0)) {
+    const order = sortTokens(logits);
+    for (const temperature of [0.7, 1.5, 3]) {
+      for (const [i, spec] of specs.entries()) {
+        const sampler = { ...parseSampler(spec), temperature };
+        const wanted = keepAsReference(logits, sampler, order);
+        const step = stepFrom(logits, sampler, random, () => new Uint8Array());
+        expect(step.kept, `${spec} at T = ${temperature}`).toBe(wanted.length);
+        expect([...step.ids.subarray(0, step.kept)]).toEqual(wanted.slice(0, step.ids.length));
+        expect(wanted[step.rank - 1]).toBe(step.id);
+        errors[i].push(Math.abs(keptAt(step, sampler, new Distribution()) / step.kept - 1));
+      }
+    }
+  }
+  for (const [i, spec] of specs.entries()) {
+    console.log(`${spec}: ${errors[i].length} counts from stored logits are off by ${mean(errors[i])} on average`);
+    expect(mean(errors[i])).toBeLessThan(0.1);
+  }
 });
 
 test("the real model answers when cool, and reaches the deep tail when hot", async () => {

@@ -201,7 +201,7 @@ test.each([
   [{ choices: [{ delta: { content: "Hi" } }] }, /streaming off/],
   ['data: {"choices": []}\n', /streaming off/],
   [SHAPES["vLLM legacy, by id"](WRITTEN), /give the model's tokenizer/],
-  [{ ...chat(), temperature: 0 }, /the temperature is 0/],
+  [{ ...chat(), temperature: -1 }, /the temperature is -1/],
   [{ error: { message: "no quota" } }, /every reply is an error.*no quota/],
   [{ hello: 1 }, /neither a trace/],
 ])("refuses what it cannot read, %#", async (content, message) => {

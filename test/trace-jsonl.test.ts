@@ -144,7 +144,7 @@ test.each([
   [line({}, { rank: 1 }), /"rank" is 1, which the logits contradict/],
   [line({}, { sampler: { temperature: 1, typical_p: 0.5 } }), /typical_p/],
   [line({}, { tail: { logits: [20], counts: [4] } }), /must descend/],
-  [line({ temperature: 0 }), /line 2: the temperature is 0/],
+  [line({ temperature: -1 }), /line 2: the temperature is -1/],
   [line({ temperature: undefined }), /--temperature/],
   [line({ prompt: " " }), /the prompt is empty/],
   [line({ prompt: "x".repeat(20_000) }), /the limit is 16000/],

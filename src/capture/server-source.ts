@@ -84,8 +84,8 @@ export async function remoteSource(url: string, options: CaptureOptions): Promis
 
   async function start(jobs: CaptureJob[]) {
     const [least, most] = server.temperatures ?? [0, Number.POSITIVE_INFINITY];
-    if (jobs.some(({ temperature }) => temperature < least || temperature > most)) {
-      throw new Error(`--temperatures: ${server.name} takes only those from ${least} to ${most}`);
+    if (jobs.some(({ temperature }) => (temperature > 0 && temperature < least) || temperature > most)) {
+      throw new Error(`--temperatures: ${server.name} takes only 0, and those from ${least} to ${most}`);
     }
     console.error(`Checking ${server.name}…`);
     const contexts = [...new Set(jobs.map((job) => job.context))];

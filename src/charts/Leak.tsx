@@ -86,7 +86,7 @@ export function Leak({ reading, candidates, glideMs, rain, hovered, onHover }: L
   const k = step.head.length;
   const farStart = Math.max(k, setSize);
   const { kept } = kernel.q;
-  const cutNote = `${truncationName(reading.sampling)} keeps ${plural(kept, "token")}, and cuts ${percent(kernel.p.beyond(kept))} of p`;
+  const cutNote = `${reading.temperature === 0 ? "Greedy" : truncationName(reading.sampling)} keeps ${plural(kept, "token")}, and cuts ${percent(kernel.p.beyond(kept))} of p`;
   const pastHead = scope === "full" && tokens > k ? `${percent(kernel.q.beyond(k))} of q lies past the top ${k}` : "";
   const footnote = kept < tokens ? cutNote : pastHead;
   const description = `The plausible set of ${plural(setSize, "token")} holds ${percentWithout(outsideP)} of p and ${percentWithout(leakage)} of q${within}. Outside it lie ${percent(outsideP)} of p and ${percent(leakage)} of q. ${footnote}`;

@@ -44,13 +44,6 @@ export class Distribution {
     return this;
   }
 
-  /** From the number of tokens at every depth. */
-  readBins(counts: Int32Array): this {
-    this.clear(counts.length);
-    for (let depth = 0; depth < counts.length; depth++) if (counts[depth]) this.add(depth, counts[depth]);
-    return this;
-  }
-
   /** The level that holds token `n`, counted from 1. */
   findLevel(n: number): number {
     const { above } = this;
@@ -130,6 +123,8 @@ export class Softmax {
 
   /** Call this after the distribution has been refilled. Keeping only the top tokens may split a level, so heat that one first. */
   heat(temperature: number, kept = Number.POSITIVE_INFINITY): this {
+    // Greedy keeps the top token alone, which no temperature then changes.
+    if (temperature === 0) return this.heat(1, 1);
     const keptLevels = this.distribution.splitAfter(kept);
     const { depths, above, length } = this.distribution;
     if (this.roots.length <= length) {

@@ -20,7 +20,7 @@ export class Histogram {
   length = 0;
   readonly counts = new Int32Array(BINS);
   /** Each token's bin. */
-  private bins = new Uint16Array(0);
+  bins = new Uint16Array(0);
   /** The bin that was listed last: a draw and then its rank ask for the same one. */
   private listed?: { bin: number; tokens: number[] };
 

@@ -130,6 +130,8 @@ export function computeDiagnostics(
   const distribution = new Distribution();
   const softmax = new Softmax(distribution);
   const scratch = new Distribution();
+  const heatIfKnown = (temperature: number, kept: number) =>
+    Number.isNaN(kept) ? undefined : softmax.heat(temperature, kept);
   samplingByPosition(trace).forEach((sampling, position) => {
     const { temperature } = sampling;
     const step = trace.steps[position];
@@ -137,15 +139,16 @@ export function computeDiagnostics(
     distribution.read(step, scope);
     const width = softmax.heat(1).width(0.9);
     outsideP(softmax.beyond(width));
-    const leak = softmax.heat(temperature, kept).beyond(width);
+    const leak = heatIfKnown(temperature, kept)?.beyond(width) ?? Number.NaN;
     leakage(leak);
     const uncut = recorded.steps[position];
     // A draw that is known only to lie past a short head may be on either side.
     if (uncut.rank !== null || uncut.head.length >= DEEP_RANK) deep(Number(rankInScope(uncut, "full") > DEEP_RANK));
     for (const { t, add, addDeep } of others) {
       const keptThen = truncates(sampling) ? keptAt(step, atTemperature(sampling, t), scratch) : kept;
-      add(softmax.heat(t, keptThen).beyond(width));
-      addDeep?.(softmax.beyond(DEEP_RANK));
+      const q = heatIfKnown(t, keptThen);
+      add(q?.beyond(width) ?? Number.NaN);
+      addDeep?.(q?.beyond(DEEP_RANK) ?? Number.NaN);
     }
     const stretch = stretches.findLast(({ start }) => start <= position + 1);
     stretch?.leakage(leak);
@@ -156,7 +159,8 @@ export function computeDiagnostics(
     if (uncut.tail) {
       distribution.read(uncut, "full");
       missedP = pastHead(step, softmax.heat(1));
-      missedQ = pastHead(step, softmax.heat(temperature, kept));
+      const q = heatIfKnown(temperature, kept);
+      if (q) missedQ = pastHead(step, q);
     }
     qPastHead(missedQ);
     for (const { allowed, p, q } of censored) {

@@ -4,7 +4,7 @@ import type { Scope } from "../math/distribution.ts";
 import type { Trace } from "../trace/trace.ts";
 import { utf8 } from "../util/strings.ts";
 import type { Column } from "./column.ts";
-import { measureTrace } from "./kernel.ts";
+import { measureTrace, OF_Q } from "./kernel.ts";
 import { METRIC, METRICS } from "./metrics.ts";
 import { SEQUENCE_METRICS } from "./sequence.ts";
 
@@ -98,6 +98,8 @@ export const FEATURE_IDS = FEATURES.map(({ id }) => id);
 /** A trace's features in the order of `FEATURE_IDS`. One that is undefined is NaN. */
 export function computeFeatures(trace: Trace, scope: Scope): Float64Array {
   const columns = measureTrace(trace, scope);
+  // q is unknown where the choice is close, so the other positions are no fair sample.
+  if (columns[METRIC.entropy_q.index].includes(Number.NaN)) for (const index of OF_Q) columns[index].fill(Number.NaN);
   const surprisals = columns[METRIC.chosen_p.index].map((chance) => -Math.log(chance));
   const meanLogQ = mean(knownPercentiles(columns[METRIC.chosen_q.index].map(Math.log), []));
   const aggregates: Aggregates[] = [];

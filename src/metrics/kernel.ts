@@ -1,12 +1,14 @@
 import { Distribution, type Scope, Softmax } from "../math/distribution.ts";
 import { jensenShannonShare } from "../math/jensen-shannon.ts";
 import { GRID } from "../math/logits.ts";
-import { keptAt, type Sampling, samplingByPosition } from "../trace/sampler.ts";
+import { explainUnknownQ, keptAt, type Sampling, samplingByPosition } from "../trace/sampler.ts";
 import { rankInScope, type Step, type Trace } from "../trace/trace.ts";
 import { ALPHAS, METRICS, type Metric, type MetricId, metricAt } from "./metrics.ts";
 
 const AT = Object.fromEntries(METRICS.map(({ id, index }) => [id, index])) as Record<MetricId, number>;
 const SELF_COMPUTED = METRICS.flatMap(({ index, compute }) => (compute ? { index, compute } : []));
+/** The places of the metrics that depend on q. */
+export const OF_Q = METRICS.filter((metric) => !metric.isOfPAlone).map(({ index }) => index);
 const BY_ALPHA = ALPHAS.map((alpha) => ({
   share: alpha / 100,
   widthP: metricAt("n#_p", alpha).index,
@@ -25,11 +27,14 @@ export class Kernel {
   readonly q = new Softmax(this.distribution);
   /** By `Metric.index`. An unknown value is NaN, and one that truncation leaves undefined is Infinity. */
   readonly values = new Float64Array(METRICS.length);
+  /** Set where q is unknown, to the reason. `q` is then not to be shown. */
+  unknownQ?: string;
 
   measure(step: Step, sampling: Sampling, scope: Scope): this {
     const kept = keptAt(step, sampling, this.distribution);
+    this.unknownQ = explainUnknownQ(step, sampling, kept);
     this.distribution.read(step, scope);
-    const q = this.q.heat(sampling.temperature, kept);
+    const q = this.q.heat(sampling.temperature, kept || undefined);
     const p = this.p.heat(1);
     const { depths, above, length, tokens } = this.distribution;
     const out = this.values;
@@ -95,6 +100,7 @@ export class Kernel {
       out[slot.covered] = 1 - p.beyond(widthQ, levelQ);
     }
     for (const { index, compute } of SELF_COMPUTED) out[index] = compute(p, q);
+    if (this.unknownQ) for (const index of OF_Q) out[index] = Number.NaN;
     return this;
   }
 

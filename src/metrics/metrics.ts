@@ -20,6 +20,8 @@ interface Definition {
   /** Whether it is the drawn token's probability, and whether it is a share of q, which a cut can make exactly 0 or 1. */
   isDrawn?: boolean;
   isShareOfQ?: boolean;
+  /** Whether no sampler changes it, so that it is known even where q is not. */
+  isOfPAlone?: boolean;
   /** Its value at one position. The metrics without this share their work, in `Kernel.measure`. */
   compute?(p: Softmax, q: Softmax): number;
 }
@@ -77,6 +79,7 @@ const PLAIN = {
     label: "Top token in p",
     formula: "max p",
     meaning: "How sure the model is of its favourite.",
+    isOfPAlone: true,
     ...probability,
   },
   top1_q: {
@@ -109,6 +112,7 @@ const PLAIN = {
     label: "Margin in p",
     formula: "p₁ − p₂",
     meaning: "The favourite’s lead over the runner-up, as the model sees it.",
+    isOfPAlone: true,
     ...probability,
   },
   margin_q: {
@@ -125,6 +129,7 @@ const PLAIN = {
     formula: "p(drawn)",
     meaning: "How plausible the model found the token that was drawn.",
     isDrawn: true,
+    isOfPAlone: true,
     ...probability,
   },
   chosen_q: {
@@ -141,6 +146,7 @@ const PLAIN = {
     label: "Entropy of p",
     formula: "−Σ p log p",
     meaning: "How unsure the model is.",
+    isOfPAlone: true,
     ...nats(10),
   },
   entropy_q: {
@@ -167,6 +173,7 @@ const BY_ALPHA = {
     label: "Width of p, n#",
     formula: "fewest top tokens with #% of p",
     meaning: "The size of the plausible set: how many tokens the model takes seriously.",
+    isOfPAlone: true,
     ...tokens,
   },
   "n#_q": {
@@ -215,6 +222,7 @@ const SHOWN_ONLY = {
     label: "p outside its #% set",
     formula: "p’s mass outside the top n#(p) tokens",
     meaning: "What the model itself leaves outside the plausible set: leakage at T = 1.",
+    isOfPAlone: true,
     ...probability,
   },
 } satisfies Record<string, Definition>;

@@ -1,5 +1,4 @@
 import * as z from "zod/mini";
-import { CUTS_OFF } from "../trace/cuts.ts";
 import type { Provenance } from "../trace/provenance.ts";
 import type { ByteProgress } from "../util/progress.ts";
 
@@ -104,8 +103,8 @@ export function modelIdentity(model: ModelCard | HubExport): Provenance {
   return { model: model.model, weights_sha256, dtype, converter };
 }
 
-/** Saying that nothing was truncated or penalised lets a study be told from one that was. */
-export const PLAIN_SAMPLING = { ...CUTS_OFF, repetition_penalty: 1 };
+/** Saying that nothing was truncated or penalised lets a study be told from one that was. A cut that is absent is off. */
+export const PLAIN_SAMPLING = { top_k: 0, top_p: 1, min_p: 0, repetition_penalty: 1 };
 
 /** The browser's cache of model files, by URL. */
 export const MODEL_CACHE = "transformers-cache";

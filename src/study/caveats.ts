@@ -14,6 +14,7 @@ const DOUBTS = {
   merged: "The source lists candidates by their text, so those that are spelt alike are merged or lost.",
   unstated: "The source does not say whether its draws were truncated. q is shown as if they were not.",
   truncated: "The draws were truncated, and the cut is worked out from the recorded candidates alone.",
+  unplaced: "The draws were cut by top-nσ, which needs the whole vocabulary. The source gave less, so q is unknown.",
   penalised: "The draws had a penalty, a bias or another sampler that q does not show.",
 };
 export type Doubt = keyof typeof DOUBTS;

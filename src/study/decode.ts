@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import { indexColumns, type TraceSummary } from "../metrics/summary.ts";
 import type { Provenance } from "../trace/provenance.ts";
-import { samplerSchema } from "../trace/sampler.ts";
+import { samplerSchema, temperatureSchema } from "../trace/sampler.ts";
 import { spellText, type Vocabulary } from "../trace/text.ts";
 import type { Step, Trace } from "../trace/trace.ts";
 import { validate } from "../util/validate.ts";
@@ -17,7 +17,7 @@ const positive = z.number().check(z.positive());
 const headerSchema = z.object({
   id: z.string(),
   promptId: z.string(),
-  temperature: positive,
+  temperature: temperatureSchema,
   sample: z.optional(whole),
   k: z.optional(whole),
   origin: z.enum(["sampled", "supplied"]),

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { provenanceSchema } from "../trace/provenance.ts";
+import { temperatureSchema } from "../trace/sampler.ts";
 import { validate } from "../util/validate.ts";
 import { type Caveat, failureNote, listCaveats, mergeShortfalls } from "./caveats.ts";
 
@@ -45,7 +46,7 @@ const manifestSchema = z.object({
   opening_prompt: z.optional(z.string()),
   /** One entry for a capture; an import has as many as its traces have different ones. */
   provenance: z.array(provenanceSchema),
-  temperatures: z.array(z.number().check(z.positive())),
+  temperatures: z.array(temperatureSchema),
   vocabulary: hash,
   /** The hashes of the stored summaries, by file name less `.parquet`. They are a cache, so any other shape reads as none. */
   features: z.catch(z.optional(z.object({ version: z.int(), files: z.record(z.string(), hash) })), undefined),

@@ -1,9 +1,9 @@
 // A condition is a model and a sampler, temperature included. A trace is one sample of a prompt under one.
 import { ascending, group } from "d3-array";
 import { quote } from "../util/errors.ts";
-import { CUTS } from "./cuts.ts";
 import { modelName } from "./provenance.ts";
-import { plainSampler, type Sampler, truncates, truncationName } from "./sampler.ts";
+import { type Sampler, truncates, truncationName } from "./sampler.ts";
+import { printSampler, reduceTruncation } from "./sampler-spec.ts";
 import { PAPER_TEMPERATURES, type Trace } from "./trace.ts";
 
 export interface Condition {
@@ -23,16 +23,15 @@ export const roundFloat32 = (value: number) => Number(value.toPrecision(6));
 /** Only the settings that bear on the draw, so that samplers which draw alike are spelt alike. */
 function reduceSampler(sampler: Sampler): Sampler {
   if (sampler.temperature === 0) return { temperature: 0 };
-  const { order, ...numbers } = plainSampler(sampler);
+  const { order, ...numbers } = { temperature: sampler.temperature, ...reduceTruncation(sampler) };
   const rounded = Object.entries(numbers).map(([key, value]) => [key, roundFloat32(value)]);
-  const isBefore = order === "before" && CUTS.some((cut) => cut.dependsOnTemperature && cut.key in numbers);
-  return { ...Object.fromEntries(rounded), ...(isBefore && { order }) };
+  return { ...Object.fromEntries(rounded), ...(order && { order }) };
 }
 
 /** As in `,top_p=0.9,order=before`. */
 function spellCuts(sampler: Sampler): string {
-  const { temperature, ...cuts } = reduceSampler(sampler);
-  return Object.entries(cuts).reduce((text, [key, value]) => `${text},${key}=${value}`, "");
+  const reduced = reduceSampler(sampler);
+  return truncates(reduced) ? `,${printSampler(reduced)}` : "";
 }
 
 /** As in `1.5` or `1.5,min_p=0.1`: a condition's id without its model. */

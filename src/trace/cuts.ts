@@ -1,7 +1,6 @@
 // The cuts that a sampler can make. Its schema, its name, Live's menu and the importers all follow from this table.
 import * as z from "zod/mini";
-import { type Distribution, Softmax } from "../math/distribution.ts";
-import { GRID } from "../math/logits.ts";
+import type { Ranking } from "../math/ranking.ts";
 
 interface Cut {
   /** As trace JSONL and the services spell it. */
@@ -13,13 +12,26 @@ interface Cut {
   isOn(value: number): boolean;
   /** Whether it keeps other tokens before temperature than after. */
   dependsOnTemperature: boolean;
-  /** How many top tokens it keeps of the distribution at `temperature`, where the cuts before it have `left` so many. */
-  countKept(value: number, distribution: Distribution, temperature: number, left: number): number;
+  /** Whether it cannot even be estimated from the top candidates. */
+  needsTail: boolean;
+  /** How many top tokens it keeps at `temperature`, where the cuts before it have `left` so many. */
+  countKept(value: number, ranking: Ranking, temperature: number, left: number): number;
   menu: { min: number; max: number; step: number; meaning: string };
 }
 
-/** In the order in which transformers and llama.cpp apply them. */
+/** In the order in which llama.cpp applies them. So does transformers, which lacks the first. */
 export const CUTS = [
+  {
+    key: "top_n_sigma",
+    name: "top-nσ",
+    bounds: z.number().check(z.gte(0)),
+    off: 0,
+    isOn: (n) => n > 0,
+    dependsOnTemperature: false,
+    needsTail: true,
+    countKept: (n, ranking) => ranking.countWithin(n * ranking.deviation()),
+    menu: { min: 0, max: 10, step: 0.1, meaning: "Keep logits this many standard deviations from the top, such as 1." },
+  },
   {
     key: "top_k",
     name: "top-k",
@@ -27,6 +39,7 @@ export const CUTS = [
     off: 0,
     isOn: (k) => k > 0,
     dependsOnTemperature: false,
+    needsTail: false,
     countKept: (k) => k,
     menu: { min: 1, max: 1e6, step: 1, meaning: "Keep this many of the likeliest tokens, such as 40." },
   },
@@ -37,8 +50,8 @@ export const CUTS = [
     off: 1,
     isOn: (share) => share < 1,
     dependsOnTemperature: true,
-    countKept: (share, distribution, temperature, left) =>
-      new Softmax(distribution).heat(temperature, left).width(share),
+    needsTail: false,
+    countKept: (share, ranking, temperature, left) => ranking.countHolding(share, temperature, left),
     menu: { min: 0.01, max: 1, step: 0.01, meaning: "Keep the fewest that hold this share, such as 0.9." },
   },
   {
@@ -48,24 +61,15 @@ export const CUTS = [
     off: 0,
     isOn: (ratio) => ratio > 0,
     dependsOnTemperature: true,
-    countKept: (ratio, distribution, temperature) => countWithin(distribution, -Math.log(ratio) * temperature),
+    needsTail: false,
+    countKept: (ratio, ranking, temperature) => ranking.countWithin(-Math.log(ratio) * temperature),
     menu: { min: 0, max: 1, step: 0.01, meaning: "Keep those at least this likely beside the top one, such as 0.1." },
   },
 ] as const satisfies Cut[];
 
 export type CutKey = (typeof CUTS)[number]["key"];
 
-/** The number of tokens whose logit is at most `gap` below the top one. */
-function countWithin({ depths, above, length }: Distribution, gap: number): number {
-  let near = 0;
-  while (near < length && depths[near] <= gap * GRID) near++;
-  return above[near];
-}
-
 /** An object with a value for every cut, under the cut's key. */
 export function mapCuts<T>(pick: (cut: Cut) => T): Record<CutKey, T> {
   return Object.fromEntries(CUTS.map((cut) => [cut.key, pick(cut)])) as Record<CutKey, T>;
 }
-
-/** Every cut, switched off in so many words. */
-export const CUTS_OFF = mapCuts(({ off }) => off);

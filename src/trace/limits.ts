@@ -10,8 +10,8 @@ export function checkPromptText(text: string, name = "prompt"): string {
 }
 
 export function checkTemperature(temperature: number): number {
-  if (!(temperature > 0 && Number.isFinite(temperature))) {
-    throw new Error(`the temperature is ${temperature}; it must be a number above 0`);
+  if (!(temperature >= 0 && Number.isFinite(temperature))) {
+    throw new Error(`the temperature is ${temperature}; it must be a number above 0, or 0 for greedy`);
   }
   return temperature;
 }

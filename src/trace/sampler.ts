@@ -1,11 +1,15 @@
 import * as z from "zod/mini";
 import type { Distribution } from "../math/distribution.ts";
-import type { RecordedLogits } from "../math/logits.ts";
+import { GRID, type RecordedLogits } from "../math/logits.ts";
+import { type Ranking, rankLevels } from "../math/ranking.ts";
 import { CUTS, mapCuts } from "./cuts.ts";
+
+/** 0 is greedy: the top token is always taken. */
+export const temperatureSchema = z.number().check(z.gte(0, "must be a number from 0 up"));
 
 /** A cut is off where it is absent. The schema is strict, because a setting that was ignored would make q wrong. */
 export const samplerSchema = z.strictObject({
-  temperature: z.number().check(z.positive("must be a number above 0")),
+  temperature: temperatureSchema,
   ...mapCuts(({ bounds }) => z.optional(bounds)),
   /** Whether the cuts look at p, before temperature, or by default at q. */
   order: z.optional(z.enum(["before", "after"])),
@@ -20,7 +24,7 @@ export type Sampling = Sampler & { kept?: number };
 type Sampled = { temperature: number; steps: { sampler?: Sampler; kept?: number }[] };
 
 /** The cuts that are on, in the order in which they apply. */
-function activeCuts(truncation: Truncation) {
+export function activeCuts(truncation: Truncation) {
   return CUTS.flatMap((cut) => {
     const value = truncation[cut.key] ?? cut.off;
     return cut.isOn(value) ? [{ ...cut, value }] : [];
@@ -58,23 +62,46 @@ export function lastSampler({ temperature, steps }: Sampled): Sampler {
 
 /** The same settings at another temperature. A cut that comes after temperature then has to be found again. */
 export function atTemperature(sampling: Sampling, temperature: number): Sampling {
-  const stays = temperature === sampling.temperature || sampling.order === "before";
+  const moves = sampling.order !== "before" && activeCuts(sampling).some((cut) => cut.dependsOnTemperature);
+  const stays = temperature === sampling.temperature || !moves;
   return { ...sampling, temperature, kept: stays ? sampling.kept : undefined };
 }
 
 /** How many of the top tokens a truncation leaves. Temperature never reorders them, so each cut only shortens the list. */
-export function countKept(distribution: Distribution, sampler: Sampler): number {
-  const seen = sampler.order === "before" ? 1 : sampler.temperature;
+export function countKept(ranking: Ranking, sampler: Sampler): number {
+  // Greedy is the limit of ever lower temperatures.
+  const seen = sampler.order === "before" ? 1 : sampler.temperature || Number.MIN_VALUE;
   return activeCuts(sampler).reduce(
-    (left, cut) => Math.min(left, cut.countKept(cut.value, distribution, seen, left)),
-    distribution.tokens,
+    (left, cut) => Math.min(left, cut.countKept(cut.value, ranking, seen, left)),
+    ranking.tokens,
   );
 }
 
-/** The number of tokens that q is left with at a step, or Infinity. `scratch` is overwritten. */
+/** The cut, if there is one, that cannot be placed without the whole vocabulary. */
+export const findCutNeedingTail = (truncation: Truncation) => activeCuts(truncation).find((cut) => cut.needsTail);
+
+/** The number of tokens that a truncation leaves at a step: Infinity without one, and NaN if unknown. `scratch` is overwritten. */
 export function keptAt(step: RecordedLogits, sampling: Sampling, scratch: Distribution): number {
   if (!truncates(sampling)) return Number.POSITIVE_INFINITY;
-  return sampling.kept ?? countKept(scratch.read(step, step.tail ? "full" : "head"), sampling);
+  if (sampling.kept) return sampling.kept;
+  if (!step.tail && findCutNeedingTail(sampling)) return sampling.temperature === 0 ? 1 : Number.NaN;
+  return countKept(rankLevels(scratch.read(step, step.tail ? "full" : "head")), sampling);
+}
+
+/** From here up, rounding the logits to the grid moves the top token's q by under 0.04. */
+const LEAST_RESOLVED_TEMPERATURE = 0.05;
+/** A runner-up this many nats behind, after temperature, has under a thousandth of q. */
+const CLEAR_LEAD = 7;
+
+/** Why what was recorded of a step does not tell q, as a clause. `kept` is from `keptAt`. Undefined where it does. */
+export function explainUnknownQ({ head }: RecordedLogits, sampling: Sampling, kept: number): string | undefined {
+  if (Number.isNaN(kept))
+    return `${findCutNeedingTail(sampling)?.name} needs the whole vocabulary, which was not recorded`;
+  const { temperature } = sampling;
+  if (temperature === 0 || temperature >= LEAST_RESOLVED_TEMPERATURE || kept === 1) return undefined;
+  if ((head[1] - 0.5) / GRID / temperature < CLEAR_LEAD) {
+    return `the top logits are close, and are kept only to 1/${GRID} of a nat, which is too coarse for T = ${temperature}`;
+  }
 }
 
 /** As in "top-p 0.9 after T". Empty where nothing is cut. */

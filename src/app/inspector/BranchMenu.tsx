@@ -40,7 +40,12 @@ export function BranchMenu({ reading, candidates, onOpen, onBranch }: BranchMenu
                       <span>{rank && count(rank)}</span>
                       <bdi>{candidateLabel(candidate)}</bdi>
                       <span>p {tokenPercent(kernel.p.probability(depth))}</span>
-                      <span>q {drawChance(kernel.q.probability(depth, drawn ? place : i + 1), kernel.q.kept)}</span>
+                      <span>
+                        q{" "}
+                        {kernel.unknownQ
+                          ? "unknown"
+                          : drawChance(kernel.q.probability(depth, drawn ? place : i + 1), kernel.q.kept)}
+                      </span>
                     </button>
                   </li>
                 );

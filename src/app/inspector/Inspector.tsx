@@ -92,7 +92,7 @@ export function Inspector({
         </TokenButtons>
         <LensChoices lens={lens} hasTail={hasTail} headSize={step.head.length} panel={panel} />
       </div>
-      {panel === "metrics" ? (
+      {panel === "metrics" || reading.kernel.unknownQ ? (
         <MetricList reading={reading} />
       ) : (
         <div className="pictures">

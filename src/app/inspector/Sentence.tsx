@@ -49,11 +49,18 @@ export function Sentence({ reading, trace, position, recorded, announce }: Sente
       {scope === "full" && width > step.head.length
         ? `about ${plural(Number(width.toPrecision(2)), "token")}`
         : plural(width, "token")}
-      . At T&nbsp;=&nbsp;{temperature}
-      {cuts && `, with ${cuts},`} {holds} {loses && "only "}
-      <b className="q">{percentWithout(leakage)}</b>, so <b className="leak">{percent(leakage)}</b> of draws{" "}
-      {imagined && "would "}land outside, against {percent(outsideP)} of the belief. {drew}{" "}
-      <bdi className="drawn">{tokenWords(trace, position)}</bdi>, {rank}.
+      .{" "}
+      {reading.kernel.unknownQ ? (
+        `The chances of the draw are unknown: ${reading.kernel.unknownQ}.`
+      ) : (
+        <>
+          At T&nbsp;=&nbsp;{temperature}
+          {temperature === 0 ? ", which is greedy," : cuts && `, with ${cuts},`} {holds} {loses && "only "}
+          <b className="q">{percentWithout(leakage)}</b>, so <b className="leak">{percent(leakage)}</b> of draws{" "}
+          {imagined && "would "}land outside, against {percent(outsideP)} of the belief.
+        </>
+      )}{" "}
+      {drew} <bdi className="drawn">{tokenWords(trace, position)}</bdi>, {rank}.
     </p>
   );
 }

@@ -49,7 +49,9 @@ export function BigLeak({ trace, vocabulary, lens, pace }: BigLeakProps) {
         )}
         {rain && <p>{rainReport(rain, reading)}</p>}
       </div>
-      <Leak {...{ reading, candidates, rain, hovered, onHover }} glideMs={glideFor(pace)} />
+      {!reading.kernel.unknownQ && (
+        <Leak {...{ reading, candidates, rain, hovered, onHover }} glideMs={glideFor(pace)} />
+      )}
     </section>
   );
 }

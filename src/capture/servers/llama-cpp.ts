@@ -1,5 +1,4 @@
 import type { Position } from "../../importers/services/reply.ts";
-import { CUTS_OFF } from "../../trace/cuts.ts";
 import { asNumber, asObject, requireList } from "../../util/json.ts";
 import { RequestFailed, readServerReply, type SendRequest } from "./client.ts";
 import type { ServedModel, Server } from "./server.ts";
@@ -7,7 +6,10 @@ import type { ServedModel, Server } from "./server.ts";
 /** Naming the one sampler switches off the others, whatever the server's flags and the model's metadata say. */
 export const PLAIN = {
   samplers: ["temperature"],
-  ...CUTS_OFF,
+  top_n_sigma: -1,
+  top_k: 0,
+  top_p: 1,
+  min_p: 0,
   typical_p: 1,
   repeat_penalty: 1,
   frequency_penalty: 0,

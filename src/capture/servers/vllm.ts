@@ -1,13 +1,13 @@
-import { CUTS_OFF } from "../../trace/cuts.ts";
 import { asObject } from "../../util/json.ts";
 import { readServerReply, type SendRequest } from "./client.ts";
 import type { ServedModel, Server } from "./server.ts";
 
 /** vLLM takes whatever is not sent from the model's generation_config.json. Versions ignore the fields that they lack. */
 const PLAIN = {
-  ...CUTS_OFF,
   // Older versions refuse 0.
   top_k: -1,
+  top_p: 1,
+  min_p: 0,
   repetition_penalty: 1,
   frequency_penalty: 0,
   presence_penalty: 0,

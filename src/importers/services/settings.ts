@@ -3,7 +3,7 @@ import type { Doubt } from "../../study/caveats.ts";
 import { roundFloat32 } from "../../trace/condition.ts";
 import { mapCuts } from "../../trace/cuts.ts";
 import { MAX_PROMPT_CHARACTERS } from "../../trace/limits.ts";
-import { type Truncation, truncates } from "../../trace/sampler.ts";
+import { findCutNeedingTail, type Truncation, truncates } from "../../trace/sampler.ts";
 import { shortHash } from "../../util/hash.ts";
 import { asNumber, asObject, asString, isObject, type Json, requireList } from "../../util/json.ts";
 import type { Reply } from "./reply.ts";
@@ -58,15 +58,19 @@ export function readSampling(settings: Json, { service, masked }: Reply, request
   const chain = settings.samplers ? requireList(settings.samplers, "samplers") : undefined;
   const cuts = mapCuts(({ key }) => (chain && !chain.includes(key) ? undefined : readFloat32(settings[key])));
   const order = chain ? (chain.at(-1) === "temperature" ? "before" : "after") : service.order;
-  // Masked values have been through the truncation already.
-  const truncation: Truncation | undefined = truncates(cuts) && !masked ? { ...cuts, order } : undefined;
+  // Masked values have been through the truncation already, and no cut changes a greedy draw.
+  const isGreedy = settings.temperature === 0;
+  const truncation: Truncation | undefined = truncates(cuts) && !masked && !isGreedy ? { ...cuts, order } : undefined;
   const { defaultCuts } = service;
   const stated =
     defaultCuts !== "unknown" && (chain || (requested && defaultCuts.every((key) => cuts[key] !== undefined)));
   const penalised =
     Object.entries(NEUTRAL).some(([name, off]) => (asNumber(settings[name]) ?? off) !== off) ||
-    (asNumber(settings.top_n_sigma) ?? 0) > 0 ||
     Object.keys(settings.logit_bias ?? {}).length > 0;
-  const doubts: (Doubt | false)[] = [!stated && "unstated", !!truncation && "truncated", penalised && "penalised"];
+  const doubts: (Doubt | false)[] = [
+    !stated && !isGreedy && "unstated",
+    !!truncation && (findCutNeedingTail(truncation) ? "unplaced" : "truncated"),
+    penalised && "penalised",
+  ];
   return { truncation, doubts: doubts.filter((doubt) => doubt !== false) };
 }

@@ -34,11 +34,19 @@ export function readTraceJson(record: unknown, options: ReadOptions): { prompt: 
   const k = json.k ?? (fullVocabulary ? headSizeFor(temperature) : undefined);
   const tempered = (json.values ?? options.values) === "tempered";
   const { vocabulary, spellToken } = options;
-  const context = { vocabulary, spellToken, k, fullVocabulary, scale: tempered ? temperature : 1, unknowns: 0 };
+  const context: StepContext = {
+    vocabulary,
+    spellToken,
+    k,
+    fullVocabulary,
+    tempered,
+    sampler: { temperature },
+    unknowns: 0,
+  };
   const steps = json.steps.map((given, i) =>
     withErrorContext(`step ${i}`, () => {
       const step = validate(stepSchema, given);
-      if (tempered && step.sampler) context.scale = step.sampler.temperature;
+      context.sampler = step.sampler ?? context.sampler;
       return readStep(step, context);
     }),
   );
@@ -52,7 +60,7 @@ export function readTraceJson(record: unknown, options: ReadOptions): { prompt: 
     positions: json.missing?.positions || undefined,
   };
   const provenance: Trace["provenance"] = { ...(json.model && { model: withoutPath(json.model) }), ...json.provenance };
-  if (tempered) provenance.doubts = [provenance.doubts ?? [], "untempered"].flat();
+  if (tempered && temperature > 0) provenance.doubts = [provenance.doubts ?? [], "untempered"].flat();
   const sample = json.sample ?? undefined;
   const end = json.end ?? undefined;
   const text = typeof json.prompt === "string" ? checkPromptText(json.prompt) : undefined;

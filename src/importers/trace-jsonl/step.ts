@@ -1,6 +1,7 @@
 import { Histogram } from "../../math/histogram.ts";
 import { type Tail, toDepth } from "../../math/logits.ts";
-import { plainSampler } from "../../trace/sampler.ts";
+import { rankLogits } from "../../math/ranking.ts";
+import { countKept, plainSampler, type Sampler, truncates } from "../../trace/sampler.ts";
 import type { Vocabulary } from "../../trace/text.ts";
 import { checkSpelling } from "../../trace/token-bytes.ts";
 import { type Step, UNNAMED } from "../../trace/trace.ts";
@@ -18,11 +19,16 @@ export interface StepContext {
   vocabulary: Vocabulary;
   /** A tokenizer's bytes for an id, where the file has only ids. */
   spellToken?: (id: number) => Uint8Array | undefined;
-  /** What values are multiplied by to make them raw. */
-  scale: number;
+  /** Whether the values come after temperature. */
+  tempered: boolean;
+  /** The settings in force. */
+  sampler: Sampler;
   /** How many placeholders and masks have been left out so far. */
   unknowns: number;
 }
+
+/** What values are multiplied by to make them raw. Nothing is divided by a greedy draw's 0, so its values are raw. */
+const findScale = ({ tempered, sampler }: StepContext) => (tempered && sampler.temperature) || 1;
 
 /** NaN stands for a placeholder or a mask. */
 function checkLogits(values: unknown[], field: string, scale: number): Float64Array {
@@ -66,7 +72,7 @@ function recordHead(
   logits: Float64Array,
   drawn: number,
   k: number | undefined,
-  scale: number,
+  context: StepContext,
 ): Recorded {
   const order = new Int32Array(logits.length).map((_, i) => i);
   if (logits.some((logit, i) => logit > logits[i - 1])) order.sort((a, b) => logits[b] - logits[a] || a - b);
@@ -80,13 +86,14 @@ function recordHead(
   const ids = order.slice(0, size);
   const head = ids.map((i) => toDepth(logits[i], top));
   const depth = drawn < 0 ? null : toDepth(logits[drawn], top);
-  const stated = json.rank ?? null;
+  // A greedy draw took the first of the tokens that tie for the top.
+  const stated = json.rank ?? (context.sampler.temperature === 0 && inHead && depth === 0 ? 1 : null);
   if (stated !== null && (inHead ? head[stated - 1] !== depth : stated <= size)) {
     throw new Error(`"rank" is ${stated}, which the logits contradict`);
   }
   if (json.tail && order.length > size + (inHead ? 0 : 1))
     throw new Error(`a step with a tail has more candidates than "k"`);
-  const tail = json.tail ? readTail(json.tail, top, head[size - 1], scale) : undefined;
+  const tail = json.tail ? readTail(json.tail, top, head[size - 1], findScale(context)) : undefined;
   // Among equal logits, the stated rank settles the drawn token's place.
   if (inHead && stated !== null) [ids[place - 1], ids[stated - 1]] = [ids[stated - 1], ids[place - 1]];
   return { depth, rank: stated ?? (inHead ? place : null), head, ids, tail };
@@ -109,7 +116,7 @@ let histogram: Histogram | undefined;
 
 /** The step's lists, checked, and without the candidates whose value is unknown. */
 function readCandidates(json: StepJson, context: StepContext) {
-  const logits = checkLogits(json.logits, "logits", context.scale);
+  const logits = checkLogits(json.logits, "logits", findScale(context));
   if (!json.ids && !context.fullVocabulary) throw new Error(`"ids": missing`);
   const ids = json.ids ? checkIds(json.ids) : new Int32Array(logits.length).map((_, i) => i);
   const { tokens } = json;
@@ -131,14 +138,15 @@ function readCandidates(json: StepJson, context: StepContext) {
 }
 
 export function readStep(json: StepJson, context: StepContext): Step {
-  const { fullVocabulary, vocabulary, spellToken, scale } = context;
+  const { fullVocabulary, vocabulary, spellToken, sampler } = context;
   const k = json.k ?? context.k;
   const { logits, ids: allIds, tokens, text } = readCandidates(json, context);
   const drawn = allIds.indexOf(json.id);
   const isWhole = fullVocabulary && drawn >= 0 && logits.length >= (1 - MOST_SUPPRESSED) * json.logits.length;
 
   histogram ??= new Histogram();
-  const record = isWhole && k ? histogram.fill(logits).record(drawn, k) : recordHead(json, logits, drawn, k, scale);
+  const whole = isWhole && k ? histogram.fill(logits) : undefined;
+  const record = whole && k ? whole.record(drawn, k) : recordHead(json, logits, drawn, k, context);
   const ids = record.ids.map((place) => allIds[place]);
   let named = ids.length;
   if (ids.includes(UNNAMED)) while (named > 0 && [UNNAMED, json.id].includes(ids[named - 1])) named--;
@@ -155,7 +163,7 @@ export function readStep(json: StepJson, context: StepContext): Step {
     ids: ids.subarray(0, named),
     headMass: json.head_mass ?? undefined,
     sampler: json.sampler ? plainSampler(json.sampler) : undefined,
-    kept: json.kept ?? undefined,
+    kept: json.kept ?? (whole && truncates(sampler) ? countKept(rankLogits(whole), sampler) : undefined),
     picked: json.picked || undefined,
     names: tokens ? learnNames(tokens, record.ids, ids, json.id, vocabulary) : undefined,
   };

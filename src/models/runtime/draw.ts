@@ -1,7 +1,7 @@
-import { Distribution } from "../../math/distribution.ts";
 import { Histogram } from "../../math/histogram.ts";
 import { GRID } from "../../math/logits.ts";
 import type { Random } from "../../math/random.ts";
+import { rankLogits } from "../../math/ranking.ts";
 import { countKept, type Sampler, truncates } from "../../trace/sampler.ts";
 import { headSizeFor, type Step } from "../../trace/trace.ts";
 
@@ -24,6 +24,7 @@ export function draw(
   random: Random,
   kept = Number.POSITIVE_INFINITY,
 ): number {
+  if (temperature === 0) return histogram.members(0)[0];
   const { logits, top } = histogram;
   const counts = kept < logits.length ? topCounts(histogram, kept) : histogram.counts.subarray(0, histogram.length);
   const { length } = counts;
@@ -49,7 +50,6 @@ export function draw(
 }
 
 const histogram = new Histogram();
-const levels = new Distribution();
 
 /** One position, from its raw logits. `next` is the token that comes next, or the stream to draw it with. */
 export function stepFrom(
@@ -59,8 +59,7 @@ export function stepFrom(
   spellToken: (id: number) => Uint8Array,
 ): Step {
   if (histogram.fill(logits).length === 1) throw new Error("the logits are all equal");
-  const bins = histogram.counts.subarray(0, histogram.length);
-  const kept = truncates(sampler) ? countKept(levels.readBins(bins), sampler) : undefined;
+  const kept = truncates(sampler) ? countKept(rankLogits(histogram), sampler) : undefined;
   const id = typeof next === "number" ? next : draw(histogram, sampler.temperature, next, kept);
   return {
     id,
