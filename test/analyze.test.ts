@@ -1,6 +1,7 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
+import { APART_IDS } from "../src/metrics/apart.ts";
 import { SEQUENCE_IDS } from "../src/metrics/sequence.ts";
 import reference from "./reference/report.json";
 import { cli, run } from "./support/cli.ts";
@@ -19,7 +20,9 @@ test("features of real traces equal NumPy's", async () => {
   expect(traces).toHaveLength(18);
   reference.traces.forEach((expected, i) => {
     expect(traces[i]).toMatchObject({ prompt_id: expected.prompt_id, temperature: expected.temperature });
-    expect(Object.keys(traces[i].features).sort()).toEqual([...Object.keys(expected.features), ...SEQUENCE_IDS].sort());
+    expect(Object.keys(traces[i].features).sort()).toEqual(
+      [...Object.keys(expected.features), ...SEQUENCE_IDS, ...APART_IDS].sort(),
+    );
     for (const [id, value] of Object.entries(expected.features)) {
       expect(Math.abs(traces[i].features[id] - value), id).toBeLessThan(id === "gzip_ratio" ? 0.03 * value : 1e-6);
     }

@@ -1,9 +1,11 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { median } from "d3";
 import { expect, test } from "vitest";
 import { fixed } from "../src/figures/format.ts";
+import { isKnown } from "../src/math/aggregates.ts";
 import { TABLE_2_FEATURES } from "../src/metrics/paper-features.ts";
-import { summarize } from "../src/metrics/summary.ts";
+import { summarize, summaryValue } from "../src/metrics/summary.ts";
 import { BUNDLED_STUDY, siteStudies, studyIndex } from "../src/site/site-studies.ts";
 import { studyRankings } from "../src/study/rankings.ts";
 import { openStudyFolder } from "../src/study/stores/node/folder.ts";
@@ -52,6 +54,15 @@ test("it has two whole model passes and no human ballot, and docs/results.md giv
       `${fixed(llm[id].rho)} [${low}, ${high}]`,
     );
   }
+});
+
+test("495 of its hot texts come apart, at a median of 16, and no cool one does", async () => {
+  const summaries = await loadSummaries(study);
+  const [cool, warm, hot] = temperatures.map((temperature) =>
+    summaries.filter((summary) => summary.temperature === temperature).map((one) => summaryValue(one, "apart_at")),
+  );
+  expect([cool, warm, hot].map((places) => places.filter(isKnown).length)).toEqual([0, 0, 495]);
+  expect(median(hot)).toBe(16);
 });
 
 test("computing it again, on every core, gives the stored report", async () => {

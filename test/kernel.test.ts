@@ -146,9 +146,9 @@ test("the histogram gives the head, rank and bucket sizes that a sort gives", ()
   );
 });
 
-test("the table holds the method's 32 metrics and 166 features, and six of the sequence", () => {
+test("the table holds the method's 32 metrics and 166 features, six of the sequence and two of coming apart", () => {
   expect(METRICS.filter((metric) => metric.featured)).toHaveLength(32);
-  expect(FEATURE_IDS).toHaveLength(166 + 6);
+  expect(FEATURE_IDS).toHaveLength(166 + 6 + 2);
   expect(METRIC.n95_q.label).toBe("Width of q, n95");
 });
 

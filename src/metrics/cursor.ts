@@ -27,6 +27,13 @@ export function nextOutsideDraw(traces: Trace[], from: Cursor, direction: 1 | -1
   return all.find((to) => direction * (to.trace - from.trace || to.position - from.position) > 0) ?? all[0];
 }
 
+/** Where the cursor's trace comes apart, or if it is there or has no such place, the next that does. `places` is by trace. */
+export function nextApart(places: (number | undefined)[], from: Cursor): Cursor | undefined {
+  const all = places.flatMap((position, trace) => (position === undefined ? [] : [{ trace, position }]));
+  const isAhead = (to: Cursor) => to.trace > from.trace || (to.trace === from.trace && to.position !== from.position);
+  return all.find(isAhead) ?? all[0];
+}
+
 /** A plausible set that the candidate list can show whole. */
 const LEGIBLE_WIDTH = 7;
 /** The score halves over this many positions: the early ones are on screen, and their context still makes sense. */

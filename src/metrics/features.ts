@@ -3,13 +3,14 @@ import { type Aggregates, computeAggregates, knownPercentiles, mean } from "../m
 import type { Scope } from "../math/distribution.ts";
 import type { Trace } from "../trace/trace.ts";
 import { utf8 } from "../util/strings.ts";
+import { APART_FEATURES, findApart } from "./apart.ts";
 import type { Column } from "./column.ts";
 import { measureTrace, OF_Q } from "./kernel.ts";
 import { METRIC, METRICS } from "./metrics.ts";
 import { SEQUENCE_METRICS } from "./sequence.ts";
 
 /** Raise this when a feature or a diagnostic is added or changes, so that stored ones are computed again. */
-export const FEATURES_VERSION = 2;
+export const FEATURES_VERSION = 3;
 
 const AGGREGATORS: [keyof Aggregates, name: string][] = [
   ["mean", "mean"],
@@ -27,6 +28,9 @@ interface Measurements {
   aggregates: Aggregates[];
   meanLogQ: number;
   surprisals: Float64Array;
+  /** The trace before its heads were cut, and where it comes apart. */
+  recorded: Trace;
+  apartAt?: number;
 }
 
 type Feature = Column & { compute(measurements: Measurements): number };
@@ -91,12 +95,19 @@ export const FEATURES: Feature[] = [
       compute: ({ trace, surprisals }) => compute(trace.steps, surprisals),
     }),
   ),
+  ...APART_FEATURES.map(
+    ({ compute, ...column }): Feature => ({
+      ...column,
+      kind: "sequence",
+      compute: ({ recorded, apartAt }) => compute(recorded, apartAt),
+    }),
+  ),
 ];
 export const BASELINE_IDS = BASELINES.map(({ id }) => id);
 export const FEATURE_IDS = FEATURES.map(({ id }) => id);
 
-/** A trace's features in the order of `FEATURE_IDS`. One that is undefined is NaN. */
-export function computeFeatures(trace: Trace, scope: Scope): Float64Array {
+/** A trace's features in the order of `FEATURE_IDS`. One that is undefined is NaN. `recorded` has its heads uncut. */
+export function computeFeatures(trace: Trace, scope: Scope, recorded = trace): Float64Array {
   const columns = measureTrace(trace, scope);
   // q is unknown where the choice is close, so the other positions are no fair sample.
   if (columns[METRIC.entropy_q.index].includes(Number.NaN)) for (const index of OF_Q) columns[index].fill(Number.NaN);
@@ -104,7 +115,7 @@ export function computeFeatures(trace: Trace, scope: Scope): Float64Array {
   const meanLogQ = mean(knownPercentiles(columns[METRIC.chosen_q.index].map(Math.log), []));
   const aggregates: Aggregates[] = [];
   for (const { index, featured } of METRICS) if (featured) aggregates[index] = computeAggregates(columns[index]);
-  const measurements = { trace, aggregates, meanLogQ, surprisals };
+  const measurements = { trace, aggregates, meanLogQ, surprisals, recorded, apartAt: findApart(recorded) };
   const values = new Float64Array(FEATURES.length).map((_, i) => FEATURES[i].compute(measurements));
   return values.map((value) => (Number.isFinite(value) ? value : Number.NaN));
 }

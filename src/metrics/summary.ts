@@ -3,6 +3,7 @@ import { isAppend } from "../math/logits.ts";
 import { isSample } from "../trace/condition.ts";
 import { cutHeads, largestHead, type Trace } from "../trace/trace.ts";
 import { shortHash } from "../util/hash.ts";
+import { APART_IDS } from "./apart.ts";
 import { computeDiagnostics } from "./diagnostics.ts";
 import { computeFeatures, FEATURE_IDS } from "./features.ts";
 import { COMMON_K, HEADLINE_FEATURES, MEAN_WIDTH } from "./paper-features.ts";
@@ -86,7 +87,7 @@ export function summarizeEach(traces: Trace[], variants: Variant[], temperatures
   const primary = primaryTraces(traces);
   const known = { head: new Map<Trace, TraceSummary>(), full: new Map<Trace, TraceSummary>() };
   function summarizeTrace(trace: Trace, recorded: Trace, scope: Scope): TraceSummary {
-    const features = computeFeatures(trace, scope);
+    const features = computeFeatures(trace, scope, recorded);
     const diagnostics = temperatures && computeDiagnostics(trace, recorded, scope, temperatures);
     return {
       prompt_id: trace.promptId,
@@ -111,7 +112,7 @@ export function summarizeEach(traces: Trace[], variants: Variant[], temperatures
   );
 }
 
-export const OVERVIEW_FEATURES = [...HEADLINE_FEATURES, ...SEQUENCE_IDS, MEAN_WIDTH];
+export const OVERVIEW_FEATURES = [...HEADLINE_FEATURES, ...SEQUENCE_IDS, ...APART_IDS, MEAN_WIDTH];
 const NOT_IN_OVERVIEW = new Set(FEATURE_IDS.filter((id) => !OVERVIEW_FEATURES.includes(id)));
 
 /** A summary with only the features that Figures opens on, and the diagnostics. */

@@ -22,9 +22,8 @@ export async function computeSummaries(
 ): Promise<TraceSummary[]> {
   const temperatures = diagnostics ? study.manifest.temperatures : undefined;
   report?.(0);
-  const without = { ids: true, tail: variant.scope === "head" && !diagnostics };
   const summaries: TraceSummary[] = [];
-  for await (const { traces, done } of study.eachPrompt(without)) {
+  for await (const { traces, done } of study.eachPrompt({ ids: true })) {
     const place = `${study.source.name}: prompt ${quote(traces[0].promptId)}`;
     summaries.push(...withErrorContext(place, () => summarize(traces, variant, temperatures)));
     if (done % PROMPTS_PER_REPORT === 0) report?.(done);

@@ -11,7 +11,15 @@ import { TraceText } from "../reading/TraceText.tsx";
 
 const ignore = () => {};
 
-export const BigLane = memo(({ trace, lens, followed }: { trace: Trace; lens: Lens; followed: boolean }) => {
+interface BigLaneProps {
+  trace: Trace;
+  lens: Lens;
+  /** It may lie past the tokens that show. */
+  apartAt?: number;
+  followed: boolean;
+}
+
+export const BigLane = memo(({ trace, lens, apartAt, followed }: BigLaneProps) => {
   const metric = metricAt("leakage#", lens.alpha);
   const values = useMemo(() => metricRows(trace, lens.scope).map((row) => row[metric.index]), [trace, lens, metric]);
   const { leakage, outsideP, stray, outside } = useMemo(() => runningLeak(trace, lens), [trace, lens]);
@@ -48,8 +56,9 @@ export const BigLane = memo(({ trace, lens, followed }: { trace: Trace; lens: Le
           </span>
         </small>
       </header>
+      {apartAt !== undefined && apartAt < values.length && <p className="apart">came apart at token {apartAt + 1}</p>}
       <TraceText
-        {...{ trace, metric, values }}
+        {...{ trace, metric, values, apartAt }}
         strays={stray}
         selected={followed ? values.length - 1 : undefined}
         following

@@ -31,6 +31,7 @@ const KEYS = [
   ["↑ ↓", "Follow another lane"],
   ["+ −", "Heat or cool that lane"],
   ["< >", "A slower or faster pace"],
+  ["A", "Go to where that lane comes apart; again, to where the next one does"],
   ["D", "Draw 1,000 times"],
   ["T", "Plug the leak with top-p 0.9 before temperature, or unplug it"],
   ["R", "Replay from the start"],

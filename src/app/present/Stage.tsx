@@ -1,4 +1,5 @@
 import { type CSSProperties, useMemo } from "react";
+import { nextApart } from "../../metrics/cursor.ts";
 import { hasTail } from "../../metrics/kernel.ts";
 import type { Lens } from "../../metrics/reading.ts";
 import { truncates } from "../../trace/sampler.ts";
@@ -6,7 +7,7 @@ import { useHeat } from "../live/LaneHeat.tsx";
 import type { Run } from "../live/state/run.ts";
 import { nextCut } from "../live/state/state.ts";
 import { live } from "../live/use-live.ts";
-import { useStage } from "../live/use-stage.ts";
+import { useApartAt, useStage } from "../live/use-stage.ts";
 import { followLane, useView } from "../navigation.ts";
 import { useKeys } from "../reading/use-token-keys.ts";
 import { MOST_LANES, onSlider } from "../url.ts";
@@ -23,6 +24,7 @@ function togglePlug(run: Run): void {
 export function Stage({ run }: { run: Run }) {
   const { traces, followed, pace } = useStage(run);
   const trace = traces[followed];
+  const apartAt = useApartAt(run);
   const alpha = useView((view) => view.alpha);
   const scope = useMemo(() => (run.traces.every(hasTail) ? "full" : "head"), [run]);
   const lens = useMemo((): Lens => ({ scope, alpha }), [scope, alpha]);
@@ -33,6 +35,12 @@ export function Stage({ run }: { run: Run }) {
     const turned = Math.round(100 * (heat + by)) / 100;
     if (turnable && onSlider(turned)) live.setHeat(trace.id, turned);
   };
+  function windToApart(): void {
+    const to = nextApart(apartAt, { trace: followed, position: trace.steps.length - 1 });
+    if (!to) return;
+    followLane(traces[to.trace].id);
+    live.windTo(to.position);
+  }
   useKeys({
     ArrowUp: follow(-1),
     ArrowDown: follow(1),
@@ -43,6 +51,7 @@ export function Stage({ run }: { run: Run }) {
   useKeys(
     {
       ".": live.playOrPause,
+      a: windToApart,
       b: live.playOrPause,
       r: () => live.replay(),
       t: turnable ? () => togglePlug(run) : undefined,
@@ -58,8 +67,8 @@ export function Stage({ run }: { run: Run }) {
         className={traces.length > MOST_LANES ? "big-lanes many" : "big-lanes"}
         style={{ "--columns": columns } as CSSProperties}
       >
-        {traces.map((lane) => (
-          <BigLane key={lane.id} trace={lane} lens={lens} followed={lane === trace} />
+        {traces.map((lane, index) => (
+          <BigLane key={lane.id} trace={lane} lens={lens} apartAt={apartAt[index]} followed={lane === trace} />
         ))}
       </div>
       <BigLeak trace={trace} vocabulary={run.vocabulary} lens={lens} pace={pace} />

@@ -1,6 +1,7 @@
 import { type CSSProperties, type ReactNode, useCallback, useMemo, useRef } from "react";
 import { metricTone } from "../../charts/shading.ts";
-import { type Cursor, moveCursor, nextOutsideDraw } from "../../metrics/cursor.ts";
+import { findApart } from "../../metrics/apart.ts";
+import { type Cursor, moveCursor, nextApart, nextOutsideDraw } from "../../metrics/cursor.ts";
 import { hasTail } from "../../metrics/kernel.ts";
 import { metricAt } from "../../metrics/metrics.ts";
 import { type Lens, markOutsideDraws } from "../../metrics/reading.ts";
@@ -14,10 +15,12 @@ import type { View } from "../url.ts";
 import { Legend } from "./Legend.tsx";
 import { TraceColumn } from "./TraceColumn.tsx";
 import { TraceTabs } from "./TraceTabs.tsx";
-import { type TokenMoves, useTokenKeys } from "./use-token-keys.ts";
+import { type TokenMoves, useKeys, useTokenKeys } from "./use-token-keys.ts";
 
 /** What Live adds. */
 interface LiveReading {
+  /** Where each trace comes apart, which tokens that a replay has not yet shown may decide. */
+  apartAt: (number | undefined)[];
   /** The length that the traces may grow to. */
   span: number;
   /** While tokens arrive: how many each second. */
@@ -58,6 +61,15 @@ export function Reader({ traces, vocabulary, fallback, prompt, live, columns, le
   const lens = useMemo((): Lens => ({ scope, alpha: view.alpha }), [scope, view.alpha]);
   const metric = metricAt(view.shade, view.alpha);
   const anyStray = useMemo(() => traces.some((trace) => markOutsideDraws(trace, lens).includes(true)), [traces, lens]);
+  const known = live?.apartAt;
+  const apartAt = useMemo(
+    () =>
+      traces.map((trace, index) => {
+        const position = known ? known[index] : findApart(trace);
+        return position !== undefined && position < trace.steps.length ? position : undefined;
+      }),
+    [traces, known],
+  );
 
   const named = { trace: traces.findIndex(({ id }) => id === view.trace), position: view.position ?? Number.NaN };
   const found = named.position < (traces[named.trace]?.steps.length ?? 0);
@@ -82,6 +94,7 @@ export function Reader({ traces, vocabulary, fallback, prompt, live, columns, le
     jump: (direction) => go(nextOutsideDraw(traces, cursor, direction, lens)),
   };
   useTokenKeys(moves);
+  useKeys({ a: () => go(nextApart(apartAt, cursor)) });
 
   const trace = traces[cursor.trace];
   const span = live?.span ?? Math.max(...traces.map(({ steps }) => steps.length));
@@ -106,6 +119,7 @@ export function Reader({ traces, vocabulary, fallback, prompt, live, columns, le
             metric={metric}
             lens={lens}
             span={span}
+            apartAt={apartAt[index]}
             selected={index === cursor.trace ? cursor.position : undefined}
             following={live !== undefined && !found}
             heading={(live ?? columns)?.heading}

@@ -5,6 +5,7 @@ import type { Metric } from "../../metrics/metrics.ts";
 import { type Lens, metricRows, runningLeak } from "../../metrics/reading.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { percent, plural } from "../../util/format.ts";
+import { ApartFlag } from "./ApartFlag.tsx";
 import { TraceText } from "./TraceText.tsx";
 
 interface TraceColumnProps {
@@ -12,6 +13,7 @@ interface TraceColumnProps {
   metric: Metric;
   lens: Lens;
   span: number;
+  apartAt?: number;
   selected?: number;
   /** Keep the newest token in sight. */
   following: boolean;
@@ -24,7 +26,7 @@ export const originLabel = ({ parent, origin }: Trace) => (parent ? "branch" : o
 
 /** One trace: its temperature and mean leakage, its strip chart, and its text. */
 export const TraceColumn = memo(
-  ({ trace, metric, lens, span, selected, following, heading, onSelect }: TraceColumnProps) => {
+  ({ trace, metric, lens, span, apartAt, selected, following, heading, onSelect }: TraceColumnProps) => {
     const [hovered, setHovered] = useState<number>();
     const values = useMemo(() => metricRows(trace, lens.scope).map((row) => row[metric.index]), [trace, metric, lens]);
     const { stray, leakage, outsideP, outside } = useMemo(() => runningLeak(trace, lens), [trace, lens]);
@@ -50,10 +52,18 @@ export const TraceColumn = memo(
             </p>
           )}
         </header>
-        <Strip {...{ metric, values, span, selected, hovered }} strays={stray} onHover={setHovered} onSelect={select} />
+        <div className="flagged">
+          <Strip
+            {...{ metric, values, span, selected, hovered }}
+            strays={stray}
+            onHover={setHovered}
+            onSelect={select}
+          />
+          {apartAt !== undefined && <ApartFlag position={apartAt} span={span} onSelect={select} />}
+        </div>
         <TraceText
           key={trace.id}
-          {...{ trace, metric, values, selected, following }}
+          {...{ trace, metric, values, apartAt, selected, following }}
           strays={stray}
           onHover={setHovered}
           onSelect={select}

@@ -18,8 +18,8 @@ function signFor(text: string, isEnd: boolean): string | undefined {
   return /^[ \t\r]/.test(text) ? visible(text[0]) : "◌";
 }
 
-/** For each position, the change of settings or the branching that it begins with. */
-function describeEvents(trace: Trace): (string | undefined)[] {
+/** For each position, what it begins with: a change of settings, a branching, or the text's coming apart. */
+function describeEvents(trace: Trace, apartAt?: number): (string | undefined)[] {
   let before: Sampler = { temperature: trace.temperature };
   return trace.steps.map(({ sampler = before, picked }, position) => {
     const [cuts, cutsBefore] = [sampler, before].map(truncationName);
@@ -27,6 +27,7 @@ function describeEvents(trace: Trace): (string | undefined)[] {
       position === trace.parent?.position && (picked ? "picked" : "drawn again"),
       sampler.temperature !== before.temperature && `T = ${sampler.temperature}`,
       cuts !== cutsBefore && (cuts || "no cut"),
+      position === apartAt && "comes apart",
     ];
     before = sampler;
     return events.filter(Boolean).join(", ") || undefined;
@@ -67,6 +68,7 @@ interface TraceTextProps {
   metric: Metric;
   values: number[];
   strays: boolean[];
+  apartAt?: number;
   selected?: number;
   following: boolean;
   onHover: (position?: number) => void;
@@ -86,10 +88,10 @@ function inNextFrame(scroll: () => void) {
 
 /** A trace's text as it was written, each token shaded by the metric. */
 export const TraceText = memo(
-  ({ trace, metric, values, strays, selected, following, onHover, onSelect }: TraceTextProps) => {
+  ({ trace, metric, values, strays, apartAt, selected, following, onHover, onSelect }: TraceTextProps) => {
     const box = useRef<HTMLDivElement>(null);
     const texts = useMemo(() => shownTokenTexts(trace), [trace]);
-    const events = useMemo(() => describeEvents(trace), [trace]);
+    const events = useMemo(() => describeEvents(trace, apartAt), [trace, apartAt]);
     const shades = useMemo(() => values.map(shadeScale(metric)), [values, metric]);
     const length = texts.length;
     const active = selected !== undefined;

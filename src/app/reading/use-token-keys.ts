@@ -11,6 +11,7 @@ export const KEYS = [
   ["↑ ↓", "The same position in the trace before or after"],
   ["Home End", "The first or last token"],
   ["N", "The next draw from outside the plausible set; with Shift, the one before"],
+  ["A", "Where the text comes apart; again, where the next one does"],
   ["D", "Draw 1,000 times at this token"],
   ["[ ]", "The prompt before or after"],
   ["/", "Search the prompts"],

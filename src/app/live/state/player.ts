@@ -66,6 +66,13 @@ export function createPlayer(store: LiveStore, tasks: Tasks, writer: Writer, kee
     else goOn(1);
   }
 
+  /** Stops with the token at `position` as the newest. */
+  function windTo(position: number): void {
+    pause();
+    const { run } = getState();
+    if (run) show(run, position + 1);
+  }
+
   /** Puts a run on screen once it has been read, unless something else has been asked for by then. */
   async function openRun(read: () => Promise<Run>, shown?: number): Promise<boolean> {
     const signal = begin("opening");
@@ -111,5 +118,5 @@ export function createPlayer(store: LiveStore, tasks: Tasks, writer: Writer, kee
     if (state.run && isAtEnd(state) && !isBusy(state)) show(state.run, 1);
   }
 
-  return { rewindIfFinished, pause, replay, playOrPause, step, openRun, openSaved, openFile, closeRun };
+  return { rewindIfFinished, pause, replay, playOrPause, step, windTo, openRun, openSaved, openFile, closeRun };
 }

@@ -1,0 +1,25 @@
+import type { CSSProperties } from "react";
+import { APART_RULE } from "../../metrics/apart.ts";
+
+interface ApartFlagProps {
+  position: number;
+  /** The positions that the strip's width stands for. */
+  span: number;
+  onSelect(position: number): void;
+}
+
+/** Stands on a trace's strip chart, at the token where its text comes apart. */
+export function ApartFlag({ position, span, onSelect }: ApartFlagProps) {
+  return (
+    <button
+      type="button"
+      className={position > span / 2 ? "apart-flag late" : "apart-flag"}
+      style={{ "--along": position / span } as CSSProperties}
+      title={`Over the ${APART_RULE.window} tokens from here, the mean entropy of p is above ${APART_RULE.threshold} nats (key A)`}
+      aria-keyshortcuts="A"
+      onClick={() => onSelect(position)}
+    >
+      <span>comes apart at {position + 1}</span>
+    </button>
+  );
+}

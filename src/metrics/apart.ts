@@ -1,0 +1,61 @@
+// Where a text comes apart: the first long stretch in which the model itself has lost the thread.
+import { mean } from "../math/aggregates.ts";
+import { Distribution, Softmax } from "../math/distribution.ts";
+import type { Trace } from "../trace/trace.ts";
+import type { Column } from "./column.ts";
+import { hasTail } from "./kernel.ts";
+
+/** The rule's two numbers: tokens in a row, and their mean entropy of p in nats. After a change, raise `FEATURES_VERSION`. */
+export const APART_RULE = { window: 16, threshold: 5 };
+
+type Steps = Pick<Trace, "steps">;
+
+const distribution = new Distribution();
+const p = new Softmax(distribution);
+
+/**
+ * The position, from 0, where the first window over the threshold starts. Undefined where there is none, and also
+ * where a trace has no tail, since the entropy is that of the whole vocabulary.
+ */
+export function findApart(trace: Steps, { window, threshold } = APART_RULE): number | undefined {
+  if (!hasTail(trace)) return;
+  const entropies = new Float64Array(window);
+  for (const [position, step] of trace.steps.entries()) {
+    distribution.read(step, "full");
+    p.heat(1);
+    entropies[position % window] = -p.log(p.meanDepth);
+    const start = position + 1 - window;
+    if (start >= 0 && mean(entropies) > threshold) return start;
+  }
+}
+
+/** How many positions the rule clears. The last few of a text start no whole window, so nothing is known of them. */
+function countHeld(trace: Steps, apartAt: number | undefined): number {
+  return hasTail(trace) ? (apartAt ?? Math.max(0, trace.steps.length + 1 - APART_RULE.window)) : Number.NaN;
+}
+
+interface ApartFeature extends Omit<Column, "kind"> {
+  formula: string;
+  compute(trace: Steps, apartAt: number | undefined): number;
+}
+
+export const APART_AT: ApartFeature = {
+  id: "apart_at",
+  name: "Where the text comes apart",
+  unit: "tokens",
+  formula: `the position, from 0, of the first ${APART_RULE.window} tokens in a row whose mean entropy of p exceeds ${APART_RULE.threshold} nats`,
+  meaning: "How many tokens come before the model loses the thread. A text that holds together has no value.",
+  compute: (_, apartAt) => apartAt ?? Number.NaN,
+};
+
+export const HELD_FOR: ApartFeature = {
+  id: "held_for",
+  name: "Tokens that hold together",
+  unit: "tokens",
+  formula: `apart_at, or else the length less ${APART_RULE.window - 1}`,
+  meaning: "How long the text is known to hold together. Without a tail that is unknown, and there is no value.",
+  compute: countHeld,
+};
+
+export const APART_FEATURES = [APART_AT, HELD_FOR];
+export const APART_IDS = APART_FEATURES.map(({ id }) => id);
