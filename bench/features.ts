@@ -14,14 +14,14 @@ import { type BenchOptions, inScratch, thermoscope, timed, times } from "./suppo
 
 async function inMemory() {
   const study = await openStudyFolder(BUNDLED_STUDY);
-  const { prompts, temperatures } = study.manifest;
+  const { prompts } = study.manifest;
   const rankings = await studyRankings(study, await loadSummaries(study));
   const traces: Trace[][] = [];
   for (const prompt of prompts) traces.push(await study.traces(prompt));
   const start = performance.now();
   const summaries = traces.flatMap((own) => summarize(own, { scope: "head" }));
   const features = (performance.now() - start) / 1000;
-  const input = { temperatures, prompts: prompts.map(({ id }) => id), variant: "head", rankings };
+  const input = { prompts: prompts.map(({ id }) => id), variant: "head", rankings };
   buildReport(new Analysis({ ...input, summaries: new Map([["head", summaries]]) }), summaries);
   return { features, all: (performance.now() - start) / 1000 };
 }

@@ -1,5 +1,5 @@
 // What the package promises to scripts. `src/library.ts` is checked against this.
-import type { Prompt, Step, Trace } from "./trace.js";
+import type { Prompt, Sampler, Step, Trace } from "./trace.js";
 
 export type { Missing, Prompt, Provenance, Sampler, Step, Tail, Trace } from "./trace.js";
 
@@ -16,14 +16,37 @@ export interface Correlation {
   rho: number | null;
   rho_interval: [low: number, high: number] | null;
   frac_ge_0_6: number | null;
-  /** By pair of temperatures, as in `0.3|0.8`. */
+  /** By pair of compared conditions: as in `0.3|0.8`, or where two share a temperature, `1.5|1.5,min_p=0.1`. */
   pair_accuracy: Record<string, number | null>;
 }
 
 /** What `thermoscope analyze --json` prints. */
 export interface Report {
-  table1: { temperature: number | null; k: number | null; positions: number; appends: number | null }[];
-  traces: { prompt_id: string; trace_id: string; temperature: number; features: Record<string, number | null> }[];
+  /** A condition is a model and a sampler. The correlations are among those that are `compared`. */
+  conditions: {
+    id: string;
+    model: string | null;
+    dtype: string | null;
+    sampler: Sampler;
+    traces: number;
+    compared: boolean;
+  }[];
+  table1: {
+    condition: string;
+    temperature: number | null;
+    k: number | null;
+    positions: number;
+    appends: number | null;
+  }[];
+  /** `condition` and `sample` are null for a branch, a supplied text, or a trace whose sampler changes. */
+  traces: {
+    prompt_id: string;
+    trace_id: string;
+    condition: string | null;
+    sample: number | null;
+    temperature: number;
+    features: Record<string, number | null>;
+  }[];
   /** By panel, then by feature. */
   correlations: Record<string, Record<string, Correlation>>;
   /** By panel, then by criterion, then by feature: Spearman's ρ across `n` traces with the panel's mean score. */
@@ -39,7 +62,7 @@ export interface Study {
   traces(promptId: string): Promise<Trace[]>;
   /** A position's head, best first, then the drawn token if it lies outside. The top logit is 0. */
   candidates(step: Step): Promise<{ id: number | null; name: string | null; logit: number; drawn: boolean }[]>;
-  report(options?: Options & { k?: number; family?: string }): Promise<Report>;
+  report(options?: Options & { k?: number; family?: string; conditions?: string[] }): Promise<Report>;
 }
 
 /** Opens a study from a folder, or from its http(s) URL. */

@@ -38,7 +38,7 @@ const ballots = (panel: string, rater: string, ranksOf: (p: number) => number[])
     ranksOf(p).map((rank, t) => ({ prompt_id, panel, rater, temperature: T[t], rank })),
   );
 function contextOf(more = {}) {
-  const analysis = new Analysis({ temperatures: T, prompts, variant: "head", summaries, rankings: dice, ...more });
+  const analysis = new Analysis({ prompts, variant: "head", summaries, rankings: dice, ...more });
   const named = { name: "main", manifest: study.manifest, analysis };
   return figureInput(named, { others: [{ ...named, name: "other" }], choices: { feature: "js__p10" } });
 }
@@ -169,8 +169,10 @@ describe("figures", () => {
         fc.subarray(dice),
         fc.subarray([...summaries.get("head").keys()], { minLength: 1 }),
         (temperatures, rankings, kept) => {
-          const some = new Map([...summaries].map(([name, list]) => [name, kept.map((i) => list[i])]));
-          const context = contextOf({ temperatures, rankings, summaries: some });
+          const keep = (list) =>
+            kept.map((i) => list[i]).filter(({ temperature }) => temperatures.includes(temperature));
+          const some = new Map([...summaries].map(([name, list]) => [name, keep(list)]));
+          const context = contextOf({ rankings, summaries: some });
           for (const { id, build } of FIGURES) {
             const spec = build(context) ?? {};
             expect([spec.caption, spec.notes, spec.lacks, JSON.stringify(rowsOf(spec))].join(" "), id).not.toMatch(

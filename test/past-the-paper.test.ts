@@ -14,6 +14,7 @@ import { computeFeatures, FEATURE_IDS } from "../src/metrics/features.ts";
 import { SEQUENCE_METRICS } from "../src/metrics/sequence.ts";
 import { indexColumns } from "../src/metrics/summary.ts";
 import { openStudyFolder } from "../src/study/stores/node/folder.ts";
+import { makeCondition } from "../src/trace/condition.ts";
 import { cli, run } from "./support/cli.ts";
 import { FIXTURE_STUDY, scratch } from "./support/paths.ts";
 import { writeTinyLlama } from "./support/tiny-llama.ts";
@@ -81,6 +82,8 @@ function madeUp(
       return {
         prompt_id,
         temperature,
+        trace_id: `${prompt_id}@${temperature}`,
+        condition: makeCondition({}, { temperature }),
         primary: true,
         values: Object.values(values),
         columns: indexColumns(Object.keys(values)),
@@ -92,8 +95,8 @@ function madeUp(
   );
   const prompts = ids.filter((_, p) => only(p));
   const analysis = new Analysis({
-    temperatures,
     prompts,
+    studyPrompts: ids,
     variant: "full",
     summaries: new Map([["full", summaries]]),
     rankings,

@@ -1,4 +1,4 @@
-import { group, median, quantile } from "d3-array";
+import { group, median, quantile, sum } from "d3-array";
 import * as z from "zod/mini";
 import { isKnown, mean } from "../math/aggregates.ts";
 import { bootstrapMean, type Estimate } from "../math/bootstrap.ts";
@@ -8,13 +8,18 @@ import { FEATURE_IDS } from "../metrics/features.ts";
 import { summaryValue, type TraceSummary } from "../metrics/summary.ts";
 import type { Ranking } from "../study/rankings.ts";
 import type { Rating } from "../study/ratings.ts";
+import { type Condition, pickConditions } from "../trace/condition.ts";
+import { distinctConditions } from "../trace/setups.ts";
+import { ConditionAxis, type Place } from "./axis.ts";
+import { type Ballot, gatherBallots } from "./ballots.ts";
+import { chooseDefaultConditions } from "./default-conditions.ts";
 import { RatingAnalysis } from "./rating-analysis.ts";
 
-/** Anything that has a number for each prompt and temperature. Every statistic is of one series, or between two. */
+/** Anything that has a number for each prompt and condition. Every statistic is of one series, or between two. */
 export const seriesSchema = z.union([
   /** A feature, a diagnostic or a control; in the main variant, unless another is named. */
   z.strictObject({ value: z.string(), variant: z.optional(z.string()) }),
-  /** A feature cut at one threshold: 1 for the study's hottest-looking traces, as many as one temperature has. */
+  /** A feature cut at one threshold: 1 for the study's hottest-looking traces, as many as one condition has. */
   z.strictObject({ flag: z.string() }),
   /** Ranks: a panel's mean, one rater's, or the mean without one rater. */
   z.strictObject({ panel: z.string(), rater: z.optional(z.string()), without: z.optional(z.string()) }),
@@ -25,9 +30,11 @@ export type Series = z.infer<typeof seriesSchema>;
 const FITTED_SHARE = 0.3;
 
 export interface AnalysisInput {
-  temperatures: number[];
-  /** The prompts to use, in order. */
+  /** The prompts to use, in order, and where they are only some, all of the study's. */
   prompts: string[];
+  studyPrompts?: string[];
+  /** The conditions to compare, as `pickConditions` takes them, in place of the default ones. */
+  conditions?: string[];
   /** The name of the main variant, and the summaries of every variant at hand. */
   variant: string;
   summaries: Map<string, TraceSummary[]>;
@@ -35,68 +42,120 @@ export interface AnalysisInput {
   ratings?: Rating[];
 }
 
-/** The statistics of some of a study's prompts, each computed once. The page and `analyze` both read them here. */
+/** The mean of the known values. They are sorted first, so that their order cannot move its last digit. */
+function average(values: number[]): number {
+  return values.length === 1 ? values[0] : mean(values.filter(isKnown).sort((a, b) => a - b));
+}
+
+/**
+ * The statistics of some of a study's prompts, each computed once. The page and `analyze` both read them here. `p` is the
+ * index of a prompt and `t` that of a compared condition. A prompt's samples under one condition are averaged.
+ */
 export class Analysis {
-  readonly temperatures: number[];
   readonly prompts: string[];
   readonly variant: string;
+  /** Every trace of these prompts, in the main variant. */
+  readonly summaries: TraceSummary[];
+  readonly studyConditions: Condition[];
+  /** Those that have a row in Table 1 and in the report: all, unless some were picked. */
+  readonly listed: Condition[];
+  /** Those that are compared, and the temperature of each. */
+  readonly axis: ConditionAxis;
+  readonly temperatures: number[];
   /** Each panel's raters, with their fractional ranks. A missing or partial ballot is a row of NaN. */
   readonly panels = new Map<string, Map<string, Rows>>();
   partialBallots = 0;
   /** The whole study's first prompts, which `heldOut` fits on whatever the filter. */
   readonly fittedPrompts: Set<string>;
-  private readonly grids = new Map<string, (TraceSummary | undefined)[][]>();
+  /** By panel, the ids of the traces that its whole ballots rank. */
+  private readonly rankedTraces = new Map<string, Set<string>>();
   private readonly known = new Map<string, unknown>();
 
   constructor(private readonly input: AnalysisInput) {
-    const { temperatures, prompts, variant, summaries, rankings } = input;
-    this.temperatures = temperatures;
+    const { prompts, studyPrompts = prompts, conditions, variant, summaries, rankings } = input;
+    const all = summaries.get(variant) ?? [];
+    const used = new Set(prompts);
+    const ballots = gatherBallots(rankings, all);
     this.prompts = prompts;
     this.variant = variant;
-    const arrange = <T extends { prompt_id: string; temperature: number }>(items: T[]) => {
-      const byPrompt = group(items, (item) => item.prompt_id);
-      return prompts.map((id) => temperatures.map((t) => byPrompt.get(id)?.find((item) => item.temperature === t)));
-    };
-    for (const [name, list] of summaries) this.grids.set(name, arrange(list.filter((summary) => summary.primary)));
-
-    const all = [...new Set(summaries.get(variant)?.map((summary) => summary.prompt_id))];
-    this.fittedPrompts = new Set(all.slice(0, Math.round(FITTED_SHARE * all.length)));
-
-    const traces = this.traces();
-    for (const [panel, own] of group(rankings, (row) => row.panel)) {
-      const ballots = [...group(own, (row) => row.rater)].map(([rater, rows]): [string, Rows] => [
-        rater,
-        arrange(rows).map((ballot, p) => {
-          if (ballot.some(Boolean) && !ballot.every(Boolean)) this.partialBallots++;
-          const isComplete = ballot.every(Boolean) && traces[p].every(Boolean);
-          return isComplete ? fractionalRanks(ballot.map((row) => row?.rank ?? 0)) : ballot.map(() => Number.NaN);
-        }),
-      ]);
-      this.panels.set(panel, new Map(ballots.filter(([, rows]) => rows.some((row) => isKnown(row[0])))));
-    }
+    this.summaries = all.filter((summary) => used.has(summary.prompt_id));
+    this.studyConditions = distinctConditions(all.map(({ condition }) => condition));
+    const picked = conditions?.length ? pickConditions(this.studyConditions, conditions) : undefined;
+    this.listed = picked ?? this.studyConditions;
+    this.axis = new ConditionAxis(picked ?? chooseDefaultConditions(this.studyConditions, ballots));
+    this.temperatures = this.axis.conditions.map(({ sampler }) => sampler.temperature);
+    this.fittedPrompts = new Set(studyPrompts.slice(0, Math.round(FITTED_SHARE * studyPrompts.length)));
+    for (const [panel, own] of group(ballots, (ballot) => ballot.panel)) this.addPanel(panel, own);
   }
 
-  /** Every trace of these prompts against its ratings, even one that no table has a place for. */
+  private addPanel(panel: string, ballots: Ballot[]): void {
+    const { conditions } = this.axis;
+    const ranked = new Set<string>();
+    const readBallot = (ballot: Ballot | undefined, p: number) => {
+      const byCondition = group(ballot?.ranks ?? [], ({ trace }) => trace.condition?.id);
+      const cells = conditions.map(({ id }) => byCondition.get(id) ?? []);
+      if (cells.every((cell) => cell.length > 0)) {
+        for (const { trace } of cells.flat()) ranked.add(trace.trace_id);
+        return fractionalRanks(cells.map((cell) => average(cell.map(({ rank }) => rank))));
+      }
+      if (ballot && this.samples()[p].every((cell) => cell.length > 0)) this.partialBallots++;
+      return conditions.map(() => Number.NaN);
+    };
+    const raters = [...group(ballots, (ballot) => ballot.rater)].map(([rater, own]): [string, Rows] => {
+      const byPrompt = new Map(own.map((ballot) => [ballot.prompt, ballot]));
+      return [rater, this.prompts.map((id, p) => readBallot(byPrompt.get(id), p))];
+    });
+    this.panels.set(panel, new Map(raters.filter(([, rows]) => rows.some((row) => row.some(isKnown)))));
+    this.rankedTraces.set(panel, ranked);
+  }
+
+  /** The traces against their ratings: those of the picked conditions, or else all, even any that are no samples. */
   get ratings(): RatingAnalysis {
     return this.once("ratings", () => {
-      const { summaries, variant, ratings = [] } = this.input;
-      const prompts = new Set(this.prompts);
-      const traces = summaries.get(variant)?.filter(({ prompt_id }) => prompts.has(prompt_id));
-      return new RatingAnalysis(traces ?? [], ratings);
+      const { conditions, ratings = [] } = this.input;
+      const isPicked = ({ condition }: TraceSummary) => this.listed.some(({ id }) => id === condition?.id);
+      return new RatingAnalysis(conditions?.length ? this.summaries.filter(isPicked) : this.summaries, ratings);
     });
   }
 
   has(variant: string): boolean {
-    return this.grids.has(variant);
+    return this.input.summaries.has(variant);
   }
 
-  traces(variant = this.variant): (TraceSummary | undefined)[][] {
-    return this.grids.get(variant) ?? this.prompts.map(() => this.temperatures.map(() => undefined));
+  /** Each prompt's samples under any of the study's conditions, in the order of their numbers. */
+  samplesUnder({ id }: Condition, variant = this.variant): TraceSummary[][] {
+    const grouped = this.once(["grouped", variant], () =>
+      group(
+        (this.input.summaries.get(variant) ?? []).toSorted((a, b) => (a.sample ?? 0) - (b.sample ?? 0)),
+        (summary) => summary.condition?.id,
+        (summary) => summary.prompt_id,
+      ),
+    );
+    return this.prompts.map((prompt) => grouped.get(id)?.get(prompt) ?? []);
+  }
+
+  /** The samples by prompt, and then by compared condition. */
+  samples(variant = this.variant): TraceSummary[][][] {
+    return this.once(["samples", variant], () => {
+      const columns = this.axis.conditions.map((condition) => this.samplesUnder(condition, variant));
+      return this.prompts.map((_, p) => columns.map((column) => column[p]));
+    });
+  }
+
+  /** Those that count `against` a panel: the ones that it ranked, since its ranks say nothing of the others. */
+  countedSamples(against: Series | undefined, variant = this.variant): TraceSummary[][][] {
+    const panel = against && "panel" in against ? against.panel : undefined;
+    const ranked = panel === undefined ? undefined : this.rankedTraces.get(panel);
+    if (!ranked) return this.samples(variant);
+    const isRanked = ({ trace_id }: TraceSummary) => ranked.has(trace_id);
+    return this.once(["counted", panel, variant], () =>
+      this.samples(variant).map((row) => row.map((cell) => (cell.some(isRanked) ? cell.filter(isRanked) : cell))),
+    );
   }
 
   /** The features at hand, which in an overview are only some, and the controls. */
   featureIds(): string[] {
-    const columns = this.traces().flat().find(Boolean)?.columns;
+    const columns = this.summaries[0]?.columns;
     return [...FEATURE_IDS.filter((id) => columns?.has(id)), ...CONTROL_IDS];
   }
 
@@ -105,9 +164,9 @@ export class Analysis {
     return [...(this.panels.get(panel)?.keys() ?? [])];
   }
 
-  rows(series: Series): Rows {
-    return this.once(["rows", series], () => {
-      if ("flag" in series) return this.flagged(series.flag);
+  rows(series: Series, against?: Series): Rows {
+    return this.once(["rows", series, against], () => {
+      if ("flag" in series) return this.flagged(series.flag, against);
       if ("panel" in series) {
         const ballots = [...(this.panels.get(series.panel) ?? [])]
           .filter(([rater]) => rater === (series.rater ?? rater) && rater !== series.without)
@@ -119,11 +178,11 @@ export class Analysis {
       const control = CONTROLS.find(({ id }) => id === series.value)?.compute;
       const hottest = Math.max(...this.temperatures);
       const read = (trace: TraceSummary) => control?.(trace.temperature, hottest) ?? summaryValue(trace, series.value);
-      return this.traces(series.variant).map((row) => row.map((trace) => (trace ? read(trace) : Number.NaN)));
+      return this.countedSamples(against, series.variant).map((row) => row.map((cell) => average(cell.map(read))));
     });
   }
 
-  /** A series' known values at the temperature with this index. */
+  /** A series' known values under the condition with this index. */
   column(series: Series, t: number): number[] {
     return this.rows(series)
       .map((row) => row[t])
@@ -136,25 +195,29 @@ export class Analysis {
   }
 
   /** The mean over positions, not over traces, of a value that is itself a mean over its trace. */
-  pooled(series: Series, t: number): number {
-    const weights = this.rows(series).map((row, p) => (isKnown(row[t]) ? (this.traces()[p][t]?.positions ?? 0) : 0));
-    return mean(this.rows(series).map((row, p) => weights[p] && weights[p] * row[t])) / mean(weights);
+  pooled({ value, variant }: { value: string; variant?: string }, t: number): number {
+    const traces = this.samples(variant)
+      .flatMap((row) => row[t] ?? [])
+      .filter((trace) => isKnown(summaryValue(trace, value)));
+    return (
+      sum(traces, (trace) => trace.positions * summaryValue(trace, value)) / sum(traces, (trace) => trace.positions)
+    );
   }
 
   correlation(a: Series, b: Series) {
-    return this.once(["correlation", a, b], () => correlate(this.rows(a), this.rows(b), this.temperatures));
+    return this.once(["correlation", a, b], () => correlate(this.rows(a, b), this.rows(b), this.axis.keys));
   }
 
   /**
-   * Fixes on the study's first prompts whether the lower or the higher value wins between two temperatures, and scores
+   * Fixes on the study's first prompts whether the lower or the higher value wins between two conditions, and scores
    * that rule on each of the others. Without a ballot among the first there is no rule.
    */
-  heldOut(series: Series, against: Series, pair: [number, number]): { lowerWins?: boolean; scores: number[] } {
+  heldOut(series: Series, against: Series, pair: [Place, Place]): { lowerWins?: boolean; scores: number[] } {
     const first = this.once("first", () => new Analysis({ ...this.input, prompts: [...this.fittedPrompts] }));
-    const [i, j] = pair.map((temperature) => this.temperatures.indexOf(temperature));
+    const [i, j] = pair.map((place) => this.axis.find(place));
     const [before, scores] = [first, this].map((part) => {
       const ranks = part.rows(against);
-      return part.rows(series).map((row, p) => pairScore(row.map(forRanking), ranks[p], i, j));
+      return part.rows(series, against).map((row, p) => pairScore(row.map(forRanking), ranks[p], i, j));
     });
     const isFitted = (p: number) => this.fittedPrompts.has(this.prompts[p]);
     const fitted = mean(before.filter(isKnown));
@@ -164,11 +227,11 @@ export class Analysis {
   }
 
   /** The threshold is a quantile of the feature itself, so no ranking has a say in it. */
-  private flagged(value: string): Rows {
+  private flagged(value: string, against?: Series): Rows {
     const count = this.temperatures.length;
     const typical = (t: number) => median(this.column({ value }, t)) ?? 0;
     const sign = typical(count - 1) < typical(0) ? -1 : 1;
-    const rows = this.rows({ value }).map((row) => row.map((v) => sign * v));
+    const rows = this.rows({ value }, against).map((row) => row.map((v) => sign * v));
     const threshold = quantile(rows.flat(), 1 - 1 / count) ?? 0;
     return rows.map((row) => row.map((v) => (isKnown(v) ? Number(v > threshold) : v)));
   }

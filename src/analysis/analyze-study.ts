@@ -10,6 +10,10 @@ import { Analysis } from "./analysis.ts";
 
 export interface AnalyzeOptions extends Variant {
   family?: string;
+  /** The conditions to compare, by their ids. */
+  conditions?: string[];
+  /** Leave the rankings unread, and so without a say in the conditions that are compared. */
+  unranked?: boolean;
   /** Ignore the stored features. */
   recompute?: boolean;
   /** Compute the diagnostics too, where they are not stored. */
@@ -18,22 +22,29 @@ export interface AnalyzeOptions extends Variant {
 
 export async function analyzeStudy(
   study: Study,
-  { scope, k, family, recompute, diagnostics }: AnalyzeOptions,
+  { scope, k, family, conditions, unranked, recompute, diagnostics }: AnalyzeOptions,
   compute = computeSummaries,
 ) {
-  const { temperatures } = study.manifest;
   const prompts = promptIds(study.manifest, family);
   if (family && prompts.length === 0)
     throw new Error(`${study.source.name}: no prompt has the family ${quote(family)}`);
   const summaries = await (recompute
     ? compute(study, { scope, k })
     : loadSummaries(study, { scope, k }, diagnostics, compute));
-  const rankings = await studyRankings(study, summaries);
+  const rankings = unranked ? [] : await studyRankings(study, summaries);
   const ratings = await loadRows(RATINGS, study, summaries);
   const variant = variantName({ scope, k });
   const byVariant = new Map([[variant, summaries]]);
   return {
-    analysis: new Analysis({ temperatures, prompts, variant, summaries: byVariant, rankings, ratings }),
+    analysis: new Analysis({
+      prompts,
+      studyPrompts: promptIds(study.manifest),
+      conditions,
+      variant,
+      summaries: byVariant,
+      rankings,
+      ratings,
+    }),
     summaries,
   };
 }

@@ -12,6 +12,10 @@ export type DeviceChoice = (typeof DEVICE_CHOICES)[number];
 export const onSlider = (temperature: number) => temperature >= SLIDER.min && temperature <= SLIDER.max;
 export const parseLanes = ({ lanes }: { lanes: string }) => lanes.split(",").map(Number);
 
+/** A condition's id has commas of its own. */
+export const joinConditions = (names: string[] | undefined) => names?.join("|");
+export const splitConditions = (text: string | undefined) => (text ? text.split("|") : undefined);
+
 /** One key of the URL. */
 interface Key<Value> {
   /** The value where the key is absent, or its text makes no sense. It is never written. */
@@ -66,6 +70,9 @@ export const URL_KEYS = {
   lanes: lasting(laneList),
   /** The three that Explore shows of a study with many, likewise. */
   temperatures: optionalText,
+  /** The conditions that Figures compares, or that Explore shows, with | between; and the sample in each column. */
+  conditions: optionalText,
+  samples: optionalText,
   /** The step of the tour, from 1. */
   step: lasting(integer(1)),
   /** The size that every head is cut to. */
@@ -77,7 +84,7 @@ export const URL_KEYS = {
   /** The figure to scroll to, and its mark whose prompts are listed, as JSON. */
   figure: optionalText,
   mark: optionalText,
-  /** Table 2: its rows, its sorted column from 1 (negative for descending), and the pair of temperatures. */
+  /** Table 2: its rows, its sorted column from 1 (negative for descending), and the pair of conditions. */
   rows: oneOf(["paper", "all"], "paper"),
   sort: integer(),
   pair: optionalText,

@@ -1,5 +1,6 @@
 import { type AnalyzeOptions, analyzeStudy } from "../analysis/analyze-study.ts";
-import { buildReport, describeLeftOut } from "../analysis/report.ts";
+import { describeLeftOut } from "../analysis/left-out.ts";
+import { buildReport } from "../analysis/report.ts";
 import { scopeName } from "../figures/format.ts";
 import { appendTable, correlationTable } from "../figures/tables.ts";
 import { CONTROL_IDS } from "../metrics/columns.ts";

@@ -16,7 +16,11 @@ export async function figure(name: string, folders: string[]): Promise<void> {
   for (const folder of folders) {
     const study = await openStudyFolder(folder);
     const scope = isOfSweeps && !study.lacksTail() ? "full" : "head";
-    const { analysis } = await analyzeStudy(study, { scope, diagnostics: true }, summarizeInThreads);
+    const { analysis } = await analyzeStudy(
+      study,
+      { scope, diagnostics: true, unranked: isOfSweeps },
+      summarizeInThreads,
+    );
     studies.push({ name: basename(resolve(folder)), manifest: study.manifest, analysis });
   }
   const texts = (isOfSweeps ? [studies[0]] : studies).map((study) => {

@@ -84,6 +84,7 @@ program
   .addOption(new Option("--scope <scope>", "the paper's head, or the whole vocabulary").choices(SCOPES).default("head"))
   .option("--k <n>", "cut every head to this size", wholeNumber(1))
   .option("--family <name>", "only this family of prompts")
+  .option("--conditions <id...>", "the ones to compare, such as 0.8 1.5 1.5,min_p=0.1 (default: those ranked together)")
   .option("--recompute", "ignore the stored features")
   .action(async (folder, options, command: Command) => {
     if (options.k && options.scope === "full") command.error("error: --k cuts the head, so it needs --scope head");

@@ -1,16 +1,21 @@
 import { Analysis } from "../analysis/analysis.ts";
-import { describeLeftOut } from "../analysis/report.ts";
+import type { Place } from "../analysis/axis.ts";
+import { describeLeftOut } from "../analysis/left-out.ts";
 import { TOP_FEATURE } from "../metrics/paper-features.ts";
 import type { TraceSummary } from "../metrics/summary.ts";
 import { type Manifest, promptIds, studyCaveats } from "../study/manifest.ts";
 import type { Ranking } from "../study/rankings.ts";
 import type { Rating } from "../study/ratings.ts";
+import { conditionName } from "../trace/condition.ts";
 import { modelName } from "../trace/provenance.ts";
+import { arePlain, shortId } from "../trace/setups.ts";
 import { plural } from "../util/format.ts";
+import { comparesSweep } from "./chart-data.ts";
 import { allPanels, type Choices, type FigureInput, figureInput, type NamedStudy, rankedPanels } from "./context.ts";
 import { drilldownRows } from "./drilldown.ts";
 import { FIGURE, type Figure, SECTIONS, type Section } from "./figures.ts";
 import { rho, scopeName } from "./format.ts";
+import { describeSetups } from "./multi-study.ts";
 import type { Mark } from "./spec.ts";
 
 /** Families past this many are analysed only when they are chosen. */
@@ -39,6 +44,8 @@ export interface FigureRequest {
   leftOut?: string[];
   family: string;
   panel: string;
+  /** Those of the open study that the reader has picked. */
+  conditions?: string[];
   choices?: Choices;
 }
 
@@ -60,8 +67,11 @@ function describeSource(input: FigureInput, family: string): string {
   return [
     ...[...new Set(models)].slice(0, 3),
     `${plural(analysis.prompts.length, "prompt")}${family && ` of family ${family}`}`,
+    describeSetups(analysis),
     ...raters,
-  ].join("; ");
+  ]
+    .filter(Boolean)
+    .join("; ");
 }
 
 /** Does all of Figures' arithmetic, in a worker. It is sent each study once, and answers with plain data. */
@@ -87,7 +97,8 @@ export class FigureBuilder {
       matchesFilters: analysis.prompts.length > 0 && input.panels.length > 0,
       provenance: `${describeSource(input, request.family)}; ${scopeName(analysis.variant)}`,
       leftOut: describeLeftOut(analysis),
-      topFeature: rankedPanels(input).flatMap((panel) => {
+      conditions: { all: analysis.studyConditions, compared: analysis.axis.conditions.map(({ id }) => id) },
+      topFeature: (analysis.axis.isPapers ? rankedPanels(input) : []).flatMap((panel) => {
         const { rho: found, n } = analysis.correlation({ value: TOP_FEATURE }, { panel });
         return found === null ? [] : `${rho(found)} against panel ${panel} (${plural(n, "prompt")})`;
       }),
@@ -98,13 +109,15 @@ export class FigureBuilder {
   build(id: string, request: FigureRequest) {
     const input = this.input(request);
     const spec = FIGURE[id].build(input);
-    if (request.choices) this.prepareFamilies(request.own);
+    if (request.choices) this.prepareFamilies(request);
     if (!spec) return null;
     const own = spec.source ? undefined : input.study.manifest;
     // What the source left out changes every number but the raters' own.
     const caveats = own && spec.chart && !spec.aboutRaters ? studyCaveats(own) : [];
+    const { legend } = input.analysis.axis;
     return {
       ...spec,
+      ...(own && legend && spec.chart?.kind === "lines" && { notes: [legend, ...(spec.notes ?? [])] }),
       id,
       lacks: [...(spec.lacks ?? []), ...caveats, ...(request.leftOut ?? [])],
       description: own?.description,
@@ -117,26 +130,49 @@ export class FigureBuilder {
     const { study: own, others } = this.input(request);
     const study = mark.study === undefined ? own : [...others, own].find(({ name }) => name === mark.study);
     if (!study) return null;
-    const { name, manifest, analysis } = study;
+    const { name, manifest } = study;
+    // Table 1 also lists conditions that are not compared.
+    const isApart = study === own && mark.condition && own.analysis.axis.find(mark.condition) < 0;
+    const { analysis } = isApart ? this.analyze(request.own, request.family, [mark.condition ?? ""]) : study;
+    const { axis, studyConditions } = analysis;
     const texts = new Map(manifest.prompts.map(({ id, text }) => [id, text]));
     const rows = drilldownRows(analysis, mark).map((row) => ({ ...row, text: texts.get(row.prompt) ?? row.prompt }));
-    return { study: name, variant: analysis.variant, temperatures: analysis.temperatures, rows };
+    const places = mark.pair ?? [mark.condition ?? mark.temperature ?? []].flat();
+    const nameCondition = (place: Place) => {
+      const condition = axis.conditions[axis.find(place)];
+      return condition ? conditionName(condition, studyConditions) : `T = ${place}`;
+    };
+    return {
+      study: name,
+      variant: analysis.variant,
+      temperatures: analysis.temperatures,
+      labels: axis.labels,
+      legend: axis.legend,
+      where: places.map(nameCondition).join(" and "),
+      /** What Explore is to show, where temperatures do not say it. */
+      conditions: arePlain(studyConditions) ? undefined : axis.conditions.map((one) => shortId(one, studyConditions)),
+      rows,
+    };
   }
 
-  private input({ own, others, family, panel, choices }: FigureRequest): FigureInput {
-    const compared = others.map((key) => this.analyze([key], family));
-    return figureInput(this.analyze(own, family), { others: compared, panel, choices });
+  private input({ own, others, family, panel, conditions, choices }: FigureRequest): FigureInput {
+    const study = this.analyze(own, family, conditions);
+    // Among the sweeps, the open study is drawn under the picked conditions, if those are a sweep.
+    const isPicked = (key: string) => this.stored.get(key)?.name === study.name && comparesSweep(study.analysis);
+    const compared = others.map((key) => this.analyze([key], family, isPicked(key) ? conditions : undefined));
+    return figureInput(study, { others: compared, panel, choices });
   }
 
-  private analyze(keys: string[], family: string): NamedStudy {
-    const id = JSON.stringify([keys, family]);
+  private analyze(keys: string[], family: string, conditions?: string[]): NamedStudy {
+    const id = JSON.stringify([keys, family, conditions]);
     const known = this.analysed.get(id);
     if (known) return known;
     const variants = keys.map((key) => this.stored.get(key) as StudyData);
     const [{ name, manifest, variant, rankings, ratings }] = variants;
     const analysis = new Analysis({
-      temperatures: manifest.temperatures,
       prompts: promptIds(manifest, family),
+      studyPrompts: promptIds(manifest),
+      conditions,
       variant,
       summaries: new Map(variants.map((data) => [data.variant, data.summaries])),
       rankings,
@@ -147,8 +183,8 @@ export class FigureBuilder {
   }
 
   /** Table 2's bootstraps are most of the work, so the other families' are computed while the reader reads. */
-  private prepareFamilies(keys: string[]): void {
-    const work = this.correlateFamilies(keys);
+  private prepareFamilies(request: FigureRequest): void {
+    const work = this.correlateFamilies(request);
     const slice = () => {
       const end = performance.now() + SLICE_MS;
       while (performance.now() < end) if (work.next().done) return;
@@ -158,10 +194,10 @@ export class FigureBuilder {
     this.timer = setTimeout(slice, SETTLE_MS);
   }
 
-  private *correlateFamilies(keys: string[]) {
-    const { prompts } = this.analyze(keys, "").manifest;
+  private *correlateFamilies({ own, conditions }: FigureRequest) {
+    const { prompts } = this.analyze(own, "", conditions).manifest;
     for (const family of [...new Set(["", ...prompts.map(({ family = "" }) => family)])].slice(0, MOST_PREPARED)) {
-      const { analysis } = this.analyze(keys, family);
+      const { analysis } = this.analyze(own, family, conditions);
       for (const panel of analysis.panels.keys()) {
         for (const value of analysis.featureIds()) yield analysis.correlation({ value }, { panel });
       }

@@ -6,13 +6,21 @@ import type { Interval } from "../math/bootstrap.ts";
 import { DIAGNOSTIC } from "../metrics/diagnostics.ts";
 import { isSweep } from "../study/listing.ts";
 import { percent } from "../util/format.ts";
-import type { BarGroup, BarRow, Bars, Line, LinePanel, Lines, Point, Tone } from "./spec.ts";
+import type { BarGroup, BarRow, Bars, Line, LinePanel, Lines, Mark, Point, Tone } from "./spec.ts";
 
 export type Summarise = (values: number[], t: number) => number;
 
-/** A few temperatures stand evenly spaced, as in the paper. A sweep's stand at their values. */
-export function temperatureAxis(analysis: Analysis): Pick<LinePanel, "x" | "at"> {
-  return { x: analysis.temperatures.map(String), at: isSweep(analysis) ? analysis.temperatures : undefined };
+/** Whether it compares many temperatures, and nothing else. */
+export const comparesSweep = (analysis: Analysis) => isSweep(analysis) && !analysis.axis.isMixed;
+
+export function markCondition({ axis }: Analysis, t: number): Pick<Mark, "temperature" | "condition"> {
+  const place = axis.place(t);
+  return typeof place === "number" ? { temperature: place } : { condition: place };
+}
+
+/** A few conditions stand evenly spaced, as in the paper. A sweep's stand at their temperatures. */
+export function conditionAxis(analysis: Analysis): Pick<LinePanel, "x" | "at"> {
+  return { x: analysis.axis.labels, at: comparesSweep(analysis) ? analysis.temperatures : undefined };
 }
 
 export function correlationPoint(analysis: Analysis, series: Series, against: Series): Point {
@@ -29,40 +37,40 @@ export function lineChart(columns: number, panels: LinePanel[], axis = "temperat
   return panels.length ? { kind: "lines", axis, columns, panels } : undefined;
 }
 
-/** A series at the temperature with index `t`: its mean over prompts, unless `summarise` says otherwise. */
+/** A series under the condition with index `t`: its mean over prompts, unless `summarise` says otherwise. */
 export function summaryPoint(analysis: Analysis, series: Series, t: number, summarise: Summarise = mean): Point {
   const values = analysis.column(series, t);
-  return { value: summarise(values, t), n: values.length, mark: { of: series, temperature: analysis.temperatures[t] } };
+  return { value: summarise(values, t), n: values.length, mark: { of: series, ...markCondition(analysis, t) } };
 }
 
-/** Those points for every temperature. Their marks list the prompts `against` a ranking, if one is given. */
+/** Those points for every condition. Their marks list the prompts `against` a ranking, if one is given. */
 export function buildLine(
   analysis: Analysis,
   series: Series,
   { label, tone, against }: { label: string; tone: Tone; against?: Series },
   summarise?: Summarise,
 ): Line {
-  const points = analysis.temperatures.map((temperature, t) => ({
+  const points = analysis.temperatures.map((_, t) => ({
     ...summaryPoint(analysis, series, t, summarise),
-    mark: { of: series, against, temperature },
+    mark: { of: series, against, ...markCondition(analysis, t) },
   }));
   return { label, tone, points };
 }
 
 /** The mean, with its interval. */
 export function meanPoint(analysis: Analysis, series: Series, t: number): Point {
-  return { ...analysis.mean(series, t), mark: { of: series, temperature: analysis.temperatures[t] } };
+  return { ...analysis.mean(series, t), mark: { of: series, ...markCondition(analysis, t) } };
 }
 
 export function meanPoints(analysis: Analysis, series: Series): Point[] {
   return analysis.temperatures.map((_, t) => meanPoint(analysis, series, t));
 }
 
-/** Up to three temperatures, the coolest, a middle one and the hottest, for figures with a line for each. */
-export function chosenTemperatures({ temperatures }: Analysis): { t: number; temperature: number; tone: Tone }[] {
+/** Up to three conditions, the coolest, a middle one and the hottest, for figures with a line for each. */
+export function chosenConditions({ temperatures }: Analysis): { t: number; tone: Tone }[] {
   const last = temperatures.length - 1;
   const picks = last < 0 ? [] : [...new Set([0, Math.floor(last / 2), last])];
-  return picks.map((t) => ({ t, temperature: temperatures[t], tone: t === last ? "hot" : t === 0 ? "cool" : "warm" }));
+  return picks.map((t) => ({ t, tone: t === last ? "hot" : t === 0 ? "cool" : "warm" }));
 }
 
 export function allPairs<T>(items: T[]): [T, T][] {
@@ -76,15 +84,18 @@ export function toAbsoluteRow(row: BarRow): BarRow {
   return { ...row, value: Math.abs(row.value ?? Number.NaN), interval: ends as Interval | undefined };
 }
 
+/** The names of mixed conditions have commas of their own. */
+export const listSeparator = ({ axis }: Analysis) => (axis.isMixed ? "; " : ", ");
+
 export function leakTitle(variant: string): string {
   return `Leakage at 90%${variant === "full" ? "" : ", within the head"}`;
 }
 
 /** p's own share outside the plausible set, which belongs beside any leakage. */
 export function ownShareNote(analysis: Analysis, variant = analysis.variant): string {
-  const shares = chosenTemperatures(analysis).map(
-    ({ t, temperature }) =>
-      `${percent(mean(analysis.column({ value: DIAGNOSTIC.outsideP.id, variant }, t)))} at T = ${temperature}`,
+  const shares = chosenConditions(analysis).map(
+    ({ t }) =>
+      `${percent(mean(analysis.column({ value: DIAGNOSTIC.outsideP.id, variant }, t)))} at ${analysis.axis.names[t]}`,
   );
-  return `p itself leaves outside the plausible set ${shares.join(", ")}.`;
+  return `p itself leaves outside the plausible set ${shares.join(listSeparator(analysis))}.`;
 }

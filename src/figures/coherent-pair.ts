@@ -1,4 +1,5 @@
 import type { Analysis, Series } from "../analysis/analysis.ts";
+import type { Place } from "../analysis/axis.ts";
 import { isKnown } from "../math/aggregates.ts";
 import { bootstrapMean } from "../math/bootstrap.ts";
 import { TABLE_2_FEATURES } from "../metrics/paper-features.ts";
@@ -8,11 +9,12 @@ import { type Context, lacksRankings, mainPanel } from "./context.ts";
 import { fixed, formatInterval, seriesName } from "./format.ts";
 import type { BarRow, FigureSpec, Tone } from "./spec.ts";
 
-type Pair = [number, number];
+type Pair = [Place, Place];
 
-/** The paper's two coherent temperatures, or else a study's two coolest. */
-function findCoherentPair({ temperatures }: Analysis): Pair {
-  return temperatures.includes(0.3) && temperatures.includes(0.8) ? [0.3, 0.8] : [temperatures[0], temperatures[1]];
+/** The indexes of the paper's two coherent temperatures, or else of the two coolest conditions. */
+function findCoherentPair({ axis }: Analysis): number[] {
+  const papers = [0.3, 0.8].map((temperature) => axis.find(temperature));
+  return papers.includes(-1) ? [...axis.conditions.keys()].slice(0, 2) : papers;
 }
 
 function tested(analysis: Analysis, value: string, against: Series, pair: Pair) {
@@ -28,15 +30,21 @@ function tested(analysis: Analysis, value: string, against: Series, pair: Pair) 
 
 export function coherentPair(context: Context): FigureSpec {
   const { analysis } = context;
-  const pair = findCoherentPair(analysis);
+  const { axis } = analysis;
+  const [cool, warm] = findCoherentPair(analysis);
+  const names = axis.isMixed ? axis.names : axis.labels;
   const against = mainPanel(context);
   const fitted = analysis.fittedPrompts.size;
   const spec = {
-    title: `${pair[1] ? `${pair.join(" against ")}: does` : "Does"} anything predict which text is preferred?`,
-    caption: `How often a feature picks the text that the raters preferred, where they preferred one. Whether higher or lower wins is fixed on the study’s first ${plural(fitted, "prompt")}, and the bars are of the rest. A tie scores a half. The control always picks the temperature that won more often in the first part.`,
+    title: `${warm ? `${names[cool]} against ${names[warm]}: does` : "Does"} anything predict which text is preferred?`,
+    caption: `How often a feature picks the text that the raters preferred, where they preferred one. Whether higher or lower wins is fixed on a first part of ${plural(fitted, "prompt")}, and the bars are of the rest. A tie scores a half. The control always picks the temperature that won more often in the first part.`,
     lacks: lacksRankings(context),
   };
   if (!against || spec.lacks.length > 0) return spec;
+  if (analysis.temperatures[cool] === analysis.temperatures[warm]) {
+    return { ...spec, lacks: ["The control needs two temperatures. Pick conditions whose two coolest differ in it."] };
+  }
+  const pair: Pair = [axis.place(cool), axis.place(warm)];
   const control = tested(analysis, "control_temperature", against, pair);
   if (!control.row.n || control.lowerWins === undefined) {
     return { ...spec, lacks: ["The raters must prefer one of the two on some prompts of each part."] };
@@ -52,10 +60,9 @@ export function coherentPair(context: Context): FigureSpec {
   const winners = ranked.filter(({ lead }) => (lead.interval?.[0] ?? 0) > 0);
   const describeLead = ({ id, lead }: (typeof ranked)[number]) =>
     `${id}, by ${[fixed(lead.value), formatInterval(lead.interval) ?? []].flat().join(" ")}`;
-  const [cool, warm] = pair.map((temperature) => analysis.temperatures.indexOf(temperature));
   const rises = (value: string) =>
-    analysis.rows({ value }).filter((row, p) => isKnown(control.scores[p]) && row[warm] > row[cool]).length;
-  const always = `always ${pair[control.lowerWins ? 0 : 1]}`;
+    analysis.rows({ value }, against).filter((row, p) => isKnown(control.scores[p]) && row[warm] > row[cool]).length;
+  const always = `always ${names[control.lowerWins ? cool : warm]}`;
   const rules = [{ value: control.row.value, label: always, series: always }];
   return {
     ...spec,
@@ -74,7 +81,7 @@ export function coherentPair(context: Context): FigureSpec {
       `By ${seriesName(against)}, one of the two is preferred on ${plural(control.row.n, "held-out prompt")}.`,
       winners.length > 0
         ? `Ahead of the control, with a paired interval above 0: ${winners.map(describeLead).join("; ")}. Of ${ranked.length} features, one may be so by chance.`
-        : `No feature beats the control with a paired interval above 0.${ranked[0] ? ` The largest lead is that of ${describeLead(ranked[0])}; it is higher at ${pair[1]} on ${rises(ranked[0].id)} of those prompts.` : ""}`,
+        : `No feature beats the control with a paired interval above 0.${ranked[0] ? ` The largest lead is that of ${describeLead(ranked[0])}; it is higher at ${names[warm]} on ${rises(ranked[0].id)} of those prompts.` : ""}`,
     ],
     aboutRaters: true,
   };

@@ -18,7 +18,7 @@ export interface Context {
   panels: string[];
 }
 
-/** What the reader has chosen in Table 2: its rows, its pair of temperatures, and the feature to draw under it. */
+/** What the reader has chosen in Table 2: its rows, its pair of conditions, and the feature to draw under it. */
 export interface Choices {
   rows?: string[];
   pair?: string;
@@ -67,7 +67,10 @@ export function wantsPeople({ analysis, panels }: Context): boolean {
 }
 
 export function lacksRankings(context: Context): string[] {
-  if (context.analysis.temperatures.length < 2) return ["This study has one temperature, and a ranking needs two."];
+  if (context.analysis.temperatures.length < 2)
+    return [
+      `${context.analysis.studyConditions.length > 1 ? "One condition is picked" : "This study has one temperature"}, and a ranking needs two.`,
+    ];
   return mainPanel(context)
     ? []
     : [

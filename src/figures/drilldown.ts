@@ -9,21 +9,26 @@ export const rhoBin = (rho: number) => Math.round(10 * rho) / 10 || 0;
  * the mean ρ; for a mean rank, or with no ranking, it is the value furthest from the mean. For a pair, the
  * misses come first.
  */
-export function drilldownRows(analysis: Analysis, { of: series, against, temperature, rho, pair }: Mark) {
-  const { temperatures, prompts } = analysis;
-  const t = temperatures.indexOf(temperature ?? pair?.[1] ?? temperatures[temperatures.length - 1]);
-  const rows = analysis.rows(series);
+export function drilldownRows(analysis: Analysis, mark: Mark) {
+  const { of: series, against, rho, pair } = mark;
+  const { axis, prompts } = analysis;
+  const place = mark.condition ?? mark.temperature;
+  const opened = place ?? pair?.[1];
+  const t = opened === undefined ? axis.conditions.length - 1 : axis.find(opened);
+  // A mark under one condition is a mean over every sample, ranked or not.
+  const pairedWith = place === undefined ? against : undefined;
+  const rows = analysis.rows(series, pairedWith);
   const correlation = against && analysis.correlation(series, against);
   const sign = (correlation?.rho ?? 0) < 0 ? -1 : 1;
   const centre = mean(analysis.column(series, t));
   const all = prompts.map((prompt, p) => ({
     prompt,
-    /** By temperature. */
+    /** By condition. */
     values: rows[p],
     ranks: against && analysis.rows(against)[p],
     rho: correlation?.byPrompt[p],
     /** The trace to open it on. */
-    trace: analysis.traces()[p][t]?.trace_id,
+    trace: analysis.countedSamples("panel" in series ? series : pairedWith)[p][t]?.[0]?.trace_id,
   }));
   type DrilldownRow = (typeof all)[number];
   if (pair && against) {
@@ -31,12 +36,12 @@ export function drilldownRows(analysis: Analysis, { of: series, against, tempera
     const scored = [...all.keys()].filter((p) => isKnown(scores[p])).sort((a, b) => scores[a] - scores[b]);
     return scored.map((p) => ({ ...all[p], rho: undefined }));
   }
-  // A mark at one temperature is a mean of values, which prompts with no ρ count in too. They come last.
+  // A mark under one condition is a mean of values, which prompts with no ρ count in too. They come last.
   const counts = (item: DrilldownRow) =>
-    temperature === undefined && against ? isKnown(item.rho ?? 0) : isKnown(item.values[t] ?? Number.NaN);
+    place === undefined && against ? isKnown(item.rho ?? 0) : isKnown(item.values[t] ?? Number.NaN);
   const agreement = (item: DrilldownRow) => (item.rho !== undefined && isKnown(item.rho) ? sign * item.rho : 2);
   const distance = (item: DrilldownRow) => Math.abs(item.values[t] - centre);
-  const byDistance = "panel" in series && temperature !== undefined;
+  const byDistance = "panel" in series && place !== undefined;
   return all
     .filter((item) => counts(item) && (rho === undefined || rhoBin(item.rho ?? 0) === rho))
     .sort(

@@ -1,4 +1,5 @@
 // The paper's Figures 3 and 4, and the close-up of one feature.
+
 import { greatest, rollups } from "d3-array";
 import { isKnown } from "../math/aggregates.ts";
 import { gapInterval } from "../math/bootstrap.ts";
@@ -6,7 +7,7 @@ import { explainColumn, findColumn } from "../metrics/columns.ts";
 import { BASELINE_IDS } from "../metrics/features.ts";
 import { HEADLINE_FEATURES, reported, TABLE_2_FEATURES, TOP_FEATURE } from "../metrics/paper-features.ts";
 import { plural } from "../util/format.ts";
-import { buildLine, correlationPoint, lineChart, rhoBars, temperatureAxis, toAbsoluteRow } from "./chart-data.ts";
+import { buildLine, conditionAxis, correlationPoint, lineChart, rhoBars, toAbsoluteRow } from "./chart-data.ts";
 import {
   type Context,
   chosenFeature,
@@ -18,6 +19,7 @@ import {
 } from "./context.ts";
 import { rhoBin } from "./drilldown.ts";
 import { fixed, formatInterval, rho } from "./format.ts";
+import { reportedByCondition, reportedNotes } from "./paper-values.ts";
 import type { BarGroup, BarRow, FigureSpec, LinePanel, Tone } from "./spec.ts";
 
 /** By feature, and then by temperature. */
@@ -30,14 +32,13 @@ export function featureTone(id: string): Tone {
 
 function featurePanel(context: Context, value: string): LinePanel {
   const { analysis } = context;
-  const theirs = FIGURE_3_VALUES[value] ?? {};
-  const { x, at } = temperatureAxis(analysis);
+  const { x, at } = conditionAxis(analysis);
   return {
     title: value,
     x,
     at,
     lines: [buildLine(analysis, { value }, { label: "", tone: featureTone(value), against: mainPanel(context) })],
-    reported: x.map((temperature) => theirs[temperature]),
+    reported: reportedByCondition(analysis, FIGURE_3_VALUES[value]),
     format: "quantity",
   };
 }
@@ -50,7 +51,10 @@ export function figure3(context: Context): FigureSpec {
     caption:
       "Means over prompts: eight features of p and q in violet, then the four baselines in grey. A feature’s name ends in how it sums up a trace, as p10 does for the 10th percentile. The paper does not list its eight; these are Table 2’s, and the share of q that does not leak.",
     chart: lineChart(4, panels),
-    reported: [`n95(q) goes from about ${coherent} to about ${hot} at T = 1.5; the aggregator is not named.`],
+    reported: reportedNotes(
+      context.analysis,
+      `n95(q) goes from about ${coherent} to about ${hot} at T = 1.5; the aggregator is not named.`,
+    ),
   };
 }
 

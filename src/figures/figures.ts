@@ -5,6 +5,7 @@ import { compareFeatures, compareRankings } from "./comparison.ts";
 import type { FigureInput } from "./context.ts";
 import { featureByPrompt, featureByTemperature, figure3, figure4 } from "./feature-figures.ts";
 import { commonK, leakSize, retempering } from "./logit-checks.ts";
+import { besidePaper } from "./paper-values.ts";
 import { byPosition } from "./position-figure.ts";
 import { precision } from "./precision.ts";
 import { figure1, figure2 } from "./rank-figures.ts";
@@ -64,10 +65,15 @@ export const SECTIONS: Section[] = [
         build: compareRankings,
       },
       { id: "table-1", name: "Table 1: draws from outside the top K", needs: [], build: table1 },
-      { id: "figure-1", name: "Figure 1: the preferred temperature", needs: ["rankings"], build: figure1 },
-      { id: "figure-2", name: "Figure 2: agreement between raters", needs: ["rankings"], build: figure2 },
+      { id: "figure-1", name: "Figure 1: the preferred temperature", needs: ["rankings"], build: besidePaper(figure1) },
+      { id: "figure-2", name: "Figure 2: agreement between raters", needs: ["rankings"], build: besidePaper(figure2) },
       { id: "figure-3", name: "Figure 3: features by temperature", needs: [], build: figure3 },
-      { id: "table-2", name: "Table 2: features against rankings", needs: ["rankings", "choices"], build: table2 },
+      {
+        id: "table-2",
+        name: "Table 2: features against rankings",
+        needs: ["rankings", "choices"],
+        build: besidePaper(table2),
+      },
       {
         id: "feature-by-temperature",
         name: "One feature by temperature",
@@ -82,7 +88,12 @@ export const SECTIONS: Section[] = [
         half: true,
         build: featureByPrompt,
       },
-      { id: "figure-4", name: "Figure 4: features against baselines", needs: ["rankings"], build: figure4 },
+      {
+        id: "figure-4",
+        name: "Figure 4: features against baselines",
+        needs: ["rankings"],
+        build: besidePaper(figure4),
+      },
       { id: "table-ratings", name: "Features against ratings", needs: ["ratings", "choices"], build: ratingsFigure },
     ],
   },
@@ -95,7 +106,7 @@ export const SECTIONS: Section[] = [
       { id: "check-leak", name: "Check 2: the leak that the head sees", needs: ["variants"], build: leakSize },
       { id: "check-context", name: "Check 3: temperature or text", needs: ["variants"], build: retempering },
       { id: "check-k", name: "Check 4: one K for all", needs: ["variants"], build: commonK },
-      { id: "check-ceiling", name: "Check 5: the human ceiling", needs: ["rankings"], build: ceiling },
+      { id: "check-ceiling", name: "Check 5: the human ceiling", needs: ["rankings"], build: besidePaper(ceiling) },
     ],
   },
   {

@@ -7,15 +7,16 @@ import { variantName } from "../metrics/summary.ts";
 import { percent } from "../util/format.ts";
 import {
   buildLine,
-  chosenTemperatures,
+  chosenConditions,
+  conditionAxis,
   leakTitle,
   lineChart,
   ownShareNote,
   summaryPoint,
-  temperatureAxis,
 } from "./chart-data.ts";
 import { type Context, mainPanel } from "./context.ts";
 import { fixed, scopeName, seriesName } from "./format.ts";
+import { reportedByCondition, reportedNotes } from "./paper-values.ts";
 import type { FigureSpec, Line, LinePanel, Tone } from "./spec.ts";
 
 const CUT = variantName({ scope: "head", k: COMMON_K });
@@ -24,10 +25,10 @@ const ALPHA_TONES: Tone[] = ["cool", "warm", "hot"];
 const hasValue = (line: Line) => line.points.some((point) => isKnown(point.value));
 
 export function leakSize({ analysis }: Context): FigureSpec {
-  const axis = temperatureAxis(analysis);
+  const axis = conditionAxis(analysis);
   const line = (value: string, variant: string, label: string, tone: Tone) =>
     buildLine(analysis, { value, variant }, { label, tone });
-  const kept = new Map(Object.entries(reported.figure3.post_cum_on_pre90__mean));
+  const kept = reportedByCondition(analysis, reported.figure3.post_cum_on_pre90__mean);
   const leak: LinePanel = {
     title: DIAGNOSTIC.leakage.name,
     ...axis,
@@ -38,7 +39,7 @@ export function leakSize({ analysis }: Context): FigureSpec {
       line(DIAGNOSTIC.leakage.id, "head", "within the head", "warm"),
       line(DIAGNOSTIC.outsideP.id, "full", "p’s own share", "p"),
     ].filter(hasValue),
-    reported: axis.x.map((temperature) => (kept.has(temperature) ? 1 - (kept.get(temperature) ?? 0) : undefined)),
+    reported: kept.map((share) => (share === undefined ? undefined : 1 - share)),
   };
   const censored = (["q", "p"] as const).map(
     (side): LinePanel => ({
@@ -62,33 +63,35 @@ export function leakSize({ analysis }: Context): FigureSpec {
       "The paper measures within the head, as if it were everything. A width nα is censored where the head truly holds less than α. The paper drops such positions but reports none at 90% or 95%, which holds only after renormalising; here they are kept, and counted.",
     chart: lineChart(3, [leak, ...censored.filter((panel) => panel.lines.length)]),
     notes: isKnown(past)
-      ? [`At T = ${analysis.temperatures[last]} the head holds ${percent(1 - past)} of q, on average.`]
+      ? [`At ${analysis.axis.names[last]} the head holds ${percent(1 - past)} of q, on average.`]
       : [],
-    reported: [
+    reported: reportedNotes(
+      analysis,
       "The head retains at least 95% of the mass (section 3.3), while 88.41% of draws at T = 1.5 fall outside it (Table 1).",
-    ],
+    ),
     lacks: analysis.has("full") ? [] : [NO_TAIL],
   };
 }
 
 export function retempering(context: Context): FigureSpec {
   const { analysis } = context;
-  const { x, at } = temperatureAxis(analysis);
+  const temperatures = [...new Set(analysis.temperatures)];
+  const [x, { at }] = [temperatures.map(String), conditionAxis(analysis)];
   // Heads of unequal size would leak unequally, whatever their text.
   const variant = analysis.has("full") ? "full" : CUT;
-  const lines = chosenTemperatures(analysis).map(
-    ({ t, temperature, tone }): Line => ({
-      label: `text written at ${temperature}`,
+  const lines = chosenConditions(analysis).map(
+    ({ t, tone }): Line => ({
+      label: `text written at ${analysis.axis.labels[t]}`,
       tone,
-      points: analysis.temperatures.map((applied) =>
+      points: temperatures.map((applied) =>
         summaryPoint(analysis, { value: DIAGNOSTIC.leakageIf(applied).id, variant }, t),
       ),
     }),
   );
-  const widths = chosenTemperatures(analysis).map(({ t, temperature, tone }): Line => {
+  const widths = chosenConditions(analysis).map(({ t, tone }): Line => {
     const point = buildLine(analysis, { value: TOP_FEATURE, variant }, { label: "", tone, against: mainPanel(context) })
       .points[t];
-    return { label: `text written at ${temperature}`, tone, points: x.map(() => point) };
+    return { label: `text written at ${analysis.axis.labels[t]}`, tone, points: x.map(() => point) };
   });
   const panels: LinePanel[] = [
     { title: leakTitle(variant), x, at, lines: lines.filter(hasValue), format: "percent", shares: true },
@@ -111,7 +114,7 @@ export function commonK(context: Context): FigureSpec {
   const panels = features.map(
     (value): LinePanel => ({
       title: value,
-      ...temperatureAxis(analysis),
+      ...conditionAxis(analysis),
       format: "quantity",
       lines: [
         buildLine(analysis, { value, variant: "head" }, { label: "heads as recorded", tone: "baseline", against }),

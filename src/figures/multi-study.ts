@@ -1,8 +1,11 @@
 // What figures of several studies share.
 
+import type { Analysis } from "../analysis/analysis.ts";
 import { isImported, studyTitle } from "../study/listing.ts";
 import { studyCaveats } from "../study/manifest.ts";
+import { modelId } from "../trace/condition.ts";
 import { modelName } from "../trace/provenance.ts";
+import { arePlain, setupName } from "../trace/setups.ts";
 import { meanPoints } from "./chart-data.ts";
 import type { NamedStudy } from "./context.ts";
 import type { LinePanel, Point, Tone } from "./spec.ts";
@@ -30,22 +33,32 @@ export function allTemperatures(studies: NamedStudy[]): number[] {
   return [...new Set(studies.flatMap(({ analysis }) => analysis.temperatures))].sort((a, b) => a - b);
 }
 
-/** A study's points, one for each of its own temperatures, at their places among `temperatures`. */
-export function placePoints({ name, analysis }: NamedStudy, temperatures: number[], points: Point[]): Point[] {
+/** A study's points, one for each of its conditions, at their places among `temperatures`. It draws one setup. */
+export function placePoints(
+  { name, analysis: { axis } }: NamedStudy,
+  temperatures: number[],
+  points: Point[],
+  setup = axis.conditions,
+): Point[] {
   return temperatures.map((temperature) => {
-    const point = points[analysis.temperatures.indexOf(temperature)] ?? { value: Number.NaN };
+    const condition = setup.find(({ sampler }) => sampler.temperature === temperature);
+    const point = (condition && points[axis.find(condition.id)]) ?? { value: Number.NaN };
     return { ...point, mark: point.mark && { ...point.mark, study: name } };
   });
 }
 
-/** A value's mean by temperature, with a line for each study. */
+/** A value's mean by temperature, with a line for each study, or in one that compares several setups, for each of those. */
 export function meansPanel(studies: (NamedStudy & Labels)[], value: string, title = value, shares = false): LinePanel {
   const at = allTemperatures(studies);
-  const lines = studies.map((study) => ({
-    label: study.label,
-    tone: study.tone,
-    points: placePoints(study, at, meanPoints(study.analysis, { value })),
-  }));
+  let further = studies.length;
+  const lines = studies.flatMap((study) => {
+    const { conditions, setups } = study.analysis.axis;
+    return setups.map((setup, i) => ({
+      label: arePlain(conditions) ? study.label : `${study.label}, ${setupName(setup[0], conditions)}`,
+      tone: i === 0 ? study.tone : TONES[further++ % TONES.length],
+      points: placePoints(study, at, meanPoints(study.analysis, { value }), setup),
+    }));
+  });
   return { title, x: at.map(String), at, format: shares ? "percent" : "quantity", shares, lines };
 }
 
@@ -53,9 +66,23 @@ export function listAllCaveats(studies: (NamedStudy & Labels)[]): string[] {
   return studies.flatMap(({ label, manifest }) => studyCaveats(manifest).map((note) => `${label}: ${note}`));
 }
 
+/** The cuts, and the models, of the compared conditions. Empty where the study has one model and they have no cut. */
+export function describeSetups({ axis, studyConditions }: Analysis): string {
+  const isPlain = arePlain(axis.conditions) && new Set(studyConditions.map(modelId)).size <= 1;
+  return isPlain ? "" : axis.setups.map(([first]) => setupName(first, studyConditions)).join(" and ");
+}
+
 /** For a figure's exports. */
 export function describeSources(studies: NamedStudy[]): string {
   return studies
-    .map(({ manifest, analysis }) => `${modelName(manifest.provenance[0] ?? {})}, ${analysis.prompts.length} prompts`)
+    .map(({ manifest, analysis }) =>
+      [
+        new Set(manifest.provenance.map(modelId)).size > 1 ? "" : modelName(manifest.provenance[0] ?? {}),
+        describeSetups(analysis),
+        `${analysis.prompts.length} prompts`,
+      ]
+        .filter(Boolean)
+        .join(", "),
+    )
     .join("; ");
 }

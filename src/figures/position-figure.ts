@@ -3,7 +3,7 @@ import { isKnown, mean } from "../math/aggregates.ts";
 import { DIAGNOSTIC, STRETCHES } from "../metrics/diagnostics.ts";
 import { METRIC, type Metric } from "../metrics/metrics.ts";
 import { count } from "../util/format.ts";
-import { chosenTemperatures, leakTitle, lineChart, ownShareNote, type Summarise, summaryPoint } from "./chart-data.ts";
+import { chosenConditions, leakTitle, lineChart, ownShareNote, type Summarise, summaryPoint } from "./chart-data.ts";
 import type { Context } from "./context.ts";
 import type { Format } from "./format.ts";
 import type { FigureSpec, LinePanel } from "./spec.ts";
@@ -18,8 +18,8 @@ export function byPosition({ analysis }: Context): FigureSpec {
     title,
     x: reached.map(count),
     format,
-    lines: chosenTemperatures(analysis).map(({ t, temperature, tone }) => ({
-      label: `T = ${temperature}`,
+    lines: chosenConditions(analysis).map(({ t, tone }) => ({
+      label: `T = ${analysis.axis.labels[t]}`,
       tone,
       points: reached.map((start) => summaryPoint(analysis, stretch(metric, start), t, summarise)),
     })),

@@ -4,7 +4,15 @@ import type { Analysis } from "../analysis/analysis.ts";
 import { isKnown, mean } from "../math/aggregates.ts";
 import { reported } from "../metrics/paper-features.ts";
 import { count } from "../util/format.ts";
-import { allPairs, buildLine, correlationPoint, lineChart, rhoBars, temperatureAxis } from "./chart-data.ts";
+import {
+  allPairs,
+  buildLine,
+  conditionAxis,
+  correlationPoint,
+  lineChart,
+  listSeparator,
+  rhoBars,
+} from "./chart-data.ts";
 import { type Context, lacksRankings, rankedPanels, wantsPeople } from "./context.ts";
 import { rho } from "./format.ts";
 import type { BarGroup, BarRow, FigureSpec, LinePanel, Tone } from "./spec.ts";
@@ -25,7 +33,7 @@ function rankPanel(analysis: Analysis, panel: string): LinePanel {
   const worst = analysis.temperatures.length;
   return {
     title: `Panel ${panel}: mean rank, best at the top`,
-    ...temperatureAxis(analysis),
+    ...conditionAxis(analysis),
     lines,
     format: "rank",
     domain: [worst, 1],
@@ -36,10 +44,9 @@ function firstAndLast(analysis: Analysis, panel: string, rater: string): string 
   const ballots = analysis.rows({ panel, rater }).filter((row) => isKnown(row[0]));
   const times = (t: number, pick: typeof Math.min) => count(ballots.filter((row) => row[t] === pick(...row)).length);
   const last = analysis.temperatures.length - 1;
-  const firsts = analysis.temperatures
-    .map((temperature, t) => `T = ${temperature} on ${times(t, Math.min)}`)
-    .join(", ");
-  return `Of ${count(ballots.length)} prompts, ${rater} put first (ties included) ${firsts}; and T = ${analysis.temperatures[last]} last on ${times(last, Math.max)}.`;
+  const { names } = analysis.axis;
+  const firsts = names.map((name, t) => `${name} on ${times(t, Math.min)}`).join(listSeparator(analysis));
+  return `Of ${count(ballots.length)} prompts, ${rater} put first (ties included) ${firsts}; and ${names[last]} last on ${times(last, Math.max)}.`;
 }
 
 export function figure1(context: Context): FigureSpec {
@@ -53,7 +60,7 @@ export function figure1(context: Context): FigureSpec {
   );
   const people = `Three people ranked ${humans.ballots.join(", ")} prompts. The mean rank at T = 1.5 was ${humans["mean_rank_at_1.5"]}, and those at 0.3 and 0.8 were ${humans["gap_between_0.3_and_0.8"]}.`;
   return {
-    title: "Figure 1. Which temperature do raters prefer?",
+    title: `Figure 1. Which ${analysis.axis.noun} do raters prefer?`,
     caption:
       "Each rater saw a prompt’s responses blind, and ranked them by creativity, 1 for the best. The paper’s text gives counts and bounds but no mean ranks, so its values are in the notes.",
     chart: lineChart(2, charted),

@@ -13,7 +13,8 @@ import type { BarGroup, BarRow, FigureSpec, Tone } from "./spec.ts";
 
 export function ties(context: Context): FigureSpec {
   const { analysis } = context;
-  const [cool, warm] = analysis.temperatures;
+  const { names, keys } = analysis.axis;
+  const [cool, warm] = names;
   const groups = rankedPanels(context).map((panel): BarGroup => {
     const row = (label: string, series: Series, tone: Tone) =>
       toAbsoluteRow({ label, tone, ...correlationPoint(analysis, series, { panel }) });
@@ -29,8 +30,8 @@ export function ties(context: Context): FigureSpec {
     return percent(mean(whole.map((row) => Number(row[0] === row[1]))));
   };
   const notes = rankedPanels(context).map((panel) => {
-    const accuracy = analysis.correlation({ value: TOP_FEATURE }, { panel }).pair_accuracy[`${cool}|${warm}`];
-    return `Panel ${panel} ties T = ${cool} with T = ${warm} on ${tieRate({ panel })} of prompts. Where it does not, ${TOP_FEATURE} has a pair accuracy of ${fixed(accuracy)}; chance is 0.5.`;
+    const accuracy = analysis.correlation({ value: TOP_FEATURE }, { panel }).pair_accuracy[keys.slice(0, 2).join("|")];
+    return `Panel ${panel} ties ${cool} with ${warm} on ${tieRate({ panel })} of prompts. Where it does not, ${TOP_FEATURE} has a pair accuracy of ${fixed(accuracy)}; chance is 0.5.`;
   });
   return {
     title: "1. How much of the lead comes from ties?",
@@ -41,7 +42,7 @@ export function ties(context: Context): FigureSpec {
       warm === undefined
         ? []
         : [
-            `${TOP_FEATURE} is equal at T = ${cool} and T = ${warm} on ${tieRate({ value: TOP_FEATURE })} of prompts.`,
+            `${TOP_FEATURE} is equal at ${cool} and ${warm} on ${tieRate({ value: TOP_FEATURE })} of prompts.`,
             ...notes,
           ],
     lacks: lacksRankings(context),

@@ -4,15 +4,19 @@ import { seriesSchema } from "../analysis/analysis.ts";
 import type { Interval } from "../math/bootstrap.ts";
 import type { Format } from "./format.ts";
 
+const placeSchema = z.union([z.number(), z.string()]);
+
 /** What a mark stands for, which is enough to list the prompts behind it. */
 export const markSchema = z.object({
   of: seriesSchema,
   against: z.optional(seriesSchema),
+  /** Its condition: by temperature, or where that does not tell the compared ones apart, by id. */
   temperature: z.optional(z.number()),
+  condition: z.optional(z.string()),
   /** Only the prompts whose own ρ rounds to this, at one decimal. */
   rho: z.optional(z.number()),
-  /** Only the held-out prompts where the raters prefer one of these two temperatures. */
-  pair: z.optional(z.tuple([z.number(), z.number()])),
+  /** Only the held-out prompts where the raters prefer one of these two conditions. */
+  pair: z.optional(z.tuple([placeSchema, placeSchema])),
   /** Its study, in a figure of several. */
   study: z.optional(z.string()),
 });
@@ -118,6 +122,8 @@ export interface FigureSpec {
   source?: string;
   /** Whether it must be read with the study's own account of its raters. */
   aboutRaters?: boolean;
+  /** The pairs of conditions that a reader may choose between. */
+  pairs?: { key: string; label: string }[];
   /** Whether to invite the reader to rate. */
   wantsPeople?: boolean;
 }

@@ -4,13 +4,14 @@ import type { Analysis } from "../analysis/analysis.ts";
 import { crossing, crossingInterval } from "../math/bootstrap.ts";
 import { DEEP_RANK, DIAGNOSTIC } from "../metrics/diagnostics.ts";
 import { MEAN_WIDTH } from "../metrics/paper-features.ts";
-import { isSweep, LEAST_IN_SWEEP } from "../study/listing.ts";
+import { LEAST_IN_SWEEP } from "../study/listing.ts";
 import { percent } from "../util/format.ts";
-import { lineChart, meanPoint, meanPoints } from "./chart-data.ts";
+import { comparesSweep, lineChart, meanPoint, meanPoints } from "./chart-data.ts";
 import type { FigureInput, NamedStudy } from "./context.ts";
 import { fixed, scopeName } from "./format.ts";
 import {
   allTemperatures,
+  describeSetups,
   describeSources,
   type Labels,
   labelStudies,
@@ -25,7 +26,8 @@ const COHERENT = 0.8;
 const NO_SWEEP = `This needs a study with ${LEAST_IN_SWEEP} temperatures or more.`;
 
 const onlySweeps = (studies: NamedStudy[]) =>
-  labelStudies(studies.filter(({ analysis }) => isSweep(analysis) && analysis.prompts.length > 0));
+  labelStudies(studies.filter(({ analysis }) => comparesSweep(analysis) && analysis.prompts.length > 0));
+const nameSweep = (label: string, analysis: Analysis) => [label, describeSetups(analysis)].filter(Boolean).join(", ");
 const hasTail = ({ analysis }: NamedStudy) => analysis.variant === "full";
 
 function shared(studies: (NamedStudy & Labels)[]) {
@@ -42,8 +44,12 @@ function findCliff({ analysis, manifest, label, tone }: NamedStudy & Labels) {
   const place = Number.isNaN(at)
     ? "not within its temperatures"
     : `at T = ${fixed(at, 2)}${interval ? ` [${interval.join(", ")}]` : ""}`;
-  const length = manifest.provenance[0]?.max_new_tokens ?? max(analysis.traces().flat(), (trace) => trace?.positions);
-  return { at, tone, note: `${label}: the cliff is ${place}, over texts of up to ${length} tokens.` };
+  const length = manifest.provenance[0]?.max_new_tokens ?? max(analysis.samples().flat(2), (trace) => trace.positions);
+  return {
+    at,
+    tone,
+    note: `${nameSweep(label, analysis)}: the cliff is ${place}, over texts of up to ${length} tokens.`,
+  };
 }
 
 export function cliff({ others }: FigureInput): FigureSpec {
@@ -118,7 +124,7 @@ export function feedback({ others }: FigureInput): FigureSpec {
     const t = gaps.indexOf(Math.max(...gaps));
     const pair = ({ found, foreseen }: typeof deep) =>
       `${percent(found[t].value)} against ${percent(foreseen[t].value)}`;
-    return `${label}: the gap is widest at T = ${analysis.temperatures[t]}, with ${pair(deep)} of draws past rank ${DEEP_RANK}. Leakage there is ${pair(leak)}.`;
+    return `${nameSweep(label, analysis)}: the gap is widest at T = ${analysis.temperatures[t]}, with ${pair(deep)} of draws past rank ${DEEP_RANK}. Leakage there is ${pair(leak)}.`;
   });
   const { lacks, ...source } = shared(all);
   const left = all.filter((study) => !studies.includes(study));

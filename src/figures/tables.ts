@@ -1,10 +1,14 @@
 // The paper's Tables 1 and 2.
+
 import type { Analysis } from "../analysis/analysis.ts";
-import { type AppendRow, appendRows } from "../analysis/report.ts";
+import { type AppendRow, countAppends } from "../analysis/report.ts";
 import { CONTROL_IDS } from "../metrics/columns.ts";
 import { DIAGNOSTIC } from "../metrics/diagnostics.ts";
 import { reported, TABLE_2_FEATURES } from "../metrics/paper-features.ts";
+import { type Condition, conditionName, isLikePaper } from "../trace/condition.ts";
+import { arePlain } from "../trace/setups.ts";
 import { count } from "../util/format.ts";
+import { allPairs, markCondition } from "./chart-data.ts";
 import { type Choices, type Context, type FigureInput, lacksRankings, wantsPeople } from "./context.ts";
 import { fixed, formatInterval, NONE } from "./format.ts";
 import type { Cell, FigureSpec, Table } from "./spec.ts";
@@ -15,7 +19,7 @@ const counted = (value: number | null | undefined): Cell => ({
 });
 const decimal = (value: number | null | undefined, digits = 3): Cell => ({ text: fixed(value, digits), value });
 
-function appendCells(row: Omit<AppendRow, "temperature"> | undefined): Cell[] {
+function appendCells(row: AppendRow | undefined): Cell[] {
   const rate = row?.positions && row.appends !== null ? row.appends / row.positions : null;
   return [
     counted(row?.k),
@@ -25,38 +29,50 @@ function appendCells(row: Omit<AppendRow, "temperature"> | undefined): Cell[] {
   ];
 }
 
+function ownAppendCells(analysis: Analysis, condition?: Condition): Cell[] {
+  const row = countAppends(analysis, condition ? [condition] : analysis.listed);
+  const cells = appendCells(condition ? row : { ...row, k: null });
+  const t = condition ? analysis.axis.find(condition.id) : -1;
+  const place = t < 0 ? { condition: condition?.id } : markCondition(analysis, t);
+  if (row.appends !== null) cells[3].mark = { of: { value: DIAGNOSTIC.appended.id }, ...place };
+  return cells;
+}
+
 export function appendTable(analysis: Analysis): Table {
+  const { listed, studyConditions } = analysis;
+  const isPlain = arePlain(listed);
+  const rows = listed.map((condition) => ({
+    name: isPlain ? `${condition.sampler.temperature}` : conditionName(condition, studyConditions),
+    own: ownAppendCells(analysis, condition),
+    paper: reported.table1.find((row) => isLikePaper(condition) && row.temperature === condition.sampler.temperature) as
+      | AppendRow
+      | undefined,
+  }));
+  if (isPlain) {
+    // The paper's temperatures are listed even where the study lacks them, so that its total adds up.
+    for (const paper of reported.table1.filter((paper) => !rows.some((row) => row.paper === paper))) {
+      rows.push({ name: `${paper.temperature}`, own: appendCells(undefined), paper });
+    }
+    rows.sort((a, b) => Number(a.name) - Number(b.name));
+  }
   const sum = (field: "positions" | "appends") => reported.table1.reduce((total, row) => total + row[field], 0);
-  const paper = [
-    ...reported.table1,
-    { temperature: null, k: null, positions: sum("positions"), appends: sum("appends") },
-  ];
-  const ours = appendRows(analysis);
-  // The paper's temperatures are listed even where the study lacks them, so that its total adds up.
-  const temperatures = [...new Set([...ours, ...paper].map((row) => row.temperature))].sort(
-    (a, b) => (a ?? Number.MAX_VALUE) - (b ?? Number.MAX_VALUE),
-  );
+  const total = { k: null, positions: sum("positions"), appends: sum("appends") };
+  rows.push({ name: "total", own: ownAppendCells(analysis), paper: isPlain ? total : undefined });
+  const hasPaper = rows.some(({ paper }) => paper);
   const labels = ["K", "positions", "appends", "rate"];
   return {
     kind: "table",
     columns: [
-      { label: "T" },
+      { label: isPlain ? "T" : "condition" },
       ...labels.map((label) => ({ label, group: "This study" })),
-      ...labels.map((label) => ({ label, group: "Reported by the paper", reported: true })),
+      ...(hasPaper ? labels : []).map((label) => ({ label, group: "Reported by the paper", reported: true })),
     ],
-    rows: temperatures.map((temperature) => {
-      const row = ours.find((other) => other.temperature === temperature);
-      const own = appendCells(row);
-      if (row && row.appends !== null)
-        own[3].mark = { of: { value: DIAGNOSTIC.appended.id }, temperature: temperature ?? undefined };
-      const theirs = appendCells(paper.find((other) => other.temperature === temperature));
-      return [{ text: `${temperature ?? "total"}` }, ...own, ...theirs];
-    }),
+    rows: rows.map(({ name, own, paper }) => [{ text: name }, ...own, ...(hasPaper ? appendCells(paper) : [])]),
   };
 }
 
 export function table1({ analysis }: Context): FigureSpec {
-  const isUnknown = appendRows(analysis).some(({ appends }) => appends === null);
+  const isUnknown = countAppends(analysis, analysis.listed).appends === null;
   return {
     title: "Table 1. How often is a token drawn from outside the top K?",
     caption:
@@ -110,8 +126,18 @@ function panelColumns(analysis: Analysis, panel: string, pair: string): TableCol
   return columns.flatMap((column) => (column ? [{ ...column, group: `Panel ${panel}` }] : []));
 }
 
+function listPairs({ axis }: Analysis) {
+  const names = axis.isMixed ? axis.names : axis.labels;
+  return allPairs([...axis.keys.keys()]).map(([i, j]) => ({
+    key: `${axis.keys[i]}|${axis.keys[j]}`,
+    label: `${names[i]} and ${names[j]}`,
+  }));
+}
+
 export function correlationTable({ analysis, panels }: Context, choices: Choices): Table {
-  const { rows = [...TABLE_2_FEATURES, ...CONTROL_IDS], pair = analysis.temperatures.slice(0, 2).join("|") } = choices;
+  const { rows = [...TABLE_2_FEATURES, ...CONTROL_IDS] } = choices;
+  const pairs = listPairs(analysis).map(({ key }) => key);
+  const pair = pairs.find((key) => key === choices.pair) ?? analysis.axis.keys.slice(0, 2).join("|");
   const columns = panels.flatMap((panel) => panelColumns(analysis, panel, pair));
   return {
     kind: "table",
@@ -123,9 +149,9 @@ export function correlationTable({ analysis, panels }: Context, choices: Choices
 export function table2(input: FigureInput): FigureSpec {
   return {
     title: "Table 2. Which features follow the rankings?",
-    caption:
-      "ρ is within each prompt, and then averaged; positive means that a higher value goes with a worse rank. The two controls know only the temperature. Pair accuracy asks about two temperatures alone, and 0.5 is chance.",
+    caption: `ρ is within each prompt, and then averaged; positive means that a higher value goes with a worse rank. The two controls know only the temperature. Pair accuracy asks about two ${input.analysis.axis.noun}s alone, and 0.5 is chance.`,
     chart: correlationTable(input, input.choices),
+    pairs: listPairs(input.analysis),
     lacks: lacksRankings(input),
     wantsPeople: wantsPeople(input),
   };

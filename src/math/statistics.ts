@@ -34,32 +34,32 @@ export function forRanking(value: number): number {
 
 const meanOrNull = (values: number[]) => (values.length ? mean(values) : null);
 
-/** A row for each prompt, and in it a value for each temperature. NaN is unknown. */
+/** A row for each prompt, and in it a value for each condition. NaN is unknown. */
 export type Rows = number[][];
 
-/** Of two temperatures: 1 where the lower value has the better rank, a half for a tied value, and NaN for a tied rank. */
+/** Of two conditions: 1 where the lower value has the better rank, a half for a tied value, and NaN for a tied rank. */
 export function pairScore(values: number[], ranks: number[], i: number, j: number): number {
   const preferred = Math.sign(ranks[i] - ranks[j]) || Number.NaN;
   return (1 + Math.sign(values[i] - values[j]) * preferred) / 2;
 }
 
 /** Within-prompt ρ, averaged, and each prompt's own. Positive means that a higher value goes with a worse rank. */
-export function correlate(raw: Rows, ranks: Rows, temperatures: number[]) {
+export function correlate(raw: Rows, ranks: Rows, conditions: (string | number)[]) {
   const values = raw.map((row) => row.map(forRanking));
   const whole = [...values.keys()].filter((p) => values[p].every(isKnown) && ranks[p].every(isKnown));
   const byPrompt = values.map((row, p) => spearman(row, ranks[p]));
   const rhos = byPrompt.filter(isKnown);
   const accuracy = (i: number, j: number) =>
     meanOrNull(whole.map((p) => pairScore(values[p], ranks[p], i, j)).filter(isKnown));
-  const pairs = temperatures.flatMap((low, i) =>
-    temperatures.slice(i + 1).map((high, d) => [`${low}|${high}`, accuracy(i, i + 1 + d)] as const),
+  const pairs = conditions.flatMap((low, i) =>
+    conditions.slice(i + 1).map((high, d) => [`${low}|${high}`, accuracy(i, i + 1 + d)] as const),
   );
   return {
     n: rhos.length,
     rho: meanOrNull(rhos),
     rho_interval: bootstrapMean(rhos).interval,
     frac_ge_0_6: meanOrNull(rhos.map((rho) => Number(Math.abs(rho) >= 0.6))),
-    /** By pair of temperatures, as in `0.3|0.8`. */
+    /** By pair of conditions, as in `0.3|0.8`. */
     pair_accuracy: Object.fromEntries(pairs),
     byPrompt,
   };

@@ -1,6 +1,6 @@
 import type { Scope } from "../math/distribution.ts";
 import { isAppend } from "../math/logits.ts";
-import { isSample } from "../trace/condition.ts";
+import { type Condition, isSample, listSamples, type ReasonLeftOut, reasonLeftOut } from "../trace/condition.ts";
 import { cutHeads, largestHead, type Trace } from "../trace/trace.ts";
 import { shortHash } from "../util/hash.ts";
 import { APART_IDS } from "./apart.ts";
@@ -36,8 +36,12 @@ export const STORED_VARIANTS: Variant[] = [{ scope: "head" }, { scope: "full" },
 export interface TraceSummary {
   prompt_id: string;
   trace_id: string;
+  /** Null for a trace that is no sample of one. `left_out` then says why. */
+  condition: Condition | null;
+  sample: number | null;
+  left_out: ReasonLeftOut | null;
   temperature: number;
-  /** Whether this is the trace that stands for its prompt and temperature in tables and rankings. */
+  /** Whether this is the trace that a ballot means by its prompt and temperature. */
   primary: boolean;
   k: number | null;
   positions: number;
@@ -84,16 +88,21 @@ export function summarize(traces: Trace[], variant: Variant, temperatures?: numb
 
 /** The same in several variants. A trace that a variant's cut leaves whole shares its summary with the uncut one. */
 export function summarizeEach(traces: Trace[], variants: Variant[], temperatures?: number[]): TraceSummary[][] {
-  const primary = primaryTraces(traces);
+  const primary = new Set(primaryTraces(traces));
+  const samples = new Map(listSamples(traces).map((sample) => [sample.trace, sample]));
   const known = { head: new Map<Trace, TraceSummary>(), full: new Map<Trace, TraceSummary>() };
   function summarizeTrace(trace: Trace, recorded: Trace, scope: Scope): TraceSummary {
     const features = computeFeatures(trace, scope, recorded);
     const diagnostics = temperatures && computeDiagnostics(trace, recorded, scope, temperatures);
+    const { condition = null, sample = null } = samples.get(recorded) ?? {};
     return {
       prompt_id: trace.promptId,
       trace_id: trace.id,
-      temperature: trace.temperature,
-      primary: primary.includes(recorded),
+      condition,
+      sample,
+      left_out: reasonLeftOut(recorded) ?? null,
+      temperature: condition?.sampler.temperature ?? trace.temperature,
+      primary: primary.has(recorded),
       k: trace.k === undefined ? null : largestHead(trace),
       positions: trace.steps.length,
       appends: trace.k === undefined ? null : trace.steps.filter(isAppend).length,

@@ -1,6 +1,8 @@
 // The Parquet files of a study, as values. `encode.ts` is the reverse, and stays out of the page's first download.
+
 import * as z from "zod/mini";
 import { indexColumns, type TraceSummary } from "../metrics/summary.ts";
+import type { Condition } from "../trace/condition.ts";
 import type { Provenance } from "../trace/provenance.ts";
 import { samplerSchema, temperatureSchema } from "../trace/sampler.ts";
 import { spellText, type Vocabulary } from "../trace/text.ts";
@@ -112,6 +114,9 @@ export async function decodeVocabulary(bytes: Uint8Array): Promise<Vocabulary> {
 export const SUMMARY_FACTS = [
   ["prompt_id", "STRING"],
   ["trace_id", "STRING"],
+  ["condition", "STRING"],
+  ["sample", "INT32"],
+  ["left_out", "STRING"],
   ["temperature", "DOUBLE"],
   ["primary", "BOOLEAN"],
   ["k", "INT32"],
@@ -120,13 +125,20 @@ export const SUMMARY_FACTS = [
   ["response", "STRING"],
 ] as const;
 
-export async function decodeSummaries(bytes: Uint8Array): Promise<TraceSummary[]> {
-  const file = await readParquet<Record<string, number | null>>(bytes);
+/** The further columns of a features file, which only outside readers need. */
+export const DESCRIPTIONS = ["family", "text"] as const;
+
+/** `conditions` are the manifest's. */
+export async function decodeSummaries(bytes: Uint8Array, conditions: Condition[]): Promise<TraceSummary[]> {
+  const file = await readParquet<Record<string, number | null>>(bytes, [...DESCRIPTIONS]);
+  const byId = new Map<unknown, Condition | null>([[null, null], ...conditions.map((one) => [one.id, one] as const)]);
   const ids = Object.keys(file.columns).filter((id) => !SUMMARY_FACTS.some(([name]) => name === id));
   const [features, columns] = [ids.map((id) => file.columns[id]), indexColumns(ids)];
   return Array.from({ length: file.rows }, (_, row) => {
     const facts = Object.fromEntries(SUMMARY_FACTS.map(([name]) => [name, file.columns[name][row]]));
     const values = new Float64Array(ids.length).map((_, i) => features[i][row] ?? Number.NaN);
-    return { ...facts, values, columns } as TraceSummary;
+    const condition = byId.get(facts.condition);
+    if (condition === undefined) throw new Error("it does not agree with the manifest");
+    return { ...facts, condition, values, columns } as TraceSummary;
   });
 }

@@ -5,7 +5,7 @@ import type { Provenance } from "../trace/provenance.ts";
 import { samplingByPosition } from "../trace/sampler.ts";
 import { spellText, type Vocabulary } from "../trace/text.ts";
 import type { Step, Trace } from "../trace/trace.ts";
-import { SUMMARY_FACTS, type TraceHeader } from "./decode.ts";
+import { DESCRIPTIONS, SUMMARY_FACTS, type TraceHeader } from "./decode.ts";
 import { type Column, writeParquet } from "./parquet-write.ts";
 import type { Gzip } from "./store.ts";
 import { pack, packGaps } from "./varints.ts";
@@ -64,8 +64,20 @@ export function encodeVocabulary(gzip: Gzip, vocabulary: Vocabulary): Uint8Array
   return writeParquet(gzip, rows, columns, undefined, TOKENS_PER_ROW_GROUP);
 }
 
-export function encodeSummaries(gzip: Gzip, summaries: TraceSummary[]): Uint8Array {
-  const facts = SUMMARY_FACTS.map(([name, type]): Column<TraceSummary> => ({ name, type, value: (row) => row[name] }));
+/** By trace id. */
+export type Descriptions = Map<string, { family?: string; text: string }>;
+
+export function encodeSummaries(gzip: Gzip, summaries: TraceSummary[], descriptions?: Descriptions): Uint8Array {
+  const facts = SUMMARY_FACTS.map(
+    ([name, type]): Column<TraceSummary> => ({
+      name,
+      type,
+      value: (row) => (name === "condition" ? row.condition?.id : row[name]),
+    }),
+  );
+  for (const name of descriptions ? DESCRIPTIONS : []) {
+    facts.push({ name, type: "STRING", value: (row) => descriptions?.get(row.trace_id)?.[name] });
+  }
   const features = [...(summaries[0]?.columns ?? [])].map(
     ([name, i]): Column<TraceSummary> => ({
       name,

@@ -1,6 +1,9 @@
+import { sort } from "d3-array";
 import * as z from "zod/mini";
+import { roundFloat32 } from "../trace/condition.ts";
 import { provenanceSchema } from "../trace/provenance.ts";
-import { temperatureSchema } from "../trace/sampler.ts";
+import { samplerSchema, temperatureSchema } from "../trace/sampler.ts";
+import { shortHash } from "../util/hash.ts";
 import { validate } from "../util/validate.ts";
 import { type Caveat, failureNote, listCaveats, mergeShortfalls } from "./caveats.ts";
 
@@ -37,6 +40,13 @@ const precisionSchema = z.object({
 });
 export type Precision = z.infer<typeof precisionSchema>;
 
+const conditionSchema = z.object({
+  id: z.string(),
+  model: z.optional(z.string()),
+  dtype: z.optional(z.string()),
+  sampler: samplerSchema,
+});
+
 const manifestSchema = z.object({
   format: z.literal(FORMAT),
   version: z.literal(FORMAT_VERSION),
@@ -47,6 +57,10 @@ const manifestSchema = z.object({
   /** One entry for a capture; an import has as many as its traces have different ones. */
   provenance: z.array(provenanceSchema),
   temperatures: z.array(temperatureSchema),
+  /** Written with the features. Whoever needs them of every study reads them from its summaries. */
+  conditions: z.optional(z.array(conditionSchema)),
+  /** Absent from a study of an earlier release, whose statistics take the prompts as they are listed. */
+  analysis_order: z.optional(z.literal("hash")),
   vocabulary: hash,
   /** The hashes of the stored summaries, by file name less `.parquet`. They are a cache, so any other shape reads as none. */
   features: z.catch(z.optional(z.object({ version: z.int(), files: z.record(z.string(), hash) })), undefined),
@@ -76,7 +90,7 @@ export function parseManifest(json: unknown): Manifest {
   const { prompts, temperatures } = manifest;
   if (new Set(prompts.map(({ id }) => id)).size < prompts.length) throw new Error("it lists a prompt twice");
   if (temperatures.some((t, i) => t <= temperatures[i - 1])) throw new Error("its temperatures must ascend");
-  return manifest;
+  return { ...manifest, temperatures: [...new Set(temperatures.map(roundFloat32))] };
 }
 
 /** The files that a manifest names, each with its hash, and the manifest itself. */
@@ -90,9 +104,15 @@ export function listStudyFiles({ vocabulary, features, prompts }: Manifest): { p
   ];
 }
 
-/** The ids of a family's prompts, or without one, of all. */
-export function promptIds(manifest: Manifest, family?: string): string[] {
-  return manifest.prompts.filter((prompt) => !family || prompt.family === family).map(({ id }) => id);
+/**
+ * The ids of a family's prompts, or without one, of all, in the order that statistics take them in. Seeded resamples and
+ * the held-out part depend on that order, so it follows from the ids and not from how the files were arranged.
+ */
+export function promptIds({ prompts, analysis_order }: Manifest, family?: string): string[] {
+  const ids = prompts.filter((prompt) => !family || prompt.family === family).map(({ id }) => id);
+  if (!analysis_order) return ids;
+  const hashes = new Map(ids.map((id) => [id, shortHash(id)]));
+  return sort(ids, (id) => hashes.get(id));
 }
 
 /** The prompt that the study opens on. */

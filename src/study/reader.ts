@@ -102,6 +102,6 @@ export class Study {
 
   /** Stored summaries, such as `overview-head`. They are only a cache, so stale or damaged ones count as absent. */
   async stored(name: string): Promise<TraceSummary[] | undefined> {
-    return this.readCached(name, decodeSummaries);
+    return this.readCached(name, (bytes) => decodeSummaries(bytes, this.manifest.conditions ?? []));
   }
 }

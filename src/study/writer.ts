@@ -8,8 +8,9 @@ import {
   type Variant,
   variantName,
 } from "../metrics/summary.ts";
-import { isSample } from "../trace/condition.ts";
+import { isSample, roundFloat32 } from "../trace/condition.ts";
 import type { Provenance } from "../trace/provenance.ts";
+import { distinctConditions } from "../trace/setups.ts";
 import type { Vocabulary } from "../trace/text.ts";
 import type { Prompt, Trace } from "../trace/trace.ts";
 import { quote } from "../util/errors.ts";
@@ -17,7 +18,7 @@ import { shortHash } from "../util/hash.ts";
 import type { ImportProgress } from "../util/progress.ts";
 import { utf8 } from "../util/strings.ts";
 import { findShortfall } from "./caveats.ts";
-import { encodeSummaries, encodeTraces, encodeVocabulary } from "./encode.ts";
+import { type Descriptions, encodeSummaries, encodeTraces, encodeVocabulary } from "./encode.ts";
 import {
   type Failure,
   FORMAT,
@@ -54,6 +55,7 @@ export class StudyWriter {
   ) {
     const empty = { provenance: [], temperatures: [], vocabulary: "", prompts: [] };
     this.manifest = structuredClone({ format: FORMAT, version: FORMAT_VERSION, ...empty, ...start });
+    if (!start.version) this.manifest.analysis_order = "hash";
     this.cachedBefore = Object.keys(start.features?.files ?? {}).filter((name) => /^names-\w+$/.test(name));
     const planned = new Set(order);
     const stored = this.manifest.prompts.map(({ id }) => id);
@@ -72,11 +74,11 @@ export class StudyWriter {
     this.manifest.failed = failed.length > 0 ? failed : undefined;
   }
 
-  /** Adds traces of one prompt to those that it has. */
-  async add({ id, text, family }: Prompt, added: Trace[]): Promise<void> {
+  /** Adds traces of one prompt to those that it has. `rename` may give any of them another id. */
+  async add({ id, text, family }: Prompt, added: Trace[], rename = (trace: Trace) => trace): Promise<void> {
     const entry = this.entries.get(id);
     const stored = entry ? await new Study(this.store, this.manifest).traces(entry) : [];
-    const traces = [...stored, ...added].sort((a, b) => a.temperature - b.temperature);
+    const traces = [...stored, ...added].map(rename).sort((a, b) => a.temperature - b.temperature);
     if (new Set(traces.map((trace) => trace.id)).size < traces.length) {
       throw new Error(`prompt ${quote(id)} would hold the same trace twice`);
     }
@@ -87,11 +89,11 @@ export class StudyWriter {
     this.entries.set(id, { id, text, family, hash, traces: traces.length, shortfall: findShortfall(traces) });
 
     const { temperatures } = this.manifest;
-    for (const { temperature } of added.filter(isSample)) {
+    for (const temperature of added.filter(isSample).map((trace) => roundFloat32(trace.temperature))) {
       if (!temperatures.includes(temperature)) temperatures.push(temperature);
     }
     temperatures.sort((a, b) => a - b);
-    this.manifest.features = undefined;
+    this.manifest.features = this.manifest.conditions = undefined;
   }
 
   async commit(): Promise<Manifest> {
@@ -108,7 +110,9 @@ export class StudyWriter {
     const prompts = this.prompts();
     report?.({ done: 0, total: prompts.length });
     const study = new Study(this.store, { ...this.manifest, prompts });
+    const descriptions: Descriptions = new Map();
     for await (const { traces, done } of study.eachPrompt({ ids: true })) {
+      for (const { id, text } of traces) descriptions.set(id, { family: prompts[done - 1].family, text });
       if (!traces.every(hasTail))
         for (const variant of variants.keys()) if (variant.scope === "full") variants.delete(variant);
       const own = summarizeEach(traces, [...variants.keys()], this.manifest.temperatures);
@@ -122,7 +126,7 @@ export class StudyWriter {
     for (const [variant, summaries] of variants) {
       const name = variantName(variant);
       await cache(`overview-${name}`, encodeSummaries(this.store.gzip, summaries.map(toOverview)));
-      if (!variant.k) await cache(`features-${name}`, encodeSummaries(this.store.gzip, summaries));
+      if (!variant.k) await cache(`features-${name}`, encodeSummaries(this.store.gzip, summaries, descriptions));
     }
     if (prompts.length > 0) {
       const opening = openingPrompt(study.manifest);
@@ -131,6 +135,8 @@ export class StudyWriter {
       await cache(namesFile(opening), encodeVocabulary(this.store.gzip, names));
     }
     for (const name of this.cachedBefore.splice(0)) if (!files[name]) this.replaced.push(`${name}.parquet`);
+    const [summaries] = variants.values();
+    this.manifest.conditions = distinctConditions(summaries.map(({ condition }) => condition));
     this.manifest.features = { version: FEATURES_VERSION, files };
     return this.commit();
   }

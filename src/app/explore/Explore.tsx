@@ -45,10 +45,10 @@ interface TracesProps {
 
 function Traces({ study, prompt, all, vocabulary, leaving }: TracesProps) {
   const k = useView(variantHeadSize);
-  const { traces: recorded, columns } = useColumns(all);
+  const { traces: recorded, names, columns } = useColumns(all, study.manifest.conditions);
   const traces = useMemo(() => recorded.map((trace) => cutHeads(trace, k)), [recorded, k]);
   const telling = useMemo(() => tellingToken(recorded), [recorded]);
-  const { values, cursor } = useFigureToken(recorded, study.manifest.temperatures);
+  const { values, cursor } = useFigureToken(recorded, names, study.manifest.temperatures);
   return (
     <>
       {(values || k) && <FromFigures values={values} k={k} />}

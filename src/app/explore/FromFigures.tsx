@@ -10,7 +10,11 @@ import { cutHeads, type Trace } from "../../trace/trace.ts";
 import { navigate, useView } from "../navigation.ts";
 
 /** For a link from Figures: the feature's value in each trace, and the token that stands best for it in the linked one. */
-export function useFigureToken(traces: Trace[], temperatures: number[]): { values?: string; cursor?: Cursor } {
+export function useFigureToken(
+  traces: Trace[],
+  names: string[],
+  temperatures: number[],
+): { values?: string; cursor?: Cursor } {
   const feature = useView((view) => view.feature);
   const wanted = useView((view) => view.scope);
   const k = useView((view) => view.k);
@@ -26,7 +30,7 @@ export function useFigureToken(traces: Trace[], temperatures: number[]): { value
   );
   if (!feature || !numbers || typeof numbers[0] !== "number") return {};
   const column = findColumn(feature, temperatures);
-  const values = `${feature} is ${traces.map((trace, i) => `${formatValue(column, numbers[i])} at T = ${trace.temperature}`).join(", ")}`;
+  const values = `${feature} is ${names.map((name, i) => `${formatValue(column, numbers[i])} at ${name}`).join(names.join("").includes(",") ? "; " : ", ")}`;
 
   const trace = traces.findIndex(({ id }) => id === linked);
   const { metric, kind, start } = column ?? {};

@@ -1,72 +1,70 @@
-// A study of many temperatures shows three of them, each of which slides through the others.
-import { least } from "d3";
 import { useMemo } from "react";
-import { PAPER_TEMPERATURES, type Trace } from "../../trace/trace.ts";
+import type { Condition } from "../../trace/condition.ts";
+import type { Trace } from "../../trace/trace.ts";
 import { NO_SELECTION, navigate, useView } from "../navigation.ts";
 import type { Columns } from "../reading/Reader.tsx";
-import { MOST_LANES } from "../url.ts";
+import { joinConditions, splitConditions, type View } from "../url.ts";
+import { ColumnHeading } from "./ColumnHeading.tsx";
+import {
+  areCrowded,
+  arePlainSamples,
+  arrangeColumns,
+  type Column,
+  listRecordings,
+  type Recording,
+} from "./recordings.ts";
 
-/** Three of `recorded`, as near as can be to those that are `asked`. One of them is `needed`, if that is given. */
-function shownTemperatures(recorded: number[], asked: number[], needed?: number): number[] {
-  const nearest = (among: number[], to: number) => least(among, (t) => Math.abs(t - to)) ?? to;
-  const shown: number[] = [];
-  for (const [i, usual] of PAPER_TEMPERATURES.entries()) {
-    const free = recorded.filter((t) => !shown.includes(t));
-    shown.push(nearest(free, asked[i] || usual));
-  }
-  if (needed !== undefined) shown[shown.indexOf(nearest(shown, needed))] = needed;
-  return shown;
+/** The keys of a link that shows these columns. */
+function linkColumns(recordings: Recording[], columns: Omit<Column, "trace">[]): Partial<View> {
+  const ids = areCrowded(recordings) ? columns.map(({ recording }) => recording.id) : undefined;
+  const isPlain = arePlainSamples(recordings) && ids?.every((id) => Number(id) >= 0);
+  return {
+    temperatures: isPlain ? ids?.join() : undefined,
+    conditions: isPlain ? undefined : joinConditions(ids),
+    samples: columns.some(({ sample }) => sample > 0) ? columns.map(({ sample }) => sample).join() : undefined,
+  };
 }
 
-interface SliderProps {
-  recorded: number[];
-  shown: number[];
-  column: number;
-  holdsSelection: boolean;
-}
-
-function ColumnSlider({ recorded, shown, column, holdsSelection }: SliderProps) {
-  const own = shown[column];
-  const stops = recorded.filter((t) => t === own || !shown.includes(t));
-  const slide = (stop: number) =>
-    navigate({ temperatures: `${shown.with(column, stops[stop])}`, ...(holdsSelection && NO_SELECTION) }, "columns");
-  return (
-    <span className="lane-heat long">
-      <input
-        type="range"
-        aria-label={`Recording in column ${column + 1}`}
-        aria-valuetext={`T = ${own}`}
-        title="Slides through this prompt’s other recordings"
-        max={stops.length - 1}
-        value={stops.indexOf(own)}
-        onChange={({ target }) => slide(target.valueAsNumber)}
-      />
-      <span className="steady">T = {own}</span>
-    </span>
-  );
-}
-
-/** The traces to show, and where there are too many for a screen, what lets the reader choose among them. */
-export function useColumns(all: Trace[]): { traces: Trace[]; columns?: Columns } {
-  const asked = useView((view) => view.temperatures);
+/** The traces to show, what each is called, and what lets the reader reach the others. */
+export function useColumns(
+  all: Trace[],
+  studyConditions?: Condition[],
+): { traces: Trace[]; names: string[]; columns: Columns } {
+  const temperatures = useView((view) => view.temperatures);
+  const conditions = useView((view) => view.conditions);
+  const samples = useView((view) => view.samples);
   const selected = useView((view) => view.trace);
-  const needed = all.find(({ id }) => id === selected)?.temperature;
+  const recordings = useMemo(() => listRecordings(all, studyConditions), [all, studyConditions]);
+  const arranged = arrangeColumns(recordings, {
+    names: splitConditions(conditions) ?? temperatures?.split(","),
+    samples: samples?.split(",").map(Number),
+    trace: selected,
+  });
+  // Choosing a token must not draw the columns again, unless it changes them.
+  const key = JSON.stringify(arranged.map(({ trace }) => trace.id));
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `key` stands for `arranged`
   return useMemo(() => {
-    const recorded = [...new Set(all.map(({ temperature }) => temperature))];
-    if (recorded.length <= MOST_LANES) return { traces: all };
-    const shown = shownTemperatures(recorded, asked?.split(",").map(Number) ?? [], needed);
-    const at = (t: number) => all.filter(({ temperature }) => temperature === t);
+    const findIndex = ({ id }: Trace) => arranged.findIndex(({ trace }) => trace.id === id);
+    const change = (index: number) => (recording: Recording, sample: number) => {
+      const changed = (arranged as Omit<Column, "trace">[]).with(index, { recording, sample });
+      const holdsSelection = arranged[index].trace.id === useView.getState().trace;
+      navigate({ ...linkColumns(recordings, changed), ...(holdsSelection && NO_SELECTION) }, "columns");
+    };
     const columns: Columns = {
-      view: { temperatures: `${shown}` },
-      columnKey: (trace) => `${shown.indexOf(trace.temperature)} ${at(trace.temperature).indexOf(trace)}`,
-      heading: ({ temperature }) => (
-        <ColumnSlider
-          {...{ recorded, shown }}
-          column={shown.indexOf(temperature)}
-          holdsSelection={temperature === needed}
+      view: linkColumns(recordings, arranged),
+      columnKey: (trace) => (arranged.length < all.length ? `${findIndex(trace)}` : trace.id),
+      heading: (trace) => (
+        <ColumnHeading
+          recordings={recordings}
+          columns={arranged}
+          index={findIndex(trace)}
+          onChange={change(findIndex(trace))}
         />
       ),
     };
-    return { traces: shown.flatMap(at), columns };
-  }, [all, asked, needed]);
+    const names = arranged.map(({ recording: { name, samples }, sample }) =>
+      samples.length > 1 ? `${name} (sample ${sample + 1})` : name,
+    );
+    return { traces: arranged.map(({ trace }) => trace), names, columns };
+  }, [recordings, key]);
 }

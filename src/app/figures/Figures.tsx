@@ -10,6 +10,7 @@ import { useListings } from "../studies/study-catalogue.ts";
 import { WithStudy } from "../studies/WithStudy.tsx";
 import { Failure, Loaded } from "../ui/Loading.tsx";
 import { Notice } from "../ui/Notice.tsx";
+import { ConditionPicker } from "./ConditionPicker.tsx";
 import { Filters } from "./Filters.tsx";
 import { type FigureWorker, figureWorkerQuery } from "./figure-worker.ts";
 import { Introduction } from "./Introduction.tsx";
@@ -26,7 +27,7 @@ function Page({ study, worker }: { study: Study; worker: UseQueryResult<FigureWo
     setWanted((known) => (needs.every((need) => known.includes(need)) ? known : [...known, ...needs]));
   }, []);
   const findStudies = useNeeds(study, wanted);
-  const supplies = { worker: worker.data, choices: useChoices(study.manifest.temperatures), findStudies, want };
+  const supplies = { worker: worker.data, choices: useChoices(), findStudies, want };
   const { answer, isStale, error } = useAnswer(supplies, {
     key: ["introduction"],
     needs: [],
@@ -45,7 +46,10 @@ function Page({ study, worker }: { study: Study; worker: UseQueryResult<FigureWo
   }, [printing]);
 
   const reset = (
-    <button type="button" onClick={() => navigate({ scope: "head", k: undefined, family: "", panel: "" })}>
+    <button
+      type="button"
+      onClick={() => navigate({ scope: "head", k: undefined, family: "", panel: "", conditions: undefined })}
+    >
       Clear the filters
     </button>
   );
@@ -53,6 +57,7 @@ function Page({ study, worker }: { study: Study; worker: UseQueryResult<FigureWo
   return (
     <div className="figures">
       <Filters study={study} panels={answer?.panels ?? []}>
+        {answer && <ConditionPicker {...answer.conditions} />}
         <Progress />
         <button type="button" className="quiet print" disabled={!worker.data} onClick={() => setPrinting(true)}>
           Print

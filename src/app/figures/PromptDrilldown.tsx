@@ -9,7 +9,7 @@ import { plural, quantity } from "../../util/format.ts";
 import { parseJson, validate } from "../../util/validate.ts";
 import { navigate, useView } from "../navigation.ts";
 import { Failure, Loading } from "../ui/Loading.tsx";
-import { parseView, viewHash } from "../url.ts";
+import { joinConditions, parseView, viewHash } from "../url.ts";
 import { type Supplies, useAnswer } from "./use-answer.ts";
 
 const PAGE = 50;
@@ -24,8 +24,8 @@ function readMark(text: string): Mark | undefined {
 }
 
 function List({ mark, list }: { mark: Mark; list: NonNullable<ReturnType<FigureBuilder["drilldown"]>> }) {
-  const { of: series, against, temperature } = mark;
-  const { study, variant, temperatures, rows: items } = list;
+  const { of: series, against } = mark;
+  const { study, variant, temperatures, labels, legend, where, conditions, rows: items } = list;
   const [limit, setLimit] = useState(PAGE);
 
   const feature = "value" in series ? series.value : "flag" in series ? series.flag : undefined;
@@ -34,26 +34,27 @@ function List({ mark, list }: { mark: Mark; list: NonNullable<ReturnType<FigureB
   const lens = {
     ...parseVariant(("value" in series && series.variant) || variant),
     feature,
+    conditions: joinConditions(conditions),
     // A re-tempered value opens with the slider where it was measured.
     t: column?.temperature,
     shade: column?.metric?.family ?? blank.shade,
     alpha: column?.metric?.alpha ?? blank.alpha,
   };
   const cells = (values: number[], format = quantity) =>
-    temperatures.map((t, i) => <td key={t}>{format(values[i])}</td>);
+    labels.map((label, i) => <td key={label}>{format(values[i])}</td>);
 
   return (
     <>
       <h2 id="behind-title">
         {seriesName(series)}
-        {temperature !== undefined && ` at T = ${temperature}`}
-        {mark.pair && ` at T = ${mark.pair.join(" and ")}`}
+        {where && ` at ${where}`}
         {against && `, against ${seriesName(against)}`}
       </h2>
       <p>
         {explainColumn(column)} {plural(items.length, mark.pair ? "held-out prompt" : "prompt")}
         {mark.rho !== undefined && ` with ρ ≈ ${fixed(mark.rho, 1)}`},{" "}
-        {against ? "worst disagreement" : "furthest from the mean"} first. Each opens in Explore, in the same scope.
+        {against ? "worst disagreement" : "furthest from the mean"} first. Each opens in Explore, in the same scope.{" "}
+        {legend}
       </p>
       <ol>
         {items.slice(0, limit).map(({ prompt, text, values, ranks, rho, trace }) => (
@@ -65,7 +66,9 @@ function List({ mark, list }: { mark: Mark; list: NonNullable<ReturnType<FigureB
               <tbody>
                 <tr>
                   <th scope="row">T</th>
-                  {cells(temperatures)}
+                  {labels.map((label) => (
+                    <td key={label}>{label}</td>
+                  ))}
                   {rho !== undefined && (
                     <td rowSpan={3} className="rho">
                       ρ {fixed(rho, 2)}

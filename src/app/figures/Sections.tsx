@@ -15,7 +15,6 @@ import { useSeen } from "./use-seen.ts";
 import { whenDrawn } from "./when-drawn.ts";
 
 interface SlotProps {
-  study: Study;
   supplies: Supplies;
   figure: FigureOutline;
   /** Whether to load it before the reader comes near. */
@@ -23,7 +22,7 @@ interface SlotProps {
 }
 
 /** A figure's place on the page. It holds the figure, or says that it is loading or why it failed. */
-function Slot({ study, supplies, figure: { id, name, needs, half }, isEager }: SlotProps) {
+function Slot({ supplies, figure: { id, name, needs, half }, isEager }: SlotProps) {
   const [ref, isSeen] = useSeen<HTMLDivElement>();
   const { answer, isStale, error, leftOutError } = useAnswer(supplies, {
     key: [id],
@@ -48,7 +47,7 @@ function Slot({ study, supplies, figure: { id, name, needs, half }, isEager }: S
       return <p className="lacks">{[answer.title, ...answer.lacks].join(" ")}</p>;
     if (needs.includes("ratings")) return <RatingsCard figure={answer} />;
     if (id !== "table-2") return <FigureCard figure={answer} />;
-    return <Table2 figure={answer} temperatures={study.manifest.temperatures} />;
+    return <Table2 figure={answer} />;
   }
   return (
     <div
@@ -73,7 +72,8 @@ function scrollTo(element: Element): void {
     element.scrollIntoView({ block: useView.getState().mark ? "nearest" : "start" });
 }
 
-interface SectionsProps extends Pick<SlotProps, "study" | "supplies"> {
+interface SectionsProps extends Pick<SlotProps, "supplies"> {
+  study: Study;
   sections: Section<FigureOutline>[];
   printing: boolean;
 }
@@ -98,11 +98,7 @@ export function Sections({ study, supplies, sections, printing }: SectionsProps)
           {heading && <h2 id={id}>{heading}</h2>}
           {lead && <p>{lead}</p>}
           {figures.filter(applies).map((figure) => (
-            <Slot
-              key={figure.id}
-              {...{ study, supplies, figure }}
-              isEager={printing || all.indexOf(figure) <= linkedIndex}
-            />
+            <Slot key={figure.id} {...{ supplies, figure }} isEager={printing || all.indexOf(figure) <= linkedIndex} />
           ))}
         </section>
       ))}

@@ -1,6 +1,5 @@
 import { memo, useMemo } from "react";
 import type { BuiltFigure } from "../../figures/builder.ts";
-import { allPairs } from "../../figures/chart-data.ts";
 import { type Choices, chosenFeature } from "../../figures/context.ts";
 import type { Cell } from "../../figures/spec.ts";
 import { CONTROL_IDS, explainColumn, findColumn } from "../../metrics/columns.ts";
@@ -15,14 +14,13 @@ import { FigureCard } from "./FigureCard.tsx";
 const ALL_ROWS = [...new Set([...TABLE_2_FEATURES, ...CONTROL_IDS, ...FEATURE_IDS])];
 
 const searchText = (id: string) => `${id} ${findColumn(id)?.metric?.label ?? ""} ${explainColumn(findColumn(id))}`;
-const listPairs = (temperatures: number[]) => allPairs(temperatures).map((two) => two.join("|"));
 
 /** The choices that change what is computed. Searching and sorting only rearrange it. */
-export function useChoices(temperatures: number[]): Choices {
+export function useChoices(): Choices {
   const { rows, pair, feature } = useView();
   return {
     rows: rows === "all" ? ALL_ROWS : undefined,
-    pair: listPairs(temperatures).find((one) => one === pair),
+    pair,
     feature,
   };
 }
@@ -36,13 +34,13 @@ function sorted(rows: Cell[][], sort: TableControls["sort"]): Cell[][] {
 }
 
 /** Table 2's card, with its controls. */
-export const Table2 = memo(({ figure, temperatures }: { figure: BuiltFigure; temperatures: number[] }) => {
+export const Table2 = memo(({ figure }: { figure: BuiltFigure }) => {
   const rows = useView((view) => view.rows);
   const search = useView((view) => view.search);
   const order = useView((view) => view.sort);
   const pair = useView((view) => view.pair);
   const chosen = useView(chosenFeature);
-  const pairs = listPairs(temperatures);
+  const { pairs = [] } = figure;
   const sort = useMemo(() => (order ? { column: Math.abs(order) - 1, descending: order < 0 } : undefined), [order]);
 
   const arranged = useMemo(() => {
@@ -85,9 +83,9 @@ export const Table2 = memo(({ figure, temperatures }: { figure: BuiltFigure; tem
             value={pair}
             onChange={(event) => navigate({ pair: event.target.value })}
           >
-            {pairs.map((value) => (
-              <option key={value} value={value}>
-                Pair {value.replace("|", " and ")}
+            {pairs.map(({ key, label }) => (
+              <option key={key} value={key}>
+                Pair {label}
               </option>
             ))}
           </select>

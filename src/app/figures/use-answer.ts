@@ -4,6 +4,7 @@ import type { FigureRequest } from "../../figures/builder.ts";
 import type { Choices } from "../../figures/context.ts";
 import type { Need } from "../../figures/figures.ts";
 import { useView } from "../navigation.ts";
+import { splitConditions } from "../url.ts";
 import type { FigureWorker } from "./figure-worker.ts";
 import type { useNeeds } from "./needs.ts";
 
@@ -32,6 +33,7 @@ export function useAnswer<Answer>({ worker, choices, findStudies, want }: Suppli
   useEffect(() => (isWanted ? want(needs) : undefined), [isWanted, want, needs]);
   const family = useView((view) => view.family);
   const panel = useView((view) => view.panel);
+  const conditions = splitConditions(useView((view) => view.conditions));
   const { studies, error, leftOutError } = findStudies(needs);
   const request = studies && {
     own: studies.own.map(({ key }) => key),
@@ -39,6 +41,7 @@ export function useAnswer<Answer>({ worker, choices, findStudies, want }: Suppli
     leftOut: studies.leftOut,
     family,
     panel,
+    conditions,
     choices: needs.includes("choices") ? choices : undefined,
   };
   const query = useQuery({

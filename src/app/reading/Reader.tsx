@@ -30,7 +30,7 @@ interface LiveReading {
   onBranch?: OnBranch;
 }
 
-/** What Explore adds where the traces are a choice among more. */
+/** What Explore adds, where the traces may be a choice among more. */
 export interface Columns {
   /** What a link needs to show the same ones. */
   view: Partial<View>;

@@ -1,4 +1,5 @@
 import { studyCaveats } from "../../study/manifest.ts";
+import { arePlain, groupBySetup, setupName } from "../../trace/setups.ts";
 import { plural } from "../../util/format.ts";
 import { useOpenStudy } from "../queries.ts";
 import { Definitions } from "../ui/Definitions.tsx";
@@ -14,14 +15,16 @@ const describeField = ([key, value]: [string, unknown]) => [
 export function AboutStudy() {
   const manifest = useOpenStudy().data?.manifest;
   if (!manifest) return null;
-  const { provenance, prompts, temperatures, description } = manifest;
+  const { provenance, prompts, temperatures, conditions = [], description } = manifest;
+  const setups = arePlain(conditions) ? [] : groupBySetup(conditions).map(([first]) => setupName(first, conditions));
   return (
     <>
       <h2>About this study</h2>
       {description && <p>{description}</p>}
       <p>
-        {plural(prompts.length, "prompt")} at T = {temperatures.join(", ")}. Every number shown is computed from the
-        recorded logits. {studyCaveats(manifest).join(" ")}
+        {plural(prompts.length, "prompt")} at T = {temperatures.join(", ")}
+        {setups.length > 0 && `, with ${setups.join("; ")}`}. Every number shown is computed from the recorded logits.{" "}
+        {studyCaveats(manifest).join(" ")}
       </p>
       {provenance.slice(0, MOST_SOURCES).map((source) => (
         <Definitions key={JSON.stringify(source)} of={Object.entries(source).map(describeField)} />

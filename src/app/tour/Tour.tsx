@@ -1,3 +1,4 @@
+import { pickPlainest } from "../explore/recordings.ts";
 import "./tour.css";
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useRef } from "react";
@@ -90,7 +91,7 @@ function OnStudy({ study }: { study: Study }) {
   const { vocabulary, error } = useVocabulary(study, prompt);
   const temperature = useView((view) => view.t ?? STOPS[stopAt(view.step)].start);
   const sceneAt = useMemo(
-    () => query.data && buildScene(prompt, query.data, vocabulary),
+    () => query.data && buildScene(prompt, pickPlainest(query.data), vocabulary),
     [prompt, query.data, vocabulary],
   );
   const scene = useMemo(() => sceneAt?.(temperature), [sceneAt, temperature]);

@@ -46,7 +46,7 @@ export class ReplyReader {
   private pieces: Json[] = [];
   private unnamed = 0;
 
-  constructor(private readonly isTaken: (traceId: string) => boolean) {}
+  constructor(private readonly isTaken: (traceId: string, model?: string) => boolean) {}
 
   /** A line of a batch's input file. */
   addRequest(record: unknown): void {
@@ -122,9 +122,12 @@ export class ReplyReader {
         yield failure(`the reply is empty or a refusal${reply.finish ? `, and ended with ${reply.finish}` : ""}`);
         continue;
       }
-      const id = unusedName(defaultTraceId(`${prompt_id}`.trim(), { temperature: Number(temperature) }), this.isTaken);
-      const header = { id, prompt_id, prompt: prompt?.text, family: record.family, temperature };
-      yield this.buildTrace(reply, header, readSampling(settings, reply, Boolean(asked || body.top_p)), options);
+      const sampling = readSampling(settings, reply, Boolean(asked || body.top_p));
+      const sampler = { ...sampling.truncation, temperature: Number(temperature) };
+      const model = reply.model && withoutPath(reply.model);
+      const id = unusedName(defaultTraceId(`${prompt_id}`.trim(), sampler), (id) => this.isTaken(id, model));
+      const header = { id, prompt_id, prompt: prompt?.text, family: record.family, temperature, model };
+      yield this.buildTrace(reply, header, sampling, options);
     }
   }
 
@@ -137,8 +140,7 @@ export class ReplyReader {
     }
     const ownDoubts = [tempered === undefined && "unverified", merged && "merged", masked && "masked"] as const;
     const doubts: Doubt[] = [...ownDoubts.flatMap((doubt) => doubt || []), ...sampling.doubts];
-    const model = reply.model && withoutPath(reply.model);
-    const provenance = { ...(model && { model }), service: service.name, ...(doubts.length > 0 && { doubts }) };
+    const provenance = { service: service.name, ...(doubts.length > 0 && { doubts }) };
     const json = { ...header, k, end, text, missing, provenance, values: tempered ? "tempered" : "raw", steps };
     const read = readTraceJson(json, options);
     widenCutsToDrawn(read.trace);

@@ -1,0 +1,105 @@
+// What Explore's columns can show of a prompt, and which of that they do.
+import { groups, least } from "d3";
+import { type Condition, conditionName, listSamples } from "../../trace/condition.ts";
+import { arePlain, distinctConditions, groupBySetup, setupName, shortId } from "../../trace/setups.ts";
+import { PAPER_TEMPERATURES, type Trace } from "../../trace/trace.ts";
+import { MOST_LANES } from "../url.ts";
+
+/** A prompt's samples under one condition, or one trace that is no sample. */
+export interface Recording {
+  /** As the URL has it. */
+  id: string;
+  name: string;
+  temperature: number;
+  condition?: Condition;
+  /** The name of its setup. */
+  group: string;
+  samples: { trace: Trace; sample: number }[];
+}
+
+export interface Column {
+  recording: Recording;
+  trace: Trace;
+  sample: number;
+}
+
+/** By setup and then coolest first, and last those that are no samples. */
+export function listRecordings(traces: Trace[], studyConditions: Condition[] = []): Recording[] {
+  const samples = listSamples(traces);
+  const among = distinctConditions([...studyConditions, ...samples.map(({ condition }) => condition)]);
+  const recordings = groups(samples, ({ condition }) => condition.id).map(([, own]): Recording => {
+    const [{ condition }] = own;
+    const names = { id: shortId(condition, among), name: conditionName(condition, among) };
+    return {
+      ...names,
+      temperature: condition.sampler.temperature,
+      condition,
+      group: setupName(condition, among),
+      samples: own,
+    };
+  });
+  const sampled = new Set(samples.map(({ trace }) => trace));
+  const others = traces
+    .filter((trace) => !sampled.has(trace))
+    .map((trace): Recording => {
+      const { id, temperature } = trace;
+      return { id, name: `T = ${temperature}`, temperature, group: "other traces", samples: [{ trace, sample: 0 }] };
+    });
+  return [...recordings, ...others];
+}
+
+const listConditions = (recordings: Recording[]) => recordings.flatMap(({ condition }) => condition ?? []);
+
+/** Whether there are too many to show all at once. */
+export const areCrowded = (recordings: Recording[]) => listConditions(recordings).length > MOST_LANES;
+
+/** Whether a temperature says which is which. */
+export const arePlainSamples = (recordings: Recording[]) =>
+  recordings.every(({ condition }) => condition) && arePlain(listConditions(recordings));
+
+/** The first sample at each temperature of the first setup, for where a few traces must stand for a prompt. */
+export function pickPlainest(traces: Trace[]): Trace[] {
+  const recordings = listRecordings(traces);
+  const [setup] = groupBySetup(listConditions(recordings));
+  return setup
+    ? recordings.flatMap(({ condition, samples }) => (condition && setup.includes(condition) ? samples[0].trace : []))
+    : traces;
+}
+
+export interface Asked {
+  /** By column: a recording's id, or a temperature to come near. */
+  names?: string[];
+  samples?: number[];
+  /** The id of a trace that must be among them. */
+  trace?: string;
+}
+
+/** Three recordings: those that are named, and in the other columns, the nearest to the paper's in the first setup. */
+function chooseThree(recordings: Recording[], names: string[], needed?: Recording): Recording[] {
+  const distance = (one: Recording, temperature: number) => Math.abs(one.temperature - temperature);
+  const named = PAPER_TEMPERATURES.map((_, i) =>
+    names.indexOf(names[i]) === i ? recordings.find(({ id }) => id === names[i]) : undefined,
+  );
+  const shown: Recording[] = [];
+  for (const [i, usual] of PAPER_TEMPERATURES.entries()) {
+    const free = recordings.filter((one) => !shown.includes(one) && !named.includes(one));
+    const alike = free.filter(({ group }) => group === free[0].group);
+    shown.push(named[i] ?? least(alike, (one) => distance(one, Number(names[i]) || usual)) ?? free[0]);
+  }
+  if (!needed || shown.includes(needed)) return shown;
+  const nearest = least(shown, (one) => distance(one, needed.temperature));
+  return shown.map((one) => (one === nearest ? needed : one));
+}
+
+/** A few traces each have a column. Of more, a column shows one sample of a recording. */
+export function arrangeColumns(recordings: Recording[], { names = [], samples = [], trace }: Asked): Column[] {
+  const isNeeded = (sample: { trace: Trace }) => sample.trace.id === trace;
+  const coolestFirst = recordings.toSorted((a, b) => a.temperature - b.temperature);
+  const all = coolestFirst.flatMap((recording) => recording.samples.map((sample) => ({ ...sample, recording })));
+  if (all.length <= MOST_LANES) return all;
+  const shown = areCrowded(recordings) ? chooseThree(recordings, names, all.find(isNeeded)?.recording) : coolestFirst;
+  return shown.map((recording, i) => {
+    const own = recording.samples;
+    return { ...(own.find(isNeeded) ?? own.find(({ sample }) => sample === samples[i]) ?? own[0]), recording };
+  });
+}
