@@ -45,9 +45,9 @@ program
 
 program
   .command("import")
-  .description("make a study from dumps, or add rankings to one")
-  .argument("[file...]", "studies, trace JSONL, saved replies or rankings: as files, folders, zips or gzipped")
-  .requiredOption("--out <study>", "a new folder, or for rankings alone, a study")
+  .description("make a study from dumps, or add rankings or ratings to one")
+  .argument("[file...]", "studies, trace JSONL, saved replies, rankings or ratings: as files, folders, zips or gzipped")
+  .requiredOption("--out <study>", "a new folder, or for rankings and ratings alone, a study")
   .option("--rankings <csv>", "rankings to keep with the study")
   .option("--temperature <t>", "for traces that state none", decimal)
   .option("--tokenizer <id-or-dir>", "names the tokens of files that have only ids")
@@ -84,6 +84,7 @@ program
   .addOption(new Option("--scope <scope>", "the paper's head, or the whole vocabulary").choices(SCOPES).default("head"))
   .option("--k <n>", "cut every head to this size", wholeNumber(1))
   .option("--family <name>", "only this family of prompts")
+  .option("--conditions <id...>", "the ones to compare, such as 0.8 1.5 1.5,min_p=0.1 (default: those ranked together)")
   .option("--recompute", "ignore the stored features")
   .action(async (folder, options, command: Command) => {
     if (options.k && options.scope === "full") command.error("error: --k cuts the head, so it needs --scope head");
