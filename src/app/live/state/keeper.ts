@@ -45,7 +45,7 @@ export function createKeeper({ setState }: LiveStore, { storage, clock }: Enviro
     const place = places.get(key) ?? { key };
     const stored = asStored(run);
     const savedAt = Math.max(Date.now(), (place.savedAt ?? 0) + 1);
-    const saved = { version: 2 as const, key: place.key, savedAt, ...summarizeRun(stored) };
+    const saved = { version: 2 as const, key: place.key, savedAt, deleted: stored.deleted, ...summarizeRun(stored) };
     const found = await storage.replace(saved, await writeRunFile(stored), place.savedAt);
     if (found === place.savedAt) places.set(key, { ...place, savedAt });
     else if (found === undefined) setState({ runWarning: { key, text: DELETED } });
@@ -96,7 +96,7 @@ export function createKeeper({ setState }: LiveStore, { storage, clock }: Enviro
     const { saved, file } = await read(storedKey);
     const key = newKey();
     places.set(key, { key: storedKey, savedAt: saved.savedAt });
-    return readRunFile(file, key, breathe);
+    return { ...(await readRunFile(file, key, breathe)), deleted: saved.deleted };
   }
 
   async function remove(key: string): Promise<void> {

@@ -22,6 +22,8 @@ export interface SavedRun {
   cuts?: string[];
   /** The first words of its hottest lane. */
   opening?: string;
+  /** The run's own `deleted`, for which its file has no place. */
+  deleted?: string[];
 }
 
 export interface RunStorage {
