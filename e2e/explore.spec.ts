@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
+import { findApart } from "../src/metrics/apart.ts";
 import { BUNDLED_STUDY } from "../src/site/site-studies.ts";
 import { openStudyFolder } from "../src/study/stores/node/folder.ts";
 import { listCandidates } from "../src/trace/candidates.ts";
@@ -68,6 +69,24 @@ test("the slider, α and the scope give the leakage of the recorded logits", asy
   await page.getByRole("radio", { name: "All metrics" }).check();
   await expect(page.locator("[data-metric]")).toHaveCount(24);
   await expect(page.locator("[data-metric=leakage95] .value")).toHaveText(percent(exactLeakage(head, 2.5, 0.95)));
+});
+
+test("A goes to where a text comes apart, and What if tries a cut there, which the address keeps", async ({ page }) => {
+  const position = findApart(traces[2]);
+  await page.goto(linkTo(""));
+  await expect(page.getByRole("button", { name: /^comes apart/ })).toHaveText([`comes apart at ${position + 1}`]);
+  await page.keyboard.press("a");
+  await expect(tokens(page, 1.5).nth(position)).toHaveAttribute("aria-current", "true");
+  await expect(selected(page)).toHaveAttribute("data-event", "comes apart");
+
+  await inspector(page).getByRole("combobox", { name: "Cut" }).selectOption("min_p=0.1");
+  await page.reload();
+  const kept = traces[2].steps[position].head.filter((depth) => Math.exp(-depth / 64 / 1.5) >= 0.1).length;
+  await expect(page.locator(".chart-leak")).toContainText(`min-p 0.1 after T keeps ${kept} token`);
+  await expect(sentence(page)).toContainText(/with min-p 0\.1 after T, .* would .*with no cut, it drew/);
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Reset" }).click();
+  await expect(sentence(page)).not.toContainText("would");
 });
 
 test("pointing at the leak reads out the band there, on either bar", async ({ page }) => {

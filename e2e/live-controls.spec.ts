@@ -19,7 +19,7 @@ test.beforeEach(({ page }) => page.goto(`${app.url}#/live?model=${tiny.card.fold
 const ids = (trace) => trace.steps.map((step) => step.id);
 
 test("stepping, pausing and any pace give the run that full speed gives, in up to four lanes", async ({ page }) => {
-  await button(page, /^Lanes/).click();
+  await button(page, "Sampler").click();
   await button(page, "Add a lane").click();
   await page.getByLabel("Lane 4", { exact: true }).fill("0.8");
   await expect(button(page, "Add a lane")).toBeDisabled();
@@ -52,8 +52,9 @@ test("a lane's temperature and a cut apply from the next token, and each positio
   await page.getByLabel("began at 1.5").fill("0.5");
   await button(page, "Step").click();
   await expect(tokens(page, 1.5)).toHaveCount(2);
-  await button(page, "Plug the leak").click();
-  await page.getByLabel("top-k").fill("2");
+  await button(page, "Sampler").click();
+  await button(page, "Adjust lane 3").click();
+  await page.getByLabel("top-k", { exact: true }).fill("2");
   await expectAccessible(page);
   await page.keyboard.press("Escape");
   await button(page, "Play").click();
@@ -80,6 +81,30 @@ test("a lane's temperature and a cut apply from the next token, and each positio
   const study = scratch();
   await run(["import", path, "--out", study]);
   expect(parseLines(await run(["export", study]))).toEqual(traces);
+});
+
+test("one click compares cuts at one temperature, and the address and the lanes name each sampler", async ({
+  page,
+}) => {
+  await button(page, "Sampler").click();
+  await button(page, "Compare cuts at T = 1.5").click();
+  await button(page, "Add a lane").click();
+  await page.getByLabel("Cut of lane 4").selectOption("greedy");
+  expect(page.url()).toContain("lanes=1.5,1.5:top_p=0.9,1.5:min_p=0.1,0");
+  await page.reload();
+  await generate(page, "Hello", 10);
+  const { traces } = await savedRun(page);
+  expect(traces.map(({ steps }) => steps[0].sampler)).toEqual([
+    undefined,
+    { temperature: 1.5, top_p: 0.9, order: "after" },
+    { temperature: 1.5, min_p: 0.1, order: "after" },
+    undefined,
+  ]);
+  expect(traces[3].steps.map(({ rank }) => rank)).toEqual(Array(10).fill(1));
+  const names = [/T = 1\.5.*no cut/, /T = 1\.5.*top-p 0\.9/, /T = 1\.5.*min-p 0\.1/, /Greedy/];
+  await expect(page.locator(".trace h2")).toHaveText(names);
+  await button(page, "Present").click();
+  await expect(page.locator(".big-lane header")).toHaveText(names);
 });
 
 test("a branch keeps the original, and has the logits of a fresh run on its prefix", async ({ page }) => {
@@ -191,8 +216,9 @@ test("a thousand draws fall outside about as often as the leak says", async ({ p
 test("a reload in mid-run keeps the run, which goes on with its own cut, by a clicker, also from a slider", async ({
   page,
 }) => {
-  await button(page, "Plug the leak").click();
-  await page.getByLabel("top-k").fill("5");
+  await button(page, "Sampler").click();
+  await button(page, "Adjust lane 3").click();
+  await page.getByLabel("top-k", { exact: true }).fill("5");
   await page.keyboard.press("Escape");
   await page.getByLabel("Pace").selectOption("4");
   await generate(page, "Hello", 150);
@@ -213,7 +239,7 @@ test("a reload in mid-run keeps the run, which goes on with its own cut, by a cl
   await button(page, "Present").click();
   await expect(page.locator(".big-lane h2").last()).toHaveText("T = 1.5 → 0.5");
   await page.keyboard.press("t");
-  await expect(page.locator(".label")).toContainText("top-k 5 · next: no cut");
+  await expect(page.locator(".big-lane .lane-cut")).toHaveText(["no cut", "no cut", "top-k 5 → no cut"]);
 });
 
 test("a linked prompt is filled in once, and what is typed after it stays", async ({ page }) => {

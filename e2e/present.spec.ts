@@ -38,6 +38,11 @@ test("a clicker drives a labelled recording with no model, and both scopes agree
   await page.keyboard.press("b");
   await expect(tokens(page, 1.5).nth(7)).toBeAttached();
   expect(page.workers()).toEqual([]);
+  await page.keyboard.press("a");
+  await expect(tokens(page, 1.5).last()).toHaveAttribute("data-event", "comes apart");
+  await expect(page.locator(".big-lane[aria-current] .apart")).toHaveText(
+    `came apart at token ${await tokens(page, 1.5).count()}`,
+  );
   await page.keyboard.press("q");
   await expect(status(page)).toContainText("Recording");
 
@@ -215,10 +220,7 @@ test("at 1920 × 1080 nothing is cut off: no prompt, no lane of a sweep, and non
   const { card } = await tinyModel();
   const { prompts } = JSON.parse(readFileSync("public/studies/main/study.json", "utf8"));
   const texts = prompts.map(({ text }) => text);
-  await page.goto(`${app.url}#/live?model=${card.folder}&device=wasm`);
-  await button(page, "Plug the leak").click();
-  await page.getByLabel("top-p").fill("0.9");
-  await page.keyboard.press("Escape");
+  await page.goto(`${app.url}#/live?model=${card.folder}&device=wasm&lanes=0.3:top_p=0.9,0.8:top_p=0.9,1.5:top_p=0.9`);
   await generate(
     page,
     greatest(texts, (text) => text.length),

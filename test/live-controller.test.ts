@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { MOST_TRACES, runLength, streamName, tokenLimit } from "../src/app/live/state/run.ts";
 import { currentRunWarning, FULL_SPEED, isAtEnd, isBusy } from "../src/app/live/state/state.ts";
-import { samplingByPosition } from "../src/trace/sampler.ts";
+import { lastSampler, samplingByPosition } from "../src/trace/sampler.ts";
 import { fakeLive, fakeStep, LOAD_MS, TOKEN_MS } from "./support/fake-live.ts";
 
 async function finished() {
@@ -57,7 +57,7 @@ test.each([0, 3])(
   "trying again after a fault at a branch's token %i ends as if there had been none",
   async (tokens) => {
     const pages = [await finished(), await finished()];
-    for (const { live, state } of pages) live.branch(state().run.traces[1].id, 2, 1.5);
+    for (const { live, state } of pages) live.branch(state().run.traces[1].id, 2, { temperature: 1.5 });
     const [faulty, sound] = pages;
     await faulty.wait(tokens * TOKEN_MS);
     faulty.model.failure = new Error("out of memory");
@@ -108,29 +108,40 @@ test("a recording that does not say how it ended stops at its last token, and as
   expect([runLength(state().run), model.loaded]).toEqual([10, false]);
 });
 
-test("seed, length and cut outlast a reload", () => {
+test("each lane draws with its own sampler, and turning one leaves the others alone", async () => {
+  const { live, state, wait, chosen } = fakeLive();
+  chosen.lanes = [{ temperature: 2 }, { temperature: 2, top_k: 2, order: "after" }, { temperature: 0 }];
+  live.configure({ maxNewTokens: 60 });
+  live.generate(30);
+  await wait();
+  const deepest = (from, to) =>
+    state().run.traces.map(({ steps }) => Math.max(...steps.slice(from, to).map(({ rank }) => rank)));
+  expect(state().run.traces.map(lastSampler)).toEqual(chosen.lanes);
+  expect(deepest(0, 30)).toEqual([8, 2, 1]);
+  live.turn(state().run.traces[0].id, (sampler) => ({ ...sampler, top_k: 3 }));
+  live.playOrPause();
+  await wait();
+  expect(deepest(30, 60)).toEqual([3, 2, 1]);
+});
+
+test("seed and length outlast a reload", () => {
   const { live, storage, session } = fakeLive();
   live.configure({ seed: 271740, maxNewTokens: 50 });
-  live.setTruncation({ min_p: 0.1 });
-  expect(fakeLive(storage, session).state()).toMatchObject({
-    seed: 271740,
-    maxNewTokens: 50,
-    truncation: { min_p: 0.1 },
-  });
+  expect(fakeLive(storage, session).state()).toMatchObject({ seed: 271740, maxNewTokens: 50 });
 });
 
 test("a deleted branch leaves its own branches to its parent, and its draws are not repeated", async () => {
   const { live, state, texts, wait } = await finished();
   const [, hot] = state().run.traces;
-  live.branch(hot.id, 2, 1.5);
+  live.branch(hot.id, 2, { temperature: 1.5 });
   await wait();
   const [first, firstText] = [state().run.traces[2], texts()[2]];
-  live.branch(first.id, 5, 1.5);
+  live.branch(first.id, 5, { temperature: 1.5 });
   await wait();
   live.deleteBranch(hot.id);
   live.deleteBranch(first.id);
   expect(state().run.traces.map(({ parent }) => parent)).toEqual([undefined, undefined, { id: hot.id, position: 2 }]);
-  live.branch(hot.id, 2, 1.5);
+  live.branch(hot.id, 2, { temperature: 1.5 });
   await wait();
   expect(texts()).not.toContain(firstText);
 });
@@ -138,7 +149,7 @@ test("a deleted branch leaves its own branches to its parent, and its draws are 
 test("the warning of a full run goes with that run", async () => {
   const { live, state, wait } = await finished();
   for (let i = 2; i <= MOST_TRACES; i++) {
-    live.branch(state().run.traces[0].id, 1, 1);
+    live.branch(state().run.traces[0].id, 1, { temperature: 1 });
     await wait();
   }
   expect(currentRunWarning(state())).toContain("up to 12 traces");
@@ -158,11 +169,11 @@ const ACTIONS = {
   close: ({ live }) => live.closeRun(),
   measure: ({ live }) => live.measureDevice(),
   pace: ({ live }, n) => live.configure({ pace: n % 2 ? 8 : FULL_SPEED }),
-  cut: ({ live }, n) => live.setTruncation({ top_k: n % 4 }),
-  heat: (page, n) => pickTrace(page, n) && page.live.setHeat(pickTrace(page, n).id, 1 + (n % 2)),
+  cut: (page, n) => page.live.turn(pickTrace(page, n)?.id, (sampler) => ({ ...sampler, top_k: n % 4 })),
+  heat: (page, n) => page.live.turn(pickTrace(page, n)?.id, (sampler) => ({ ...sampler, temperature: n % 3 })),
   branch(page, n) {
     const trace = pickTrace(page, n);
-    if (trace) page.live.branch(trace.id, n % trace.steps.length, 1, n % 2 ? 3 : undefined);
+    if (trace) page.live.branch(trace.id, n % trace.steps.length, { temperature: 1 }, n % 2 ? 3 : undefined);
   },
   fail: ({ model }) => Object.assign(model, { failure: new Error("broken") }),
   retry: ({ state }) => state().fault?.retry?.(),

@@ -8,7 +8,7 @@ import { fakeLive } from "./support/fake-live.ts";
 /** A tab with a run that has stopped at its third token. */
 async function stopped(truncation = {}) {
   const tab = fakeLive();
-  tab.live.setTruncation(truncation);
+  tab.chosen.lanes = tab.chosen.lanes.map((lane) => ({ ...lane, ...truncation }));
   tab.live.generate(3);
   await tab.wait();
   return tab;
@@ -26,7 +26,7 @@ const traceIds = async (file) => parseLines(await file.text()).map(({ id }) => i
 test("two tabs that change one run keep both versions, under ids that differ", async () => {
   const one = await stopped();
   const two = await openInNewTab(one);
-  one.live.branch(one.state().run.traces[0].id, 1, 1);
+  one.live.branch(one.state().run.traces[0].id, 1, { temperature: 1 });
   await one.wait();
   for (let i = 0; i < 2; i++) {
     two.live.step(1);
@@ -70,6 +70,21 @@ test("an opened run goes on with its own cut, and the next run with the visitor'
   live.generate();
   await wait();
   expect(lastSampler(state().run.traces[0])).toEqual({ temperature: 0.3 });
+});
+
+test("a deleted branch's draws are not repeated once its run has been opened again", async () => {
+  const branch = async ({ live, state, wait, texts }) => {
+    live.branch(state().run.traces[1].id, 1, { temperature: 2 });
+    await wait();
+    return texts()[2];
+  };
+  const tab = await stopped();
+  const deleted = await branch(tab);
+  tab.live.deleteBranch(tab.state().run.traces[2].id);
+  await tab.wait();
+  const again = await branch(await openInNewTab(tab));
+  expect(again).toHaveLength(deleted.length);
+  expect(again).not.toBe(deleted);
 });
 
 test("two runs of one seed have the same text, and files and ids of their own", async () => {

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { parseLanes } from "../src/app/lanes.ts";
 import { inStudy, parseView, URL_KEYS, viewHash } from "../src/app/url.ts";
 
 test("a view survives its URL, and nonsense falls back on the defaults", () => {
@@ -24,7 +25,10 @@ test("a view survives its URL, and nonsense falls back on the defaults", () => {
 });
 
 test("whatever text any keys hold, writing the view and reading it again changes nothing", () => {
-  const words = "head full 95 99 n_q entropy_p metrics all wasm 0.3,1.5 0.30,2e0 1,1,1,1,1 & = ? # % +".split(" ");
+  const words =
+    "head full 95 99 n_q entropy_p metrics all wasm 0.3,1.5 0.30,2e0 0,2:llama.cpp min_p=0.10 1,1,1,1,1 & = ? # % +".split(
+      " ",
+    );
   const numbers = [fc.integer({ min: -3, max: 300 }), fc.double({ min: 0.01, max: 4 })].map((n) => n.map(String));
   const text = fc.oneof(fc.constantFrom(...words), ...numbers, fc.string({ unit: "grapheme" }));
   const query = fc.record(Object.fromEntries(Object.keys(URL_KEYS).map((name) => [name, text])), { requiredKeys: [] });
@@ -44,6 +48,8 @@ test.each([
   ["#/figures?compare=s&k=20&panel=llm&figure=figure-3&rows=all&sort=-2", { scope: "head", k: 20, sort: -2 }],
   ["#/figures?scope=full", { scope: "full" }],
   ["#/live?model=hub:a/b:q4&device=wasm&lanes=0.3,1.5", { model: "hub:a/b:q4", device: "wasm", lanes: "0.3,1.5" }],
+  ["#/live?lanes=0,1.5:top_k=40,top_p=0.9,order=before,1.5", { lanes: "0,1.5:top_k=40,top_p=0.9,order=before,1.5" }],
+  ["#/explore?t=2&cut=min_p=0.1", { t: 2, cut: "min_p=0.1" }],
   ["#/tour?step=4", { route: "tour", step: 4 }],
 ])("the link %s keeps its meaning and its spelling", (link, values) => {
   expect(parseView(link)).toMatchObject(values);
@@ -55,6 +61,17 @@ test.each([
   ["#/figures?compare=c&scope=full&panel=llm", "#/figures?study=other"],
 ])("another study keeps how %s looks at things, and nothing that it names", (link, moved) => {
   expect(viewHash(inStudy(parseView(link), "other"))).toBe(moved);
+});
+
+test("a lane has a temperature and a sampler's cuts, and a list with nonsense in it is not used", () => {
+  const lanes = (text) => parseLanes(parseView(`#/live?lanes=${text}`).lanes);
+  expect(lanes("0,1.5:top_k=5,min_p=0.1,2:transformers")).toEqual([
+    { temperature: 0 },
+    { temperature: 1.5, top_k: 5, min_p: 0.1 },
+    { temperature: 2, top_k: 50 },
+  ]);
+  for (const text of ["", "1,", "9", "1:min_p=7", "1:typical_p=0.5", ":none"])
+    expect(lanes(text)).toEqual(lanes("0.3,0.8,1.5"));
 });
 
 test("the manual lists every key", () => {

@@ -43,7 +43,7 @@ export function replaceView(change: Partial<View>): void {
 }
 
 /** Clears the selected token, for when the traces change. */
-export const NO_SELECTION = { trace: undefined, position: undefined, t: undefined };
+export const NO_SELECTION = { trace: undefined, position: undefined, t: undefined, cut: undefined };
 
 /** In Live, makes the inspector follow the newest token of a trace, or by default of the hottest. */
 export function followLane(trace: string | undefined): void {

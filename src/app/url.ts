@@ -1,7 +1,9 @@
 import { SCOPES } from "../math/distribution.ts";
 import { ALPHAS, METRICS } from "../metrics/metrics.ts";
 import { MAIN_STUDY } from "../study/listing.ts";
+import { parseSampler, printSampler } from "../trace/sampler-spec.ts";
 import { PAPER_TEMPERATURES } from "../trace/trace.ts";
+import { parseLanes, printLanes } from "./lanes.ts";
 
 export const SLIDER = { min: 0.05, max: 3, step: 0.05 };
 export const MOST_LANES = 4;
@@ -10,7 +12,6 @@ const DEVICE_CHOICES = ["auto", "webgpu", "wasm"] as const;
 export type DeviceChoice = (typeof DEVICE_CHOICES)[number];
 
 export const onSlider = (temperature: number) => temperature >= SLIDER.min && temperature <= SLIDER.max;
-export const parseLanes = ({ lanes }: { lanes: string }) => lanes.split(",").map(Number);
 
 /** A condition's id has commas of its own. */
 export const joinConditions = (names: string[] | undefined) => names?.join("|");
@@ -38,12 +39,25 @@ function oneOf<const Value>(choices: readonly Value[], fallback: NoInfer<Value>)
   const write = (value: Value) => `${value}`.replace("#", "");
   return { fallback, write, read: (text) => choices.find((choice) => write(choice) === text) };
 }
+/** For a parser that throws at nonsense. */
+const orNothing = (read: (text: string) => string | undefined) => (text: string) => {
+  try {
+    return read(text);
+  } catch {
+    return undefined;
+  }
+};
 const laneList: Key<string> = {
   fallback: `${PAPER_TEMPERATURES}`,
-  read(text) {
-    const lanes = parseLanes({ lanes: text });
-    return lanes.length <= MOST_LANES && lanes.every(onSlider) ? `${lanes}` : undefined;
-  },
+  read: orNothing((text) => {
+    const lanes = parseLanes(text);
+    const areSound = lanes.every(({ temperature }) => temperature === 0 || onSlider(temperature));
+    return lanes.length <= MOST_LANES && areSound ? printLanes(lanes) : undefined;
+  }),
+};
+const samplerSpec: Key<string | undefined> = {
+  fallback: undefined,
+  read: orNothing((text) => printSampler(parseSampler(text))),
 };
 const lasting = <Value>(key: Key<Value>): Key<Value> => ({ ...key, outlastsStudy: true });
 
@@ -58,6 +72,8 @@ export const URL_KEYS = {
   position: integer(0),
   /** The slider's temperature, where it has left the recorded one. */
   t: number(onSlider),
+  /** The cut that is tried there, likewise. */
+  cut: samplerSpec,
   alpha: lasting(oneOf(ALPHAS, 90)),
   scope: lasting(oneOf(SCOPES, "full")),
   shade: lasting(oneOf(METRIC_FAMILIES, "leakage#")),
@@ -66,9 +82,9 @@ export const URL_KEYS = {
   family: text(""),
   model: lasting(optionalText),
   device: lasting(oneOf(DEVICE_CHOICES, "auto")),
-  /** The temperatures that Live starts its lanes at, with commas between. */
+  /** The samplers that Live starts its lanes with, as `lanes.ts` spells them. */
   lanes: lasting(laneList),
-  /** The three that Explore shows of a study with many, likewise. */
+  /** The three that Explore shows of a study with many, with commas between. */
   temperatures: optionalText,
   /** The conditions that Figures compares, or that Explore shows, with | between; and the sample in each column. */
   conditions: optionalText,
@@ -114,7 +130,7 @@ export function parseView(hash: string): View {
 export function viewHash(view: View): string {
   const written = KEYS.filter(([name]) => view[name] !== undefined && view[name] !== defaultValue(view.route, name));
   const params = new URLSearchParams(written.map(([name, { write = String }]) => [name, write(view[name])]));
-  const query = `${params}`.replace(/%(40|2C|2F|3A)/g, decodeURIComponent);
+  const query = `${params}`.replace(/%(40|2C|2F|3A|3D)/g, decodeURIComponent);
   return `#/${view.route}${query && `?${query}`}`;
 }
 

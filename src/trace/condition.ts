@@ -2,7 +2,7 @@
 import { ascending, group } from "d3-array";
 import { quote } from "../util/errors.ts";
 import { modelName } from "./provenance.ts";
-import { type Sampler, truncates, truncationName } from "./sampler.ts";
+import { firstSampler, type Sampler, truncates, truncationName } from "./sampler.ts";
 import { printSampler, reduceTruncation } from "./sampler-spec.ts";
 import { PAPER_TEMPERATURES, type Trace } from "./trace.ts";
 
@@ -47,8 +47,8 @@ export function makeCondition({ model, dtype }: Model, sampler: Sampler): Condit
 }
 
 /** The condition that a trace starts under. It is a sample of that only if there is no `reasonLeftOut`. */
-export function startingCondition({ provenance, temperature, steps }: Trace): Condition {
-  return makeCondition(provenance, steps[0]?.sampler ?? { temperature });
+export function startingCondition(trace: Trace): Condition {
+  return makeCondition(trace.provenance, firstSampler(trace));
 }
 
 export type ReasonLeftOut = "supplied" | "branch" | "changed";

@@ -55,6 +55,11 @@ export function samplingByPosition({ temperature, steps }: Sampled): Sampling[] 
   });
 }
 
+/** The settings that a trace began with. */
+export function firstSampler({ temperature, steps }: Sampled): Sampler {
+  return steps[0]?.sampler ?? { temperature };
+}
+
 /** The settings that a trace has come to. */
 export function lastSampler({ temperature, steps }: Sampled): Sampler {
   return steps.findLast((step) => step.sampler)?.sampler ?? { temperature };

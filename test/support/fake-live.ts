@@ -51,7 +51,12 @@ export function fakeStorage() {
 
 export function fakeLive(storage = fakeStorage(), session = new Map()) {
   const clock = fakeClock();
-  const chosen = { choice: "letters", device: "wasm", temperatures: [0.3, 1.5], trace: undefined };
+  const chosen = {
+    choice: "letters",
+    device: "wasm",
+    lanes: [{ temperature: 0.3 }, { temperature: 1.5 }],
+    trace: undefined,
+  };
   const model = { loaded: false, failure: undefined };
   async function next(prompt, _room, requests) {
     await clock.sleep(TOKEN_MS);

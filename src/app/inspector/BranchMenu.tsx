@@ -1,11 +1,12 @@
 import { candidateLabel } from "../../charts/labels.ts";
 import type { Reading } from "../../metrics/inspection.ts";
 import type { Candidate } from "../../trace/candidates.ts";
+import { type Sampler, truncates, truncationName } from "../../trace/sampler.ts";
 import { count, drawChance, tokenPercent } from "../../util/format.ts";
 import { Menu } from "../ui/Menu.tsx";
 
 /** Goes on beside a trace from a position, with the token `pick` or else a new draw. */
-export type OnBranch = (trace: string, position: number, temperature: number, pick?: number) => void;
+export type OnBranch = (trace: string, position: number, sampler: Sampler, pick?: number) => void;
 
 interface BranchMenuProps {
   reading: Reading;
@@ -16,7 +17,7 @@ interface BranchMenuProps {
 }
 
 export function BranchMenu({ reading, candidates, onOpen, onBranch }: BranchMenuProps) {
-  const { kernel, temperature, place } = reading;
+  const { kernel, sampling, temperature, place } = reading;
   return (
     <Menu label="Branch" className="branch-menu" onOpen={onOpen}>
       {(close) => {
@@ -26,7 +27,11 @@ export function BranchMenu({ reading, candidates, onOpen, onBranch }: BranchMenu
         };
         return (
           <>
-            <p>Go on from here at T = {temperature} with another token. The original stays beside it.</p>
+            <p>
+              Go on from here at T = {temperature}
+              {truncates(sampling) && `, under ${truncationName(sampling)},`} with another token. The original stays
+              beside it.
+            </p>
             <button type="button" onClick={choose()}>
               Draw again
             </button>

@@ -5,11 +5,14 @@ import { Leak } from "../../charts/Leak.tsx";
 import { glideFor } from "../../charts/use-glide.ts";
 import { type Lens, readPosition } from "../../metrics/inspection.ts";
 import { listCandidates } from "../../trace/candidates.ts";
-import { atTemperature, samplingByPosition } from "../../trace/sampler.ts";
+import { atTemperature, samplingByPosition, type Truncation } from "../../trace/sampler.ts";
+import { parseSampler, printSampler } from "../../trace/sampler-spec.ts";
 import type { Vocabulary } from "../../trace/text.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { navigate, useView } from "../navigation.ts";
 import type { TokenMoves } from "../reading/use-token-keys.ts";
+import { CutSelect } from "../ui/CutSelect.tsx";
+import type { View } from "../url.ts";
 import { BranchMenu, type OnBranch } from "./BranchMenu.tsx";
 import { LensChoices } from "./LensChoices.tsx";
 import { MetricList } from "./MetricList.tsx";
@@ -30,7 +33,8 @@ interface InspectorProps {
   pace?: number;
   onBranch?: OnBranch;
   moves: TokenMoves;
-  onTemperature: (temperature?: number) => void;
+  /** Holds the inspector on this token, and tries another temperature or cut there. */
+  onWhatIf(change: Partial<Pick<View, "t" | "cut">>): void;
 }
 
 /** One token, in a sentence, three pictures and every metric. On a narrow screen it is a bottom sheet. */
@@ -44,20 +48,22 @@ export function Inspector({
   pace,
   onBranch,
   moves,
-  onTemperature,
+  onWhatIf,
 }: InspectorProps) {
   const step = trace.steps[position];
   const sampling = useMemo(() => samplingByPosition(trace)[position], [trace, position]);
-  const recorded = sampling.temperature;
-  const slid = useView((view) => view.t);
-  const temperature = slid ?? recorded;
+  const temperature = useView((view) => view.t) ?? sampling.temperature;
+  const recordedCut = printSampler(sampling);
+  const cut = useView((view) => view.cut) ?? recordedCut;
+  const tryCut = (tried: Truncation) =>
+    onWhatIf({ cut: printSampler(tried) === recordedCut ? undefined : printSampler(tried) });
   const panel = useView((view) => view.show);
-  const reading = useMemo(
-    () => readPosition(step, atTemperature(sampling, temperature), lens, trace.origin),
-    [step, sampling, temperature, lens, trace.origin],
-  );
+  const reading = useMemo(() => {
+    const tried = cut === recordedCut ? atTemperature(sampling, temperature) : { ...parseSampler(cut), temperature };
+    return readPosition(step, tried, lens, trace.origin);
+  }, [step, sampling, temperature, cut, recordedCut, lens, trace.origin]);
   const { rain, pour } = useRain(step);
-  const branch = onBranch && ((pick?: number) => onBranch(trace.id, position, temperature, pick));
+  const branch = onBranch && ((pick?: number) => onBranch(trace.id, position, reading.sampling, pick));
   const candidates = useMemo(() => listCandidates(step, vocabulary), [step, vocabulary]);
   const [hovered, onHover] = useState<number>();
   const [open, setOpen] = useState(false);
@@ -66,8 +72,24 @@ export function Inspector({
   return (
     <section className={open ? "inspector open" : "inspector"} aria-label="Token inspector">
       <SheetHandle open={open} onChange={setOpen} />
-      <Sentence reading={reading} trace={trace} position={position} recorded={recorded} announce={!pace} />
-      <TemperatureSlider value={temperature} recorded={recorded} onChange={onTemperature} />
+      <Sentence reading={reading} trace={trace} position={position} recorded={sampling} announce={!pace} />
+      <TemperatureSlider
+        value={temperature}
+        recorded={sampling.temperature}
+        label={
+          <>
+            What if T were <b>{temperature}</b>, with{" "}
+            <CutSelect aria-label="Cut" value={reading.sampling} also={sampling} onChange={tryCut} />?
+          </>
+        }
+        note={
+          !hasTail && cut !== recordedCut && cut !== "none"
+            ? "With no tail, the cut is placed within the head."
+            : undefined
+        }
+        onChange={(t) => onWhatIf({ t })}
+        onReset={cut === recordedCut ? undefined : () => onWhatIf({ t: undefined, cut: undefined })}
+      />
       <div className="toolbar">
         <TokenButtons position={position} length={trace.steps.length} hasStrays={hasStrays} moves={moves}>
           <button
@@ -82,12 +104,7 @@ export function Inspector({
             Draw 1,000
           </button>
           {branch && (
-            <BranchMenu
-              reading={reading}
-              candidates={candidates}
-              onOpen={() => onTemperature(slid)}
-              onBranch={branch}
-            />
+            <BranchMenu reading={reading} candidates={candidates} onOpen={() => onWhatIf({})} onBranch={branch} />
           )}
         </TokenButtons>
         <LensChoices lens={lens} hasTail={hasTail} headSize={step.head.length} panel={panel} />

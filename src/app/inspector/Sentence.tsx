@@ -1,14 +1,16 @@
 import type { Reading } from "../../metrics/inspection.ts";
-import { truncationName } from "../../trace/sampler.ts";
+import { type Sampler, truncationName } from "../../trace/sampler.ts";
+import { printSampler } from "../../trace/sampler-spec.ts";
 import { tokenName } from "../../trace/text.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { ordinal, percent, percentWithout, plural, visible } from "../../util/format.ts";
+import { cutName } from "../ui/CutSelect.tsx";
 
 interface SentenceProps {
   reading: Reading;
   trace: Trace;
   position: number;
-  recorded: number;
+  recorded: Sampler;
   announce: boolean;
 }
 
@@ -22,7 +24,8 @@ function tokenWords({ steps, end }: Trace, position: number): string {
 /** What the pictures show, in words. */
 export function Sentence({ reading, trace, position, recorded, announce }: SentenceProps) {
   const { step, temperature, scope, width, leakage, outsideP } = reading;
-  const imagined = temperature !== recorded;
+  const isRecut = printSampler(reading.sampling) !== printSampler(recorded);
+  const imagined = isRecut || temperature !== recorded.temperature;
   const one = width === 1;
   const loses = leakage > outsideP;
   const verb = loses || leakage === outsideP ? "keep" : "get";
@@ -40,7 +43,7 @@ export function Sentence({ reading, trace, position, recorded, announce }: Sente
       : step.picked
         ? "In place of a draw it was given"
         : imagined
-          ? `At T\u00A0=\u00A0${recorded} it drew`
+          ? `At T\u00A0=\u00A0${recorded.temperature}${isRecut ? `, with ${cutName(recorded)},` : ""} it drew`
           : "It drew";
   return (
     <p className="sentence" aria-live={announce ? "polite" : "off"} aria-atomic>

@@ -9,6 +9,8 @@ interface TemperatureSliderProps {
   label?: ReactNode;
   /** Undefined goes back to the recorded temperature. */
   onChange: (temperature?: number) => void;
+  /** Given where more than the temperature has been changed. */
+  onReset?: () => void;
 }
 
 const along = (temperature: number) => Math.max(0, Math.min(1, (temperature - SLIDER.min) / (SLIDER.max - SLIDER.min)));
@@ -19,6 +21,7 @@ export function TemperatureSlider({
   note = "Only this draw changes: the context stays as recorded.",
   label,
   onChange,
+  onReset,
 }: TemperatureSliderProps) {
   return (
     <div className="slider" style={{ "--value": along(value), "--recorded": along(recorded) } as CSSProperties}>
@@ -30,9 +33,9 @@ export function TemperatureSlider({
             </>
           )}
         </span>
-        {value !== recorded && (
-          <button type="button" className="link" onClick={() => onChange()}>
-            Back to {recorded}
+        {(value !== recorded || onReset) && (
+          <button type="button" className="link" onClick={onReset ?? (() => onChange())}>
+            {onReset ? "Reset" : `Back to ${recorded}`}
           </button>
         )}
       </p>

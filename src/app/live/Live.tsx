@@ -8,7 +8,7 @@ import { Reader } from "../reading/Reader.tsx";
 import { useKeys } from "../reading/use-token-keys.ts";
 import { DeleteButton } from "../ui/DeleteButton.tsx";
 import { Faults } from "./Faults.tsx";
-import { LaneHeat } from "./LaneHeat.tsx";
+import { LaneName } from "./LaneName.tsx";
 import { LiveForm } from "./LiveForm.tsx";
 import { LiveStatus } from "./LiveStatus.tsx";
 import { LiveTools } from "./LiveTools.tsx";
@@ -18,7 +18,7 @@ import { live, useLive } from "./use-live.ts";
 import { type Offer, useOffers } from "./use-offers.ts";
 import { useApartAt, useStage } from "./use-stage.ts";
 
-const heading = (trace: Trace) => <LaneHeat trace={trace} />;
+const heading = (trace: Trace) => <LaneName trace={trace} />;
 const headingWithDelete = (trace: Trace) => (
   <>
     {heading(trace)}

@@ -1,10 +1,9 @@
 import { modelName } from "../../trace/provenance.ts";
-import { truncationName } from "../../trace/sampler.ts";
 import { quote } from "../../util/errors.ts";
 import { megabytes, plural } from "../../util/format.ts";
 import { saveFile } from "./RunsMenu.tsx";
 import { canGrow, LIVE_PREFIX, type Run } from "./state/run.ts";
-import { isBusy, nextCut } from "./state/state.ts";
+import { isBusy } from "./state/state.ts";
 import { live, useLive } from "./use-live.ts";
 import { usePlan } from "./use-plan.ts";
 
@@ -63,15 +62,12 @@ function Summary({ run }: { run: Run }) {
   const draft = useLive((state) => state.draft);
   const speed = useLive((state) => state.speed);
   const busy = useLive(isBusy);
-  const ownCut = useLive((state) => truncationName(nextCut(state, run)));
-  const setCut = useLive((state) => truncationName(state.truncation));
   const [{ provenance, origin }] = run.traces;
   const parts = [
     modelName(provenance),
     speed && provenance.device === "wasm" && plural(speed.threads, "thread"),
     origin === "sampled" && provenance.seed !== undefined && `seed ${provenance.seed}`,
     speed?.tokensPerSecond && `${speed.tokensPerSecond.toPrecision(3)} tokens/s`,
-    ownCut !== setCut && `keeps its own cut: ${ownCut || "none"}`,
     run.prompt.text && draft !== run.prompt.text && `for ${quote(run.prompt.text)}`,
   ];
   return (

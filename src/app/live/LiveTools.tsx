@@ -1,7 +1,6 @@
 import { memo } from "react";
 import { navigate } from "../navigation.ts";
 import { OfflineMenu } from "../offline/OfflineMenu.tsx";
-import { LaneChoice } from "./LaneChoice.tsx";
 import { LiveSettings } from "./LiveSettings.tsx";
 import { ModelMenu } from "./ModelMenu.tsx";
 import { RunsMenu } from "./RunsMenu.tsx";
@@ -19,7 +18,6 @@ export const LiveTools = memo(() => {
     <div className="live-tools">
       <Transport />
       <div className="menus">
-        <LaneChoice />
         <SamplerMenu />
         <button
           type="button"
@@ -42,7 +40,7 @@ export const LiveTools = memo(() => {
         <button
           type="button"
           onClick={() => {
-            navigate({ route: "present", position: undefined, t: undefined });
+            navigate({ route: "present", position: undefined, t: undefined, cut: undefined });
             fillScreen();
           }}
         >

@@ -1,7 +1,7 @@
 // The page's one controller, given the browser's model, storage and clock.
 import { useStore } from "zustand";
+import { parseLanes } from "../lanes.ts";
 import { followLane, pageView, useView } from "../navigation.ts";
-import { parseLanes } from "../url.ts";
 import { openModel } from "./model/open-model.ts";
 import { runStorage } from "./run-storage.ts";
 import { createController } from "./state/controller.ts";
@@ -17,7 +17,7 @@ export const live = createController({
   redrawMs: navigator.hardwareConcurrency > 4 ? 60 : 300,
   chosen() {
     const view = pageView("live");
-    return { choice: view.model, device: view.device, temperatures: parseLanes(view), trace: view.trace };
+    return { choice: view.model, device: view.device, lanes: parseLanes(view.lanes), trace: view.trace };
   },
   followLane,
 });

@@ -4,7 +4,7 @@ import { metricAt } from "../../metrics/metrics.ts";
 import { truncates } from "../../trace/sampler.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { plainPercent } from "../../util/format.ts";
-import { useHeat } from "../live/LaneHeat.tsx";
+import { useLaneSampler } from "../live/LaneName.tsx";
 import { followLane } from "../navigation.ts";
 import { originLabel } from "../reading/TraceColumn.tsx";
 import { TraceText } from "../reading/TraceText.tsx";
@@ -24,7 +24,7 @@ export const BigLane = memo(({ trace, lens, apartAt, followed }: BigLaneProps) =
   const values = useMemo(() => metricRows(trace, lens.scope).map((row) => row[metric.index]), [trace, lens, metric]);
   const { leakage, outsideP, stray, outside } = useMemo(() => runningLeak(trace, lens), [trace, lens]);
   const withinHead = useMemo(() => runningLeak(trace, { ...lens, scope: "head" }).leakage, [trace, lens]);
-  const { name } = useHeat(trace);
+  const { name, cut } = useLaneSampler(trace);
   // As under the lanes, the paper's measure is given only where nothing is cut.
   const isCut = trace.steps.some(({ sampler }) => sampler && truncates(sampler));
   const head = `leaks in the top ${trace.steps[trace.steps.length - 1].head.length}`;
@@ -45,6 +45,7 @@ export const BigLane = memo(({ trace, lens, apartAt, followed }: BigLaneProps) =
         <p>
           <b className="leak">{plainPercent(leakage)}</b> leaks
         </p>
+        {cut && <p className="lane-cut">{cut}</p>}
         <small>
           <span>
             {[originLabel(trace), `${outside} outside`, `p itself: ${plainPercent(outsideP)}`]
@@ -52,7 +53,7 @@ export const BigLane = memo(({ trace, lens, apartAt, followed }: BigLaneProps) =
               .join(" · ")}
           </span>{" "}
           <span className="measure">
-            {lens.scope === "head" ? head : isCut ? "with a cut" : `${plainPercent(withinHead)} ${head}`}
+            {lens.scope === "head" ? head : isCut ? "\u00A0" : `${plainPercent(withinHead)} ${head}`}
           </span>
         </small>
       </header>

@@ -2,17 +2,14 @@ import "../live/live.css";
 import "./present.css";
 import { type CSSProperties, useEffect } from "react";
 import { modelName } from "../../trace/provenance.ts";
-import { lastSampler, truncationName } from "../../trace/sampler.ts";
 import { Faults } from "../live/Faults.tsx";
-import { useHeat } from "../live/LaneHeat.tsx";
 import { Loading, useStateWord, WAITS } from "../live/LiveStatus.tsx";
 import { fillScreen } from "../live/LiveTools.tsx";
 import { OfferLists } from "../live/OfferLists.tsx";
 import type { Run } from "../live/state/run.ts";
-import { FULL_SPEED, isBusy, nextCut, PACES } from "../live/state/state.ts";
+import { FULL_SPEED, isBusy, PACES } from "../live/state/state.ts";
 import { Transport } from "../live/Transport.tsx";
 import { live, useLive } from "../live/use-live.ts";
-import { useStage } from "../live/use-stage.ts";
 import { navigate } from "../navigation.ts";
 import { Caveats } from "../reading/Caveats.tsx";
 import { useKeys } from "../reading/use-token-keys.ts";
@@ -33,7 +30,7 @@ const KEYS = [
   ["< >", "A slower or faster pace"],
   ["A", "Go to where that lane comes apart; again, to where the next one does"],
   ["D", "Draw 1,000 times"],
-  ["T", "Plug the leak with top-p 0.9 before temperature, or unplug it"],
+  ["T", "Give that lane a cut, top-p 0.9 before temperature, or take its cut away"],
   ["R", "Replay from the start"],
   ["P", "Choose another prompt"],
   ["F", "Full screen"],
@@ -51,16 +48,11 @@ function changePace(by: number): void {
 
 function Label({ run }: { run: Run }) {
   const word = useStateWord(run);
-  const { traces, followed } = useStage(run);
-  const cuts = truncationName(lastSampler(traces[followed]));
-  const wanted = useLive((state) => truncationName(nextCut(state, run)));
-  const next = useHeat(traces[followed]).turnable && wanted !== cuts && `next: ${wanted || "no cut"}`;
   const { model, unverified } = run.traces[0].provenance;
   const isLive = ["Writing", "Paused", "Stopped", "Finished"].includes(word);
   return (
     <p className="label">
       <b>{isLive ? word.replace("Writing", "Live") : word}</b> {modelName({ model, unverified })}
-      {[cuts, next].map((note) => note && ` · ${note}`)}
     </p>
   );
 }

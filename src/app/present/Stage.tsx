@@ -2,10 +2,9 @@ import { type CSSProperties, useMemo } from "react";
 import { nextApart } from "../../metrics/cursor.ts";
 import type { Lens } from "../../metrics/inspection.ts";
 import { hasTail } from "../../metrics/kernel.ts";
-import { truncates } from "../../trace/sampler.ts";
-import { useHeat } from "../live/LaneHeat.tsx";
+import { type Sampler, truncates } from "../../trace/sampler.ts";
+import { useLaneSampler } from "../live/LaneName.tsx";
 import type { Run } from "../live/state/run.ts";
-import { nextCut } from "../live/state/state.ts";
 import { live } from "../live/use-live.ts";
 import { useApartAt, useStage } from "../live/use-stage.ts";
 import { followLane, useView } from "../navigation.ts";
@@ -17,8 +16,8 @@ import { BigLeak } from "./BigLeak.tsx";
 /** More lanes than this go into another row. */
 const MOST_COLUMNS = 6;
 
-function togglePlug(run: Run): void {
-  live.setTruncation(truncates(nextCut(live.store.getState(), run)) ? {} : { top_p: 0.9, order: "before" });
+function toggleCut({ temperature, ...cut }: Sampler): Sampler {
+  return truncates(cut) ? { temperature } : { temperature, top_p: 0.9, order: "before" };
 }
 
 export function Stage({ run }: { run: Run }) {
@@ -28,12 +27,12 @@ export function Stage({ run }: { run: Run }) {
   const alpha = useView((view) => view.alpha);
   const scope = useMemo(() => (run.traces.every(hasTail) ? "full" : "head"), [run]);
   const lens = useMemo((): Lens => ({ scope, alpha }), [scope, alpha]);
-  const { heat, turnable } = useHeat(trace);
+  const { sampler, turnable } = useLaneSampler(trace);
 
   const follow = (by: number) => () => followLane(traces.at((followed + by) % traces.length)?.id);
   const turn = (by: number) => () => {
-    const turned = Math.round(100 * (heat + by)) / 100;
-    if (turnable && onSlider(turned)) live.setHeat(trace.id, turned);
+    const temperature = Math.round(100 * (sampler.temperature + by)) / 100;
+    if (turnable && onSlider(temperature)) live.turn(trace.id, (now) => ({ ...now, temperature }));
   };
   function windToApart(): void {
     const to = nextApart(apartAt, { trace: followed, position: trace.steps.length - 1 });
@@ -54,7 +53,7 @@ export function Stage({ run }: { run: Run }) {
       a: windToApart,
       b: live.playOrPause,
       r: () => live.replay(),
-      t: turnable ? () => togglePlug(run) : undefined,
+      t: turnable ? () => live.turn(trace.id, toggleCut) : undefined,
     },
     { repeat: false },
   );

@@ -19,7 +19,7 @@ export function ApartFlag({ position, span, onSelect }: ApartFlagProps) {
       aria-keyshortcuts="A"
       onClick={() => onSelect(position)}
     >
-      <span>comes apart at {position + 1}</span>
+      <b>comes apart at {position + 1}</b>
     </button>
   );
 }

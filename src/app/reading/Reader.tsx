@@ -81,9 +81,9 @@ export function Reader({ traces, vocabulary, fallback, prompt, live, columns, le
 
   const select = useCallback(
     (trace: string, position: number, gesture?: string) => {
-      // The slider's temperature holds along a trace, so that one can walk it at another T.
-      const t = trace === currentId.current ? useView.getState().t : undefined;
-      navigate({ ...columns?.view, prompt, trace, position, t }, gesture);
+      // "What if" holds along a trace, so that one can walk it under another sampler.
+      const cleared = trace !== currentId.current && NO_SELECTION;
+      navigate({ ...columns?.view, ...cleared, prompt, trace, position }, gesture);
     },
     [prompt, columns],
   );
@@ -137,7 +137,7 @@ export function Reader({ traces, vocabulary, fallback, prompt, live, columns, le
         pace={found ? undefined : live?.pace}
         onBranch={live?.onBranch}
         moves={moves}
-        onTemperature={(t) => navigate({ prompt, trace: trace.id, position: cursor.position, t }, "slide")}
+        onWhatIf={(change) => navigate({ prompt, trace: trace.id, position: cursor.position, ...change }, "slide")}
       />
     </div>
   );

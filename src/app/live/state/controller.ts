@@ -1,7 +1,6 @@
 // Live's state, and every action that changes it. Views read the one and call the others.
 import { createJSONStorage, persist } from "zustand/middleware";
 import { createStore, type StoreApi } from "zustand/vanilla";
-import type { Truncation } from "../../../trace/sampler.ts";
 import type { Environment } from "./environment.ts";
 import { createKeeper } from "./keeper.ts";
 import { createModelTrials } from "./measure.ts";
@@ -15,7 +14,7 @@ export function createController(environment: Environment) {
     persist(() => INITIAL_STATE, {
       name: "thermoscope-live",
       storage: createJSONStorage(environment.settingsStorage),
-      partialize: ({ seed, maxNewTokens, truncation }) => ({ seed, maxNewTokens, truncation }),
+      partialize: ({ seed, maxNewTokens }) => ({ seed, maxNewTokens }),
     }),
   );
   const keeper = createKeeper(store, environment);
@@ -38,8 +37,7 @@ export function createController(environment: Environment) {
     exportRun: keeper.exportRun,
     exportSaved: keeper.exportSaved,
     configure: (settings: Partial<Settings>) => setState(settings),
-    setTruncation: (truncation: Truncation) => setState({ truncation, runCut: undefined }),
-    setHeat: writer.setHeat,
+    turn: writer.turn,
     warn: (warning: string) => setState(addWarning(warning)),
     dismissWarning: (warning: string) =>
       setState(({ warnings }) => ({ warnings: warnings.filter((other) => other !== warning) })),

@@ -1,4 +1,5 @@
 import type { StateStorage } from "zustand/middleware";
+import type { Sampler } from "../../../trace/sampler.ts";
 import type { Model, ModelRequest } from "../model/model.ts";
 import type { RunStorage } from "./saved-run.ts";
 
@@ -12,7 +13,7 @@ export interface Environment {
   /** How often a run at full speed is drawn. */
   redrawMs: number;
   /** What the page's address chooses. */
-  chosen(): Pick<ModelRequest, "choice" | "device"> & { temperatures: number[]; trace?: string };
+  chosen(): Pick<ModelRequest, "choice" | "device"> & { lanes: Sampler[]; trace?: string };
   /** Makes the inspector follow the newest token of a trace, or by default of the hottest. */
   followLane(trace: string | undefined): void;
 }

@@ -1,10 +1,9 @@
 // The transport: the same buttons move through what has been written, and write more where it ends.
 
-import { lastSampler } from "../../../trace/sampler.ts";
 import { errorMessage, withErrorContext } from "../../../util/errors.ts";
 import type { Environment } from "./environment.ts";
 import type { Keeper } from "./keeper.ts";
-import { listGrowing, newKey, type Run, runLength } from "./run.ts";
+import { newKey, type Run, runLength } from "./run.ts";
 import { readRunFile } from "./run-file.ts";
 import { FULL_SPEED, isAtEnd, isBusy, type LiveStore, replayPace } from "./state.ts";
 import type { Tasks } from "./tasks.ts";
@@ -79,13 +78,7 @@ export function createPlayer(store: LiveStore, tasks: Tasks, writer: Writer, kee
     try {
       const run = await read();
       if (signal.aborted) return false;
-      setState({ status: "paused", run, heat: {}, speed: undefined, draft: run.prompt.text ?? "" });
-      // A run that goes on keeps its own cut.
-      const [growing] = listGrowing(run);
-      if (run.key && growing) {
-        const { temperature, ...truncation } = lastSampler(growing);
-        setState({ runCut: { key: run.key, truncation } });
-      }
+      setState({ status: "paused", run, turned: {}, speed: undefined, draft: run.prompt.text ?? "" });
       show(run, shown ?? FULL_SPEED);
       followLane(undefined);
       return true;

@@ -55,6 +55,9 @@ export function canGrow(trace: Trace): boolean {
 /** A study's recording is only ever played, even where it does not say how its traces ended. */
 export const listGrowing = (run: Run | undefined) => (run?.key ? run.traces.filter(canGrow) : []);
 
+/** The traces that a run began with. */
+export const listLanes = (run: Run | undefined) => (run?.key ? run.traces.filter(({ parent }) => !parent) : []);
+
 /** The name of a lane's random stream. It leaves out the run's id, so that a run with one setting changed draws alike. */
 export const streamName = (trace: Trace) => trace.id.replace(trace.promptId, "");
 
@@ -115,7 +118,7 @@ export function renameRun(run: Run, promptId: string): Run {
     promptId,
     parent: parent && { ...parent, id: rename(parent.id) },
   }));
-  return { ...run, prompt: { ...run.prompt, id: promptId }, traces };
+  return { ...run, prompt: { ...run.prompt, id: promptId }, traces, deleted: run.deleted?.map(rename) };
 }
 
 export const runLength = (run: Run) => Math.max(...run.traces.map(({ steps }) => steps.length));

@@ -1,5 +1,6 @@
 import type { StoreApi } from "zustand/vanilla";
-import type { Truncation } from "../../../trace/sampler.ts";
+import { lastSampler, type Sampler } from "../../../trace/sampler.ts";
+import type { Trace } from "../../../trace/trace.ts";
 import type { ByteProgress } from "../../../util/progress.ts";
 import type { Fault } from "../model/faults.ts";
 import { DEFAULT_LENGTH, listGrowing, type Run, runLength } from "./run.ts";
@@ -23,7 +24,6 @@ export interface Settings {
 }
 
 export interface LiveState extends Settings {
-  truncation: Truncation;
   status: "idle" | "loading" | "writing" | "scoring" | "measuring" | "opening" | "replaying" | "paused";
   progress?: ByteProgress;
   fault?: Fault;
@@ -33,14 +33,12 @@ export interface LiveState extends Settings {
   runWarning?: { key?: string; text: string };
 
   run?: Run;
-  /** The cut that an opened run had come to. It goes on with that until the visitor sets another. */
-  runCut?: { key: string; truncation: Truncation };
   /** While a run is wound back: how many of its tokens show. */
   shown?: number;
   /** How many more tokens to write. Each press of Step adds one, so that none is lost while the model thinks. */
   turns: number;
-  /** Temperatures that lanes have been turned to, by trace id. */
-  heat: Record<string, number>;
+  /** The samplers that traces have been set to, by their ids. */
+  turned: Record<string, Sampler | undefined>;
   /** Of the model's last stretch of writing. */
   speed?: { threads: number; tokensPerSecond?: number };
   /** The result of "Measure this device". */
@@ -56,12 +54,11 @@ export const INITIAL_STATE: LiveState = {
   scoring: false,
   response: "",
   maxNewTokens: DEFAULT_LENGTH,
-  truncation: {},
   pace: FULL_SPEED,
   status: "idle",
   warnings: [],
   turns: 0,
-  heat: {},
+  turned: {},
   savedRuns: [],
 };
 
@@ -76,9 +73,8 @@ export const isAtStart = ({ run, shown }: LiveState) => !run || (shown ?? runLen
 export const isAtEnd = ({ run, shown }: LiveState) =>
   run !== undefined && shown === undefined && listGrowing(run).length === 0;
 
-/** The cut that a run's next token is drawn with. */
-export const nextCut = ({ runCut, truncation }: LiveState, run: Run) =>
-  runCut && runCut.key === run.key ? runCut.truncation : truncation;
+/** What a trace's next token is drawn with. */
+export const nextSampler = ({ turned }: LiveState, trace: Trace) => turned[trace.id] ?? lastSampler(trace);
 
 export const currentRunWarning = ({ run, runWarning }: LiveState) =>
   run && runWarning?.key === run.key ? runWarning?.text : undefined;

@@ -2,7 +2,7 @@
 
 import { checkPromptText } from "../../../trace/limits.ts";
 import type { Provenance } from "../../../trace/provenance.ts";
-import { lastSampler, plainSampler, type Sampler, sameSampler } from "../../../trace/sampler.ts";
+import { plainSampler, type Sampler, sameSampler } from "../../../trace/sampler.ts";
 import type { Trace } from "../../../trace/trace.ts";
 import { errorMessage } from "../../../util/errors.ts";
 import type { Model } from "../model/model.ts";
@@ -20,7 +20,7 @@ import {
   streamName,
   tokenLimit,
 } from "./run.ts";
-import { FULL_SPEED, type LiveStore, nextCut } from "./state.ts";
+import { FULL_SPEED, type LiveStore, nextSampler } from "./state.ts";
 import type { Tasks } from "./tasks.ts";
 
 interface Start {
@@ -43,12 +43,13 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
   const { halt, keepPace, publish, withModel } = tasks;
   const { clock, chosen, followLane } = environment;
 
-  const setHeat = (trace: string, temperature: number) =>
-    setState(({ heat }) => ({ heat: { ...heat, [trace]: temperature } }));
+  const setSampler = (id: string, sampler: Sampler) =>
+    setState(({ turned }) => ({ turned: { ...turned, [id]: plainSampler(sampler) } }));
 
-  function currentSampler(run: Run, trace: Trace): Sampler {
-    const state = getState();
-    return { ...nextCut(state, run), temperature: state.heat[trace.id] ?? lastSampler(trace).temperature };
+  /** Changes the sampler of a trace on screen, from its next token on. */
+  function turnTrace(id: string, change: (sampler: Sampler) => Sampler): void {
+    const trace = getState().run?.traces.find((trace) => trace.id === id);
+    if (trace) setSampler(id, change(nextSampler(getState(), trace)));
   }
 
   /** Nothing of `run` shows until its first turn is written, so a run that cannot start leaves the last one on screen. */
@@ -62,7 +63,7 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
       const requests = lanes.map((trace) => ({
         tokens: trace.steps.map(({ id }) => id),
         supplied: countSupplied(trace),
-        sampler: currentSampler(run, trace),
+        sampler: nextSampler(getState(), trace),
         seed: trace.provenance.seed ?? 0,
         stream: streamName(trace),
         pick: turn === 0 && trace.id === fresh?.id ? fresh.pick : undefined,
@@ -111,23 +112,24 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
   }
 
   function settings() {
-    const { draft, truncation, maxNewTokens, seed = Math.floor(Math.random() * 1e6) } = getState();
-    const samplers = chosen().temperatures.map((temperature) => plainSampler({ ...truncation, temperature }));
+    const { draft, maxNewTokens, seed = Math.floor(Math.random() * 1e6) } = getState();
     const provenance = (model: Model): Provenance => ({ ...model.provenance, seed, max_new_tokens: maxNewTokens });
-    return { draft, samplers, provenance };
+    return { draft, provenance };
   }
 
   /** Starts a run on the draft prompt. */
   function generate(turns = FULL_SPEED): void {
-    const { draft, samplers, provenance } = settings();
+    const { draft, provenance } = settings();
     if (refuses(() => checkPromptText(draft))) return;
     setState({ turns });
     withModel({
       status: "writing",
       retry: resumeOr(() => generate(turns)),
       work(model, signal) {
-        setState({ heat: {} });
-        return write(model, signal, newRun(draft, samplers, provenance(model)));
+        const { lanes } = chosen();
+        const run = newRun(draft, lanes, provenance(model));
+        for (const [lane, { id }] of run.traces.entries()) setSampler(id, lanes[lane]);
+        return write(model, signal, run);
       },
     });
   }
@@ -147,8 +149,8 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
     });
   }
 
-  /** Goes on beside a trace from `position`, at `temperature`, with the token `pick` or else a new draw. */
-  function branch(parentId: string, position: number, temperature: number, pick?: number): void {
+  /** Goes on beside a trace from `position`, under `sampler`, with the token `pick` or else a new draw. */
+  function branch(parentId: string, position: number, sampler: Sampler, pick?: number): void {
     if (getState().run?.traces.length === MOST_TRACES) {
       const text = `A run holds up to ${MOST_TRACES} traces. Delete a branch, or start another run.`;
       setState({ runWarning: { key: getState().run?.key, text } });
@@ -161,12 +163,12 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
     if (!before || !parent) return;
     const { run, branch: fresh } = addBranch(before, parent, position);
     const { id } = fresh;
-    setHeat(id, temperature);
+    setSampler(id, sampler);
     setState({ turns: FULL_SPEED });
     withModel({
       status: "writing",
       author: parent.provenance,
-      retry: resumeOr(() => branch(parentId, position, temperature, pick)),
+      retry: resumeOr(() => branch(parentId, position, sampler, pick)),
       work: (model, signal) => write(model, signal, run, { only: allWere ? undefined : id, fresh: { id, pick } }),
     });
   }
@@ -181,15 +183,16 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
     if (chosen().trace === id) followLane(undefined);
   }
 
-  /** Reads the draft response as the model's answer to the draft prompt, at each lane's temperature. */
+  /** Reads the draft response as the model's answer to the draft prompt, under each lane's sampler. */
   function score(): void {
-    const { draft, samplers, provenance } = settings();
+    const { draft, provenance } = settings();
     const response = getState().response;
     if (refuses(() => checkPromptText(draft) && checkPromptText(response, "response"))) return;
     withModel({
       status: "scoring",
       retry: score,
       async work(model, signal) {
+        const samplers = chosen().lanes.map(plainSampler);
         const { written, names } = await model.score(draft, response, samplers);
         signal.throwIfAborted();
         const run = newRun(draft, samplers, provenance(model), response);
@@ -198,7 +201,7 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
           const sampler = sameSampler(samplers[lane], trace) ? undefined : samplers[lane];
           return { ...trace, steps: [{ ...first, sampler }, ...rest], end: "supplied" };
         });
-        publish({ run: { ...run, traces, vocabulary: new Map(names) }, shown: undefined, heat: {}, speed: undefined });
+        publish({ run: { ...run, traces, vocabulary: new Map(names) }, shown: undefined, speed: undefined });
         followLane(undefined);
       },
     });
@@ -207,5 +210,5 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
   /** What the form's button does. */
   const submit = (turns?: number) => (getState().scoring ? score() : generate(turns));
 
-  return { submit, generate, goOn, branch, deleteBranch, setHeat };
+  return { submit, generate, goOn, branch, deleteBranch, turn: turnTrace };
 }
