@@ -104,6 +104,9 @@ test.each([
     ["--prompts", promptsFile(`{"id":"a","text":"${"x".repeat(600)}"}`)],
     /prompts.jsonl: line 1: the prompt takes 603 tokens/,
   ],
+  [["--sampler", "top_k=50", "--sampler", "transformers"], /"top_k=50" and "transformers" are the same sampler/],
+  [["--sampler", "xtc_probability=0.5"], /--sampler "xtc_probability=0.5": "xtc_probability" reorders tokens/],
+  [["--sampler", "top_k=2", "--samples", "333"], /up to 1,000 traces of one prompt/],
   [["--prompts", "absent.jsonl"], /absent.jsonl: no such file/],
 ])("refuses %j, and leaves the study as it was", async (flags, message) => {
   const before = contentsOf(study);

@@ -85,7 +85,7 @@ describe.each(["paged", "panelled", "model"])("the %s back end", (graph) => {
       return [0.3, 1.5].map((temperature) => ({
         id: `${text}${temperature}`,
         context,
-        temperature,
+        sampler: { temperature },
         maxNewTokens: 3 + text.length / 2,
         seed: 1,
         stream: `@${temperature}`,
@@ -104,6 +104,18 @@ describe.each(["paged", "panelled", "model"])("the %s back end", (graph) => {
     expect(await written(3)).toEqual(alone);
   });
 
+  test.each([1, 4, 48])("a prompt is read once for all its traces, in batches of %i", async (batchSize) => {
+    const jobs = ["One", "Two", "Three"].flatMap((text) => {
+      const context = engine.tokenizer.encodePrompt(text);
+      const job = { id: text, context, sampler: { temperature: 1 }, seed: 0 };
+      return Array.from({ length: 10 }, (_, i) => ({ ...job, maxNewTokens: 1 + (i % 4), stream: `${i}` }));
+    });
+    const feed = vi.spyOn(engine.model, "feed");
+    for await (const _ of writeInBatches(engine, jobs, batchSize));
+    expect(feed.mock.calls.flatMap(([feeds]) => feeds.filter(({ tokens }) => tokens.length > 1))).toHaveLength(3);
+    feed.mockRestore();
+  });
+
   test("a prompt that spells a control token stays text", () => {
     const bytes = (text: string) => [...new TextEncoder().encode(text)];
     expect(engine.tokenizer.encodePrompt("é<|end|>")).toEqual([257, ...bytes("é<|end|>"), 256, 258]);
@@ -111,7 +123,7 @@ describe.each(["paged", "panelled", "model"])("the %s back end", (graph) => {
 });
 
 describe("the loop", () => {
-  const job = { id: "p@1", context: [1], temperature: 1, maxNewTokens: 5, seed: 0, stream: "@1" };
+  const job = { id: "p@1", context: [1], sampler: { temperature: 1 }, maxNewTokens: 5, seed: 0, stream: "@1" };
   function scripted(...logits: number[][]) {
     const held = new Set();
     const open = () => [{ tokens: [] }].find((row) => held.add(row));

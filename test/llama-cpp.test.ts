@@ -85,6 +85,33 @@ describe.skipIf(!existsSync(GGUF))("a real llama.cpp", () => {
     expect(study.manifest.failed).toBeUndefined();
   });
 
+  test("it passes the probe for each cut in either order, and its draws stay within our cuts", async () => {
+    const [prompts, out] = [join(scratch(), "prompts.txt"), join(scratch(), "study")];
+    writeFileSync(prompts, "List creative uses for a brick.\n");
+    const flags = ["--sampler", "llama.cpp", "--sampler", "top_k=20,top_p=0.7,min_p=0.2", "--temperatures", "0,2"];
+    await run([
+      "capture",
+      "--server",
+      url,
+      "--model",
+      CHECKPOINT,
+      "--prompts",
+      prompts,
+      "--out",
+      out,
+      "--max-new-tokens",
+      "60",
+      ...flags,
+    ]);
+    const study = await openStudyFolder(out);
+    const [greedy, ...cut] = await study.traces(study.manifest.prompts[0]);
+    expect(new Set(greedy.steps.map(({ rank }) => rank))).toEqual(new Set([1]));
+    expect(cut.map(({ steps }) => steps[0].sampler.order)).toEqual(["after", "before"]);
+    // A count is recorded only where a draw fell past the cut that its rounded logits give.
+    expect(cut.flatMap(({ steps }) => steps.filter(({ kept }) => kept)).length).toBeLessThan(3);
+    for (const { steps } of cut) expect(steps.some(({ rank }) => rank > 2)).toBe(true);
+  });
+
   test("its saved replies import, with its default truncation and the positions that it skips", async () => {
     const request = { prompt: "The emoji 🎉🎉🎉🎉🎉🎉", n_predict: 6, n_probs: 5, temperature: 0.1, seed: 1 };
     const native = await imported({ "native.json": await post("/completion", request) });

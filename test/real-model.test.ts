@@ -145,7 +145,6 @@ test("a lane has the very same logits whether it ran on, rested beside a branch,
     ...lane(t),
     id: `fox@${t}`,
     context,
-    temperature: t,
     maxNewTokens: 50,
     ids: [],
   }));
@@ -227,7 +226,7 @@ test("the real model answers when cool, and reaches the deep tail when hot", asy
   const jobs = [0.1, 2].map((temperature) => ({
     id: `${temperature}`,
     context,
-    temperature,
+    sampler: { temperature },
     maxNewTokens: 30,
     seed: 0,
     stream: `@${temperature}`,

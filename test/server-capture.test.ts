@@ -125,3 +125,43 @@ test("a server that dies loses nothing, and the capture goes on to the same stud
   expect(vllm.seen.requests.filter(isTrace)).toHaveLength(7);
   expect(contentsOf(out)).toEqual(contentsOf(reference));
 });
+
+/** No clear favourite, so that a cut keeps other tokens before temperature than after. */
+const unsure = (_, size) =>
+  Array.from({ length: size }, (_, id) => Math.max(-11 - id / 1e4, -0.25 * Math.abs(id - 100.3)));
+
+test("each sampler and sample is asked for with its own cuts and seed, and recorded with them", async () => {
+  vllm.settings.logitsAfter = unsure;
+  const out = fresh();
+  const flags = ["--sampler", "top_k=3,top_p=0.9", "--sampler", "min_p=0.5", "--samples", "2"];
+  expect((await capture(out, "--limit", "1", "--temperatures", "0,1.5", ...flags)).code).toBe(0);
+  const asked = vllm.seen.requests.filter(isTrace);
+  expect(new Set(asked.map(({ seed }) => seed)).size).toBe(6);
+  expect(new Set(asked.map((r) => `${[r.temperature, r.top_k, r.top_p, r.min_p, r.order]}`))).toEqual(
+    new Set(["0,-1,1,0,", "1.5,-1,1,0.5,", "1.5,3,0.9,0,"]),
+  );
+  const traces = parseLines(await run(["export", out]));
+  expect(traces.map(({ steps }) => steps[0].sampler?.min_p)).toEqual([
+    undefined,
+    undefined,
+    0.5,
+    0.5,
+    undefined,
+    undefined,
+  ]);
+  expect(traces.map(({ provenance }) => `${provenance.doubts ?? ""}`)).toEqual(["", "", ...Array(4).fill("truncated")]);
+  expect(Math.max(...traces[4].steps.map(({ rank }) => rank))).toBe(3);
+});
+
+test.each([
+  ["top_n_sigma=1", {}, "top-nσ needs the whole vocabulary"],
+  ["llama.cpp", {}, "vLLM cuts only after temperature"],
+  ["top_p=0.9,min_p=0.1", {}, "vLLM applies min-p ahead of top-p"],
+  ["min_p=0.1", { min_p: 0 }, "it ignores min-p"],
+  ["top_p=0.9", { order: "before" }, "it does not apply top-p after temperature"],
+])("the sampler %s is refused where the server takes %j, since %s", async (spec, overridden, message) => {
+  Object.assign(vllm.settings, { overridden, logitsAfter: overridden.order ? unsure : logitsAfter });
+  const out = fresh();
+  expect(await capture(out, "--sampler", spec)).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
+  expect(existsSync(out)).toBe(false);
+});

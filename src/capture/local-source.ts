@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import { modelIdentity, PLAIN_SAMPLING } from "../models/card.ts";
+import { modelIdentity } from "../models/card.ts";
 import { prepareModel } from "../models/node/prepare.ts";
 import { type Engine, loadEngine, loadTokenizer } from "../models/runtime/engine.ts";
 import { DRAWS_VERSION } from "../models/runtime/generator.ts";
@@ -23,7 +23,6 @@ export async function localSource(options: CaptureOptions): Promise<Source> {
     vocabulary_size: card.vocabulary_size,
     seed,
     max_new_tokens: maxNewTokens,
-    sampling: PLAIN_SAMPLING,
   };
 
   async function* turns(engine: Engine, jobs: CaptureJob[], batchSize: number): AsyncGenerator<Turn> {

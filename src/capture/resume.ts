@@ -1,14 +1,24 @@
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { rollup } from "d3-array";
+import { checkLimit } from "../importers/collector.ts";
 import { type Manifest, TRACES_FOLDER } from "../study/manifest.ts";
 import type { Study } from "../study/reader.ts";
 import { PARTIAL } from "../study/stores/node/folder.ts";
 import type { Provenance } from "../trace/provenance.ts";
 import type { Prompt } from "../trace/trace.ts";
 import { errorMessage, quote } from "../util/errors.ts";
+import type { CaptureJob } from "./source.ts";
 
-/** Refuses to add traces to a study that was made in another way. */
+const countByPrompt = (jobs: CaptureJob[]) =>
+  rollup(
+    jobs,
+    (own) => own.length,
+    ({ prompt }) => prompt.id,
+  );
+
+/** Refuses to add traces to a study that was made in another way. Samplers and samples may be added, since each trace names its own. */
 export function checkSameSettings(
   manifest: Manifest,
   provenance: Provenance,
@@ -41,8 +51,18 @@ export function checkSameRelease(manifest: Manifest, { draws, converter }: Prove
   );
 }
 
+/** Refuses to give a prompt more traces than a study may have. */
+export function checkRoom({ prompts }: Manifest, jobs: CaptureJob[]): void {
+  const added = countByPrompt(jobs);
+  for (const { id, traces } of prompts) checkLimit("traces of one prompt", traces + (added.get(id) ?? 0));
+}
+
 /** The traces that a study has. A damaged prompt that this run will capture again anyway is dropped from the manifest. */
-export async function keptTraces(study: Study, planned: Prompt[]): Promise<{ manifest: Manifest; ids: Set<string> }> {
+export async function keptTraces(
+  study: Study,
+  planned: CaptureJob[],
+): Promise<{ manifest: Manifest; ids: Set<string> }> {
+  const wanted = countByPrompt(planned);
   const ids = new Set<string>();
   const prompts: Manifest["prompts"] = [];
   for (const prompt of study.manifest.prompts) {
@@ -50,7 +70,11 @@ export async function keptTraces(study: Study, planned: Prompt[]): Promise<{ man
       for (const { id } of await study.traces(prompt)) ids.add(id);
       prompts.push(prompt);
     } catch (error) {
-      if (!planned.some(({ id }) => id === prompt.id)) throw error;
+      if ((wanted.get(prompt.id) ?? 0) < prompt.traces) {
+        throw new Error(
+          `${errorMessage(error)}; to capture prompt ${quote(prompt.id)} again, ask for all its ${prompt.traces} traces`,
+        );
+      }
       console.error(`${errorMessage(error)}; prompt ${quote(prompt.id)} will be captured again.`);
     }
   }

@@ -26,9 +26,7 @@ export async function* writeInBatches<J extends Job>(
       const free = batchSize - running.length;
       running.push(...jobs.slice(started, started + free).map((job) => ({ job, tokens: [] })));
       started += free;
-      const next = await generator.next(
-        running.map(({ job, tokens }) => ({ ...job, name: job.id, sampler: { temperature: job.temperature }, tokens })),
-      );
+      const next = await generator.next(running.map(({ job, tokens }) => ({ ...job, name: job.id, tokens })));
       const turn = running.map(({ job, tokens }, i): Written<J> => {
         const { step, isEnd } = next[i];
         tokens.push(step.id);

@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { PLAIN_SAMPLING } from "../models/card.ts";
+import { widenCutsToDrawn } from "../importers/services/reader.ts";
 import { tokenizerFiles } from "../models/node/tokenizer-files.ts";
 import { Tokenizer } from "../models/runtime/tokenizer.ts";
 import { withoutPath } from "../trace/provenance.ts";
+import { findCutNeedingTail, type Sampler } from "../trace/sampler.ts";
+import { printSampler } from "../trace/sampler-spec.ts";
 import { headSizeFor } from "../trace/trace.ts";
 import { addErrorContext, withErrorContext } from "../util/errors.ts";
 import { shortHash } from "../util/hash.ts";
@@ -10,6 +12,8 @@ import { keyFrom } from "../util/node/api-key.ts";
 import { connect, RequestFailed } from "./servers/client.ts";
 import { findServer } from "./servers/find-server.ts";
 import { probe } from "./servers/probe.ts";
+import { probeCuts } from "./servers/probe-cuts.ts";
+import type { Server } from "./servers/server.ts";
 import { drawTrace } from "./servers/traces.ts";
 import { buildTrace, type CaptureJob, type CaptureOptions, type Source, type Turn } from "./source.ts";
 
@@ -17,6 +21,19 @@ import { buildTrace, type CaptureJob, type CaptureOptions, type Source, type Tur
 const PATIENCE = 20;
 /** With no reply for this long the bar is drawn again, so that its speed shows a server that has stalled. */
 const QUIET_MS = 5000;
+
+/** Refuses a sampler that the server would draw with in another way, or whose cut its replies cannot show. */
+function checkSampler(server: Server, sampler: Sampler): void {
+  const [least, most] = server.temperatures ?? [0, Number.POSITIVE_INFINITY];
+  if (sampler.temperature > 0 && (sampler.temperature < least || sampler.temperature > most)) {
+    throw new Error(`--temperatures: ${server.name} takes only 0, and those from ${least} to ${most}`);
+  }
+  const wide = findCutNeedingTail(sampler);
+  const fault = wide
+    ? `${wide.name} needs the whole vocabulary, and ${server.name} gives only the top candidates`
+    : server.findObstacle?.(sampler);
+  if (fault) throw new Error(`--sampler ${printSampler(sampler)}: ${fault}; capture it without --server`);
+}
 
 export async function remoteSource(url: string, options: CaptureOptions): Promise<Source> {
   const { model, seed, maxNewTokens, retries } = options;
@@ -34,7 +51,6 @@ export async function remoteSource(url: string, options: CaptureOptions): Promis
     prompt_format: shortHash(`${tokenizer.encodePrompt("Hello")}`, 8),
     seed,
     max_new_tokens: maxNewTokens,
-    sampling: PLAIN_SAMPLING,
   };
 
   /** Gives each trace as soon as it is there, so that a slow one holds up neither the server nor the saving. */
@@ -46,12 +62,14 @@ export async function remoteSource(url: string, options: CaptureOptions): Promis
     async function run(job: CaptureJob): Promise<void> {
       try {
         const { steps, missing, end } = await drawTrace(server, tokenizer, job);
-        turn.ended.push({ prompt: job.prompt, trace: { ...buildTrace(job, steps, provenance, end), missing } });
+        const trace = { ...buildTrace(job, steps, provenance, end), missing };
+        widenCutsToDrawn(trace);
+        turn.ended.push({ prompt: job.prompt, trace });
         turn.tokens += steps.length;
         inARow = 0;
       } catch (error) {
         if (!(error instanceof RequestFailed)) throw error;
-        turn.failed.push({ trace: job.id, temperature: job.temperature, cause: error.message });
+        turn.failed.push({ trace: job.id, temperature: job.sampler.temperature, cause: error.message });
         if (++inARow >= PATIENCE) throw new Error(`${PATIENCE} traces in a row failed, the last with ${error.message}`);
       }
     }
@@ -83,14 +101,13 @@ export async function remoteSource(url: string, options: CaptureOptions): Promis
   }
 
   async function start(jobs: CaptureJob[]) {
-    const [least, most] = server.temperatures ?? [0, Number.POSITIVE_INFINITY];
-    if (jobs.some(({ temperature }) => (temperature > 0 && temperature < least) || temperature > most)) {
-      throw new Error(`--temperatures: ${server.name} takes only 0, and those from ${least} to ${most}`);
-    }
+    const samplers = [...new Set(jobs.map((job) => job.sampler))];
+    for (const sampler of samplers) checkSampler(server, sampler);
     console.error(`Checking ${server.name}…`);
     const contexts = [...new Set(jobs.map((job) => job.context))];
     const k = headSizeFor(Math.max(...options.temperatures));
     await withErrorContext(url, () => probe(server, tokenizer, contexts, k));
+    await withErrorContext(url, () => probeCuts(server, tokenizer, samplers));
     return turns(jobs);
   }
 

@@ -1,8 +1,9 @@
-import type { Dtype } from "../models/card.ts";
+import { type Dtype, PLAIN_SAMPLING } from "../models/card.ts";
 import type { Device } from "../models/runtime/engine.ts";
 import type { Tokenizer } from "../models/runtime/tokenizer.ts";
 import type { Failure } from "../study/manifest.ts";
 import type { Provenance } from "../trace/provenance.ts";
+import { type Sampler, truncates } from "../trace/sampler.ts";
 import { spellText } from "../trace/text.ts";
 import { headSizeFor, type Prompt, type Step, type Trace } from "../trace/trace.ts";
 
@@ -11,6 +12,9 @@ export interface CaptureOptions {
   prompts: string;
   out: string;
   temperatures: number[];
+  /** The text of each `--sampler`. */
+  sampler?: string[];
+  samples: number;
   maxNewTokens: number;
   seed: number;
   limit?: number;
@@ -28,19 +32,37 @@ export interface Job {
   id: string;
   /** The prompt's tokens. */
   context: readonly number[];
-  temperature: number;
+  sampler: Sampler;
   maxNewTokens: number;
   seed: number;
   /** See `TokenRequest`. */
   stream: string;
 }
 
-export type CaptureJob = Job & { prompt: Prompt };
+export type CaptureJob = Job & { prompt: Prompt; sample: number };
 
-export function buildTrace(job: CaptureJob, steps: Step[], provenance: Provenance, end?: string): Trace {
-  const { id, prompt, temperature } = job;
-  const [k, text] = [headSizeFor(temperature), spellText({ steps, end })];
-  return { id, promptId: prompt.id, temperature, k, origin: "sampled", end, text, provenance, steps };
+/** A source's provenance, for a trace under `sampler`. One with cuts states them on its first step. */
+export function describeDraws(provenance: Provenance, sampler: Sampler): Provenance {
+  if (!truncates(sampler)) return { ...provenance, sampling: PLAIN_SAMPLING };
+  // A service does not tell where it cut.
+  return provenance.service ? { ...provenance, doubts: ["truncated"] } : provenance;
+}
+
+export function buildTrace(job: CaptureJob, steps: Step[], source: Provenance, end?: string): Trace {
+  const { id, prompt, sampler, sample } = job;
+  const { temperature } = sampler;
+  return {
+    id,
+    promptId: prompt.id,
+    temperature,
+    ...(sample > 0 && { sample }),
+    k: headSizeFor(temperature),
+    origin: "sampled",
+    end,
+    text: spellText({ steps, end }),
+    provenance: describeDraws(source, sampler),
+    steps: truncates(sampler) ? steps.with(0, { ...steps[0], sampler }) : steps,
+  };
 }
 
 /** What has happened since the last turn. */

@@ -22,3 +22,11 @@ export function name(text: string): string {
   if (!text.trim()) throw new InvalidArgumentError("It must not be empty.");
   return text.trim();
 }
+
+/** For an option that may be given several times. */
+export const repeated = (text: string, earlier: string[] = []) => [...earlier, text];
+
+export function tableFile(path: string): string {
+  if (!/\.(parquet|csv)$/i.test(path)) throw new InvalidArgumentError("It must end in .parquet or .csv.");
+  return path;
+}

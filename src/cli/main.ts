@@ -3,7 +3,7 @@ import { SCOPES } from "../math/distribution.ts";
 import { DTYPES } from "../models/card.ts";
 import { PAPER_TEMPERATURES } from "../trace/trace.ts";
 import { errorMessage } from "../util/errors.ts";
-import { decimal, decimals, name, wholeNumber } from "./arguments.ts";
+import { decimal, decimals, name, repeated, tableFile, wholeNumber } from "./arguments.ts";
 
 const program = new Command("thermoscope")
   .description("What sampling temperature does to a language model.")
@@ -25,9 +25,15 @@ program
   .requiredOption("--model <id-or-dir>", "a Hub id, a folder with safetensors, or a prepared model")
   .requiredOption("--prompts <file>", "JSONL or CSV with id, text and family, or text with a prompt a line")
   .requiredOption("--out <study>", "the study's folder")
-  .option("--temperatures <list>", "separated by commas", decimals, PAPER_TEMPERATURES)
+  .option("--temperatures <list>", "separated by commas; 0 is greedy", decimals, PAPER_TEMPERATURES)
+  .option(
+    "--sampler <spec>",
+    "none (the default), llama.cpp, transformers, or cuts as in top_k=40,top_p=0.95,order=before; repeat it for several",
+    repeated,
+  )
+  .option("--samples <n>", "traces of each prompt, for each sampler at each temperature", wholeNumber(1), 1)
   .option("--max-new-tokens <n>", "the longest trace", wholeNumber(1), 300)
-  .option("--seed <n>", "with the prompt and the temperature, picks a trace's draws", wholeNumber(0), 0)
+  .option("--seed <n>", "with the prompt and the sampler, picks a trace's draws", wholeNumber(0), 0)
   .option("--limit <n>", "only the first so many prompts", wholeNumber(1))
   .addOption(dtype())
   .addOption(new Option("--device <name>", "where the model runs").choices(["cpu", "webgpu"]).default("cpu"))
@@ -72,9 +78,15 @@ program
 
 program
   .command("export")
-  .description("print a study as trace JSONL")
+  .description("print a study as trace JSONL, or write a table of its tokens")
   .argument("<study>")
-  .action(async (folder) => (await import("./export.ts")).exportStudy(folder));
+  .option("--tokens <file>", "write a row for each position, with every metric, as .parquet or .csv", tableFile)
+  .addOption(new Option("--scope <scope>", "of those metrics (default: full where there is a tail)").choices(SCOPES))
+  .action(async (folder, { tokens, scope }, command: Command) => {
+    if (tokens) return (await import("./export-tokens.ts")).exportTokens(folder, tokens, scope);
+    if (scope) command.error("error: --scope needs --tokens");
+    await (await import("./export.ts")).exportStudy(folder);
+  });
 
 program
   .command("analyze")
@@ -148,10 +160,7 @@ program
   .description("write the explorer as a static site")
   .argument("[study...]", "studies' folders (default: the bundled ones)")
   .requiredOption("--out <dir>", "a new folder")
-  .option("--model <id-or-dir>", "a model for Live; repeat it for several", (model, all: string[] = []) => [
-    ...all,
-    model,
-  ])
+  .option("--model <id-or-dir>", "a model for Live; repeat it for several", repeated)
   .action(async (folders, options) => (await import("./build.ts")).build(folders, options));
 
 // A reader such as `head` may close the pipe early, which is no failure.

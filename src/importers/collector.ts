@@ -7,7 +7,7 @@ import { count } from "../util/format.ts";
 /** The paper has 500 prompts, each with three traces. A prompt's traces are held and shown together. */
 const LIMITS = { prompts: 100_000, "traces of one prompt": 1000, temperatures: 100, conditions: 1000 };
 
-function checkLimit(name: keyof typeof LIMITS, size: number): void {
+export function checkLimit(name: keyof typeof LIMITS, size: number): void {
   if (size > LIMITS[name]) throw new Error(`a study may have up to ${count(LIMITS[name])} ${name}`);
 }
 
@@ -82,7 +82,7 @@ export class TraceCollector {
 
   private async flush(): Promise<void> {
     const prompt = this.prompts.get(this.pending[0]?.promptId);
-    if (prompt) await this.writer.add(prompt, this.pending, this.tellModelsApart);
+    if (prompt) await this.writer.add(prompt, this.pending, (all) => all.map(this.tellModelsApart));
     this.pending = [];
   }
 }

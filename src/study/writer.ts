@@ -74,11 +74,11 @@ export class StudyWriter {
     this.manifest.failed = failed.length > 0 ? failed : undefined;
   }
 
-  /** Adds traces of one prompt to those that it has. `rename` may give any of them another id. */
-  async add({ id, text, family }: Prompt, added: Trace[], rename = (trace: Trace) => trace): Promise<void> {
+  /** Adds traces of one prompt to those that it has. `revise` may rename them all, or order those of one temperature. */
+  async add({ id, text, family }: Prompt, added: Trace[], revise = (traces: Trace[]) => traces): Promise<void> {
     const entry = this.entries.get(id);
     const stored = entry ? await new Study(this.store, this.manifest).traces(entry) : [];
-    const traces = [...stored, ...added].map(rename).sort((a, b) => a.temperature - b.temperature);
+    const traces = revise([...stored, ...added]).sort((a, b) => a.temperature - b.temperature);
     if (new Set(traces.map((trace) => trace.id)).size < traces.length) {
       throw new Error(`prompt ${quote(id)} would hold the same trace twice`);
     }

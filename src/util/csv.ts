@@ -55,6 +55,11 @@ export function unescapeFormula(cell: string): string {
   return cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell;
 }
 
+const WRITING = { newline: "\n", escapeFormulae: FORMULA };
+
+/** Lines with no header, for a file that is written in parts. */
+export const writeCsvRows = (rows: unknown[][]) => `${Papa.unparse(rows, WRITING)}\n`;
+
 export function writeCsv(fields: string[], data: object[]): string {
-  return `${Papa.unparse({ fields, data }, { newline: "\n", escapeFormulae: FORMULA }).trimEnd()}\n`;
+  return `${Papa.unparse({ fields, data }, WRITING).trimEnd()}\n`;
 }

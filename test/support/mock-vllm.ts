@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { randomStream } from "../../src/math/random.ts";
+import { keepAsReference } from "./reference-cuts.ts";
 import { SHAPES } from "./replies.ts";
 
 export const END = 2;
@@ -20,12 +21,28 @@ function logSoftmax(logits: number[]): number[] {
 }
 
 export async function mockVllm(tokenizer, size: number, flags = {}) {
-  const settings = { maxLogprobs: 200, mode: "raw_logprobs", forcedTopK: 0, intercept: () => undefined, ...flags };
+  const settings = {
+    maxLogprobs: 200,
+    mode: "raw_logprobs",
+    forcedTopK: 0,
+    overridden: {},
+    logitsAfter,
+    intercept: () => undefined,
+    ...flags,
+  };
   const seen = { requests: [], running: 0, mostRunning: 0, keys: new Set() };
 
   function complete(request) {
     // What is not sent comes from the model's generation_config.json.
-    const { prompt, logprobs, seed, max_tokens = 16, temperature = 0.6, top_k = 20 } = request;
+    const {
+      prompt,
+      logprobs,
+      seed,
+      max_tokens = 16,
+      temperature = 0.6,
+      top_k = 20,
+      ...cuts
+    } = { ...request, ...settings.overridden };
     if (logprobs > settings.maxLogprobs) {
       const message = `Requested sample logprobs of ${logprobs}, which is greater than max allowed: ${settings.maxLogprobs}`;
       return [400, { error: { message, code: 400 } }];
@@ -33,13 +50,16 @@ export async function mockVllm(tokenizer, size: number, flags = {}) {
     const random = randomStream(seed ?? Math.random(), "draws");
     const written = [];
     for (let last = prompt.at(-1); written.length < max_tokens && written.at(-1)?.drawn.id !== END; ) {
-      const logits = logitsAfter(last, size);
-      const heated = logits.map((logit) => logit / temperature);
+      const logits = settings.logitsAfter(last, size);
+      const heated = logits.map((logit) => logit / (temperature || 1));
       const values = { raw_logprobs: logSoftmax(logits), raw_logits: logits, processed_logprobs: logSoftmax(heated) }[
         settings.mode
       ];
       const order = [...logits.keys()].sort((a, b) => logits[b] - logits[a]);
-      const kept = order.slice(0, settings.forcedTopK || (top_k > 0 ? top_k : size));
+      const most = temperature === 0 ? 1 : settings.forcedTopK || Math.max(0, top_k);
+      const top_p = cuts.top_p < 1 ? cuts.top_p : undefined;
+      const sampler = { temperature: temperature || 1, top_k: most, top_p, min_p: cuts.min_p, order: cuts.order };
+      const kept = keepAsReference(logits, sampler, order);
       let left = random();
       const chances = logSoftmax(kept.map((id) => heated[id])).map(Math.exp);
       last = kept.find((_, i) => {

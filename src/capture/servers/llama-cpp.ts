@@ -1,4 +1,5 @@
 import type { Position } from "../../importers/services/reply.ts";
+import { activeCuts, type Sampler } from "../../trace/sampler.ts";
 import { asNumber, asObject, requireList } from "../../util/json.ts";
 import { RequestFailed, readServerReply, type SendRequest } from "./client.ts";
 import type { ServedModel, Server } from "./server.ts";
@@ -21,6 +22,12 @@ export const PLAIN = {
   // UTF-8, as hot text often is not. This parser accepts anything.
   chat_parser: JSON.stringify({ parsers: [{ type: "epsilon" }], rules: {}, root: 0 }),
 };
+
+/** llama.cpp applies the samplers that a request lists, in their order. */
+function chainSamplers({ order, ...settings }: Sampler) {
+  const cuts = activeCuts(settings).map(({ key }) => key);
+  return { ...settings, samplers: order === "before" ? [...cuts, "temperature"] : ["temperature", ...cuts] };
+}
 
 export async function llamaCpp(
   send: SendRequest,
@@ -66,10 +73,16 @@ export async function llamaCpp(
       candidates: "start llama-server without speculative decoding or --backend-sampling",
       raw: "use a llama-server of 2025 or later, without --backend-sampling",
       tail: "start llama-server with --samplers temperature, and use no proxy that truncates",
+      cuts: "use a llama-server of 2025 or later, and no proxy that changes requests",
     },
     tokenize,
-    async complete({ context, temperature, k, maxNewTokens, seed }) {
-      const { reply, ids } = await completion(context, { temperature, seed, n_predict: maxNewTokens, n_probs: k });
+    async complete({ context, sampler, k, maxNewTokens, seed }) {
+      const { reply, ids } = await completion(context, {
+        ...chainSamplers(sampler),
+        seed,
+        n_predict: maxNewTokens,
+        n_probs: k,
+      });
       const given = reply.positions.toReversed();
       const positions: Position[] = [];
       let held = 0;

@@ -6,8 +6,8 @@ import { readSteps, type Speller } from "./traces.ts";
 
 const SAMPLE = "The lighthouse keeper's 1,024 moths—naïve, 夜の蛾—drifted home.\n";
 /** The hottest that vLLM takes. */
-const HOT = 2;
-const COOL = 0.5;
+export const HOT = 2;
+export const COOL = 0.5;
 /** Between those two, tempered values would differ fourfold. Batching moves raw ones by a few percent. */
 const MOST_RATIO = 1.5;
 const TAIL_REQUESTS = 48;
@@ -25,7 +25,7 @@ export async function probe(server: Server, speller: Speller, contexts: (readonl
 
   const size = Math.min(k, speller.size);
   async function steps(change: Partial<Request>) {
-    const request = { context: contexts[0], temperature: HOT, k, maxNewTokens: 1, seed: 0, ...change };
+    const request = { context: contexts[0], sampler: { temperature: HOT }, k, maxNewTokens: 1, seed: 0, ...change };
     const reply = await server.complete(request).catch((error) => {
       const isAboutK = error instanceof RequestFailed && /logprobs/i.test(error.message);
       throw isAboutK ? refuse(`it does not give ${k} candidates (${error.message})`, "candidates") : error;
@@ -36,7 +36,7 @@ export async function probe(server: Server, speller: Speller, contexts: (readonl
     return readSteps(reply, request, speller).steps;
   }
 
-  const spreadAt = async (temperature: number) => (await steps({ temperature }))[0].head[size - 1];
+  const spreadAt = async (temperature: number) => (await steps({ sampler: { temperature } }))[0].head[size - 1];
   const [cool, hot] = [await spreadAt(COOL), await spreadAt(HOT)];
   if (cool > MOST_RATIO * hot) throw refuse("its values come after temperature, not raw", "raw");
 

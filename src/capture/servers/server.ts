@@ -1,10 +1,11 @@
 // What capturing needs of a server.
 import * as z from "zod/mini";
 import type { Reply } from "../../importers/services/reply.ts";
+import type { Sampler } from "../../trace/sampler.ts";
 
 export interface Request {
   context: readonly number[];
-  temperature: number;
+  sampler: Sampler;
   k: number;
   maxNewTokens: number;
   seed: number;
@@ -19,12 +20,14 @@ export interface Server {
   facts?: { model_bytes?: number };
   /** Those that it draws at as asked, if not all. */
   temperatures?: [least: number, most: number];
+  /** Why it cannot make these cuts as docs/method.md defines them, if it cannot. */
+  findObstacle?(sampler: Sampler): string | undefined;
   /** How many requests keep it busy. */
   concurrency: number;
   /** What to change when the probe finds a fault. */
-  remedies: Record<"candidates" | "raw" | "tail", string>;
+  remedies: Record<"candidates" | "raw" | "tail" | "cuts", string>;
   tokenize(text: string): Promise<unknown>;
-  /** Draws from the whole vocabulary. The reply has ids, and a position for each token. */
+  /** Draws with the request's cuts and no others. The reply has ids, and a position for each token. */
   complete(request: Request): Promise<Reply>;
 }
 

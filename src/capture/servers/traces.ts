@@ -16,7 +16,11 @@ export interface Speller {
 
 /** A reply as steps, read as an import would read it. One that falls short in any way is refused. */
 export function readSteps(reply: Reply, request: Request, speller: Speller): Pick<Trace, "steps" | "missing" | "end"> {
-  const { temperature, k, maxNewTokens } = request;
+  const {
+    sampler: { temperature },
+    k,
+    maxNewTokens,
+  } = request;
   const spellToken = (id: number) => speller.spellToken(id);
   try {
     if (reply.positions.some(({ drawn }) => drawn.id === undefined)) throw new Error("its tokens have no ids");
@@ -39,6 +43,6 @@ interface Job extends Omit<Request, "k"> {
 export async function drawTrace(server: Server, speller: Speller, job: Job) {
   // Under 2³¹, since servers take −1, in 32 bits or 64, to mean no seed.
   const seed = Math.floor(randomStream(job.seed, job.id)() * 2 ** 31);
-  const request = { ...job, k: headSizeFor(job.temperature), seed };
+  const request = { ...job, k: headSizeFor(job.sampler.temperature), seed };
   return readSteps(await server.complete(request), request, speller);
 }

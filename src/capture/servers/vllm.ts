@@ -22,20 +22,25 @@ export function vllm(send: SendRequest, { id: model, root, max_model_len }: Serv
     contextLength: max_model_len ?? undefined,
     // It refuses a higher one, and would silently raise a lower one.
     temperatures: [0.01, 2],
+    findObstacle({ top_p, min_p, order }) {
+      if (order === "before" && (top_p || min_p)) return "vLLM cuts only after temperature";
+      if (top_p && min_p) return "vLLM applies min-p ahead of top-p, which keeps other tokens";
+    },
     concurrency: 64,
     remedies: {
       candidates: "start vLLM with --max-logprobs 200",
       raw: "start vLLM 0.10.2 or later with --logprobs-mode raw_logprobs",
       tail: "start vLLM with --generation-config vllm, and with no logits processor or proxy that truncates",
+      cuts: "start vLLM without speculative decoding, and use no proxy that changes requests",
     },
     tokenize: async (prompt) => asObject(await send("/tokenize", { model, prompt, add_special_tokens: false })).tokens,
-    async complete({ context, temperature, k, maxNewTokens, seed }) {
+    async complete({ context, sampler: { order, ...settings }, k, maxNewTokens, seed }) {
       const body = await send("/v1/completions", {
         ...PLAIN,
         model,
         prompt: context,
         add_special_tokens: false,
-        temperature,
+        ...settings,
         seed,
         max_tokens: maxNewTokens,
         logprobs: k,

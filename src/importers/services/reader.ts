@@ -29,7 +29,7 @@ function findError(record: Json, body: Json): string | undefined {
 }
 
 /** A cut that is worked out from a short head may seem to drop the very token that was drawn. */
-function widenCutsToDrawn({ steps }: Trace): void {
+export function widenCutsToDrawn({ steps }: Trace): void {
   const [{ sampler }] = steps;
   const scratch = new LogitLevels();
   for (const step of steps) {

@@ -1,0 +1,62 @@
+import type { Failure, Manifest } from "../study/manifest.ts";
+import type { StudyWriter } from "../study/writer.ts";
+import { compareConditions, startingCondition } from "../trace/condition.ts";
+import type { Prompt, Trace } from "../trace/trace.ts";
+import type { CaptureJob, Turn } from "./source.ts";
+
+/**
+ * Saving rewrites a prompt's whole file, so traces wait until they would add this share to it. All the writing then
+ * grows in step with the study, and a kill loses under a fifth of a prompt's finished traces.
+ */
+const LEAST_GROWTH = 1 / 4;
+
+/** One order, whichever trace ended first, so that an interrupted capture comes to the same files. */
+const compareTraces = (a: Trace, b: Trace) =>
+  compareConditions(startingCondition(a), startingCondition(b)) || (a.sample ?? 0) - (b.sample ?? 0);
+
+/** Commits traces as they end. The study lists a failure until its trace is there. */
+export class TraceSaver {
+  private readonly stored: Map<string, number>;
+  /** The traces still to come, by prompt id. */
+  private readonly due = new Map<string, number>();
+  private readonly waiting = new Map<Prompt, Trace[]>();
+  private readonly failures: Map<string | undefined, Failure>;
+
+  constructor(
+    private readonly writer: StudyWriter,
+    { prompts, failed = [] }: Manifest,
+    jobs: CaptureJob[],
+  ) {
+    this.stored = new Map(prompts.map(({ id, traces }) => [id, traces]));
+    this.failures = new Map(failed.map((failure) => [failure.trace, failure]));
+    for (const { prompt } of jobs) this.due.set(prompt.id, (this.due.get(prompt.id) ?? 0) + 1);
+  }
+
+  async take({ ended, failed = [] }: Turn): Promise<void> {
+    for (const { prompt, trace } of ended) {
+      this.waiting.set(prompt, [...(this.waiting.get(prompt) ?? []), trace]);
+      this.due.set(prompt.id, (this.due.get(prompt.id) ?? 0) - 1);
+    }
+    for (const failure of failed) this.failures.set(failure.trace, failure);
+    const ready = [...this.waiting].filter(
+      ([{ id }, traces]) => this.due.get(id) === 0 || traces.length >= LEAST_GROWTH * (this.stored.get(id) ?? 0),
+    );
+    if (ready.length + failed.length > 0) await this.save(ready);
+  }
+
+  /** Saves all that still waits. */
+  async flush(): Promise<void> {
+    if (this.waiting.size > 0) await this.save([...this.waiting]);
+  }
+
+  private async save(batches: [Prompt, Trace[]][]): Promise<void> {
+    for (const [prompt, traces] of batches) {
+      this.waiting.delete(prompt);
+      await this.writer.add(prompt, traces, (all) => all.sort(compareTraces));
+      this.stored.set(prompt.id, (this.stored.get(prompt.id) ?? 0) + traces.length);
+      for (const { id } of traces) this.failures.delete(id);
+    }
+    this.writer.setFailed([...this.failures.values()]);
+    await this.writer.commit();
+  }
+}

@@ -1,0 +1,61 @@
+import { existsSync } from "node:fs";
+import { appendFile, rename, rm, writeFile } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { fileWriter, ParquetWriter, schemaFromColumnData } from "hyparquet-writer";
+import type { Scope } from "../math/distribution.ts";
+import { listStudyFiles, MANIFEST_FILE, RATER_FILES, studyCaveats } from "../study/manifest.ts";
+import { openStudyFolder, PARTIAL } from "../study/stores/node/folder.ts";
+import { EMPTY_TOKEN_TABLE, readTokenTable, type TokenColumn } from "../study/token-table.ts";
+import { writeCsvRows } from "../util/csv.ts";
+import { withErrorContext } from "../util/errors.ts";
+
+/** Measured values hardly repeat, so a search for repeats would only take time. */
+const AS_THEY_ARE = { encoding: "PLAIN", codec: "UNCOMPRESSED" } as const;
+
+async function writeAsParquet(path: string, batches: AsyncIterable<TokenColumn[]>): Promise<void> {
+  const schema = schemaFromColumnData({ columnData: EMPTY_TOKEN_TABLE });
+  const parquet = new ParquetWriter({ writer: fileWriter(path), schema, statistics: false });
+  for await (const columns of batches) {
+    const columnData = columns.map((column) => (column.type === "DOUBLE" ? { ...column, ...AS_THEY_ARE } : column));
+    await parquet.write({ columnData, rowGroupSize: columns[0].data.length });
+  }
+  await parquet.finish();
+}
+
+async function writeAsCsv(path: string, batches: AsyncIterable<TokenColumn[]>): Promise<void> {
+  await writeFile(path, writeCsvRows([EMPTY_TOKEN_TABLE.map(({ name }) => name)]));
+  for await (const columns of batches) {
+    const rows = Array.from(columns[0].data, (_, row) => columns.map(({ data }) => data[row]));
+    await appendFile(path, writeCsvRows(rows));
+  }
+}
+
+/** A study keeps its tokens' names in `tokens.parquet`, which is just what one would call this table. */
+async function checkNotOfStudy(path: string): Promise<void> {
+  if (!existsSync(join(dirname(path), MANIFEST_FILE))) return;
+  const { manifest } = await openStudyFolder(dirname(path));
+  const own = [...RATER_FILES, ...listStudyFiles(manifest).map((file) => file.path)];
+  if (own.includes(basename(path).toLowerCase())) {
+    throw new Error(`${path}: the study in that folder uses this name itself; choose another`);
+  }
+}
+
+export async function exportTokens(folder: string, out: string, wanted?: Scope): Promise<void> {
+  const study = await openStudyFolder(folder);
+  await checkNotOfStudy(out);
+  const scope = wanted ?? (study.lacksTail() ? "head" : "full");
+  if (scope === "full" && study.lacksTail()) {
+    throw new Error(`${folder}: the full scope needs the tail, which was not recorded; use --scope head`);
+  }
+  for (const note of studyCaveats(study.manifest)) console.error(note);
+  const write = /\.csv$/i.test(out) ? writeAsCsv : writeAsParquet;
+  try {
+    await withErrorContext(out, () => writeFile(out + PARTIAL, ""));
+    await write(out + PARTIAL, readTokenTable(study, scope));
+    await withErrorContext(out, () => rename(out + PARTIAL, out));
+  } finally {
+    await rm(out + PARTIAL, { force: true });
+  }
+  console.error(`The metrics are in the ${scope} scope.`);
+  console.log(out);
+}
