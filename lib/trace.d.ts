@@ -77,6 +77,8 @@ export interface Trace {
   promptId: string;
   /** The temperature that it starts at. */
   temperature: number;
+  /** Its number, from 0, among its prompt's traces under one model and sampler, if its source gave one. */
+  sample?: number;
   /** The head size that was asked for. Without it, appends are unknown. */
   k?: number;
   origin: "sampled" | "supplied";

@@ -1,4 +1,4 @@
-import { group, median, quantile, sum } from "d3-array";
+import { ascending, group, median, quantile, sum } from "d3-array";
 import * as z from "zod/mini";
 import { isKnown, mean } from "../math/aggregates.ts";
 import { bootstrapMean, type Estimate } from "../math/bootstrap.ts";
@@ -44,7 +44,7 @@ export interface AnalysisInput {
 
 /** The mean of the known values. They are sorted first, so that their order cannot move its last digit. */
 function average(values: number[]): number {
-  return values.length === 1 ? values[0] : mean(values.filter(isKnown).sort((a, b) => a - b));
+  return values.length === 1 ? values[0] : mean(values.filter(isKnown).sort(ascending));
 }
 
 /**
@@ -196,12 +196,11 @@ export class Analysis {
 
   /** The mean over positions, not over traces, of a value that is itself a mean over its trace. */
   pooled({ value, variant }: { value: string; variant?: string }, t: number): number {
-    const traces = this.samples(variant)
-      .flatMap((row) => row[t] ?? [])
-      .filter((trace) => isKnown(summaryValue(trace, value)));
-    return (
-      sum(traces, (trace) => trace.positions * summaryValue(trace, value)) / sum(traces, (trace) => trace.positions)
-    );
+    const read = (trace: TraceSummary) => summaryValue(trace, value);
+    const cells = this.samples(variant).map((row) => (row[t] ?? []).filter((trace) => isKnown(read(trace))));
+    const perPrompt = (count: (trace: TraceSummary) => number) =>
+      mean(cells.map((cell) => sum(cell.map(count).sort(ascending))));
+    return perPrompt((trace) => trace.positions * read(trace)) / perPrompt((trace) => trace.positions);
   }
 
   correlation(a: Series, b: Series) {

@@ -21,9 +21,10 @@ export async function analyze(folder: string, { json, ...options }: AnalyzeOptio
   if (json) return console.log(JSON.stringify({ scope, k, family, ...buildReport(analysis, summaries) }));
 
   const rows = [...TABLE_2_FEATURES, ...BASELINE_IDS, ...CONTROL_IDS];
+  const among = analysis.axis.isMixed ? `, among ${analysis.axis.names.join("; ")}` : "";
   const seconds = [...analysis.panels.keys()].map((panel) =>
     tableText(
-      `Table 2. Within-prompt Spearman ρ against panel ${quote(panel)}, ${scope} scope${k ? `, K = ${k}` : ""}`,
+      `Table 2. Within-prompt Spearman ρ against panel ${quote(panel)}, ${scope} scope${k ? `, K = ${k}` : ""}${among}`,
       correlationTable({ analysis, panels: [panel] }, { rows }),
     ),
   );

@@ -5,7 +5,7 @@ import { bootstrapMean } from "../math/bootstrap.ts";
 import { TABLE_2_FEATURES } from "../metrics/paper-features.ts";
 import { SEQUENCE_IDS } from "../metrics/sequence.ts";
 import { plural } from "../util/format.ts";
-import { type Context, lacksRankings, mainPanel } from "./context.ts";
+import { type Context, lacksRankings, mainPanel, type NamedStudy } from "./context.ts";
 import { fixed, formatInterval, seriesName } from "./format.ts";
 import type { BarRow, FigureSpec, Tone } from "./spec.ts";
 
@@ -28,16 +28,19 @@ function tested(analysis: Analysis, value: string, against: Series, pair: Pair) 
   return { row, scores, lowerWins };
 }
 
-export function coherentPair(context: Context): FigureSpec {
+export function coherentPair(context: Context & { study?: NamedStudy }): FigureSpec {
   const { analysis } = context;
   const { axis } = analysis;
   const [cool, warm] = findCoherentPair(analysis);
   const names = axis.isMixed ? axis.names : axis.labels;
   const against = mainPanel(context);
-  const fitted = analysis.fittedPrompts.size;
+  const fitted = plural(analysis.fittedPrompts.size, "prompt");
+  const firstPart = context.study?.manifest.analysis_order
+    ? `a first part of ${fitted}, drawn by their ids’ hashes`
+    : `the study’s first ${fitted}`;
   const spec = {
     title: `${warm ? `${names[cool]} against ${names[warm]}: does` : "Does"} anything predict which text is preferred?`,
-    caption: `How often a feature picks the text that the raters preferred, where they preferred one. Whether higher or lower wins is fixed on a first part of ${plural(fitted, "prompt")}, and the bars are of the rest. A tie scores a half. The control always picks the temperature that won more often in the first part.`,
+    caption: `How often a feature picks the text that the raters preferred, where they preferred one. Whether higher or lower wins is fixed on ${firstPart}, and the bars are of the rest. A tie scores a half. The control always picks the temperature that won more often in the first part.`,
     lacks: lacksRankings(context),
   };
   if (!against || spec.lacks.length > 0) return spec;
