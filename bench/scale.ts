@@ -31,7 +31,9 @@ async function repeatStudy(out: string): Promise<void> {
         );
       }
     }
-    const rows = SUFFIXES.flatMap((suffix) => rankings.map((row) => ({ ...row, prompt_id: row.prompt_id + suffix })));
+    const rows = SUFFIXES.flatMap((suffix) =>
+      rankings.map((row) => ({ ...row, prompt_id: row.prompt_id + suffix, trace_id: row.trace_id + suffix })),
+    );
     await store.write(RANKINGS_FILE, utf8(rankingsCsv(rows)));
     await writer.setVocabulary(await study.vocabulary());
     await writer.finish();

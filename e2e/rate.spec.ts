@@ -1,8 +1,10 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, type Page } from "@playwright/test";
 import { RUBRIC } from "../src/judge/rubric.ts";
 import { parseLines, run, serve } from "../test/support/cli.ts";
-import { FIXTURE_STUDY } from "../test/support/paths.ts";
+import { FIXTURE_STUDY, scratch, scratchFile } from "../test/support/paths.ts";
+import { samplerTraces } from "../test/support/sampler-study.ts";
 import { expectAccessible, test } from "./support.ts";
 
 const traces = parseLines(await run(["export", FIXTURE_STUDY]));
@@ -112,4 +114,36 @@ test("two tabs keep each other's ballots, and a browser that cannot store them s
   await rank(page, 2);
   await expect(page.getByRole("alert")).toContainText("Export them before you leave");
   await expect(page.getByText("3 of 6 ranked")).toBeVisible();
+});
+
+test("a study of many conditions is ranked four at a time at most, and other conditions get ballots of their own", async ({
+  page,
+}) => {
+  const study = join(scratch(), "study");
+  const records = ["a", "b"].flatMap(samplerTraces);
+  await run(["import", scratchFile(JSON.stringify(records)), "--out", study]);
+  const site = await serve([study]);
+  const texts = page.locator(".response > p");
+  const box = (name: RegExp) => page.getByRole("checkbox", { name });
+  await page.goto(`${site.url}#/rate`);
+  await expect(texts).toHaveCount(4);
+  await page.keyboard.type("1234\n");
+  await expect(page.getByText("1 of 4 ranked")).toBeVisible();
+
+  await page.getByRole("button", { name: "4 of 6 conditions" }).click();
+  await expect(box(/^a.*min-p/)).toBeDisabled();
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Only these" }).nth(1).click();
+  await expect(page.getByText("There is nothing to rank")).toBeVisible();
+  await box(/^b, T = 1$/).check();
+  await page.keyboard.press("Escape");
+  await expect(page.getByText("0 of 4 ranked")).toBeVisible();
+  await expect(texts).toHaveCount(2);
+  const ranks = (await texts.allTextContents()).map((text) => (text.startsWith("min-p") ? 1 : 2));
+  await page.keyboard.type(`${ranks.join("")}\n`);
+  await page.getByRole("link", { name: "See them in Figures" }).click();
+  await expect(
+    page.locator("#figure-1").getByRole("button", { name: /^rater-.* 1A: 1.00, from 1 prompt/ }),
+  ).toBeVisible();
+  site.stop();
 });

@@ -52,7 +52,7 @@ test("dropped traces become a study that outlasts a reload, takes rankings, comp
   await expect(tokens(page, 1.5)).toHaveCount(traces[2].steps.length);
 
   await page.getByRole("link", { name: "Figures" }).click();
-  const rows = traces.map(({ prompt_id, temperature }) => `${prompt_id},human,ada,${temperature},${temperature}\n`);
+  const rows = traces.map(({ prompt_id, temperature }, i) => `${prompt_id},human,ada,${temperature},${1 + (i % 3)}\n`);
   await drop(page, { "r.csv": utf8(`prompt_id,panel,rater,temperature,rank\n${rows.join("")}`) });
   await expect(dialog(page)).toContainText(`Added ${traces.length} rows`);
   await button(page, "Close").click();

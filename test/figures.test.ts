@@ -35,7 +35,7 @@ const dice = readRankings(readFileSync(join(ROOT, "test/fixtures/random-rankings
 
 const ballots = (panel: string, rater: string, ranksOf: (p: number) => number[]) =>
   prompts.flatMap((prompt_id, p) =>
-    ranksOf(p).map((rank, t) => ({ prompt_id, panel, rater, temperature: T[t], rank })),
+    ranksOf(p).map((rank, t) => ({ prompt_id, panel, rater, trace_id: `${prompt_id}@${T[t]}`, rank })),
   );
 function contextOf(more = {}) {
   const analysis = new Analysis({ prompts, variant: "head", summaries, rankings: dice, ...more });

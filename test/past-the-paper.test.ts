@@ -84,14 +84,19 @@ function madeUp(
         temperature,
         trace_id: `${prompt_id}@${temperature}`,
         condition: makeCondition({}, { temperature }),
-        primary: true,
         values: Object.values(values),
         columns: indexColumns(Object.keys(values)),
       };
     }),
   );
   const rankings = ids.flatMap((prompt_id, p) =>
-    ranksOf(p).map((rank, t) => ({ prompt_id, panel: "dice", rater: "a", temperature: temperatures[t], rank })),
+    ranksOf(p).map((rank, t) => ({
+      prompt_id,
+      panel: "dice",
+      rater: "a",
+      trace_id: `${prompt_id}@${temperatures[t]}`,
+      rank,
+    })),
   );
   const prompts = ids.filter((_, p) => only(p));
   const analysis = new Analysis({

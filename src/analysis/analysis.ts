@@ -62,7 +62,7 @@ export class Analysis {
   /** Those that are compared, and the temperature of each. */
   readonly axis: ConditionAxis;
   readonly temperatures: number[];
-  /** Each panel's raters, with their fractional ranks. A missing or partial ballot is a row of NaN. */
+  /** Each panel's raters, with the mean fractional ranks of their whole ballots. A prompt without one is a row of NaN. */
   readonly panels = new Map<string, Map<string, Rows>>();
   partialBallots = 0;
   /** The whole study's first prompts, which `heldOut` fits on whatever the filter. */
@@ -91,19 +91,20 @@ export class Analysis {
   private addPanel(panel: string, ballots: Ballot[]): void {
     const { conditions } = this.axis;
     const ranked = new Set<string>();
-    const readBallot = (ballot: Ballot | undefined, p: number) => {
-      const byCondition = group(ballot?.ranks ?? [], ({ trace }) => trace.condition?.id);
+    const readBallot = (ballot: Ballot, p: number) => {
+      const byCondition = group(ballot.ranks, ({ trace }) => trace.condition?.id);
       const cells = conditions.map(({ id }) => byCondition.get(id) ?? []);
       if (cells.every((cell) => cell.length > 0)) {
         for (const { trace } of cells.flat()) ranked.add(trace.trace_id);
         return fractionalRanks(cells.map((cell) => average(cell.map(({ rank }) => rank))));
       }
-      if (ballot && this.samples()[p].every((cell) => cell.length > 0)) this.partialBallots++;
+      if (this.samples()[p].every((cell) => cell.length > 0)) this.partialBallots++;
       return conditions.map(() => Number.NaN);
     };
     const raters = [...group(ballots, (ballot) => ballot.rater)].map(([rater, own]): [string, Rows] => {
-      const byPrompt = new Map(own.map((ballot) => [ballot.prompt, ballot]));
-      return [rater, this.prompts.map((id, p) => readBallot(byPrompt.get(id), p))];
+      const byPrompt = group(own, (ballot) => ballot.prompt);
+      const cast = this.prompts.map((id, p) => byPrompt.get(id)?.map((ballot) => readBallot(ballot, p)) ?? []);
+      return [rater, cast.map((ranks) => conditions.map((_, t) => average(ranks.map((row) => row[t]))))];
     });
     this.panels.set(panel, new Map(raters.filter(([, rows]) => rows.some((row) => row.some(isKnown)))));
     this.rankedTraces.set(panel, ranked);

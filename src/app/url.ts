@@ -86,7 +86,7 @@ export const URL_KEYS = {
   lanes: lasting(laneList),
   /** The three that Explore shows of a study with many, with commas between. */
   temperatures: optionalText,
-  /** The conditions that Figures compares, or that Explore shows, with | between; and the sample in each column. */
+  /** The conditions that Figures compares, that Rate ranks, or that Explore shows, with | between; and the sample in each column. */
   conditions: optionalText,
   samples: optionalText,
   /** The step of the tour, from 1. */

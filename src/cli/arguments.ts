@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from "commander";
+import { CRITERIA, type Criterion } from "../judge/rubric.ts";
 
 export function decimal(text: string): number {
   if (!text.trim() || Number.isNaN(Number(text))) throw new InvalidArgumentError(`"${text}" is not a number.`);
@@ -29,4 +30,19 @@ export const repeated = (text: string, earlier: string[] = []) => [...earlier, t
 export function tableFile(path: string): string {
   if (!/\.(parquet|csv)$/i.test(path)) throw new InvalidArgumentError("It must end in .parquet or .csv.");
   return path;
+}
+
+/** Adds a criterion that has a rubric, or one that is given as `NAME=MEANING`, to the `earlier` ones. */
+export function criteria(text: string, earlier: Criterion[] = []): Criterion[] {
+  const [given, ...rest] = text.split("=");
+  const meaning = rest.join("=").trim();
+  const criterion = meaning ? { name: name(given), meaning } : CRITERIA.find((known) => known.name === name(given));
+  if (!criterion) {
+    const known = CRITERIA.map((one) => one.name).join(" and ");
+    throw new InvalidArgumentError(
+      `Only ${known} have a rubric. Say what another means, as in "humour=How funny it is".`,
+    );
+  }
+  if (earlier.some((one) => one.name === criterion.name)) throw new InvalidArgumentError("It is given twice.");
+  return [...earlier, criterion];
 }

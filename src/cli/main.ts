@@ -3,7 +3,7 @@ import { SCOPES } from "../math/distribution.ts";
 import { DTYPES } from "../models/card.ts";
 import { PAPER_TEMPERATURES } from "../trace/trace.ts";
 import { errorMessage } from "../util/errors.ts";
-import { decimal, decimals, name, repeated, tableFile, wholeNumber } from "./arguments.ts";
+import { criteria, decimal, decimals, name, repeated, tableFile, wholeNumber } from "./arguments.ts";
 
 const program = new Command("thermoscope")
   .description("What sampling temperature does to a language model.")
@@ -124,7 +124,7 @@ program
 
 program
   .command("judge")
-  .description("rank each prompt's traces blind: with an LLM, or through files for any other rater")
+  .description("rank each prompt's traces blind, or score each text: with an LLM, or through files for any other rater")
   .argument("<study>")
   .addOption(
     new Option("--model <name>", "ask this model; run again, it resumes").conflicts(["writePackets", "readBallots"]),
@@ -134,9 +134,15 @@ program
   .option("--concurrency <n>", "requests at a time", wholeNumber(1, 256), 4)
   .option("--retries <n>", "for each request", wholeNumber(0, 20), 5)
   .addOption(new Option("--write-packets <dir>", "write blind packets to a new folder").conflicts("readBallots"))
-  .option("--per-file <n>", "packets in a file", wholeNumber(1), 20)
-  .option("--read-ballots <file...>", "add ballots on such packets, or a rankings CSV")
-  .option("--rater <name>", "who ranks (default: the model's name)", name)
+  .option("--per-file <n>", "packets in a file (default: 20 to rank, 30 to score)", wholeNumber(1))
+  .option("--read-ballots <file...>", "add ballots on such packets, or a CSV")
+  .option("--conditions <id...>", "the ones to judge, such as 0.8 1.5 1.5,min_p=0.1 (default: all)")
+  .option(
+    "--criterion <name>",
+    "score and do not rank: coherence, creativity or NAME=MEANING; repeat it for several",
+    criteria,
+  )
+  .option("--rater <name>", "who judges (default: the model's name)", name)
   .option("--panel <name>", "the rater's panel", name, "llm")
   .option("--seed <n>", "with the rater's name, picks the order of the responses", wholeNumber(0), 0)
   .option("--limit <n>", "only the first so many prompts", wholeNumber(1))

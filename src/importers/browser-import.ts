@@ -1,7 +1,7 @@
 import { gzipSync } from "fflate";
 import { isImported } from "../study/listing.ts";
 import type { Manifest } from "../study/manifest.ts";
-import { castOn, RANKINGS, type Ranking } from "../study/rankings.ts";
+import { castOn, RANKINGS, type StoredRanking } from "../study/rankings.ts";
 import { loadRows, type RaterFile, type RaterRow } from "../study/rater-file.ts";
 import { RATINGS, type Rating, selectRatings } from "../study/ratings.ts";
 import { Study } from "../study/reader.ts";
@@ -28,7 +28,7 @@ export interface Picked {
 
 /** Rankings and ratings that the browser keeps apart from any study. */
 interface OwnRows {
-  rankings: Ranking[];
+  rankings: StoredRanking[];
   ratings: Rating[];
 }
 

@@ -46,7 +46,7 @@ function classifyStart(start: string, found: boolean | undefined): Kind | undefi
 function explainRefusal(start: string): string {
   if (!start.trim()) return "the file is empty";
   if (/^\s*(data|event):/.test(start)) return "this is a stream of events; save the reply with streaming off";
-  return "this is not a study, trace JSONL, a saved reply, a tokenizer.json, a rankings CSV with the columns prompt_id, panel, rater, temperature and rank, or a ratings CSV with trace_id, panel, rater, criterion and score";
+  return "this is not a study, trace JSONL, a saved reply, a tokenizer.json, a rankings CSV with the columns prompt_id, panel, rater, temperature (or trace_id) and rank, or a ratings CSV with trace_id, panel, rater, criterion and score";
 }
 
 function studyInFolder(folder: string, files: InputFile[]): StudySource {

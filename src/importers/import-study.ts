@@ -3,11 +3,11 @@
 import type { TraceSummary } from "../metrics/summary.ts";
 import { copyStudy } from "../study/copy.ts";
 import { type Failure, MANIFEST_FILE, type Manifest } from "../study/manifest.ts";
-import { RANKINGS } from "../study/rankings.ts";
+import { joinRankings, RANKINGS } from "../study/rankings.ts";
 import { loadRows, type RaterFile, type RaterRow, writeRows } from "../study/rater-file.ts";
 import { RATINGS } from "../study/ratings.ts";
 import { Study } from "../study/reader.ts";
-import type { StudyStore } from "../study/store.ts";
+import type { StudySource, StudyStore } from "../study/store.ts";
 import { loadSummaries } from "../study/summaries.ts";
 import { StudyWriter } from "../study/writer.ts";
 import { nameTokens, type TokenizerJson, tokenBytes } from "../trace/token-bytes.ts";
@@ -15,6 +15,7 @@ import { addErrorContext, quote, withErrorContext } from "../util/errors.ts";
 import { decodeText } from "../util/lines.ts";
 import type { ImportProgress } from "../util/progress.ts";
 import { parseJson } from "../util/validate.ts";
+import { carryRows } from "./carried-rows.ts";
 import { type ClassifiedFile, type ClassifiedFiles, MAX_WHOLE_MB, skippedNote } from "./classify.ts";
 import { TraceCollector } from "./collector.ts";
 import { blobFile, type InputFile, readWholeFile } from "./input.ts";
@@ -137,23 +138,37 @@ export function onlyRaterFiles({ studies, records, rankings, ratings }: Classifi
 /** How many rows were added, for each kind of file that was given. */
 export type AddedRows = { kind: "rankings" | "ratings"; rows: number }[];
 
-/** Adds rankings and ratings to a study, with those of the `studies` that it was made from. One bad line refuses all. */
-export async function importRaterFiles(files: ClassifiedFiles, study: Study, store: StudyStore): Promise<AddedRows> {
-  let summaries: TraceSummary[] | undefined;
-  async function read<Row extends RaterRow>(kind: "rankings" | "ratings", file: RaterFile<Row>) {
-    const given: InputFile[] = [];
-    for (const source of files.studies) {
-      const bytes = await source.read(file.name);
-      if (bytes) given.push(blobFile(new Blob([bytes.slice()]), `${source.name}/${file.name}`));
-    }
-    given.push(...files[kind]);
+/** Adds rankings and ratings to a study, after those of any studies that were `merged` into it. One bad line refuses all. */
+export async function importRaterFiles(
+  files: ClassifiedFiles,
+  study: Study,
+  store: StudyStore,
+  merged: StudySource[] = [],
+): Promise<AddedRows> {
+  let loading: Promise<TraceSummary[]> | undefined;
+  const summaries = () => {
+    loading ??= loadSummaries(study);
+    return loading;
+  };
+  async function read<Row extends RaterRow>(
+    kind: "rankings" | "ratings",
+    file: RaterFile<Row>,
+    join: (lists: Row[][]) => Row[],
+  ) {
+    const carried = join(await carryRows(file, merged, summaries));
+    const given = [
+      ...(carried.length > 0 ? [blobFile(new Blob([file.toCsv(carried)]), `the merged ${file.name}`)] : []),
+      ...files[kind],
+    ];
     if (given.length === 0) return [];
-    summaries ??= await loadSummaries(study);
-    const existing = await loadRows(file, study, summaries);
-    const added = await readAddedRows(file, given, summaries, existing);
+    const existing = await loadRows(file, study, await summaries());
+    const added = await readAddedRows(file, given, await summaries(), existing);
     return [{ kind, rows: added.length, write: () => writeRows(file, store, [...existing, ...added]) }];
   }
-  const changes = [...(await read("rankings", RANKINGS)), ...(await read("ratings", RATINGS))];
+  const changes = [
+    ...(await read("rankings", RANKINGS, joinRankings)),
+    ...(await read("ratings", RATINGS, (lists) => lists.flat())),
+  ];
   for (const { rows, write } of changes) if (rows > 0) await write();
   return changes.map(({ kind, rows }) => ({ kind, rows }));
 }
@@ -166,6 +181,6 @@ export async function importStudy(files: ClassifiedFiles, store: StudyStore, opt
   const { study, hasReplies } = alone
     ? { study: await copyStudy(files.studies[0], store, options.report), hasReplies: false }
     : await mergeFiles(files, store, options);
-  await importRaterFiles(files, study, store);
+  await importRaterFiles(files, study, store, alone ? [] : files.studies);
   return { study, hasReplies, notes: importNotes(files, study.manifest) };
 }

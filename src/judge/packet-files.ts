@@ -1,58 +1,63 @@
 // Blind packets as files for any outside rater, and that rater's ballots read back.
 import * as z from "zod/mini";
-import { RANKINGS, type Ranking } from "../study/rankings.ts";
-import { changeCheck } from "../study/rater-file.ts";
+import { changeCheck, type RaterRow } from "../study/rater-file.ts";
 import { quote, withErrorContext } from "../util/errors.ts";
 import { parseJsonLine, validate } from "../util/validate.ts";
-import { type Packet, type Rater, ranksSchema, unblind } from "./packet.ts";
-import { DATA_NOTE, RUBRIC } from "./rubric.ts";
+import { DATA_NOTE } from "./rubric.ts";
+import type { Question, Task } from "./task.ts";
 
-function instructions(labels: string[]): string {
-  const shape = `{"packet": "ID", "ranks": {${labels.map((label) => `"${label}": RANK`).join(", ")}}}`;
-  return `# How to rank
+function instructions<Row extends RaterRow>({ verb, summary, rubric }: Task<Row>, questions: Question<Row>[]): string {
+  const labels = [...new Set(questions.flatMap((question) => question.labels))];
+  const values = labels.map((label) => `${JSON.stringify(label)}: ${verb.toUpperCase()}`);
+  return `# How to ${verb}
 
-Each packet holds a prompt and ${labels.length} responses to it. Judge each packet by itself.
+${summary} Judge each packet by itself.
 
-${[...RUBRIC, DATA_NOTE].map((line) => `- ${line}`).join("\n")}
+${[...rubric, DATA_NOTE].map((line) => `- ${line}`).join("\n")}
 
-Write your ballots to a text file, one line for each packet, with whole ranks from 1 to ${labels.length}:
+Write your ballots to a text file, one line for each packet, with whole ${verb}s from 1 to ${questions[0].highest}:
 
-    ${shape}
+    {"packet": "ID", "${verb}s": {${values.join(", ")}}}
 
-Leave out a packet that you cannot rank.
+Read every text yourself, and whole. Leave out a packet that you cannot ${verb}.
 `;
 }
 
-/** File contents by name. None of them holds a temperature, a metric or a prompt's id. */
-export function packetFiles(packets: Packet[], perFile: number): Map<string, string> {
-  const files = new Map([["INSTRUCTIONS.md", instructions(packets[0].labels)]]);
-  for (let start = 0; start < packets.length; start += perFile) {
-    const batch = packets.slice(start, start + perFile).map(({ id, blind }) => ({ packet: id, ...blind }));
+/** File contents by name. None of them holds a condition, a metric, or the id of a prompt or a trace. */
+export function packetFiles<Row extends RaterRow>(task: Task<Row>, questions: Question<Row>[], perFile = task.perFile) {
+  const files = new Map([["INSTRUCTIONS.md", instructions(task, questions)]]);
+  for (let start = 0; start < questions.length; start += perFile) {
+    const batch = questions.slice(start, start + perFile).map(({ id, blind }) => ({ packet: id, ...blind }));
     files.set(`packets-${`${files.size}`.padStart(3, "0")}.json`, `${JSON.stringify(batch, null, 1)}\n`);
   }
   return files;
 }
 
-const ballotSchema = z.object({ packet: z.string(), ranks: z.unknown() });
+const ballotSchema = z.looseObject({ packet: z.string() });
 
-export function readBallots(text: string, packets: Packet[], rater: Rater, existing: Ranking[]): Ranking[] {
-  const checkUnchanged = changeCheck(RANKINGS, existing);
-  const byId = new Map(packets.map((packet) => [packet.id, packet]));
+export function readBallots<Row extends RaterRow>(
+  text: string,
+  task: Task<Row>,
+  questions: Question<Row>[],
+  existing: Row[],
+): Row[] {
+  const checkUnchanged = changeCheck(task.file, existing);
+  const byId = new Map(questions.map((question) => [question.id, question]));
   const seen = new Map<string, number>();
+  const field = `${task.verb}s`;
   return text.split("\n").flatMap((line, i) =>
     withErrorContext(`line ${i + 1}`, () => {
       if (!line.trim()) return [];
       const ballot = validate(ballotSchema, parseJsonLine(line));
-      const packet = byId.get(ballot.packet);
-      if (!packet) {
+      const question = byId.get(ballot.packet);
+      if (!question) {
         throw new Error(
-          `no packet ${quote(ballot.packet)} was made from this study with this --rater, --panel and --seed`,
+          `no packet ${quote(ballot.packet)} was made from this study with this --rater, --panel, --seed, --conditions and --criterion`,
         );
       }
-      if (seen.has(packet.id)) throw new Error(`duplicate of line ${seen.get(packet.id)}`);
-      seen.set(packet.id, i + 1);
-      const ranks = withErrorContext("ranks", () => validate(ranksSchema(packet), ballot.ranks));
-      return unblind(packet, ranks, rater).map(checkUnchanged);
+      if (seen.has(question.id)) throw new Error(`duplicate of line ${seen.get(question.id)}`);
+      seen.set(question.id, i + 1);
+      return withErrorContext(field, () => question.readAnswer(ballot[field])).map(checkUnchanged);
     }),
   );
 }

@@ -41,7 +41,7 @@ export interface TraceSummary {
   sample: number | null;
   left_out: ReasonLeftOut | null;
   temperature: number;
-  /** Whether this is the trace that a ballot means by its prompt and temperature. */
+  /** Whether this is its prompt's first sample at its temperature. Only outside readers of the features use it. */
   primary: boolean;
   k: number | null;
   positions: number;

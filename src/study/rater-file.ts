@@ -9,6 +9,8 @@ import type { StudyStore } from "./store.ts";
 
 /** One rater's judgement of one trace. */
 export interface RaterRow {
+  /** In rankings, empty where the prompt has no trace at the row's temperature. */
+  trace_id: string;
   panel: string;
   rater: string;
   /** The short hash of the text that was judged. */
@@ -41,8 +43,8 @@ export function parseNumber(cell: string): number {
   return /^[+-]?\d*\.?\d+(e[+-]?\d\d?)?$/i.test(plain) ? Number(plain) : Number.NaN;
 }
 
-/** The cells that every row has. Any column that is not among the `known` ones is the user's own. */
-export function readRaterRow(cells: CsvRow["cells"], known: string[]): RaterRow {
+/** The cells that every row has, besides those that name its trace. Any column that is not among the `known` ones is the user's own. */
+export function readRaterRow(cells: CsvRow["cells"], known: string[]): Omit<RaterRow, "trace_id"> {
   const others = Object.keys(cells).filter((column) => cells[column] && !known.includes(column));
   return {
     panel: readCell(cells, "panel"),

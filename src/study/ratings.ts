@@ -15,7 +15,6 @@ import {
 
 /** One rater's score for one trace on one criterion: a row of `ratings.csv`. The scale is any, and more is more. */
 export interface Rating extends RaterRow {
-  trace_id: string;
   criterion: string;
   score: number;
 }

@@ -35,3 +35,8 @@ export function shortId({ id, sampler }: Condition, among: Condition[]): string 
   const short = samplerId(sampler);
   return among.some((other) => other.id !== id && samplerId(other.sampler) === short) ? id : short;
 }
+
+/** Those of a study's conditions that have one of these names, as an id or a `shortId`. Other names are passed over. */
+export function findNamed(all: Condition[], names: string[] = []): Condition[] {
+  return all.filter((one) => names.includes(one.id) || names.includes(shortId(one, all)));
+}

@@ -6,7 +6,7 @@ import { Choice } from "../ui/Choice.tsx";
 
 interface BallotProps {
   packet: Packet;
-  /** Ballots that were undone, newest first, whose ranks are filled in again. */
+  /** The ballot on these traces that was undone, if any, whose ranks are filled in again. */
   start: Ranking[];
   onCast: (ranks: Record<string, number>) => void;
   /** More buttons. */
@@ -17,10 +17,7 @@ interface BallotProps {
 export function Ballot({ packet, start, onCast, children }: BallotProps) {
   const { labels, blind } = packet;
   const [ranks, setRanks] = useState(() =>
-    packet.traces.map(
-      ({ promptId, temperature }) =>
-        start.find((row) => row.prompt_id === promptId && row.temperature === temperature)?.rank ?? 0,
-    ),
+    packet.traces.map(({ id }) => start.find(({ trace_id }) => trace_id === id)?.rank ?? 0),
   );
   const [at, setAt] = useState(0);
   const heading = useRef<HTMLHeadingElement>(null);

@@ -1,33 +1,38 @@
 import "./rate.css";
 import { useQuery } from "@tanstack/react-query";
 import { RUBRIC } from "../../judge/rubric.ts";
-import type { TraceSummary } from "../../metrics/summary.ts";
-import type { Ranking } from "../../study/rankings.ts";
+import { MOST_SHOWN } from "../../judge/shown-conditions.ts";
 import type { Study } from "../../study/reader.ts";
+import { shortId } from "../../trace/setups.ts";
 import { count, plural } from "../../util/format.ts";
 import { linkTo } from "../navigation.ts";
 import { useKeys } from "../reading/use-token-keys.ts";
 import { useStorageFault } from "../studies/browser-ballots.ts";
+import { ConditionPicker } from "../studies/ConditionPicker.tsx";
 import { useRankings } from "../studies/rater-files.ts";
 import { summariesQuery } from "../studies/summaries.ts";
 import { WithStudy } from "../studies/WithStudy.tsx";
 import { Failure, Loaded, Loading } from "../ui/Loading.tsx";
 import { Notice } from "../ui/Notice.tsx";
+import { joinConditions } from "../url.ts";
 import { Ballot } from "./Ballot.tsx";
 import { BallotFiles } from "./BallotFiles.tsx";
 import { Raters } from "./Raters.tsx";
-import { useSession } from "./use-session.ts";
+import { useConditions } from "./use-conditions.ts";
+import { type SessionInput, useSession } from "./use-session.ts";
 
-interface SessionProps {
-  study: Study;
-  summaries: TraceSummary[];
-  rankings: Ranking[];
-  own: Ranking[];
-}
-
-function Session({ study, summaries, rankings, own }: SessionProps) {
+function Session({ study, summaries, rankings, own }: Omit<SessionInput, "conditions">) {
+  const { all, conditions } = useConditions(summaries);
   const fault = useStorageFault((state) => state.fault);
-  const { total, done, traces, packet, undone, cast, undo, skip } = useSession(study, summaries, rankings, own);
+  const { total, done, lacking, traces, packet, undone, cast, undo, skip } = useSession({
+    study,
+    summaries,
+    conditions,
+    rankings,
+    own,
+  });
+  const isSubset = conditions.length < all.length;
+  const compared = isSubset ? joinConditions(conditions.map((one) => shortId(one, all))) : undefined;
   useKeys({ u: undo, s: skip }, { repeat: false });
 
   const buttons = (
@@ -45,13 +50,27 @@ function Session({ study, summaries, rankings, own }: SessionProps) {
       <div className="fields rate-bar">
         <p>
           <progress aria-label="Prompts ranked" value={done} max={total} /> {count(done)} of {count(total)} ranked
-          {own.length > 0 && <a href={linkTo("figures", { figure: "figure-1" })}>See them in Figures</a>}
+          {own.length > 0 && (
+            <a href={linkTo("figures", { figure: "figure-1", conditions: compared })}>See them in Figures</a>
+          )}
         </p>
+        {(isSubset || all.length >= MOST_SHOWN) && (
+          <ConditionPicker
+            all={all}
+            compared={conditions.map(({ id }) => id)}
+            most={MOST_SHOWN}
+            title="Conditions to rank"
+            note={`Pick from 2 to ${MOST_SHOWN}. Their texts come in a random order.`}
+          />
+        )}
         <Raters own={own} rankings={rankings} summaries={summaries} />
         <BallotFiles own={own} rankings={rankings} summaries={summaries} />
       </div>
       {fault && (
         <Notice inline title="This browser is not storing your ballots. Export them before you leave." detail={fault} />
+      )}
+      {total > 0 && lacking > 0 && (
+        <p className="left-out">Left out: {plural(lacking, "prompt")} with no trace under one of the conditions.</p>
       )}
       <details open={done === 0}>
         <summary>How to rank</summary>
@@ -70,10 +89,10 @@ function Session({ study, summaries, rankings, own }: SessionProps) {
       )}
       {done === total && (
         <Notice
-          title={total ? `You have ranked all ${plural(total, "prompt")}` : "There is nothing to rank"}
-          detail={total ? undefined : "No prompt has two or more traces, one at each temperature."}
+          title={total ? "You have ranked every prompt" : "There is nothing to rank"}
+          detail={total ? undefined : "A ranking needs two conditions or more, and a prompt with a trace under each."}
         >
-          <a href={linkTo("figures")}>Go to Figures</a> {buttons}
+          <a href={linkTo("figures", { conditions: compared })}>Go to Figures</a> {buttons}
         </Notice>
       )}
     </div>

@@ -1,10 +1,10 @@
 import { groups } from "d3";
 import { useState } from "react";
 import type { TraceSummary } from "../../metrics/summary.ts";
-import type { Ranking } from "../../study/rankings.ts";
+import type { Ranking, StoredRanking } from "../../study/rankings.ts";
 import type { Rating } from "../../study/ratings.ts";
 import { plural } from "../../util/format.ts";
-import { HUMAN_PANEL, newRater, renameRater, useBallots } from "../studies/browser-ballots.ts";
+import { HUMAN_PANEL, newRater, removeBallots, renameRater, useBallots } from "../studies/browser-ballots.ts";
 import { useOwnRatings } from "../studies/rater-files.ts";
 import { Notice } from "../ui/Notice.tsx";
 
@@ -26,7 +26,7 @@ export function Raters({ own, rankings, summaries }: RatersProps) {
 
   function rename(input: HTMLInputElement): void {
     const wanted = input.value.trim() || name;
-    const ranked = (rater: string, rows: Ranking[]) =>
+    const ranked = (rater: string, rows: StoredRanking[]) =>
       rows.some((row) => row.panel === HUMAN_PANEL && row.rater === rater);
     const stored = useBallots.getState().rows;
     const clashes = wanted !== name && ranked(name, stored) && ranked(wanted, [...stored, ...rankings]);
@@ -36,7 +36,7 @@ export function Raters({ own, rankings, summaries }: RatersProps) {
   }
   function remove(label: string, gone: Ranking[]): void {
     if (!confirm(`Remove the ballots of ${label} from this browser?`)) return;
-    useBallots.setState(({ rows }) => ({ rows: rows.filter((row) => !gone.includes(row)) }));
+    removeBallots(gone, summaries);
   }
   function removeRatings(panel: string, gone: Rating[]): void {
     if (!confirm(`Remove the ratings of panel ${panel} from this browser?`)) return;

@@ -1,70 +1,92 @@
 import { useQueries } from "@tanstack/react-query";
-import { group } from "d3";
+import { group, sort } from "d3";
 import { useMemo, useState } from "react";
-import { buildPacket, canBeRanked, type Packet, unblind } from "../../judge/packet.ts";
+import { isRanked, listLineups, nameBallot } from "../../judge/lineup.ts";
+import { buildPacket, type Packet, unblind } from "../../judge/packet.ts";
 import type { TraceSummary } from "../../metrics/summary.ts";
-import type { Ranking } from "../../study/rankings.ts";
+import { groupBallots, type Ranking } from "../../study/rankings.ts";
 import type { Study } from "../../study/reader.ts";
+import type { Condition } from "../../trace/condition.ts";
 import { tracesQuery } from "../queries.ts";
-import { HUMAN_PANEL, useBallots } from "../studies/browser-ballots.ts";
+import { HUMAN_PANEL, removeBallots, useBallots } from "../studies/browser-ballots.ts";
 import { usePrefetchTraces } from "../studies/prefetch.ts";
 
-/** One person's way through the prompts. `own` is this browser's part of `rankings`. */
-export function useSession(study: Study, summaries: TraceSummary[], rankings: Ranking[], own: Ranking[]) {
-  const { temperatures } = study.manifest;
+export interface SessionInput {
+  study: Study;
+  summaries: TraceSummary[];
+  /** Those to rank. */
+  conditions: Condition[];
+  rankings: Ranking[];
+  /** This browser's part of `rankings`. */
+  own: Ranking[];
+}
+
+/** Every lineup with its prompt. All prompts come once before any comes again with further samples. */
+function listTurns(study: Study, summaries: TraceSummary[], conditions: Condition[]) {
+  const samples = sort(summaries, ({ sample }) => sample).flatMap(({ prompt_id, trace_id, condition }) =>
+    condition ? { prompt_id, trace_id, condition: condition.id } : [],
+  );
+  const byPrompt = group(samples, ({ prompt_id }) => prompt_id);
+  const ids = conditions.map(({ id }) => id);
+  const turns = study.manifest.prompts.flatMap((prompt) =>
+    listLineups(prompt.id, byPrompt.get(prompt.id) ?? [], ids).map((lineup) => ({ prompt, lineup })),
+  );
+  return sort(turns, ({ lineup }) => lineup.round);
+}
+
+/** One person's way through the prompts. */
+export function useSession({ study, summaries, conditions, rankings, own }: SessionInput) {
   const name = useBallots((state) => state.rater);
   const rater = useMemo(() => ({ panel: HUMAN_PANEL, rater: name, seed: 0 }), [name]);
   const isMine = (row: Ranking) => row.panel === HUMAN_PANEL && row.rater === name;
-  const prompts = useMemo(() => {
-    const traces = group(
-      summaries.filter((summary) => summary.primary),
-      (summary) => summary.prompt_id,
-    );
-    return study.manifest.prompts.filter(({ id }) => canBeRanked(traces.get(id)?.length ?? 0, temperatures));
-  }, [study, summaries, temperatures]);
-  // A partial ballot that was imported is asked for again. One in the study's own file cannot be replaced from here.
+  const turns = useMemo(() => listTurns(study, summaries, conditions), [study, summaries, conditions]);
   const mine = group(rankings.filter(isMine), (row) => row.prompt_id);
-  const isOpen = ({ id }: { id: string }) => {
-    const rows = mine.get(id) ?? [];
-    return rows.length < temperatures.length && rows.every((row) => own.includes(row));
-  };
+  const myRows = (promptId: string) => mine.get(promptId) ?? [];
 
-  // The search for an open prompt starts here, and goes round.
+  // The search for an open turn starts here, and goes round.
   const [from, setFrom] = useState(0);
-  /** Every ballot that was undone, so that its ranks are there when its prompt comes again. */
-  const [undone, setUndone] = useState<Ranking[]>([]);
-  const open = [...prompts.slice(from), ...prompts.slice(0, from)].filter(isOpen);
-  const [prompt, next] = open;
-
-  const [traces] = useQueries({ queries: open.slice(0, 1).map((entry) => tracesQuery(study, entry)) });
-  const packet = useMemo(
-    () => traces?.data && buildPacket(prompt, traces.data, temperatures, rater),
-    [prompt, traces?.data, temperatures, rater],
+  /** Every ballot that was undone, newest first, so that its ranks are there when its turn comes again. */
+  const [undone, setUndone] = useState<Ranking[][]>([]);
+  const open = [...turns.slice(from), ...turns.slice(0, from)].filter(
+    ({ prompt, lineup }) => !isRanked(lineup, myRows(prompt.id)),
   );
-  usePrefetchTraces(study, next);
+  const [turn, next] = open;
 
-  /** Puts `added` in place of this rater's ballot on a prompt, and returns the old one. */
-  function replace(promptId: string, added: Ranking[]): Ranking[] {
-    const old = own.filter((row) => isMine(row) && row.prompt_id === promptId);
-    useBallots.setState(({ rows }) => ({ rows: [...rows.filter((row) => !old.includes(row)), ...added] }));
-    return old;
+  const [traces] = useQueries({ queries: open.slice(0, 1).map(({ prompt }) => tracesQuery(study, prompt)) });
+  const packet = useMemo(
+    () => traces?.data && buildPacket(turn.prompt, traces.data, turn.lineup, rater),
+    [turn, traces?.data, rater],
+  );
+  usePrefetchTraces(study, next?.prompt);
+
+  function cast(shown: Packet, ranks: Record<string, number>): void {
+    const { lineup } = shown;
+    const added = unblind(shown, ranks, rater, nameBallot(lineup, myRows(lineup.promptId)));
+    useBallots.setState(({ rows }) => ({ rows: [...rows, ...added] }));
   }
-  const last = own.findLast(isMine);
-  function undo(promptId: string): void {
-    setUndone([...replace(promptId, []), ...undone]);
-    const index = prompts.findIndex(({ id }) => id === promptId);
-    setFrom(Math.max(0, index));
+  /** The turn that a ballot answers, or −1 for one on other conditions. */
+  const findTurn = (ballot: Ranking[]) =>
+    ballot.length === conditions.length
+      ? turns.findIndex(({ prompt, lineup }) => prompt.id === ballot[0].prompt_id && isRanked(lineup, ballot))
+      : -1;
+  const last = groupBallots(own.filter(isMine)).findLast((ballot) => findTurn(ballot) >= 0);
+  function undo(ballot: Ranking[]): void {
+    removeBallots(ballot, summaries);
+    setUndone([ballot, ...undone]);
+    setFrom(findTurn(ballot));
   }
 
   return {
-    total: prompts.length,
-    done: prompts.length - open.length,
+    total: turns.length,
+    done: turns.length - open.length,
+    /** The prompts that have no trace under one of the conditions. */
+    lacking: study.manifest.prompts.length - turns.filter(({ lineup }) => lineup.round === 0).length,
     /** The query of the prompt to rank, while there is one. */
     traces,
     packet,
-    undone: undone.filter(isMine),
-    cast: (shown: Packet, ranks: Record<string, number>) => replace(shown.promptId, unblind(shown, ranks, rater)),
-    undo: last && (() => undo(last.prompt_id)),
-    skip: next && (() => setFrom(prompts.indexOf(prompt) + 1)),
+    undone: undone.find((ballot) => turn && isMine(ballot[0]) && isRanked(turn.lineup, ballot)) ?? [],
+    cast,
+    undo: last && (() => undo(last)),
+    skip: next && (() => setFrom(turns.indexOf(turn) + 1)),
   };
 }

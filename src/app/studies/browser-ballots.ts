@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import { createJSONStorage, persist } from "zustand/middleware";
-import type { Ranking } from "../../study/rankings.ts";
+import type { TraceSummary } from "../../metrics/summary.ts";
+import { RANKINGS, type Ranking, type StoredRanking, tieToTraces } from "../../study/rankings.ts";
 import type { Rating } from "../../study/ratings.ts";
 import { errorMessage } from "../../util/errors.ts";
 
@@ -14,7 +15,7 @@ const freshName = () => `rater-${Math.random().toString(36).slice(2, 6)}`;
 interface Ballots {
   rater: string;
   /** Oldest first, of every study that was rated at this address. Each row's hash ties it to its text. */
-  rows: Ranking[];
+  rows: StoredRanking[];
   /** Those that were imported for a site's studies, which cannot be written to. */
   ratings: Rating[];
 }
@@ -42,6 +43,13 @@ export const useBallots = create<Ballots>()(
     storage: createJSONStorage(() => storage),
   }),
 );
+
+/** Removes these rows of a study, whose `summaries` tell which stored rows they are. */
+export function removeBallots(gone: Ranking[], summaries: TraceSummary[]): void {
+  const [keys, tie] = [new Set(gone.map(RANKINGS.key)), tieToTraces(summaries)];
+  const isGone = (row?: Ranking) => row && keys.has(RANKINGS.key(row));
+  useBallots.setState(({ rows }) => ({ rows: rows.filter((row) => !isGone(tie(row))) }));
+}
 
 export function newRater(): void {
   useBallots.setState({ rater: freshName() });

@@ -1,83 +1,136 @@
-import { type PromptEntry, RANKINGS_FILE } from "../../study/manifest.ts";
-import { RANKINGS, type Ranking, readRankings, studyRankings } from "../../study/rankings.ts";
-import { mergeRows, writeRows } from "../../study/rater-file.ts";
-import type { Study } from "../../study/reader.ts";
+import type { TraceSummary } from "../../metrics/summary.ts";
+import { loadRows, mergeRows, type RaterRow, writeRows } from "../../study/rater-file.ts";
+import { Study } from "../../study/reader.ts";
 import type { StudyStore } from "../../study/store.ts";
 import { createFolder } from "../../study/stores/node/folder.ts";
 import { loadSummaries } from "../../study/summaries.ts";
+import { pickConditions } from "../../trace/condition.ts";
+import { distinctConditions } from "../../trace/setups.ts";
 import { plural } from "../../util/format.ts";
 import { readTextFile } from "../../util/node/read-text-file.ts";
 import { utf8 } from "../../util/strings.ts";
-import { buildPacket, type Packet, type Rater } from "../packet.ts";
 import { packetFiles, readBallots } from "../packet-files.ts";
+import { rankingTask } from "../ranking.ts";
+import { CRITERIA, type Criterion } from "../rubric.ts";
+import { scoringTask } from "../scoring.ts";
+import type { Question, Rater, Task } from "../task.ts";
 import type { AskOptions } from "./ask-model.ts";
 
 export interface JudgeOptions extends AskOptions {
   model?: string;
   writePackets?: string;
-  perFile: number;
+  perFile?: number;
   readBallots?: string[];
+  /** The conditions to judge, if not all. */
+  conditions?: string[];
+  /** With these, each text is scored and not ranked. */
+  criterion?: Criterion[];
   rater?: string;
   panel: string;
   seed: number;
   limit?: number;
 }
 
-/** The packets of the `prompts` that are not yet `ranked`. */
-async function buildPackets(study: Study, rater: Rater, prompts: PromptEntry[], ranked = new Set<string>()) {
-  const packets: Packet[] = [];
-  const unranked = prompts.filter(({ id }) => !ranked.has(id));
-  for (const prompt of unranked) {
-    const traces = await study.traces(prompt, { ids: true, tail: true });
-    const packet = buildPacket(prompt, traces, study.manifest.temperatures, rater);
-    // Only the texts are needed from here on, and a whole study's logits would fill the memory.
-    if (packet) packets.push({ ...packet, traces: packet.traces.map((trace) => ({ ...trace, steps: [] })) });
-  }
-  if (packets.length === 0 && unranked.length === prompts.length)
-    throw new Error(`${study.source.name}: no prompt has two or more traces, one at each temperature`);
-  return packets;
+/** One rater's task on one study, and the rows that the task's file holds. */
+interface Job<Row extends RaterRow> {
+  study: Study;
+  summaries: TraceSummary[];
+  task: Task<Row>;
+  rater: Rater;
+  rows: Row[];
 }
 
-/** Adds ballots to a study from files or from a model, or writes packets for an outside rater. */
-export async function judgeStudy(study: Study, store: StudyStore, options: JudgeOptions): Promise<void> {
-  const { model, panel, seed, writePackets, readBallots: ballotFiles } = options;
-  const rater = { panel, seed, rater: options.rater ?? model ?? "" };
-  const { prompts } = study.manifest;
-  const summaries = await loadSummaries(study);
-  let rankings = await studyRankings(study, summaries);
-  let writing = Promise.resolve();
-  const save = (added: Ranking[]) => {
-    rankings = [...rankings, ...added];
-    writing = writing.then(() => writeRows(RANKINGS, store, rankings));
-    return writing;
-  };
+/** The questions on the first `limit` prompts, answered or not. It says how many prompts give none. */
+async function listQuestions<Row extends RaterRow>({ study, task, rater, rows }: Job<Row>, limit?: number) {
+  const ask = task.prepare(rows.filter((row) => row.panel === rater.panel && row.rater === rater.rater));
+  const prompts = study.manifest.prompts.slice(0, limit);
+  const part = new Study(study.source, { ...study.manifest, prompts });
+  const byPrompt: Question<Row>[][] = [];
+  for await (const { traces, done } of part.eachPrompt({ ids: true, tail: true }))
+    byPrompt.push(ask(prompts[done - 1], traces));
+  const lacking = byPrompt.filter((questions) => questions.length === 0).length;
+  if (lacking === prompts.length) {
+    throw new Error(
+      `${study.source.name}: no prompt has a trace under each of the conditions; choose others with --conditions`,
+    );
+  }
+  if (lacking > 0) console.error(`Left out: ${plural(lacking, "prompt")} with no trace under one of the conditions.`);
+  return task.arrange(byPrompt.flat());
+}
 
-  if (ballotFiles) {
-    const isCsv = (path: string) => /\.[ct]sv$/i.test(path);
-    const packets = ballotFiles.every(isCsv) ? [] : await buildPackets(study, rater, prompts);
-    let merged = rankings;
-    for (const path of ballotFiles) {
-      const rows = await readTextFile(path, (text) =>
-        isCsv(path) ? readRankings(text, summaries, merged) : readBallots(text, packets, rater, merged),
-      );
-      merged = mergeRows(RANKINGS, merged, rows);
-    }
-    const added = merged.slice(rankings.length);
-    await save(added);
-    return console.log(`Added ${plural(added.length, "row")} to ${RANKINGS_FILE}.`);
+/** The job's rows, and those that the files add. */
+async function readFiles<Row extends RaterRow>(job: Job<Row>, paths: string[]): Promise<Row[]> {
+  const { task, summaries } = job;
+  const isCsv = (path: string) => /\.[ct]sv$/i.test(path);
+  const questions = paths.every(isCsv) ? [] : await listQuestions(job);
+  let merged = job.rows;
+  for (const path of paths) {
+    const rows = await readTextFile(path, (text) =>
+      isCsv(path) ? task.file.read(text, summaries, merged) : readBallots(text, task, questions, merged),
+    );
+    merged = mergeRows(task.file, merged, rows);
+  }
+  return merged;
+}
+
+const quoteForShell = (text: string) => (/^[\w@.,=:/-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+
+/** The options that a ballot must be read back with, as a shell takes them. */
+function spellOptions({ rater, panel, seed }: Rater, { conditions, criterion = [] }: JudgeOptions): string {
+  const spell = (flag: string, value: string) => `--${flag} ${quoteForShell(value)}`;
+  return [
+    spell("rater", rater),
+    spell("panel", panel),
+    `--seed ${seed}`,
+    ...(conditions ? ["--conditions", ...conditions.map(quoteForShell)] : []),
+    ...criterion.map((one) => spell("criterion", CRITERIA.includes(one) ? one.name : `${one.name}=${one.meaning}`)),
+  ].join(" ");
+}
+
+async function runJob<Row extends RaterRow>(job: Job<Row>, store: StudyStore, options: JudgeOptions): Promise<void> {
+  const { task, rater } = job;
+  const { model, writePackets, readBallots: paths } = options;
+  if (paths) {
+    const merged = await readFiles(job, paths);
+    if (merged.length > job.rows.length) await writeRows(task.file, store, merged);
+    return console.log(`Added ${plural(merged.length - job.rows.length, "row")} to ${task.file.name}.`);
   }
 
-  const own = rankings.filter((row) => row.panel === panel && row.rater === rater.rater);
-  const ranked = new Set(own.map((row) => row.prompt_id));
-  const packets = await buildPackets(study, rater, prompts.slice(0, options.limit), ranked);
-  if (packets.length === 0) return console.log(`${rater.rater} has ranked every prompt.`);
-  if (model) return (await import("./ask-model.ts")).askModel(packets, rater, model, options, save);
+  const questions = (await listQuestions(job, options.limit)).filter(({ isAnswered }) => !isAnswered);
+  if (questions.length === 0) return console.log(`${rater.rater} has nothing left to ${task.verb}.`);
+  if (model) {
+    const rows = [...job.rows];
+    let writing = Promise.resolve();
+    const save = (added: Row[]) => {
+      rows.push(...added);
+      writing = writing.then(() => writeRows(task.file, store, rows));
+      return writing;
+    };
+    return (await import("./ask-model.ts")).askModel(task, questions, model, options, save);
+  }
   if (!writePackets) return;
   await createFolder(writePackets, async (folder) => {
-    for (const [name, text] of packetFiles(packets, options.perFile)) await folder.write(name, utf8(text));
+    for (const [name, text] of packetFiles(task, questions, options.perFile)) await folder.write(name, utf8(text));
   });
-  console.log(`Wrote ${plural(packets.length, "packet")} to ${writePackets}.`);
-  console.error(
-    `Read the ballots back with --rater ${JSON.stringify(rater.rater)} --panel ${JSON.stringify(panel)} --seed ${seed} --read-ballots FILE`,
-  );
+  console.log(`Wrote ${plural(questions.length, "packet")} to ${writePackets}.`);
+  console.error(`Read the ballots back with ${spellOptions(rater, options)} --read-ballots FILE`);
+}
+
+/** Adds rankings or ratings to a study from files or from a model, or writes packets for an outside rater. */
+export async function judgeStudy(study: Study, store: StudyStore, options: JudgeOptions): Promise<void> {
+  const { panel, seed, conditions, criterion } = options;
+  const rater = { panel, seed, rater: options.rater ?? options.model ?? "" };
+  const summaries = await loadSummaries(study);
+  const run = async <Row extends RaterRow>(task: Task<Row>) =>
+    runJob({ study, summaries, task, rater, rows: await loadRows(task.file, study, summaries) }, store, options);
+
+  const all = distinctConditions(summaries.map(({ condition }) => condition));
+  const ids = (conditions ? pickConditions(all, conditions) : all).map(({ id }) => id);
+  if (criterion) return run(scoringTask(criterion, rater, conditions && ids));
+  if (ids.length < 2 && !options.readBallots) {
+    throw new Error(
+      `${study.source.name}: a ranking needs two or more conditions; --criterion scores each text by itself`,
+    );
+  }
+  return run(rankingTask(ids, rater));
 }

@@ -1,8 +1,10 @@
+import { range } from "d3-array";
 import OpenAI, { APIError } from "openai";
+import type { RaterRow } from "../../study/rater-file.ts";
 import { messageWithoutKey } from "../../util/node/api-key.ts";
-import { parseJson, validate } from "../../util/validate.ts";
-import { type Packet, ranksSchema } from "../packet.ts";
-import { DATA_NOTE, RUBRIC } from "../rubric.ts";
+import { parseJson } from "../../util/validate.ts";
+import { DATA_NOTE } from "../rubric.ts";
+import type { Question, Task } from "../task.ts";
 
 export interface Endpoint {
   model: string;
@@ -13,7 +15,7 @@ export interface Endpoint {
 }
 
 /** A ballot, or why there is none. */
-export type Verdict = { ranks: Record<string, number> } | { missing: string };
+export type Verdict<Row> = { rows: Row[] } | { missing: string };
 
 /** Statuses that may be about this one request. Any other would fail for every prompt, so it ends the run. */
 const isLocalFault = (status: number) => [400, 408, 409, 413, 422].includes(status) || status >= 500;
@@ -29,21 +31,21 @@ const withPlainErrors: typeof fetch = async (url, init) => {
   return new Response(body.trim().replace(/^\[(.*)\]$/s, "$1"), { status: response.status, headers });
 };
 
-function readVerdict(packet: Packet, reply: OpenAI.ChatCompletion): Verdict {
+function readVerdict<Row>(question: Question<Row>, reply: OpenAI.ChatCompletion): Verdict<Row> {
   // Services answer a block with HTTP 200 and no choices, or a choice with no message.
   const choice = reply?.choices?.[0];
   if (choice?.message?.refusal || choice?.finish_reason === "content_filter") return { missing: "refused" };
   if (choice?.finish_reason === "length") return { missing: "cut off at the length limit" };
   if (!choice?.message?.content) return { missing: "empty reply" };
   try {
-    return { ranks: validate(ranksSchema(packet), parseJson(choice.message.content)) };
+    return { rows: question.readAnswer(parseJson(choice.message.content)) };
   } catch {
     return { missing: "invalid reply" };
   }
 }
 
-/** Ranks packets through any OpenAI-compatible Chat Completions endpoint. */
-export function llmJudge({ model, url, key, retries }: Endpoint): (packet: Packet) => Promise<Verdict> {
+/** Ranks or scores through any OpenAI-compatible Chat Completions endpoint. */
+export function llmJudge<Row extends RaterRow>({ verb, rubric }: Task<Row>, { model, url, key, retries }: Endpoint) {
   const client = new OpenAI({
     baseURL: url,
     // The client insists on a key, which a local server does not need. Another service is told nothing of OpenAI's account.
@@ -53,23 +55,23 @@ export function llmJudge({ model, url, key, retries }: Endpoint): (packet: Packe
     fetch: withPlainErrors,
   });
 
-  return async (packet) => {
-    const { labels } = packet;
-    const rank = { type: "integer", enum: labels.map((_, i) => i + 1) };
-    const properties = Object.fromEntries(labels.map((label) => [label, rank]));
+  return async (question: Question<Row>): Promise<Verdict<Row>> => {
+    const { labels, highest } = question;
+    const value = { type: "integer", enum: range(1, highest + 1) };
+    const properties = Object.fromEntries(labels.map((label) => [label, value]));
     const schema = { type: "object", properties, required: labels, additionalProperties: false };
-    const reply = `Reply with only a JSON object that gives each of ${labels.join(", ")} a rank from 1 to ${labels.length}.`;
+    const reply = `Reply with only a JSON object that gives each of ${labels.join(", ")} a ${verb} from 1 to ${highest}.`;
     try {
       // No seed, temperature or token limit: Gemini refuses the first, and reasoning models choke on the others.
       const completion = await client.chat.completions.create({
         model,
         messages: [
-          { role: "system", content: [...RUBRIC, DATA_NOTE, reply].join("\n") },
-          { role: "user", content: JSON.stringify(packet.blind) },
+          { role: "system", content: [...rubric, DATA_NOTE, reply].join("\n") },
+          { role: "user", content: JSON.stringify(question.blind) },
         ],
-        response_format: { type: "json_schema", json_schema: { name: "ranks", strict: true, schema } },
+        response_format: { type: "json_schema", json_schema: { name: `${verb}s`, strict: true, schema } },
       });
-      return readVerdict(packet, completion);
+      return readVerdict(question, completion);
     } catch (error) {
       if (error instanceof SyntaxError) return { missing: "invalid reply" };
       const message = messageWithoutKey(error, key);
