@@ -21,7 +21,7 @@ export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (tex
 
 export function name(text: string): string {
   if (!text.trim()) throw new InvalidArgumentError("It must not be empty.");
-  return text.trim();
+  return text.trim().normalize();
 }
 
 /** For an option that may be given several times. */

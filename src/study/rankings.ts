@@ -2,6 +2,7 @@ import { groups, max, rollup } from "d3-array";
 import type { TraceSummary } from "../metrics/summary.ts";
 import { type CsvRow, readCsv } from "../util/csv.ts";
 import { quote } from "../util/errors.ts";
+import { plural } from "../util/format.ts";
 import { shortHash } from "../util/hash.ts";
 import { RANKINGS_FILE } from "./manifest.ts";
 import { hasPlainId, nameTrace, RankedTraces } from "./ranked-traces.ts";
@@ -114,8 +115,9 @@ export function readRankings(csv: string, summaries: TraceSummary[], existing: R
   // Scores run the other way, so taking them for ranks would turn every correlation over.
   const stray = rows.findIndex((row) => row.rank < 1 || row.rank > worstRank(row));
   if (stray < 0) return rows;
+  const row = rows[stray];
   throw new Error(
-    `line ${lines[stray].line}: the rank ${rows[stray].rank} is out of range, since ranks run from 1, the best, to the number of texts ranked together (${worstRank(rows[stray])}). If these are scores, put them in a ratings CSV, with the columns trace_id, panel, rater, criterion and score`,
+    `line ${lines[stray].line}: the rank ${row.rank} is out of range, since ${quote(row.rater)} of panel ${quote(row.panel)} ranks ${plural(worstRank(row), "text")} at a time, and 1 is the best. If these are scores, put them in a ratings CSV, with the columns trace_id, panel, rater, criterion and score`,
   );
 }
 

@@ -37,6 +37,9 @@ export function readCell(cells: CsvRow["cells"], column: string): string {
   return unescapeFormula(cells[column]);
 }
 
+/** A name that rows are grouped by. An accent can be spelt in two ways, which must not make two raters of one. */
+export const readName = (cells: CsvRow["cells"], column: string) => readCell(cells, column).normalize();
+
 /** A number with a decimal point or a decimal comma. NaN for anything else. */
 export function parseNumber(cell: string): number {
   const plain = cell.replace(",", ".").replace("−", "-");
@@ -47,8 +50,8 @@ export function parseNumber(cell: string): number {
 export function readRaterRow(cells: CsvRow["cells"], known: string[]): Omit<RaterRow, "trace_id"> {
   const others = Object.keys(cells).filter((column) => cells[column] && !known.includes(column));
   return {
-    panel: readCell(cells, "panel"),
-    rater: readCell(cells, "rater"),
+    panel: readName(cells, "panel"),
+    rater: readName(cells, "rater"),
     response: cells.response ?? "",
     ...(others.length > 0 && { others: Object.fromEntries(others.map((column) => [column, readCell(cells, column)])) }),
   };

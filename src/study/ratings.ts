@@ -10,6 +10,7 @@ import {
   type RaterRow,
   readCell,
   readLines,
+  readName,
   readRaterRow,
 } from "./rater-file.ts";
 
@@ -22,14 +23,15 @@ export interface Rating extends RaterRow {
 const REQUIRED = ["trace_id", "panel", "rater", "criterion", "score"];
 const COLUMNS = [...REQUIRED, "response"];
 
-/** As in `1,250`, whose comma may mark either decimals or thousands. */
-const MAY_BE_THOUSANDS = /^\D?[1-9]\d{0,2},\d{3}$/;
+/** As in `1,250` or `1.250`, whose mark may part either decimals or thousands. */
+const MAY_BE_THOUSANDS = /^\D?[1-9]\d{0,2}[.,]\d{3}$/;
 
-function readScore(cell: string, hasDecimalCommas: boolean): number {
+function readScore(cell: string, decimalMark: string): number {
   const score = parseNumber(cell);
   if (Number.isNaN(score)) throw new Error(`the score ${quote(cell)} is not a number`);
-  if (MAY_BE_THOUSANDS.test(cell) && !hasDecimalCommas) {
-    throw new Error(`the score ${quote(cell)} is unclear; write it as ${score} or as ${cell.replace(",", "")}`);
+  if (MAY_BE_THOUSANDS.test(cell) && !cell.includes(decimalMark)) {
+    const [decimal, whole] = [decimalMark, ""].map((mark) => cell.replace(/[.,]/, mark));
+    throw new Error(`the score ${quote(cell)} is unclear; write it as ${decimal} or as ${whole}`);
   }
   return score;
 }
@@ -46,8 +48,8 @@ function readRatings(csv: string, summaries: TraceSummary[], existing: Rating[] 
       throw new Error(`the study has no trace ${quote(trace_id)}; its ids are like ${quote(summaries[0].trace_id)}`);
     }
     if (row.response && !holdsHash(row.response, response)) throw new Error("this score was given to another text");
-    const score = readScore(readCell(cells, "score"), hasDecimalCommas);
-    return { ...row, trace_id, criterion: readCell(cells, "criterion"), score, response };
+    const score = readScore(readCell(cells, "score"), hasDecimalCommas ? "," : ".");
+    return { ...row, trace_id, criterion: readName(cells, "criterion"), score, response };
   });
 }
 

@@ -25,7 +25,7 @@ export function Raters({ own, rankings, summaries }: RatersProps) {
   );
 
   function rename(input: HTMLInputElement): void {
-    const wanted = input.value.trim() || name;
+    const wanted = input.value.trim().normalize() || name;
     const ranked = (rater: string, rows: StoredRanking[]) =>
       rows.some((row) => row.panel === HUMAN_PANEL && row.rater === rater);
     const stored = useBallots.getState().rows;
