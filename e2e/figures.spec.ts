@@ -23,6 +23,7 @@ test("past the paper: the figures are the command's, and a mark leads to its tra
   await page.goto(`${app.url}#/figures?figure=figure-cliff`);
   const sweeps = [...siteStudies([]).values()].slice(1);
   for (const [name, id, folders] of [
+    ["survival", "figure-survival", [BUNDLED_STUDY, ...sweeps]],
     ["cliff", "figure-cliff", sweeps],
     ["feedback", "figure-feedback", sweeps],
     ["precision", "table-precision", sweeps],

@@ -30,6 +30,17 @@ export interface Report {
     sampler: Sampler;
     traces: number;
     compared: boolean;
+    /** How many texts come apart, of those with a tail, and how many have none. */
+    came_apart: number | null;
+    without_tail: number;
+    /** In tokens. It is null, and so may be its interval's upper end, where more than half of the texts last. */
+    half_life: number | null;
+    half_life_interval: (number | null)[] | null;
+    /** By position, the share of texts that hold together through it. */
+    survival: number[];
+    /** One minus Self-BLEU between a prompt's samples. */
+    diversity: number | null;
+    diversity_interval: [number, number] | null;
   }[];
   table1: {
     condition: string;

@@ -1,44 +1,29 @@
 import { expect, test } from "vitest";
-import { Histogram } from "../src/math/histogram.ts";
 import { findApart } from "../src/metrics/apart.ts";
 import { nextApart } from "../src/metrics/cursor.ts";
 import { STORED_VARIANTS, summarize, summaryValue } from "../src/metrics/summary.ts";
+import { evenOver, LOST, madeUpTrace, SURE } from "./support/entropies.ts";
 
-/** A position where p is even over so many of 2,000 tokens, so that its entropy is their logarithm. */
-function evenOver(tokens: number) {
-  const logits = Float64Array.from({ length: 2000 }, (_, id) => (id < tokens ? 0 : -50));
-  return { id: 0, ...new Histogram().fill(logits).record(0, 200) };
-}
-const [SURE, LOST] = [evenOver(1), evenOver(1000)];
-const text = (...runs) => ({
-  id: "t",
-  promptId: "p",
-  origin: "sampled",
-  provenance: {},
-  temperature: 1,
-  k: 200,
-  text: "",
-  steps: runs.flatMap(([step, count]) => Array(count).fill(step)),
-});
 const features = (trace, variant = STORED_VARIANTS[0]) =>
   ["apart_at", "held_for"].map((id) => summaryValue(summarize([trace], variant)[0], id));
 
 test("a text comes apart where the first window over the threshold starts", () => {
   // 12 × log 1000 / 16 is 5.18, and 11 such tokens give 4.75.
-  expect(findApart(text([SURE, 30], [LOST, 20]))).toBe(26);
-  expect(findApart(text([SURE, 30], [LOST, 11], [SURE, 30]))).toBeUndefined();
-  expect([148, 149].map((tokens) => findApart(text([evenOver(tokens), 16])))).toEqual([undefined, 0]);
-  expect(findApart(text([SURE, 30], [LOST, 2]), { window: 2, threshold: 6 })).toBe(30);
+  expect(findApart(madeUpTrace([SURE, 30], [LOST, 20]))).toBe(26);
+  expect(findApart(madeUpTrace([SURE, 30], [LOST, 11], [SURE, 30]))).toBeUndefined();
+  expect([148, 149].map((tokens) => findApart(madeUpTrace([evenOver(tokens), 16])))).toEqual([undefined, 0]);
+  expect(findApart(madeUpTrace([SURE, 30], [LOST, 2]), { window: 2, threshold: 6 })).toBe(30);
 });
 
 test("it does so in every scope, and with its heads cut", () => {
-  for (const variant of STORED_VARIANTS) expect(features(text([SURE, 30], [LOST, 20]), variant)).toEqual([26, 26]);
+  for (const variant of STORED_VARIANTS)
+    expect(features(madeUpTrace([SURE, 30], [LOST, 20]), variant)).toEqual([26, 26]);
 });
 
 test("a text holds only as far as a whole window shows, and without a tail nothing is known", () => {
-  expect(features(text([SURE, 40]))).toEqual([Number.NaN, 25]);
-  expect(features(text([LOST, 15]))).toEqual([Number.NaN, 0]);
-  expect(features(text([SURE, 39], [{ ...SURE, tail: undefined }, 1]))).toEqual([Number.NaN, Number.NaN]);
+  expect(features(madeUpTrace([SURE, 40]))).toEqual([Number.NaN, 25]);
+  expect(features(madeUpTrace([LOST, 15]))).toEqual([Number.NaN, 0]);
+  expect(features(madeUpTrace([SURE, 39], [{ ...SURE, tail: undefined }, 1]))).toEqual([Number.NaN, Number.NaN]);
 });
 
 test("the key goes to a trace's own place first, and from there round the others", () => {

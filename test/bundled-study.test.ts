@@ -85,5 +85,7 @@ test("the sweeps are whole and current, in 20 MB, and docs/results.md gives thei
   const cliffs = (await run(["figure", "cliff", ...folders])).match(/(?<=T = )\d\.\d\d \[.*?\]/g);
   const [lead] = (await run(["figure", "pair", BUNDLED_STUDY])).match(/(?<=No feature beats.*, by ).*?\]/);
   expect(cliffs).toHaveLength(3);
-  for (const finding of [...cliffs, lead]) expect(results).toContain(finding);
+  const halfLives = (await run(["figure", "survival", ...folders])).match(/\d+ \[[^\]]*\](?= at T = 1\.[25])/g);
+  expect(halfLives).toHaveLength(6);
+  for (const finding of [...cliffs, ...halfLives, lead]) expect(results).toContain(finding);
 });

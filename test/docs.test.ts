@@ -43,7 +43,7 @@ test("docs/metrics.md is the tables of metrics and of columns", async () => {
     "A feature is worth having only if it follows the rankings better than these do.",
     plain(columns("baseline", "control")),
     "## Diagnostics",
-    "These serve [the checks](method.md#the-checks), and are not ranked among the features. Those shown for T = 1.5 exist for\neach of a study's temperatures, if it has at most 16. Those shown from token 9 exist for each stretch of a trace: the\nstretches start at tokens 1, 2, 3, 5, 9, 17, 33, 65, 129 and 257.",
+    "These serve [the checks](method.md#the-checks) and other figures, and are not ranked among the features. Those shown for T = 1.5 exist for\neach of a study's temperatures, if it has at most 16. Those shown from token 9 exist for each stretch of a trace: the\nstretches start at tokens 1, 2, 3, 5, 9, 17, 33, 65, 129 and 257.",
     plain(columns("diagnostic").filter(({ start = 9 }) => start === 9)),
   ];
   await expect(`${blocks.join("\n\n")}\n`).toMatchFileSnapshot("../docs/metrics.md");

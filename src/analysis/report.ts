@@ -5,6 +5,7 @@ import { FEATURE_IDS } from "../metrics/features.ts";
 import { summaryValue, type TraceSummary } from "../metrics/summary.ts";
 import type { Condition } from "../trace/condition.ts";
 import type { Analysis } from "./analysis.ts";
+import { reportOutcomes } from "./outcomes.ts";
 
 export interface AppendRow {
   /** Null where the traces differ in it or do not state it. */
@@ -39,6 +40,7 @@ export function buildReport(analysis: Analysis, summaries: TraceSummary[]) {
       sampler: condition.sampler,
       traces: sum(analysis.samplesUnder(condition), (samples) => samples.length),
       compared: analysis.axis.find(condition.id) >= 0,
+      ...reportOutcomes(analysis, condition),
     })),
     table1: analysis.listed.map((condition) => ({
       condition: condition.id,

@@ -6,6 +6,7 @@ import { plural } from "../util/format.ts";
 import { clip, textWidth } from "./labels.ts";
 import { dodge, verticalAxis } from "./line-axis.ts";
 import { type ChartProps, Diamond, MarkButton } from "./MarkButton.tsx";
+import { StepLines } from "./StepLines.tsx";
 
 const GAP = 24;
 const LEFT = 48;
@@ -37,18 +38,20 @@ interface PanelProps {
 }
 
 function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
-  const { title, lines, reported = [] } = panel;
+  const { title, steps, reported = [] } = panel;
+  /** Those that are drawn point by point. */
+  const lines = steps ? [] : panel.lines;
   const format = FORMATS[panel.format];
   const { y, ticks, symlog } = verticalAxis(panel, bottom, top);
   const lone = lines.length === 1 && panel.x.length <= 4;
-  const right = width - (lone ? 4 : 50);
+  const right = width - (lone || steps ? 4 : 50);
   const place = scalePoint([...panel.x.keys()], [LEFT, right]).padding(lone ? 0.45 : 0.25);
   const { at } = panel;
   const byValue = at && scaleLinear([at[0], at[at.length - 1]], [place(0) ?? 0, place(at.length - 1) ?? 0]);
   const x = (i: number) => (at && byValue ? byValue(at[i]) : (place(i) ?? 0));
   const room = Math.max(...panel.x.map(textWidth)) + (at ? 5 : 2);
   const labelled = [0];
-  for (const i of panel.x.keys()) if (x(i) - x(labelled[labelled.length - 1]) >= room) labelled.push(i);
+  for (const i of steps?.ticks ?? panel.x.keys()) if (x(i) - x(labelled[labelled.length - 1]) >= room) labelled.push(i);
   const dense = at !== undefined && at.length > 4;
   // Lines stand a little apart, so that points with one value can each be seen and chosen.
   const shift = (line: number) =>
@@ -167,6 +170,7 @@ function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
           )}
         </g>
       ))}
+      {steps && <StepLines {...{ title, x, y, onPick }} lines={panel.lines} />}
       {!lone &&
         ends.map(({ tone, value }, i) => (
           <text

@@ -36,10 +36,13 @@ function chartTables(chart: Chart): string[] {
       }),
     );
   }
-  return chart.panels.map(({ title, x, lines, format }) =>
+  return chart.panels.map(({ title, x, steps, lines, format }) =>
     tableText(title, {
       columns: [{ label: chart.axis }, ...lines.map(({ label }) => ({ label }))],
-      rows: x.map((text, i) => [{ text }, ...lines.map(({ points }) => pointCell(points[i], format))]),
+      rows: (steps?.ticks ?? [...x.keys()]).map((i) => [
+        { text: x[i] },
+        ...lines.map(({ points }) => pointCell(points[i], format)),
+      ]),
     }),
   );
 }

@@ -25,7 +25,8 @@ export async function figure(name: string, folders: string[]): Promise<void> {
   }
   const texts = (isOfSweeps ? [studies[0]] : studies).map((study) => {
     const spec = build(figureInput(study, { others: studies }));
-    if (!spec?.chart) throw new Error(`${folders.join(", ")}: ${spec?.lacks?.join(" ")}`);
+    if (!spec?.chart)
+      throw new Error(`${folders.join(", ")}: ${spec?.lacks?.join(" ") ?? "no trace is a sample of a condition"}`);
     const { description } = study.manifest;
     return [figureText(spec), ...(spec.aboutRaters && description ? [description] : [])].join("\n");
   });

@@ -7,7 +7,9 @@ const OURS = "this study";
 const THEIRS = "reported by the paper";
 
 function own({ value = Number.NaN, interval, n }: Partial<Point>, where: Row): Row[] {
-  return Number.isNaN(value) ? [] : [{ ...where, source: OURS, value, low: interval?.[0], high: interval?.[1], n }];
+  // An open end is left empty.
+  const [low, high] = interval?.map((end) => (Number.isFinite(end) ? end : undefined)) ?? [];
+  return Number.isNaN(value) ? [] : [{ ...where, source: OURS, value, low, high, n }];
 }
 const theirs = (value: number | undefined, where: Row): Row[] =>
   value === undefined ? [] : [{ ...where, source: THEIRS, value }];
@@ -30,6 +32,7 @@ function lineRows({ panels }: Lines): Row[] {
     ...lines.flatMap(({ label, points }) =>
       points.flatMap((point, i) => own(point, { group, series: label, at: x[i] })),
     ),
+    ...lines.flatMap(({ label, halfLife = {} }) => own(halfLife, { group, series: label, at: "half-life" })),
     ...reported.flatMap((value, i) => theirs(value, { group, at: x[i] })),
   ]);
 }

@@ -12,6 +12,7 @@ import { figure1, figure2 } from "./rank-figures.ts";
 import { ceiling, ties } from "./ranking-checks.ts";
 import { ratingsFigure } from "./ratings.ts";
 import type { FigureSpec } from "./spec.ts";
+import { halfLifeTable, survivalFigure } from "./survival.ts";
 import { cliff, feedback } from "./sweep.ts";
 import { table1, table2 } from "./tables.ts";
 
@@ -117,8 +118,16 @@ export const SECTIONS: Section[] = [
   {
     id: "past",
     heading: "Past the paper",
-    lead: "Its open questions: the choice between its two coherent temperatures, a finer grid, and other models.",
+    lead: "How long a text lasts, and the paper’s open questions: the choice between its two coherent temperatures, a finer grid, and other models.",
     figures: [
+      {
+        id: "figure-survival",
+        name: "How long a text lasts",
+        command: "survival",
+        needs: ["sweeps"],
+        build: survivalFigure,
+      },
+      { id: "table-half-life", name: "Half-life and diversity", command: "half-life", needs: [], build: halfLifeTable },
       { id: "figure-pair", name: "The coherent pair", command: "pair", needs: ["rankings"], build: coherentPair },
       { id: "figure-cliff", name: "The cliff", command: "cliff", needs: ["sweeps"], build: cliff },
       { id: "figure-feedback", name: "Cause and feedback", command: "feedback", needs: ["sweeps"], build: feedback },

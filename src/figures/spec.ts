@@ -22,8 +22,11 @@ export const markSchema = z.object({
 });
 export type Mark = z.infer<typeof markSchema>;
 
+/** For many temperatures, from the coolest to the hottest. */
+export const HEAT_TONES = ["cool", "heat-2", "heat-3", "heat-4", "heat-5", "heat-6", "heat-7", "hot"] as const;
+
 /** Named by role; the stylesheet has the colours. */
-export type Tone = "feature" | "baseline" | "control" | "p" | "leak" | "cool" | "warm" | "hot";
+export type Tone = "feature" | "baseline" | "control" | "p" | "leak" | "warm" | (typeof HEAT_TONES)[number];
 
 /** NaN where the study gives no value. */
 export interface Point {
@@ -62,6 +65,8 @@ export interface Line {
   tone: Tone;
   dashed?: boolean;
   points: Point[];
+  /** Of a survival curve: the position where it falls to a half. */
+  halfLife?: Point;
 }
 
 export interface LinePanel {
@@ -71,6 +76,8 @@ export interface LinePanel {
   at?: number[];
   /** Dotted lines up the panel, at values of `at`. */
   rules?: { at: number; tone: Tone }[];
+  /** The lines are survival curves, with a point for each position from 0. Only the `ticks` are labelled and printed. */
+  steps?: { ticks: number[] };
   lines: Line[];
   reported?: (number | undefined)[];
   format: Format;

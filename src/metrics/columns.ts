@@ -1,6 +1,7 @@
 import { percent, quantity } from "../util/format.ts";
 import type { Column } from "./column.ts";
 import { listDiagnostics } from "./diagnostics.ts";
+import { DIVERSITY } from "./diversity.ts";
 import { FEATURES } from "./features.ts";
 
 /** What a feature has to beat: knowing which trace is the hottest, and knowing the temperatures. */
@@ -26,7 +27,7 @@ export const CONTROL_IDS = CONTROLS.map(({ id }) => id);
 
 /** The table of columns. Some diagnostics exist once for each of a study's `temperatures`. */
 export function listColumns(temperatures: number[] = []): Column[] {
-  return [...FEATURES, ...CONTROLS, ...listDiagnostics(temperatures)];
+  return [...FEATURES, ...CONTROLS, DIVERSITY, ...listDiagnostics(temperatures)];
 }
 
 const FIXED = new Map(listColumns().map((column) => [column.id, column]));

@@ -5,6 +5,7 @@ import { cutHeads, largestHead, type Trace } from "../trace/trace.ts";
 import { shortHash } from "../util/hash.ts";
 import { APART_IDS } from "./apart.ts";
 import { computeDiagnostics } from "./diagnostics.ts";
+import { DIVERSITY, measureDiversity } from "./diversity.ts";
 import { computeFeatures, FEATURE_IDS } from "./features.ts";
 import { COMMON_K, HEADLINE_FEATURES, MEAN_WIDTH } from "./paper-features.ts";
 import { SEQUENCE_IDS } from "./sequence.ts";
@@ -69,7 +70,9 @@ export function indexColumns(ids: string[]): ColumnIndex {
   return columns;
 }
 
-const FEATURE_COLUMNS = indexColumns(FEATURE_IDS);
+/** What every summary has, with or without the diagnostics. */
+const BASIC_IDS = [...FEATURE_IDS, DIVERSITY.id];
+const BASIC_COLUMNS = indexColumns(BASIC_IDS);
 
 export function responseHash(text: string): string {
   return shortHash(text, 12);
@@ -90,6 +93,7 @@ export function summarize(traces: Trace[], variant: Variant, temperatures?: numb
 export function summarizeEach(traces: Trace[], variants: Variant[], temperatures?: number[]): TraceSummary[][] {
   const primary = new Set(primaryTraces(traces));
   const samples = new Map(listSamples(traces).map((sample) => [sample.trace, sample]));
+  const diversity = measureDiversity([...samples.values()]);
   const known = { head: new Map<Trace, TraceSummary>(), full: new Map<Trace, TraceSummary>() };
   function summarizeTrace(trace: Trace, recorded: Trace, scope: Scope): TraceSummary {
     const features = computeFeatures(trace, scope, recorded);
@@ -107,8 +111,8 @@ export function summarizeEach(traces: Trace[], variants: Variant[], temperatures
       positions: trace.steps.length,
       appends: trace.k === undefined ? null : trace.steps.filter(isAppend).length,
       response: responseHash(trace.text),
-      values: diagnostics ? Float64Array.of(...features, ...Object.values(diagnostics)) : features,
-      columns: diagnostics ? indexColumns([...FEATURE_IDS, ...Object.keys(diagnostics)]) : FEATURE_COLUMNS,
+      values: Float64Array.of(...features, diversity.get(recorded) ?? Number.NaN, ...Object.values(diagnostics ?? {})),
+      columns: diagnostics ? indexColumns([...BASIC_IDS, ...Object.keys(diagnostics)]) : BASIC_COLUMNS,
     };
   }
   return variants.map((variant) =>

@@ -1,8 +1,10 @@
 import { leastIndex } from "d3";
 import { useMemo } from "react";
 import { isAppend } from "../../math/logits.ts";
+import { APART_IDS, findApart } from "../../metrics/apart.ts";
 import { findColumn, formatValue } from "../../metrics/columns.ts";
 import type { Cursor } from "../../metrics/cursor.ts";
+import { DIVERSITY } from "../../metrics/diversity.ts";
 import { metricRows } from "../../metrics/inspection.ts";
 import { hasTail } from "../../metrics/kernel.ts";
 import { summarize, summaryValue, variantHeadSize } from "../../metrics/summary.ts";
@@ -15,7 +17,8 @@ export function useFigureToken(
   names: string[],
   temperatures: number[],
 ): { values?: string; cursor?: Cursor } {
-  const feature = useView((view) => view.feature);
+  // Diversity needs all of a prompt's samples, and these are only the ones on screen.
+  const feature = useView((view) => (view.feature === DIVERSITY.id ? undefined : view.feature));
   const wanted = useView((view) => view.scope);
   const k = useView((view) => view.k);
   const linked = useView((view) => (view.position === undefined ? view.trace : undefined));
@@ -37,6 +40,7 @@ export function useFigureToken(
   if (trace < 0) return { values };
   const shown = cutHeads(traces[trace], variantHeadSize({ scope, k }));
   const openAt = (position: number) => ({ values, cursor: { trace, position: Math.max(0, position) } });
+  if (APART_IDS.includes(feature)) return openAt(findApart(traces[trace]) ?? 0);
   // Appends and censoring open on the first append; a feature of the whole trace, which no one token stands for, on the first token.
   if (!metric) return openAt(kind === "diagnostic" ? shown.steps.findIndex(isAppend) : 0);
   const rows = metricRows(shown, scope);
