@@ -36,9 +36,13 @@ export function ratingTable(ratings: RatingAnalysis, columns: Scores[], features
 export function describeScores(ratings: RatingAnalysis, columns: Scores[]): string[] {
   const describe = (scores: Scores) =>
     `Panel ${scores.panel} (${plural(scores.raters.length, "rater")}) scored ${count(scores.traces.length)} of ${plural(ratings.traces.length, "trace")}, from ${plural(countPrompts(scores), "prompt")}`;
-  return [...group(columns, describe)].map(
+  const sentences = [...group(columns, describe)].map(
     ([sentence, same]) => `${sentence}, for ${same.map(({ criterion }) => criterion).join(", ")}.`,
   );
+  const hasOthers = columns.some(({ traces }) => traces.some(({ trace }) => trace.left_out));
+  return hasOthers
+    ? [...sentences, "Traces that are samples of no condition, such as supplied texts, count here too."]
+    : sentences;
 }
 
 /** What the intervals cannot tell. */

@@ -6,7 +6,7 @@ import { quote } from "../util/errors.ts";
 import { holdsHash } from "./rater-file.ts";
 
 /** A row names its trace by the id, or by the prompt and the temperature. It may also have the hash of the text. */
-export interface TraceName {
+interface TraceName {
   trace_id?: string;
   prompt_id?: string;
   temperature?: number;
