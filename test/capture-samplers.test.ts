@@ -1,7 +1,11 @@
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { newRun, streamName } from "../src/app/live/state/run.ts";
 import { capture } from "../src/capture/capture.ts";
+import { prepareModel } from "../src/models/node/prepare.ts";
+import { loadEngine } from "../src/models/runtime/engine.ts";
+import { LiveModel } from "../src/models/runtime/live-model.ts";
 import { tracesFile } from "../src/study/manifest.ts";
 import { openStudyFolder } from "../src/study/stores/node/folder.ts";
 import { StudyWriter } from "../src/study/writer.ts";
@@ -41,6 +45,26 @@ test("every sampler runs at every temperature but 0, and no two samples share th
   }
   const hot = byPrompt.flat().filter(({ temperature }) => temperature > 0);
   expect(new Set(hot.map(tokensOf)).size).toBe(18);
+});
+
+test("Live's lanes write the same texts, in whatever order they stand", async () => {
+  const [traces] = (await captured({ sampler: [...sampler, "llama.cpp"], samples: 2, limit: 2 })).byPrompt.slice(1);
+  const wanted = listSamples(traces).sort((a, b) => a.sample - b.sample || b.trace.id.localeCompare(a.trace.id));
+  const samplers = wanted.map(({ condition }) => condition.sampler);
+  const lanes = newRun("A key", samplers, {}).traces.map((trace, i) => ({
+    tokens: [],
+    sampler: samplers[i],
+    seed: 0,
+    stream: streamName(trace),
+  }));
+  const { path, card } = await prepareModel(model);
+  const live = new LiveModel(await loadEngine(path, card, "cpu"));
+  while (lanes[0].tokens.length < 10) {
+    for (const [i, { step }] of (await live.next("A key", 10, lanes)).written.entries()) lanes[i].tokens.push(step.id);
+  }
+  expect(wanted.map(({ trace }, i) => `${lanes[i].tokens.slice(0, trace.steps.length)}`)).toEqual(
+    wanted.map(({ trace }) => tokensOf(trace)),
+  );
 });
 
 test("adding samplers and samples comes to the study that asking at once does, and keeps the plain traces", async () => {

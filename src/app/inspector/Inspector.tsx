@@ -83,7 +83,7 @@ export function Inspector({
           </>
         }
         note={
-          !hasTail && cut !== recordedCut && cut !== "none"
+          !hasTail && cut !== recordedCut && cut !== "none" && !reading.kernel.unknownQ
             ? "With no tail, the cut is placed within the head."
             : undefined
         }

@@ -27,7 +27,7 @@ function Question({ file }: { file: string }) {
       <p className="fields">
         <label htmlFor="import-temperature">Sampled at T =</label>
         {/* biome-ignore lint/a11y/noAutofocus: it is the dialog's one question */}
-        <input id="import-temperature" name="temperature" type="number" min={1e-6} step="any" required autoFocus />
+        <input id="import-temperature" name="temperature" type="number" min={0} step="any" required autoFocus />
         <button type="submit" className="primary">
           Import
         </button>

@@ -39,8 +39,10 @@ export function newRun(text: string, samplers: Sampler[], provenance: Provenance
   const promptId = LIVE_PREFIX + shortId();
   const origin = response === undefined ? "sampled" : "supplied";
   const traces: Trace[] = [];
-  for (const { temperature } of samplers) {
-    const id = unusedId(defaultTraceId(promptId, { temperature }), { traces });
+  for (const sampler of samplers) {
+    const { temperature } = sampler;
+    // The id picks the draws. With the cuts in it, they are those of a capture, whatever the other lanes are.
+    const id = unusedId(defaultTraceId(promptId, sampler), { traces });
     traces.push({ id, promptId, temperature, k: headSizeFor(temperature), origin, text: "", provenance, steps: [] });
   }
   return { key: newKey(), prompt: { id: promptId, text }, traces, vocabulary: new Map() };
