@@ -83,7 +83,7 @@ test("a family, a scope and every feature, sorted and searched", async ({ page }
   await page.getByRole("radio", { name: "Whole vocabulary" }).check();
   await page.getByRole("radio", { name: /^All \d+ features/ }).check();
   const { llm } = (await report(BUNDLED_STUDY, "--family", "uses", "--scope", "full")).correlations;
-  await expect(page.locator("#table-2 tbody tr")).toHaveCount(174);
+  await expect(page.locator("#table-2 tbody tr")).toHaveCount(176);
   await expect(row(page, "tv__median")).toContainText(fixed(llm.tv__median.rho));
   await page.getByRole("button", { name: "ρ [95% interval]" }).click();
   await expect(page.locator("#table-2 tbody tr").first()).toContainText(
