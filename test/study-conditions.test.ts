@@ -8,8 +8,9 @@ import { arrangeColumns, listRecordings } from "../src/app/explore/recordings.ts
 import { FigureBuilder } from "../src/figures/builder.ts";
 import { chartCsv } from "../src/figures/chart-csv.ts";
 import { FIGURES } from "../src/figures/figures.ts";
+import { responseHash } from "../src/metrics/summary.ts";
 import { readParquet } from "../src/study/parquet-read.ts";
-import { studyRankings } from "../src/study/rankings.ts";
+import { readRankings, studyRankings } from "../src/study/rankings.ts";
 import { imported } from "./support/imports.ts";
 import { sampledLine as line, toJsonl } from "./support/sampled-lines.ts";
 
@@ -147,6 +148,16 @@ test("what is no sample, or not picked, is counted aloud", async () => {
     "Left out, as samples of no condition: 1 branch, 1 supplied text, 1 trace whose sampler changes.",
     "Left out, as not picked: 4 traces at T = 0.8.",
   ]);
+});
+
+test("an earlier ballot on a trace whose cuts change is still read, and counted as left out", async () => {
+  const lines = paperLines();
+  lines[0].steps[2].sampler = { temperature: 0.3, top_k: 1 };
+  lines[0].text = "Rain";
+  const { summaries, notes } = await analyzed(lines, ballots());
+  const csv = `prompt_id,panel,rater,temperature,rank,response\na,llm,r,0.3,1,${responseHash("Rain")}\n`;
+  expect(readRankings(csv, summaries)).toMatchObject([{ trace_id: "a@0.3" }]);
+  expect(notes).toContain("Left out of the correlations: 1 prompt with no trace at T = 0.3.");
 });
 
 test("the paper's values stand only beside conditions like the paper's", async () => {

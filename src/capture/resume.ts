@@ -6,6 +6,7 @@ import { checkLimit } from "../importers/collector.ts";
 import { type Manifest, TRACES_FOLDER } from "../study/manifest.ts";
 import type { Study } from "../study/reader.ts";
 import { PARTIAL } from "../study/stores/node/folder.ts";
+import { roundFloat32 } from "../trace/condition.ts";
 import type { Provenance } from "../trace/provenance.ts";
 import type { Prompt } from "../trace/trace.ts";
 import { errorMessage, quote } from "../util/errors.ts";
@@ -29,7 +30,7 @@ export function checkSameSettings(
     throw new Error(`it was captured with other settings (${difference}); repeat them, or choose another --out`);
   };
   const { draws, converter, ...settings } = provenance;
-  const wanted: Provenance = { ...settings, temperatures };
+  const wanted: Provenance = { ...settings, temperatures: temperatures.map(roundFloat32) };
   for (const stored of manifest.provenance) {
     const had: Provenance = { ...stored, temperatures: manifest.temperatures };
     const key = Object.keys(wanted).find((name) => !isDeepStrictEqual(had[name], wanted[name]));

@@ -1,6 +1,6 @@
 import type { Scope } from "../math/distribution.ts";
 import { isAppend } from "../math/logits.ts";
-import { type Condition, isSample, listSamples, type ReasonLeftOut, reasonLeftOut } from "../trace/condition.ts";
+import { type Condition, listSamples, type ReasonLeftOut, reasonLeftOut } from "../trace/condition.ts";
 import { cutHeads, largestHead, type Trace } from "../trace/trace.ts";
 import { shortHash } from "../util/hash.ts";
 import { APART_IDS } from "./apart.ts";
@@ -42,7 +42,7 @@ export interface TraceSummary {
   sample: number | null;
   left_out: ReasonLeftOut | null;
   temperature: number;
-  /** Whether this is its prompt's first sample at its temperature. Only outside readers of the features use it. */
+  /** Whether the tables use it, as they do every sample. It is kept for scripts that read the stored files. */
   primary: boolean;
   k: number | null;
   positions: number;
@@ -78,12 +78,6 @@ export function responseHash(text: string): string {
   return shortHash(text, 12);
 }
 
-/** Of one prompt's traces, the first at each temperature that was sampled at it throughout. */
-export function primaryTraces(traces: Trace[]): Trace[] {
-  const sampled = traces.filter(isSample);
-  return sampled.filter((trace) => sampled.find((other) => other.temperature === trace.temperature) === trace);
-}
-
 /** Summarises the traces of one prompt. With the study's `temperatures`, the diagnostics are computed too. */
 export function summarize(traces: Trace[], variant: Variant, temperatures?: number[]): TraceSummary[] {
   return summarizeEach(traces, [variant], temperatures)[0];
@@ -91,7 +85,6 @@ export function summarize(traces: Trace[], variant: Variant, temperatures?: numb
 
 /** The same in several variants. A trace that a variant's cut leaves whole shares its summary with the uncut one. */
 export function summarizeEach(traces: Trace[], variants: Variant[], temperatures?: number[]): TraceSummary[][] {
-  const primary = new Set(primaryTraces(traces));
   const samples = new Map(listSamples(traces).map((sample) => [sample.trace, sample]));
   const diversity = measureDiversity([...samples.values()]);
   const known = { head: new Map<Trace, TraceSummary>(), full: new Map<Trace, TraceSummary>() };
@@ -106,7 +99,7 @@ export function summarizeEach(traces: Trace[], variants: Variant[], temperatures
       sample,
       left_out: reasonLeftOut(recorded) ?? null,
       temperature: condition?.sampler.temperature ?? trace.temperature,
-      primary: primary.has(recorded),
+      primary: condition !== null,
       k: trace.k === undefined ? null : largestHead(trace),
       positions: trace.steps.length,
       appends: trace.k === undefined ? null : trace.steps.filter(isAppend).length,

@@ -25,13 +25,16 @@ export const nameTrace = ({ trace_id, prompt_id, temperature, response }: Named)
   response,
 });
 
+/** Earlier releases put a trace whose cuts change on ballots, which must still be read. */
+const mayBeRanked = ({ left_out }: TraceSummary) => !left_out || left_out === "changed";
+
 export class RankedTraces {
   readonly temperatures: Set<number>;
   private readonly byId: Map<string, TraceSummary>;
   private readonly byPrompt: Map<string, TraceSummary[]>;
 
   constructor(summaries: TraceSummary[]) {
-    this.temperatures = new Set(summaries.filter(({ left_out }) => !left_out).map(({ temperature }) => temperature));
+    this.temperatures = new Set(summaries.filter(mayBeRanked).map(({ temperature }) => temperature));
     this.byId = new Map(summaries.map((summary) => [summary.trace_id, summary]));
     this.byPrompt = group(summaries, ({ prompt_id }) => prompt_id);
   }
@@ -81,10 +84,14 @@ export class RankedTraces {
     }
   }
 
-  /** The traces that a name fits, whatever their text. A temperature stands only for samples that were drawn at it. */
-  private list({ trace_id, prompt_id = "", temperature = Number.NaN }: TraceName): TraceSummary[] {
+  /** The traces that a name fits, whatever their text. Without a hash, a temperature stands first for its samples. */
+  private list({ trace_id, prompt_id = "", temperature = Number.NaN, response }: TraceName): TraceSummary[] {
     if (trace_id) return [this.byId.get(trace_id) ?? []].flat();
     const own = this.byPrompt.get(prompt_id) ?? [];
-    return own.filter((trace) => !trace.left_out && trace.temperature === roundFloat32(temperature));
+    const there = own.filter(
+      (trace) => mayBeRanked(trace) && roundFloat32(trace.temperature) === roundFloat32(temperature),
+    );
+    const samples = there.filter(({ left_out }) => !left_out);
+    return response || samples.length === 0 ? there : samples;
   }
 }

@@ -1,7 +1,6 @@
 import { useMemo } from "react";
 import { findShortfall, listCaveats } from "../../study/caveats.ts";
 import type { Failure } from "../../study/manifest.ts";
-import { defaultTraceId } from "../../trace/condition.ts";
 import type { Trace } from "../../trace/trace.ts";
 
 const NONE: Failure[] = [];
@@ -15,8 +14,8 @@ export function Caveats({ traces, failed = NONE }: { traces: Trace[]; failed?: F
         findShortfall(traces),
       ).map(({ text }) => text),
       ...failed
-        .filter(({ trace, temperature = 0 }) => trace === defaultTraceId(traces[0].promptId, { temperature }))
-        .map(({ temperature, cause }) => `The trace at T = ${temperature} failed: ${cause}.`),
+        .filter(({ trace, temperature }) => trace?.startsWith(`${traces[0].promptId}@${temperature}`))
+        .map(({ trace, cause }) => `The trace ${trace} failed: ${cause}.`),
     ],
     [traces, failed],
   );
