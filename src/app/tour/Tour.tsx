@@ -1,9 +1,9 @@
-import { pickPlainest } from "../explore/recordings.ts";
 import "./tour.css";
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useRef } from "react";
 import { openingPrompt } from "../../study/manifest.ts";
 import type { Study } from "../../study/reader.ts";
+import { pickPlainest } from "../explore/recordings.ts";
 import { TemperatureSlider } from "../inspector/TemperatureSlider.tsx";
 import { linkTo, navigate, useView } from "../navigation.ts";
 import { tracesQuery } from "../queries.ts";
