@@ -29,14 +29,19 @@ export function findApart(trace: Steps, { window, threshold } = APART_RULE): num
   }
 }
 
-/** How many positions the rule clears. The last few of a text start no whole window, so nothing is known of them. */
-function countHeld(trace: Steps, apartAt: number | undefined): number {
-  return hasTail(trace) ? (apartAt ?? Math.max(0, trace.steps.length + 1 - APART_RULE.window)) : Number.NaN;
+/** The values of `apart_at` and `held_for`. NaN is none. */
+export type Apart = { apartAt: number; heldFor: number };
+
+export function measureApart(trace: Steps): Apart {
+  const apartAt = findApart(trace);
+  // The last few tokens of a text start no whole window, so nothing is known of them.
+  const cleared = Math.max(0, trace.steps.length + 1 - APART_RULE.window);
+  return { apartAt: apartAt ?? Number.NaN, heldFor: hasTail(trace) ? (apartAt ?? cleared) : Number.NaN };
 }
 
 interface ApartFeature extends Omit<Column, "kind"> {
   formula: string;
-  compute(trace: Steps, apartAt: number | undefined): number;
+  compute(apart: Apart): number;
 }
 
 export const APART_AT: ApartFeature = {
@@ -45,7 +50,7 @@ export const APART_AT: ApartFeature = {
   unit: "tokens",
   formula: `the position, from 0, of the first ${APART_RULE.window} tokens in a row whose mean entropy of p exceeds ${APART_RULE.threshold} nats`,
   meaning: "How many tokens come before the model loses the thread. A text that holds together has no value.",
-  compute: (_, apartAt) => apartAt ?? Number.NaN,
+  compute: ({ apartAt }) => apartAt,
 };
 
 export const HELD_FOR: ApartFeature = {
@@ -54,7 +59,7 @@ export const HELD_FOR: ApartFeature = {
   unit: "tokens",
   formula: `apart_at, or else the length less ${APART_RULE.window - 1}`,
   meaning: "How long the text is known to hold together. Without a tail that is unknown, and there is no value.",
-  compute: countHeld,
+  compute: ({ heldFor }) => heldFor,
 };
 
 export const APART_FEATURES = [APART_AT, HELD_FOR];

@@ -3,7 +3,7 @@ import { type Aggregates, computeAggregates, knownPercentiles, mean } from "../m
 import type { Scope } from "../math/distribution.ts";
 import type { Trace } from "../trace/trace.ts";
 import { utf8 } from "../util/strings.ts";
-import { APART_FEATURES, findApart } from "./apart.ts";
+import { APART_FEATURES, type Apart, measureApart } from "./apart.ts";
 import type { Column } from "./column.ts";
 import { measureTrace, OF_Q } from "./kernel.ts";
 import { METRIC, METRICS } from "./metrics.ts";
@@ -28,9 +28,7 @@ interface Measurements {
   aggregates: Aggregates[];
   meanLogQ: number;
   surprisals: Float64Array;
-  /** The trace before its heads were cut, and where it comes apart. */
-  recorded: Trace;
-  apartAt?: number;
+  apart: Apart;
 }
 
 type Feature = Column & { compute(measurements: Measurements): number };
@@ -99,15 +97,15 @@ export const FEATURES: Feature[] = [
     ({ compute, ...column }): Feature => ({
       ...column,
       kind: "sequence",
-      compute: ({ recorded, apartAt }) => compute(recorded, apartAt),
+      compute: ({ apart }) => compute(apart),
     }),
   ),
 ];
 export const BASELINE_IDS = BASELINES.map(({ id }) => id);
 export const FEATURE_IDS = FEATURES.map(({ id }) => id);
 
-/** A trace's features in the order of `FEATURE_IDS`. One that is undefined is NaN. `recorded` has its heads uncut. */
-export function computeFeatures(trace: Trace, scope: Scope, recorded = trace): Float64Array {
+/** A trace's features in the order of `FEATURE_IDS`. One that is undefined is NaN. `apart` needs its heads uncut. */
+export function computeFeatures(trace: Trace, scope: Scope, apart = measureApart(trace)): Float64Array {
   const columns = measureTrace(trace, scope);
   // q is unknown where the choice is close, so the other positions are no fair sample.
   if (columns[METRIC.entropy_q.index].includes(Number.NaN)) for (const index of OF_Q) columns[index].fill(Number.NaN);
@@ -115,7 +113,7 @@ export function computeFeatures(trace: Trace, scope: Scope, recorded = trace): F
   const meanLogQ = mean(knownPercentiles(columns[METRIC.chosen_q.index].map(Math.log), []));
   const aggregates: Aggregates[] = [];
   for (const { index, hasFeatures } of METRICS) if (hasFeatures) aggregates[index] = computeAggregates(columns[index]);
-  const measurements = { trace, aggregates, meanLogQ, surprisals, recorded, apartAt: findApart(recorded) };
+  const measurements = { trace, aggregates, meanLogQ, surprisals, apart };
   const values = new Float64Array(FEATURES.length).map((_, i) => FEATURES[i].compute(measurements));
   return values.map((value) => (Number.isFinite(value) ? value : Number.NaN));
 }

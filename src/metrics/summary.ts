@@ -3,7 +3,7 @@ import { isAppend } from "../math/logits.ts";
 import { type Condition, listSamples, type ReasonLeftOut, reasonLeftOut } from "../trace/condition.ts";
 import { cutHeads, largestHead, type Trace } from "../trace/trace.ts";
 import { shortHash } from "../util/hash.ts";
-import { APART_IDS } from "./apart.ts";
+import { APART_IDS, measureApart } from "./apart.ts";
 import { computeDiagnostics } from "./diagnostics.ts";
 import { DIVERSITY, measureDiversity } from "./diversity.ts";
 import { computeFeatures, FEATURE_IDS } from "./features.ts";
@@ -87,9 +87,10 @@ export function summarize(traces: Trace[], variant: Variant, temperatures?: numb
 export function summarizeEach(traces: Trace[], variants: Variant[], temperatures?: number[]): TraceSummary[][] {
   const samples = new Map(listSamples(traces).map((sample) => [sample.trace, sample]));
   const diversity = measureDiversity([...samples.values()]);
+  const apart = new Map(traces.map((trace) => [trace, measureApart(trace)]));
   const known = { head: new Map<Trace, TraceSummary>(), full: new Map<Trace, TraceSummary>() };
   function summarizeTrace(trace: Trace, recorded: Trace, scope: Scope): TraceSummary {
-    const features = computeFeatures(trace, scope, recorded);
+    const features = computeFeatures(trace, scope, apart.get(recorded));
     const diagnostics = temperatures && computeDiagnostics(trace, recorded, scope, temperatures);
     const { condition = null, sample = null } = samples.get(recorded) ?? {};
     return {
