@@ -107,6 +107,14 @@ test("one click compares cuts at one temperature, and the address and the lanes 
   await expect(page.locator(".big-lane header")).toHaveText(names);
 });
 
+test("a cut stays before temperature while its number is typed again", async ({ page }) => {
+  await page.goto(`${app.url}#/live?lanes=1.5:min_p=0.1,order=before`);
+  await button(page, "Sampler").click();
+  await button(page, "Adjust lane 1").click();
+  for (const typed of ["", "0", "0.2"]) await page.getByLabel("min-p", { exact: true }).fill(typed);
+  await expect(page).toHaveURL(/lanes=1\.5:min_p=0\.2,order=before$/);
+});
+
 test("a branch keeps the original, and has the logits of a fresh run on its prefix", async ({ page }) => {
   await generate(page, "Hello", 50);
   const original = (await savedRun(page)).traces;
