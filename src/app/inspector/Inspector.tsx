@@ -95,6 +95,7 @@ export function Inspector({
           <button
             type="button"
             aria-keyshortcuts="D"
+            disabled={reading.kernel.unknownQ !== undefined}
             onClick={() => {
               navigate({ show: "pictures" });
               setOpen(true);

@@ -31,6 +31,7 @@ export function BigLeak({ trace, vocabulary, lens, pace }: BigLeakProps) {
   const head = `within the top ${step.head.length}`;
   // The paper cuts nothing. Its measure finds a plausible set of its own, which a cut on the whole of p does not match.
   const cut = truncationName(reading.sampling);
+  const { unknownQ } = reading.kernel;
   return (
     <section className="big-leak" aria-label="The leak at the newest token">
       <div className="numbers" aria-live={pace ? "off" : "polite"} aria-atomic>
@@ -47,11 +48,9 @@ export function BigLeak({ trace, vocabulary, lens, pace }: BigLeakProps) {
             <b className="leak">{plainPercent(withinHead.leakage)}</b> {head}, as the paper counts
           </p>
         )}
-        {rain && <p>{rainReport(rain, reading)}</p>}
+        {unknownQ ? <p>It is unknown: {unknownQ}.</p> : rain && <p>{rainReport(rain, reading)}</p>}
       </div>
-      {!reading.kernel.unknownQ && (
-        <Leak {...{ reading, candidates, rain, hovered, onHover }} glideMs={glideFor(pace)} />
-      )}
+      {!unknownQ && <Leak {...{ reading, candidates, rain, hovered, onHover }} glideMs={glideFor(pace)} />}
     </section>
   );
 }
