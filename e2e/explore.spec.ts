@@ -87,6 +87,10 @@ test("A goes to where a text comes apart, and What if tries a cut there, which t
   await expectAccessible(page);
   await page.getByRole("button", { name: "Reset" }).click();
   await expect(sentence(page)).not.toContainText("would");
+
+  await page.goto(linkTo("scope=head&k=100"));
+  await expect(page.getByRole("radio", { name: "Head: top 100" }).first()).toBeChecked();
+  await expect(page.getByRole("button", { name: /^comes apart/ })).toHaveText([`comes apart at ${position + 1}`]);
 });
 
 test("pointing at the leak reads out the band there, on either bar", async ({ page }) => {

@@ -53,7 +53,7 @@ function Traces({ study, prompt, all, vocabulary, leaving }: TracesProps) {
     <>
       {(values || k) && <FromFigures values={values} k={k} />}
       <Caveats traces={recorded} failed={study.manifest.failed} />
-      <Reader {...{ traces, vocabulary, columns, leaving }} fallback={cursor ?? telling} prompt={prompt.id} />
+      <Reader {...{ traces, recorded, vocabulary, columns, leaving }} fallback={cursor ?? telling} prompt={prompt.id} />
     </>
   );
 }

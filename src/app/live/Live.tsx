@@ -16,7 +16,7 @@ import { OfferLists } from "./OfferLists.tsx";
 import { listGrowing, type Run, runLength, tokenLimit } from "./state/run.ts";
 import { live, useLive } from "./use-live.ts";
 import { type Offer, useOffers } from "./use-offers.ts";
-import { useApartAt, useStage } from "./use-stage.ts";
+import { useStage } from "./use-stage.ts";
 
 const heading = (trace: Trace) => <LaneName trace={trace} />;
 const headingWithDelete = (trace: Trace) => (
@@ -40,15 +40,15 @@ function EmptyState() {
 
 function RunReader({ run }: { run: Run }) {
   const { traces, followed, pace } = useStage(run);
-  const apartAt = useApartAt(run);
   const span = Math.max(runLength(run), ...listGrowing(run).map(tokenLimit));
   const onBranch = run.key && run.prompt.text !== undefined ? live.branch : undefined;
   return (
     <Reader
       traces={traces}
+      recorded={run.traces}
       vocabulary={run.vocabulary}
       fallback={{ trace: followed, position: traces[followed].steps.length - 1 }}
-      live={{ apartAt, span, pace, heading: run.key ? headingWithDelete : heading, onBranch }}
+      live={{ span, pace, heading: run.key ? headingWithDelete : heading, onBranch }}
     />
   );
 }

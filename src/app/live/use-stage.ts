@@ -1,6 +1,5 @@
 import { greatestIndex } from "d3";
 import { useMemo } from "react";
-import { findApart } from "../../metrics/apart.ts";
 import { useView } from "../navigation.ts";
 import { type Run, rewindTraces } from "./state/run.ts";
 import { currentPace } from "./state/state.ts";
@@ -17,6 +16,3 @@ export function useStage(run: Run) {
   const followed = index < 0 ? (greatestIndex(traces, (trace) => trace.temperature) ?? 0) : index;
   return { traces, followed, pace };
 }
-
-/** Where each of a run's traces comes apart, by all that has been written, however far it is wound back. */
-export const useApartAt = ({ traces }: Run) => useMemo(() => traces.map((trace) => findApart(trace)), [traces]);

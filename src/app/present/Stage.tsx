@@ -6,8 +6,9 @@ import { type Sampler, truncates } from "../../trace/sampler.ts";
 import { useLaneSampler } from "../live/LaneName.tsx";
 import type { Run } from "../live/state/run.ts";
 import { live } from "../live/use-live.ts";
-import { useApartAt, useStage } from "../live/use-stage.ts";
+import { useStage } from "../live/use-stage.ts";
 import { followLane, useView } from "../navigation.ts";
+import { useApartAt } from "../reading/use-apart-at.ts";
 import { useKeys } from "../reading/use-token-keys.ts";
 import { MOST_LANES, onSlider } from "../url.ts";
 import { BigLane } from "./BigLane.tsx";
@@ -23,7 +24,7 @@ function toggleCut({ temperature, ...cut }: Sampler): Sampler {
 export function Stage({ run }: { run: Run }) {
   const { traces, followed, pace } = useStage(run);
   const trace = traces[followed];
-  const apartAt = useApartAt(run);
+  const apartAt = useApartAt(run.traces);
   const alpha = useView((view) => view.alpha);
   const scope = useMemo(() => (run.traces.every(hasTail) ? "full" : "head"), [run]);
   const lens = useMemo((): Lens => ({ scope, alpha }), [scope, alpha]);

@@ -1,6 +1,5 @@
 import { type CSSProperties, type ReactNode, useCallback, useMemo, useRef } from "react";
 import { metricTone } from "../../charts/shading.ts";
-import { findApart } from "../../metrics/apart.ts";
 import { type Cursor, moveCursor, nextApart, nextOutsideDraw } from "../../metrics/cursor.ts";
 import { type Lens, markOutsideDraws } from "../../metrics/inspection.ts";
 import { hasTail } from "../../metrics/kernel.ts";
@@ -15,12 +14,11 @@ import type { View } from "../url.ts";
 import { Legend } from "./Legend.tsx";
 import { TraceColumn } from "./TraceColumn.tsx";
 import { TraceTabs } from "./TraceTabs.tsx";
+import { useApartAt } from "./use-apart-at.ts";
 import { type TokenMoves, useKeys, useTokenKeys } from "./use-token-keys.ts";
 
 /** What Live adds. */
 interface LiveReading {
-  /** Where each trace comes apart, which tokens that a replay has not yet shown may decide. */
-  apartAt: (number | undefined)[];
   /** The length that the traces may grow to. */
   span: number;
   /** While tokens arrive: how many each second. */
@@ -42,6 +40,8 @@ export interface Columns {
 interface ReaderProps {
   /** None of them empty. */
   traces: Trace[];
+  /** The same as they were recorded: with all their tokens, and their heads uncut. */
+  recorded: Trace[];
   vocabulary: Vocabulary;
   /** The token to show while the URL names none. */
   fallback: Cursor;
@@ -54,21 +54,15 @@ interface ReaderProps {
 }
 
 /** Traces side by side over the inspector. Recorded and live traces both go through here. */
-export function Reader({ traces, vocabulary, fallback, prompt, live, columns, leaving }: ReaderProps) {
+export function Reader({ traces, recorded, vocabulary, fallback, prompt, live, columns, leaving }: ReaderProps) {
   const view = useView();
   const complete = useMemo(() => traces.every(hasTail), [traces]);
   const scope = complete ? view.scope : "head";
   const lens = useMemo((): Lens => ({ scope, alpha: view.alpha }), [scope, view.alpha]);
   const metric = metricAt(view.shade, view.alpha);
   const anyStray = useMemo(() => traces.some((trace) => markOutsideDraws(trace, lens).includes(true)), [traces, lens]);
-  const known = live?.apartAt;
-  const apartAt = useMemo(
-    () =>
-      traces.map((trace, index) => {
-        const position = known ? known[index] : findApart(trace);
-        return position !== undefined && position < trace.steps.length ? position : undefined;
-      }),
-    [traces, known],
+  const apartAt = useApartAt(recorded).map((position, index) =>
+    position !== undefined && position < traces[index].steps.length ? position : undefined,
   );
 
   const named = { trace: traces.findIndex(({ id }) => id === view.trace), position: view.position ?? Number.NaN };
