@@ -1,5 +1,5 @@
 // What Explore's columns can show of a prompt, and which of that they do.
-import { groups, least } from "d3";
+import { groups, least, max } from "d3";
 import { type Condition, conditionName, listSamples } from "../../trace/condition.ts";
 import { arePlain, distinctConditions, groupBySetup, setupName, shortId } from "../../trace/setups.ts";
 import { PAPER_TEMPERATURES, type Trace } from "../../trace/trace.ts";
@@ -64,6 +64,20 @@ export function pickPlainest(traces: Trace[]): Trace[] {
   return setup
     ? recordings.flatMap(({ condition, samples }) => (condition && setup.includes(condition) ? samples[0].trace : []))
     : traces;
+}
+
+/**
+ * At most so many of a prompt's traces, to play side by side. Of more, it is each condition's first sample, and if need
+ * be only the hottest of several setups, or an even spread.
+ */
+export function pickLanes(traces: Trace[], most: number): Trace[] {
+  if (traces.length <= most) return traces;
+  const firsts = listRecordings(traces).map(({ samples }) => samples[0].trace);
+  const top = max(firsts, ({ temperature }) => temperature);
+  const hottest = firsts.filter(({ temperature }) => temperature === top);
+  const lanes = firsts.length > most && hottest.length > 1 ? hottest : firsts;
+  const stride = Math.ceil(lanes.length / most);
+  return lanes.filter((_, i) => i % stride === 0);
 }
 
 export interface Asked {

@@ -2,7 +2,7 @@ import { modelName } from "../../trace/provenance.ts";
 import { quote } from "../../util/errors.ts";
 import { megabytes, plural } from "../../util/format.ts";
 import { saveFile } from "./RunsMenu.tsx";
-import { canGrow, LIVE_PREFIX, type Run } from "./state/run.ts";
+import { canGrow, describePick, LIVE_PREFIX, type Run } from "./state/run.ts";
 import { isBusy } from "./state/state.ts";
 import { live, useLive } from "./use-live.ts";
 import { usePlan } from "./use-plan.ts";
@@ -68,6 +68,7 @@ function Summary({ run }: { run: Run }) {
     speed && provenance.device === "wasm" && plural(speed.threads, "thread"),
     origin === "sampled" && provenance.seed !== undefined && `seed ${provenance.seed}`,
     speed?.tokensPerSecond && `${speed.tokensPerSecond.toPrecision(3)} tokens/s`,
+    describePick(run),
     run.prompt.text && draft !== run.prompt.text && `for ${quote(run.prompt.text)}`,
   ];
   return (

@@ -5,10 +5,11 @@ import type { Study } from "../../study/reader.ts";
 import { modelName } from "../../trace/provenance.ts";
 import { errorMessage } from "../../util/errors.ts";
 import { count } from "../../util/format.ts";
+import { pickLanes } from "../explore/recordings.ts";
 import { useView } from "../navigation.ts";
 import { queryClient, retryQueries, tracesQuery, useOpenStudy, vocabularyQuery } from "../queries.ts";
 import { matchingPrompts } from "../studies/matching-prompts.ts";
-import type { Run } from "./state/run.ts";
+import { MOST_TRACES, type Run } from "./state/run.ts";
 import type { SavedRun } from "./state/saved-run.ts";
 import { live, useLive } from "./use-live.ts";
 import { usePlan } from "./use-plan.ts";
@@ -42,7 +43,7 @@ async function readRecording(study: Study, prompt: PromptEntry): Promise<Run> {
     queryClient.query(tracesQuery(study, prompt)),
     queryClient.query(vocabularyQuery(study)),
   ]);
-  return { prompt, traces, vocabulary };
+  return { prompt, traces: pickLanes(traces, MOST_TRACES), pickedFrom: traces.length, vocabulary };
 }
 
 /** A presenter cannot scroll or type, so a long list comes in pages, each with an offer of the next. */

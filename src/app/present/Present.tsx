@@ -6,7 +6,7 @@ import { Faults } from "../live/Faults.tsx";
 import { Loading, useStateWord, WAITS } from "../live/LiveStatus.tsx";
 import { fillScreen } from "../live/LiveTools.tsx";
 import { OfferLists } from "../live/OfferLists.tsx";
-import type { Run } from "../live/state/run.ts";
+import { describePick, type Run } from "../live/state/run.ts";
 import { FULL_SPEED, isBusy, PACES } from "../live/state/state.ts";
 import { Transport } from "../live/Transport.tsx";
 import { live, useLive } from "../live/use-live.ts";
@@ -49,10 +49,12 @@ function changePace(by: number): void {
 function Label({ run }: { run: Run }) {
   const word = useStateWord(run);
   const { model, unverified } = run.traces[0].provenance;
+  const pick = describePick(run);
   const isLive = ["Writing", "Paused", "Stopped", "Finished"].includes(word);
   return (
     <p className="label">
       <b>{isLive ? word.replace("Writing", "Live") : word}</b> {modelName({ model, unverified })}
+      {pick && ` · ${pick}`}
     </p>
   );
 }

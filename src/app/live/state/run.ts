@@ -18,6 +18,8 @@ export interface Run {
   key?: string;
   prompt: Prompt;
   traces: Trace[];
+  /** Of a study's recording: how many traces its prompt has, which may be more than these. */
+  pickedFrom?: number;
   vocabulary: Vocabulary;
   /** The ids of deleted branches. An id picks a random stream, so a new branch must not take one of them. */
   deleted?: string[];
@@ -60,7 +62,7 @@ export const listGrowing = (run: Run | undefined) => (run?.key ? run.traces.filt
 /** The traces that a run began with. */
 export const listLanes = (run: Run | undefined) => (run?.key ? run.traces.filter(({ parent }) => !parent) : []);
 
-/** The name of a lane's random stream. It leaves out the run's id, so that a run with one setting changed draws alike. */
+/** The name of a lane's random stream. It leaves out the run's id, so that one seed gives the same text again. */
 export const streamName = (trace: Trace) => trace.id.replace(trace.promptId, "");
 
 /** The trace with one more step, which records its settings if they are new. */
@@ -121,6 +123,11 @@ export function renameRun(run: Run, promptId: string): Run {
     parent: parent && { ...parent, id: rename(parent.id) },
   }));
   return { ...run, prompt: { ...run.prompt, id: promptId }, traces, deleted: run.deleted?.map(rename) };
+}
+
+/** As in "6 of the prompt’s 90 traces", where a recording plays only some. */
+export function describePick({ traces, pickedFrom = 0 }: Run): string | undefined {
+  return pickedFrom > traces.length ? `${traces.length} of the prompt’s ${pickedFrom} traces` : undefined;
 }
 
 export const runLength = (run: Run) => Math.max(...run.traces.map(({ steps }) => steps.length));
