@@ -59,7 +59,7 @@ const manifestSchema = z.object({
   temperatures: z.array(temperatureSchema),
   /** Written with the features. Whoever needs them of every study reads them from its summaries. */
   conditions: z.optional(z.array(conditionSchema)),
-  /** Absent from a study of an earlier release, whose statistics take the prompts as they are listed. */
+  /** Absent from a study of an earlier release, whose prompts and rankings are read as they were then. */
   analysis_order: z.optional(z.literal("hash")),
   vocabulary: hash,
   /** The hashes of the stored summaries, by file name less `.parquet`. They are a cache, so any other shape reads as none. */

@@ -33,7 +33,10 @@ export class RankedTraces {
   private readonly byId: Map<string, TraceSummary>;
   private readonly byPrompt: Map<string, TraceSummary[]>;
 
-  constructor(summaries: TraceSummary[]) {
+  constructor(
+    summaries: TraceSummary[],
+    private readonly options: { firstStandsForAll?: boolean } = {},
+  ) {
     this.temperatures = new Set(summaries.filter(mayBeRanked).map(({ temperature }) => temperature));
     this.byId = new Map(summaries.map((summary) => [summary.trace_id, summary]));
     this.byPrompt = group(summaries, ({ prompt_id }) => prompt_id);
@@ -91,6 +94,7 @@ export class RankedTraces {
     const there = own.filter(
       (trace) => mayBeRanked(trace) && roundFloat32(trace.temperature) === roundFloat32(temperature),
     );
+    if (this.options.firstStandsForAll && !response) return there.slice(0, 1);
     const samples = there.filter(({ left_out }) => !left_out);
     return response || samples.length === 0 ? there : samples;
   }

@@ -105,20 +105,40 @@ function checkApart(rows: Ranking[], existing: Ranking[]): void {
   );
 }
 
+/** Scores run the other way, so taking them for ranks would turn every correlation over. */
+function checkRange(rows: Ranking[], lines: CsvRow[], existing: Ranking[], traces: RankedTraces): void {
+  const worstRank = findWorstRanks(mergeRows(RANKINGS, existing, rows), traces.temperatures.size);
+  const stray = rows.findIndex((row) => row.rank < 1 || row.rank > worstRank(row));
+  if (stray < 0) return;
+  const [row, { line, cells }] = [rows[stray], lines[stray]];
+  throw new Error(
+    `line ${line}: the rank ${cells.rank} is out of range, since ${quote(row.rater)} of panel ${quote(row.panel)} ranks ${plural(worstRank(row), "text")} at a time, and 1 is the best. If these are scores, put them in a ratings CSV, with the columns trace_id, panel, rater, criterion and score`,
+  );
+}
+
 /** Reads a rankings CSV, and checks every row against the study's traces and the `existing` ballots. */
 export function readRankings(csv: string, summaries: TraceSummary[], existing: Ranking[] = []): Ranking[] {
   const traces = new RankedTraces(summaries);
   const lines = readCsv(csv, REQUIRED);
   const rows = readLines(RANKINGS, lines, existing, (cells) => readRow(cells, traces));
   checkApart(rows, existing);
-  const worstRank = findWorstRanks(mergeRows(RANKINGS, existing, rows), traces.temperatures.size);
-  // Scores run the other way, so taking them for ranks would turn every correlation over.
-  const stray = rows.findIndex((row) => row.rank < 1 || row.rank > worstRank(row));
-  if (stray < 0) return rows;
-  const row = rows[stray];
-  throw new Error(
-    `line ${lines[stray].line}: the rank ${row.rank} is out of range, since ${quote(row.rater)} of panel ${quote(row.panel)} ranks ${plural(worstRank(row), "text")} at a time, and 1 is the best. If these are scores, put them in a ratings CSV, with the columns trace_id, panel, rater, criterion and score`,
+  checkRange(rows, lines, existing, traces);
+  return rows;
+}
+
+/** In earlier releases a temperature meant its first trace, and a rater might count from 0. */
+function readEarlierRankings(csv: string, summaries: TraceSummary[]): Ranking[] {
+  const traces = new RankedTraces(summaries, { firstStandsForAll: true });
+  const lines = readCsv(csv, REQUIRED);
+  const given = readLines(RANKINGS, lines, [], (cells) => readRow(cells, traces));
+  const countsFromZero = rollup(
+    given,
+    (own) => own.some(({ rank }) => rank === 0) && own.every(({ rank }) => Number.isInteger(rank)),
+    raterKey,
   );
+  const rows = given.map((row) => (countsFromZero.get(raterKey(row)) ? { ...row, rank: row.rank + 1 } : row));
+  checkRange(rows, lines, [], traces);
+  return rows;
 }
 
 /** It has `trace_id` and `ballot` only where they say something, so that a study of temperatures keeps its plain file. */
@@ -131,6 +151,7 @@ export function rankingsCsv(rankings: Ranking[]): string {
 export const RANKINGS: RaterFile<Ranking> = {
   name: RANKINGS_FILE,
   read: readRankings,
+  readEarlier: readEarlierRankings,
   toCsv: rankingsCsv,
   key: (row) => ballotKey(row) + JSON.stringify(row.trace_id || row.temperature),
   checkSame({ rater, prompt_id, rank }, earlier) {

@@ -24,6 +24,8 @@ export interface RaterFile<Row extends RaterRow> {
   name: string;
   /** Reads a CSV, and checks every row against the study's traces and the `existing` rows. */
   read(csv: string, summaries: TraceSummary[], existing?: Row[]): Row[];
+  /** In place of `read`, for the file in a study that an earlier release made. */
+  readEarlier?(csv: string, summaries: TraceSummary[]): Row[];
   toCsv(rows: Row[]): string;
   /** Equal for two rows that answer the same question for the same rater. */
   key(row: Row): string;
@@ -107,11 +109,12 @@ export function formatRows(columns: string[], rows: RaterRow[]): string {
 /** The rows that a study holds: none, if it has no such file. */
 export async function loadRows<Row extends RaterRow>(
   file: RaterFile<Row>,
-  { source }: Study,
+  { source, manifest }: Study,
   summaries: TraceSummary[],
 ): Promise<Row[]> {
   const bytes = await source.read(file.name);
-  return bytes ? withErrorContext(`${source.name}/${file.name}`, () => file.read(decodeText(bytes), summaries)) : [];
+  const read = (!manifest.analysis_order && file.readEarlier) || file.read;
+  return bytes ? withErrorContext(`${source.name}/${file.name}`, () => read(decodeText(bytes), summaries)) : [];
 }
 
 export function writeRows<Row extends RaterRow>(file: RaterFile<Row>, store: StudyStore, rows: Row[]): Promise<void> {
