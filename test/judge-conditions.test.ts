@@ -9,6 +9,7 @@ import { openStudyFolder } from "../src/study/stores/node/folder.ts";
 import { makeCondition } from "../src/trace/condition.ts";
 import { imported, memoryStore } from "./support/imports.ts";
 import { FIXTURE_STUDY, scratch } from "./support/paths.ts";
+import { sampledLine, toJsonl } from "./support/sampled-lines.ts";
 import { samplerTraces } from "./support/sampler-study.ts";
 
 const log = vi.spyOn(console, "log").mockImplementation(() => {});
@@ -137,4 +138,12 @@ test("a person is shown at most four conditions: the paper's, or else an even sp
   expect(shown([0.3, 0.8, 1, 2])).toEqual(["0.3", "0.8", "1", "2"]);
   expect(shown([0.3, 0.5, 0.8, 1, 1.5, 2])).toEqual(["0.3", "0.8", "1.5"]);
   expect(shown([1, 2, 3, 4, 5, 6, 7])).toEqual(["1", "3", "5", "7"]);
+});
+
+test("a stray trace costs no prompt its ballot, and is named as left out", async () => {
+  const lines = ["a", "b", "c"].flatMap((id) => [0.3, 0.8].map((t) => sampledLine(id, t)));
+  const study = await imported({ "t.jsonl": toJsonl([...lines, sampledLine("a", 1.1)]) });
+  const [packets] = await judgeThroughFiles(study, {}, () => ({ ranks: { A: 1, B: 2 } }));
+  expect(packets).toHaveLength(3);
+  expect(console.error).toHaveBeenCalledWith(expect.stringMatching(/under half of the prompts have them: 1.1/));
 });

@@ -136,7 +136,7 @@ program
   .addOption(new Option("--write-packets <dir>", "write blind packets to a new folder").conflicts("readBallots"))
   .option("--per-file <n>", "packets in a file (default: 20 to rank, 30 to score)", wholeNumber(1))
   .option("--read-ballots <file...>", "add ballots on such packets, or a CSV")
-  .option("--conditions <id...>", "the ones to judge, such as 0.8 1.5 1.5,min_p=0.1 (default: all)")
+  .option("--conditions <id...>", "the ones to judge, such as 0.8 1.5 1.5,min_p=0.1 (default: all but rare ones)")
   .option(
     "--criterion <name>",
     "score and do not rank: coherence, creativity or NAME=MEANING; repeat it for several",

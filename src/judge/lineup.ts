@@ -1,6 +1,8 @@
 // Which of a prompt's traces are ranked together, and whether a rater has done so.
 import { group, max, range } from "d3-array";
+import type { TraceSummary } from "../metrics/summary.ts";
 import { groupBallots, hashBallot, type Ranking } from "../study/rankings.ts";
+import type { Condition } from "../trace/condition.ts";
 
 /** The traces of one ballot: a sample of each condition. */
 export interface Lineup {
@@ -10,6 +12,15 @@ export interface Lineup {
   traceIds: string[];
   /** Whether these are all of the prompt's samples. */
   isWhole: boolean;
+}
+
+/** Those that under half of the prompts have, such as a stray trace's. There are none unless two others remain to rank. */
+export function findRareConditions(all: Condition[], summaries: TraceSummary[]): Condition[] {
+  const countPrompts = (traces: TraceSummary[] = []) => new Set(traces.map(({ prompt_id }) => prompt_id)).size;
+  const byCondition = group(summaries, ({ condition }) => condition?.id);
+  const half = countPrompts(summaries) / 2;
+  const rare = all.filter(({ id }) => countPrompts(byCondition.get(id)) < half);
+  return all.length - rare.length >= 2 ? rare : [];
 }
 
 /**

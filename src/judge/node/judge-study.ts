@@ -4,11 +4,12 @@ import { Study } from "../../study/reader.ts";
 import type { StudyStore } from "../../study/store.ts";
 import { createFolder } from "../../study/stores/node/folder.ts";
 import { loadSummaries } from "../../study/summaries.ts";
-import { pickConditions } from "../../trace/condition.ts";
-import { distinctConditions } from "../../trace/setups.ts";
+import { type Condition, pickConditions } from "../../trace/condition.ts";
+import { distinctConditions, shortId } from "../../trace/setups.ts";
 import { plural } from "../../util/format.ts";
 import { readTextFile } from "../../util/node/read-text-file.ts";
 import { utf8 } from "../../util/strings.ts";
+import { findRareConditions } from "../lineup.ts";
 import { packetFiles, readBallots } from "../packet-files.ts";
 import { rankingTask } from "../ranking.ts";
 import { CRITERIA, type Criterion } from "../rubric.ts";
@@ -21,7 +22,7 @@ export interface JudgeOptions extends AskOptions {
   writePackets?: string;
   perFile?: number;
   readBallots?: string[];
-  /** The conditions to judge, if not all. */
+  /** The conditions to judge, in place of the default ones. */
   conditions?: string[];
   /** With these, each text is scored and not ranked. */
   criterion?: Criterion[];
@@ -116,6 +117,14 @@ async function runJob<Row extends RaterRow>(job: Job<Row>, store: StudyStore, op
   console.error(`Read the ballots back with ${spellOptions(rater, options)} --read-ballots FILE`);
 }
 
+/** The ids of all but the rare ones, which would cost most prompts their ballots. It says which those are. */
+function chooseCommonConditions(all: Condition[], summaries: TraceSummary[]): string[] {
+  const rare = findRareConditions(all, summaries);
+  const ids = rare.map((condition) => shortId(condition, all)).join(" ");
+  if (ids) console.error(`Left out, since under half of the prompts have them: ${ids}. --conditions can name them.`);
+  return all.filter((condition) => !rare.includes(condition)).map(({ id }) => id);
+}
+
 /** Adds rankings or ratings to a study from files or from a model, or writes packets for an outside rater. */
 export async function judgeStudy(study: Study, store: StudyStore, options: JudgeOptions): Promise<void> {
   const { panel, seed, conditions, criterion } = options;
@@ -125,8 +134,9 @@ export async function judgeStudy(study: Study, store: StudyStore, options: Judge
     runJob({ study, summaries, task, rater, rows: await loadRows(task.file, study, summaries) }, store, options);
 
   const all = distinctConditions(summaries.map(({ condition }) => condition));
-  const ids = (conditions ? pickConditions(all, conditions) : all).map(({ id }) => id);
-  if (criterion) return run(scoringTask(criterion, rater, conditions && ids));
+  const picked = conditions && pickConditions(all, conditions).map(({ id }) => id);
+  if (criterion) return run(scoringTask(criterion, rater, picked));
+  const ids = picked ?? chooseCommonConditions(all, summaries);
   if (ids.length < 2 && !options.readBallots) {
     throw new Error(
       `${study.source.name}: a ranking needs two or more conditions; --criterion scores each text by itself`,
