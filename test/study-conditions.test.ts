@@ -11,7 +11,7 @@ import { FIGURES } from "../src/figures/figures.ts";
 import { responseHash } from "../src/metrics/summary.ts";
 import { readParquet } from "../src/study/parquet-read.ts";
 import { readRankings, studyRankings } from "../src/study/rankings.ts";
-import { imported } from "./support/imports.ts";
+import { exported, imported } from "./support/imports.ts";
 import { sampledLine as line, toJsonl } from "./support/sampled-lines.ts";
 
 const T = [0.3, 0.8, 1.5];
@@ -229,4 +229,32 @@ test("Explore shows three of thirty conditions, and a link reaches every sample"
   expect(show({})).toEqual(["a@0.7", "a@1", "a@1.5"]);
   expect(show({ names: ["2", "2,min_p=0.1"], samples: [0, 2] })).toEqual(["a@2", "a@2,min_p=0.1-3", "a@1.5"]);
   for (const { id } of traces) expect(show({ trace: id })).toContain(id);
+});
+
+/** A reply of llama.cpp with `post_sampling_probs`, which draws each of the `words` from among two. */
+function maskedReply(words: string[], settings = {}, withIds = true) {
+  const entry = (token: string, prob: number, id: number) => ({ token, prob, ...(withIds && { id }) });
+  const positions = words.map((word, i) => ({
+    ...entry(word, 0.6, i + 1),
+    top_probs: [entry(word, 0.6, i + 1), entry(" or", 0.4, 0)],
+  }));
+  const generation_settings = { temperature: 1.5, samplers: ["top_p", "temperature"], ...settings };
+  return { prompt_id: "p", content: words.join(""), completion_probabilities: positions, generation_settings };
+}
+
+test("a reply that lists only what its cut left is a sample of that cut, and is not cut again", async () => {
+  const { report } = await analyzed([maskedReply([" a"]), maskedReply([" a"], { top_p: 0.5 })]);
+  expect(report.table1.map(({ condition }) => condition)).toEqual(["1.5", "1.5,top_p=0.5,order=before"]);
+  expect(report.traces[1].features).toEqual(report.traces[0].features);
+});
+
+test("diversity compares tokens by their spelling where two imports made up their ids", async () => {
+  const texts = [
+    [" a", " b"],
+    [" c", " d"],
+  ];
+  const studies = await Promise.all(texts.map((words) => imported({ "r.json": maskedReply(words, {}, false) })));
+  const lines = await Promise.all(studies.map(async (one, i) => ({ ...JSON.parse(await exported(one)), id: `${i}` })));
+  expect(lines[0].steps.map(({ id }) => id)).toEqual(lines[1].steps.map(({ id }) => id));
+  expect((await analyzed(lines)).report.conditions[0].diversity).toBe(1);
 });

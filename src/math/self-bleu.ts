@@ -1,10 +1,13 @@
 // Self-BLEU (Zhu et al., 2018, "Texygen"): each text's BLEU, with all the other texts as its references.
 
+/** As a string, it must have no comma. */
+type Token = number | string;
+
 const LONGEST_GRAM = 4;
 /** Stands in for no matches, so that one length of n-gram cannot make the score 0. It is Texygen's smoothing. */
 const EPSILON = 0.1;
 
-function countGrams(tokens: number[], n: number): Map<string, number> {
+function countGrams(tokens: Token[], n: number): Map<string, number> {
   const counts = new Map<string, number>();
   for (let i = 0; i + n <= tokens.length; i++) {
     const gram = tokens.slice(i, i + n).join();
@@ -14,7 +17,7 @@ function countGrams(tokens: number[], n: number): Map<string, number> {
 }
 
 /** For each text, how many of its n-grams another has too. Each counts at most as often as one other text has it. */
-function countMatches(texts: number[][], n: number): number[] {
+function countMatches(texts: Token[][], n: number): number[] {
   const counts = texts.map((tokens) => countGrams(tokens, n));
   // The most in any other text is the highest count, or for the text that has that, the second highest.
   const topTwo = new Map<string, [number, number]>();
@@ -37,7 +40,7 @@ function brevityPenalty(length: number, others: number[]): number {
 }
 
 /** From 0, for a text that shares no token with the others, to 1 for a copy. NaN for a lone text or an empty one. */
-export function selfBleu(texts: number[][]): number[] {
+export function selfBleu(texts: Token[][]): number[] {
   if (texts.length < 2) return texts.map(() => Number.NaN);
   const matches = Array.from({ length: LONGEST_GRAM }, (_, i) => countMatches(texts, i + 1));
   const lengths = texts.map(({ length }) => length);

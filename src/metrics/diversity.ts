@@ -1,7 +1,7 @@
 import { groups } from "d3-array";
 import { selfBleu } from "../math/self-bleu.ts";
 import type { Sample } from "../trace/condition.ts";
-import type { Trace } from "../trace/trace.ts";
+import { FIRST_SYNTHETIC_ID, type Step, type Trace } from "../trace/trace.ts";
 import type { Column } from "./column.ts";
 
 export const DIVERSITY: Column = {
@@ -12,8 +12,10 @@ export const DIVERSITY: Column = {
   kind: "diagnostic",
 };
 
+const identifyToken = ({ id, bytes }: Step) => (id < FIRST_SYNTHETIC_ID ? id : `(${bytes.join(" ")})`);
+
 /** The end token is no part of the text, and would make any two look a little alike. */
-const listTokens = ({ steps, end }: Trace) => steps.slice(0, end === "eos" ? -1 : undefined).map(({ id }) => id);
+const listTokens = ({ steps, end }: Trace) => steps.slice(0, end === "eos" ? -1 : undefined).map(identifyToken);
 
 /** Of one prompt's samples: how far each is from the others of its condition. NaN where there is no other. */
 export function measureDiversity(samples: Sample[]): Map<Trace, number> {

@@ -4,6 +4,8 @@ import type { Sampler } from "./sampler.ts";
 
 /** Stands in `Step.ids` for a candidate whose id was not kept. */
 export const UNNAMED = -1;
+/** Ids from here up, past any real vocabulary, were made up by an import. Another import numbers its tokens otherwise. */
+export const FIRST_SYNTHETIC_ID = 2_000_000;
 
 export const PAPER_TEMPERATURES = [0.3, 0.8, 1.5];
 

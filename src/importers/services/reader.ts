@@ -137,6 +137,8 @@ export class ReplyReader {
     const { k, steps, missing, end } = replySteps(reply, !tempered, this.syntheticIds, options.spellToken);
     if (sampling.truncation && steps.length > 0) {
       steps[0].sampler = plainSampler({ ...sampling.truncation, temperature: Number(header.temperature) });
+      // Masked values have been through the cut already, so it must take no more of them.
+      if (masked) for (const step of steps) step.kept = step.logits.filter((logit) => logit !== null).length;
     }
     const ownDoubts = [tempered === undefined && "unverified", merged && "merged", masked && "masked"] as const;
     const doubts: Doubt[] = [...ownDoubts.flatMap((doubt) => doubt || []), ...sampling.doubts];

@@ -58,9 +58,9 @@ export function readSampling(settings: Json, { service, masked }: Reply, request
   const chain = settings.samplers ? requireList(settings.samplers, "samplers") : undefined;
   const cuts = mapCuts(({ key }) => (chain && !chain.includes(key) ? undefined : readFloat32(settings[key])));
   const order = chain ? (chain.at(-1) === "temperature" ? "before" : "after") : service.order;
-  // Masked values have been through the truncation already, and no cut changes a greedy draw.
+  // No cut changes a greedy draw.
   const isGreedy = settings.temperature === 0;
-  const truncation: Truncation | undefined = truncates(cuts) && !masked && !isGreedy ? { ...cuts, order } : undefined;
+  const truncation: Truncation | undefined = truncates(cuts) && !isGreedy ? { ...cuts, order } : undefined;
   const { defaultCuts } = service;
   const stated =
     defaultCuts !== "unknown" && (chain || (requested && defaultCuts.every((key) => cuts[key] !== undefined)));
@@ -69,7 +69,7 @@ export function readSampling(settings: Json, { service, masked }: Reply, request
     Object.keys(settings.logit_bias ?? {}).length > 0;
   const doubts: (Doubt | false)[] = [
     !stated && !isGreedy && "unstated",
-    !!truncation && (findCutNeedingTail(truncation) ? "unplaced" : "truncated"),
+    !!truncation && !masked && (findCutNeedingTail(truncation) ? "unplaced" : "truncated"),
     penalised && "penalised",
   ];
   return { truncation, doubts: doubts.filter((doubt) => doubt !== false) };

@@ -3,7 +3,7 @@ import { concatBytes } from "@noble/hashes/utils.js";
 import { sum } from "d3-array";
 import { tokenName } from "../../trace/text.ts";
 import { checkSpelling } from "../../trace/token-bytes.ts";
-import type { Missing } from "../../trace/trace.ts";
+import { FIRST_SYNTHETIC_ID, type Missing } from "../../trace/trace.ts";
 import { withErrorContext } from "../../util/errors.ts";
 import { utf8 } from "../../util/strings.ts";
 import type { StepJson } from "../trace-jsonl/schema.ts";
@@ -11,8 +11,6 @@ import type { StepContext } from "../trace-jsonl/step.ts";
 import type { Entry, Position, Reply } from "./reply.ts";
 import { repairSplitCharacters } from "./split-characters.ts";
 
-/** Past any real vocabulary. */
-const FIRST_SYNTHETIC_ID = 2_000_000;
 /** One token's value may be printed twice with different rounding. */
 const ROUNDING = 1e-3;
 
