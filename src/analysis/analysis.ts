@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { isKnown, mean } from "../math/aggregates.ts";
 import { bootstrapMean, type Estimate } from "../math/bootstrap.ts";
 import { correlate, forRanking, fractionalRanks, pairScore, type Rows } from "../math/statistics.ts";
-import { CONTROL_IDS, CONTROLS } from "../metrics/columns.ts";
+import { CONTROL_IDS } from "../metrics/columns.ts";
 import { FEATURE_IDS } from "../metrics/features.ts";
 import { summaryValue, type TraceSummary } from "../metrics/summary.ts";
 import type { Ranking } from "../study/rankings.ts";
@@ -14,6 +14,7 @@ import { ConditionAxis, type Place } from "./axis.ts";
 import { type Ballot, gatherBallots } from "./ballots.ts";
 import { chooseDefaultConditions } from "./default-conditions.ts";
 import { RatingAnalysis } from "./rating-analysis.ts";
+import { makeValueReader } from "./value-reader.ts";
 
 /** Anything that has a number for each prompt and condition. Every statistic is of one series, or between two. */
 export const seriesSchema = z.union([
@@ -176,9 +177,7 @@ export class Analysis {
           this.temperatures.map((_, t) => mean(ballots.map((rows) => rows[p][t]).filter(isKnown))),
         );
       }
-      const control = CONTROLS.find(({ id }) => id === series.value)?.compute;
-      const hottest = Math.max(...this.temperatures);
-      const read = (trace: TraceSummary) => control?.(trace.temperature, hottest) ?? summaryValue(trace, series.value);
+      const read = makeValueReader(series.value, Math.max(...this.temperatures));
       return this.countedSamples(against, series.variant).map((row) => row.map((cell) => average(cell.map(read))));
     });
   }

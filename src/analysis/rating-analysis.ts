@@ -3,9 +3,9 @@ import { isKnown, mean } from "../math/aggregates.ts";
 import { clusterInterval, type Interval } from "../math/bootstrap.ts";
 import { forRanking } from "../math/statistics.ts";
 import { prepareSpearman } from "../math/weighted-spearman.ts";
-import { CONTROLS } from "../metrics/columns.ts";
-import { summaryValue, type TraceSummary } from "../metrics/summary.ts";
+import type { TraceSummary } from "../metrics/summary.ts";
 import type { Rating } from "../study/ratings.ts";
+import { makeValueReader } from "./value-reader.ts";
 
 /** What one panel made of the traces on one criterion. */
 export interface Scores {
@@ -66,9 +66,7 @@ export class RatingAnalysis {
   }
 
   private pair({ traces }: Scores, feature: string) {
-    const control = CONTROLS.find(({ id }) => id === feature)?.compute;
-    const hottest = max(this.traces, ({ temperature }) => temperature) ?? 0;
-    const read = (trace: TraceSummary) => control?.(trace.temperature, hottest) ?? summaryValue(trace, feature);
+    const read = makeValueReader(feature, max(traces, ({ trace }) => trace.temperature) ?? 0);
     const known = traces
       .map(({ trace, score }) => ({ prompt: trace.prompt_id, score, value: forRanking(read(trace)) }))
       .filter(({ value }) => isKnown(value));

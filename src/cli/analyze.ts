@@ -9,6 +9,8 @@ import { TABLE_2_FEATURES } from "../metrics/paper-features.ts";
 import { RANKINGS_FILE, studyCaveats } from "../study/manifest.ts";
 import { openStudyFolder } from "../study/stores/node/folder.ts";
 import { summarizeInThreads } from "../study/stores/node/summarize-in-threads.ts";
+import { conditionName } from "../trace/condition.ts";
+import { arePlain } from "../trace/setups.ts";
 import { quote } from "../util/errors.ts";
 import { ratingTexts, tableText } from "./figure-text.ts";
 
@@ -21,7 +23,9 @@ export async function analyze(folder: string, { json, ...options }: AnalyzeOptio
   if (json) return console.log(JSON.stringify({ scope, k, family, ...buildReport(analysis, summaries) }));
 
   const rows = [...TABLE_2_FEATURES, ...BASELINE_IDS, ...CONTROL_IDS];
-  const among = analysis.axis.isMixed ? `, among ${analysis.axis.names.join("; ")}` : "";
+  const { axis, studyConditions } = analysis;
+  const compared = axis.conditions.map((condition) => conditionName(condition, studyConditions));
+  const among = arePlain(studyConditions) ? "" : `, among ${compared.join("; ")}`;
   const seconds = [...analysis.panels.keys()].map((panel) =>
     tableText(
       `Table 2. Within-prompt Spearman ρ against panel ${quote(panel)}, ${scope} scope${k ? `, K = ${k}` : ""}${among}`,

@@ -1,5 +1,4 @@
 // The Parquet files of a study, as values. `encode.ts` is the reverse, and stays out of the page's first download.
-
 import * as z from "zod/mini";
 import { indexColumns, type TraceSummary } from "../metrics/summary.ts";
 import type { Condition } from "../trace/condition.ts";
