@@ -258,3 +258,11 @@ test("diversity compares tokens by their spelling where two imports made up thei
   expect(lines[0].steps.map(({ id }) => id)).toEqual(lines[1].steps.map(({ id }) => id));
   expect((await analyzed(lines)).report.conditions[0].diversity).toBe(1);
 });
+
+test("samples that a panel did not rank are counted aloud", async () => {
+  const rankings = "trace_id,panel,rater,rank\na@0.3,llm,r,1\na@0.8,llm,r,2";
+  const { analysis } = await analyzed([line("a", 0.3), line("a", 0.8), line("a", 0.8, { sample: 1 })], rankings);
+  expect(describeLeftOut(analysis)).toEqual([
+    "Left out of the correlations with panel llm: 1 sample that it did not rank.",
+  ]);
+});

@@ -42,6 +42,12 @@ function describeIncomplete(analysis: Analysis): string | undefined {
   return `Left out of the correlations: ${plural(incomplete.length, "prompt")} with no trace at ${where}.`;
 }
 
+function describeUnranked(analysis: Analysis, panel: string): string | undefined {
+  const unranked = analysis.samples().flat(2).length - analysis.countedSamples({ panel }).flat(2).length;
+  if (unranked === 0) return undefined;
+  return `Left out of the correlations with panel ${panel}: ${plural(unranked, "sample")} that it did not rank.`;
+}
+
 /** The traces, prompts and ballots that some statistics do not use, in sentences. */
 export function describeLeftOut(analysis: Analysis): string[] {
   const { summaries, partialBallots, axis } = analysis;
@@ -49,6 +55,7 @@ export function describeLeftOut(analysis: Analysis): string[] {
     describeNonSamples(summaries),
     describeUncompared(analysis),
     describeIncomplete(analysis),
+    ...[...analysis.panels.keys()].map((panel) => describeUnranked(analysis, panel)),
     partialBallots > 0
       ? `Left out: ${plural(partialBallots, "ballot")} without a rank for every ${axis.noun}.`
       : undefined,

@@ -3,7 +3,7 @@
 import type { Analysis } from "../analysis/analysis.ts";
 import { isImported, studyTitle } from "../study/listing.ts";
 import { studyCaveats } from "../study/manifest.ts";
-import { modelId } from "../trace/condition.ts";
+import { type Condition, distinctModelName, modelId } from "../trace/condition.ts";
 import { modelName } from "../trace/provenance.ts";
 import { arePlain, setupName } from "../trace/setups.ts";
 import { meanPoints } from "./chart-data.ts";
@@ -27,6 +27,12 @@ export function labelStudies<S extends Pick<NamedStudy, "name" | "manifest">>(st
   ];
   const makeLabel = ways.find((way) => new Set(studies.map(way)).size === studies.length) ?? ways[2];
   return studies.map((study, i) => ({ ...study, label: makeLabel(study, i), tone: TONES[i % TONES.length] }));
+}
+
+/** A study's `label`, and what sets one setup apart among its conditions. Where that names the model, it stands alone. */
+export function labelSetup(label: string, [first]: Condition[], among: Condition[]): string {
+  if (arePlain(among)) return label;
+  return distinctModelName(first, among) ? setupName(first, among) : `${label}, ${setupName(first, among)}`;
 }
 
 export function allTemperatures(studies: NamedStudy[]): number[] {
@@ -54,7 +60,7 @@ export function meansPanel(studies: (NamedStudy & Labels)[], value: string, titl
   const lines = studies.flatMap((study) => {
     const { conditions, setups } = study.analysis.axis;
     return setups.map((setup, i) => ({
-      label: arePlain(conditions) ? study.label : `${study.label}, ${setupName(setup[0], conditions)}`,
+      label: labelSetup(study.label, setup, conditions),
       tone: i === 0 ? study.tone : TONES[further++ % TONES.length],
       points: placePoints(study, at, meanPoints(study.analysis, { value }), setup),
     }));

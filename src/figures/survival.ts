@@ -5,12 +5,12 @@ import { isKnown } from "../math/aggregates.ts";
 import type { Interval } from "../math/bootstrap.ts";
 import { APART_RULE, HELD_FOR } from "../metrics/apart.ts";
 import { conditionName } from "../trace/condition.ts";
-import { arePlain, groupBySetup, setupName } from "../trace/setups.ts";
+import { groupBySetup } from "../trace/setups.ts";
 import { count, plural } from "../util/format.ts";
 import { lineChart } from "./chart-data.ts";
 import type { Context, FigureInput } from "./context.ts";
 import { fixed, formatInterval, NONE, scopeName } from "./format.ts";
-import { describeSources, labelStudies, listAllCaveats } from "./multi-study.ts";
+import { describeSources, labelSetup, labelStudies, listAllCaveats } from "./multi-study.ts";
 import { type Cell, type FigureSpec, HEAT_TONES, type Line, type LinePanel, type Mark } from "./spec.ts";
 
 const RULE = `A text comes apart where the first ${APART_RULE.window} tokens in a row start whose mean entropy of p is above ${APART_RULE.threshold} nats.`;
@@ -40,7 +40,7 @@ function listSetups({ study, others }: FigureInput) {
   const setups = studies.flatMap(({ name, label, analysis }) =>
     groupBySetup(analysis.listed).map(
       (conditions): Setup => ({
-        title: arePlain(analysis.listed) ? label : `${label}, ${setupName(conditions[0], analysis.listed)}`,
+        title: labelSetup(label, conditions, analysis.listed),
         survivals: conditions.map((condition) => measureSurvival(analysis, condition)),
         findMark({ condition: { id } }) {
           const mark = { of: { value: HELD_FOR.id }, condition: id };
