@@ -143,7 +143,7 @@ test("SmolLM2-135M passes its check, and on a real prompt has the CPU's numbers 
   const real = await prepareModel(CHECKPOINT);
   const site = await serve();
   try {
-    const prompt = "List creative uses for a brick, briefly.";
+    const prompt = "List ten creative uses for an old brick, briefly.";
     expect((await loadTokenizer(real.path)).encodePrompt(prompt).length).toBeGreaterThanOrEqual(40);
     await page.goto(`${site.url}#/live?model=${real.card.folder}&device=webgpu&lanes=0.3,1.5`);
     await generate(page, prompt, 10, "Step");
