@@ -87,7 +87,8 @@ export async function checkEngine(engine: Engine): Promise<number> {
   const { knownAnswers, usesFloats } = engine;
   const found = await readAsLiveDoes(engine);
   const wrong = (message: string) => Object.assign(new Error(message), { name: "WrongNumbers" });
-  if (!found.every((logits) => logits.every(Number.isFinite))) throw wrong("on a test prompt the logits are not all finite");
+  if (!found.every((logits) => logits.every(Number.isFinite)))
+    throw wrong("on a test prompt the logits are not all finite");
   const known = knownAnswers ?? (await answerStepByStep(engine));
   const divergence = mean(known.map((answer, i) => measureDivergence(answer, found[i])));
   const bound = usesFloats ? BOUNDS.float : BOUNDS.coarse;
