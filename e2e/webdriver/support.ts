@@ -69,16 +69,19 @@ export class Tab {
   /** The file that a click offers. WebDriver has no command for downloads, so it is read from its link. */
   async download(target: By): Promise<Buffer> {
     await this.driver.executeScript(() => {
-      window.offered = new Promise((resolve) => {
-        HTMLAnchorElement.prototype.click = function () {
-          resolve(this.href);
-        };
-      });
+      window.offered = undefined;
+      HTMLAnchorElement.prototype.click = function () {
+        window.offered = this.href;
+      };
     });
-    await this.click(target);
+    // A click is lost if the page grows under the pointer, as Figures does while it loads.
+    await expect(async () => {
+      await this.click(target);
+      await this.driver.wait(() => this.driver.executeScript(() => window.offered), 5000);
+    }).toPass({ timeout: PATIENCE_MS });
     const dataUrl: string = await this.driver.executeScript(async () => {
       const reader = new FileReader();
-      reader.readAsDataURL(await (await fetch(await window.offered)).blob());
+      reader.readAsDataURL(await (await fetch(window.offered)).blob());
       return new Promise((resolve) => reader.addEventListener("load", () => resolve(reader.result)));
     });
     return Buffer.from(dataUrl.split("base64,")[1], "base64");

@@ -87,6 +87,7 @@ export const FigureCard = memo(({ figure, table, children }: FigureCardProps) =>
               key={format}
               type="button"
               className="link"
+              disabled={!width}
               aria-label={`Save as ${format}`}
               onClick={() => saving.mutate(format)}
             >
