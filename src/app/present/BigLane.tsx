@@ -48,6 +48,10 @@ export const BigLane = memo(({ trace, lens, apartAt, followed }: BigLaneProps) =
         {cut && <p className="lane-cut">{cut}</p>}
         <small>
           <span>
+            {/* The mark in the text soon scrolls away. */}
+            {apartAt !== undefined && apartAt < values.length && (
+              <span className="apart">apart at {apartAt + 1} · </span>
+            )}
             {[originLabel(trace), `${outside} outside`, `p itself: ${plainPercent(outsideP)}`]
               .filter(Boolean)
               .join(" · ")}
@@ -57,7 +61,6 @@ export const BigLane = memo(({ trace, lens, apartAt, followed }: BigLaneProps) =
           </span>
         </small>
       </header>
-      {apartAt !== undefined && apartAt < values.length && <p className="apart">came apart at token {apartAt + 1}</p>}
       <TraceText
         {...{ trace, metric, values, apartAt }}
         strays={stray}
