@@ -143,7 +143,7 @@ test("a study of many conditions is ranked four at a time at most, and other con
   await page.keyboard.type(`${ranks.join("")}\n`);
   await page.getByRole("link", { name: "See them in Figures" }).click();
   await expect(
-    page.locator("#figure-1").getByRole("button", { name: /^rater-.* 1A: 1.00, from 1 prompt/ }),
+    page.locator("#figure-1").getByRole("button", { name: /^rater-.* 1a: 1.00, from 1 prompt/ }),
   ).toBeVisible();
   site.stop();
 });
