@@ -9,7 +9,8 @@ import { readSteps, type Speller } from "./traces.ts";
 
 /** Any model is unsure how this goes on, whatever it makes of the user's prompts. */
 const OPENING = "Here is a list of unusual words:";
-const REQUESTS = 16;
+/** A cut that is ignored shows at once, and one on the wrong side of temperature only now and then. */
+const [FEW_REQUESTS, MANY_REQUESTS] = [4, 16];
 const TOKENS = 8;
 const CANDIDATES = 100;
 /** A position that was read again has slightly other values than its draw had. */
@@ -27,9 +28,9 @@ const LEAST_HEAD_MASS = 0.85;
 /** Checks that greedy and every cut among `samplers` take effect, and on the side of temperature that was asked for. */
 export async function probeCuts(server: Server, speller: Speller, samplers: Sampler[]): Promise<void> {
   const context = speller.encodeText(OPENING);
-  async function check(sampler: Sampler, isStray: (step: Step) => boolean, fault: string) {
+  async function check(sampler: Sampler, isStray: (step: Step) => boolean, fault: string, requests = FEW_REQUESTS) {
     let strays = 0;
-    for (let seed = 0; seed < REQUESTS; seed++) {
+    for (let seed = 0; seed < requests; seed++) {
       const request = { context, sampler, k: CANDIDATES, maxNewTokens: TOKENS, seed };
       strays += readSteps(await server.complete(request), request, speller).steps.filter(isStray).length;
       if (strays > MOST_STRAYS) throw new Error(`${fault}; ${server.remedies.cuts}`);
@@ -51,6 +52,7 @@ export async function probeCuts(server: Server, speller: Speller, samplers: Samp
       const kept = keptAt(step, { temperature, [key]: looser, order }, new LogitLevels());
       return (step.headMass ?? 0) >= LEAST_HEAD_MASS && (step.depth ?? 0) > step.head[kept - 1];
     };
-    await check({ temperature, [key]: middling, order }, isPastCut, `it does not apply ${name} ${order} temperature`);
+    const fault = `it does not apply ${name} ${order} temperature`;
+    await check({ temperature, [key]: middling, order }, isPastCut, fault, MANY_REQUESTS);
   }
 }
