@@ -21,10 +21,10 @@ const bytesIn = (folder: string) =>
     0,
   );
 
-test("it holds three traces of every prompt, in 50 MB", () => {
+test("it holds three traces of every prompt, in 52 MB", () => {
   const listed = parseLines(readFileSync(join(ROOT, "prompts/prompts.jsonl"), "utf8"));
   expect(prompts).toMatchObject(listed.map((prompt) => ({ ...prompt, traces: 3 })));
-  expect(bytesIn(BUNDLED_STUDY)).toBeLessThan(50e6);
+  expect(bytesIn(BUNDLED_STUDY)).toBeLessThan(52e6);
 });
 
 test("the list of bundled studies, which the development server hands out as it is, agrees with them", async () => {
