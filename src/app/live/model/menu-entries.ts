@@ -17,7 +17,7 @@ const LISTED_EXPORT: HubExport = { repo: "onnx-community/Llama-3.2-1B-Instruct-O
 const LISTED_EXPORT_SIZES = { bytes: 1.7e9, tensorBytes: 128_256 * 2048 * 4 };
 /** Eight bits, and a scale for each row. */
 const BYTES_A_PARAMETER = 1.01;
-/** Past this, wasm writes under ten tokens a second on two cores. */
+/** Past this, wasm writes only about ten tokens a second on two cores. */
 const SLOW_ON_WASM_BYTES = 1e9;
 const WASM_BYTES = 2 ** 32;
 /** The runtime, the cache of a few lanes, and the page. */
