@@ -120,6 +120,29 @@ test("a reply is asked its temperature, shows what it lacks, and stays text; a b
   await expect(dialog(page)).toContainText(/Opened \d+ traces/);
 });
 
+test("a greedy trace is drawn with all of q on one token, and a q that was not recorded is called unknown", async ({
+  page,
+}) => {
+  const [first] = parseLines(await run(["export", FIXTURE_STUDY]));
+  const { prompt_id, prompt, steps } = first;
+  const close = { id: 0, token: "x", ids: [0, 1], logits: [10, 9.993] };
+  const traces = [
+    { prompt_id, prompt, temperature: 0, k: 100, steps: steps.filter(({ rank }) => rank === 1) },
+    { prompt_id, temperature: 0.001, k: 2, steps: [close] },
+  ];
+  await page.goto(`${app.url}#/explore`);
+  await drop(page, { "cold.jsonl": utf8(traces.map((trace) => JSON.stringify(trace)).join("\n")) });
+  await button(page, "Close").click();
+  await tokens(page, 0).first().click();
+  await expect(inspector(page)).toContainText(/At T.=.0, which is greedy, .* 100%, so 0% of draws/);
+  await expect(inspector(page).locator(".pictures")).toBeVisible();
+  await tokens(page, 0.001).click();
+  await expect(inspector(page)).toContainText("The chances of the draw are unknown");
+  expect(await page.locator("main").innerHTML()).not.toContain("NaN");
+  await page.goto(page.url().replace("#/explore", "#/figures"));
+  await expect(page.locator("#table-1")).toContainText("0.001");
+});
+
 /** A plain file server, with the site under a sub-path and no isolation headers. */
 async function host(...args: string[]) {
   const root = scratch();
