@@ -1,6 +1,6 @@
 // The cuts that a sampler can make. Its schema, its name, Live's menu and the importers all follow from this table.
 import * as z from "zod/mini";
-import type { Ranking } from "../math/ranking.ts";
+import type { TokenOrder } from "../math/token-order.ts";
 
 interface Cut {
   /** As trace JSONL and the services spell it. */
@@ -15,7 +15,7 @@ interface Cut {
   /** Whether it cannot even be estimated from the top candidates. */
   needsTail: boolean;
   /** How many top tokens it keeps at `temperature`, where the cuts before it have `left` so many. At least 1. */
-  countKept(value: number, ranking: Ranking, temperature: number, left: number): number;
+  countKept(value: number, logits: TokenOrder, temperature: number, left: number): number;
   menu: { min: number; max: number; step: number; meaning: string };
 }
 
@@ -29,7 +29,7 @@ export const CUTS = [
     isOn: (n) => n > 0,
     dependsOnTemperature: false,
     needsTail: true,
-    countKept: (n, ranking) => ranking.countWithin(n * ranking.deviation()),
+    countKept: (n, logits) => logits.countWithin(n * logits.deviation()),
     menu: { min: 0, max: 10, step: 0.1, meaning: "Keep logits this many standard deviations from the top, such as 1." },
   },
   {
@@ -51,7 +51,7 @@ export const CUTS = [
     isOn: (share) => share < 1,
     dependsOnTemperature: true,
     needsTail: false,
-    countKept: (share, ranking, temperature, left) => ranking.countHolding(share, temperature, left),
+    countKept: (share, logits, temperature, left) => logits.countHolding(share, temperature, left),
     menu: { min: 0.01, max: 1, step: 0.01, meaning: "Keep the fewest that hold this share, such as 0.9." },
   },
   {
@@ -62,7 +62,7 @@ export const CUTS = [
     isOn: (ratio) => ratio > 0,
     dependsOnTemperature: true,
     needsTail: false,
-    countKept: (ratio, ranking, temperature) => ranking.countWithin(-Math.log(ratio) * temperature),
+    countKept: (ratio, logits, temperature) => logits.countWithin(-Math.log(ratio) * temperature),
     menu: { min: 0, max: 1, step: 0.01, meaning: "Keep those at least this likely beside the top one, such as 0.1." },
   },
 ] as const satisfies Cut[];

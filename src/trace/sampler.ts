@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import type { LogitLevels } from "../math/distribution.ts";
 import { GRID, type RecordedLogits } from "../math/logits.ts";
-import { type Ranking, rankLevels } from "../math/ranking.ts";
+import { rankLevels, type TokenOrder } from "../math/token-order.ts";
 import { CUTS, mapCuts } from "./cuts.ts";
 
 /** 0 is greedy: the top token is always taken. */
@@ -73,12 +73,12 @@ export function atTemperature(sampling: Sampling, temperature: number): Sampling
 }
 
 /** How many of the top tokens a truncation leaves. Temperature never reorders them, so each cut only shortens the list. */
-export function countKept(ranking: Ranking, sampler: Sampler): number {
+export function countKept(logits: TokenOrder, sampler: Sampler): number {
   // Greedy is the limit of ever lower temperatures.
   const seen = sampler.order === "before" ? 1 : sampler.temperature || Number.MIN_VALUE;
   return activeCuts(sampler).reduce(
-    (left, cut) => Math.min(left, cut.countKept(cut.value, ranking, seen, left)),
-    ranking.tokens,
+    (left, cut) => Math.min(left, cut.countKept(cut.value, logits, seen, left)),
+    logits.tokens,
   );
 }
 

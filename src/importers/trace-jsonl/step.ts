@@ -1,6 +1,6 @@
 import { Histogram } from "../../math/histogram.ts";
 import { type Tail, toDepth } from "../../math/logits.ts";
-import { rankLogits } from "../../math/ranking.ts";
+import { rankLogits } from "../../math/token-order.ts";
 import { countKept, plainSampler, type Sampler, truncates } from "../../trace/sampler.ts";
 import type { Vocabulary } from "../../trace/text.ts";
 import { checkSpelling } from "../../trace/token-bytes.ts";

@@ -1,7 +1,7 @@
 import { Histogram } from "../../math/histogram.ts";
 import { GRID } from "../../math/logits.ts";
 import type { Random } from "../../math/random.ts";
-import { rankLogits } from "../../math/ranking.ts";
+import { rankLogits } from "../../math/token-order.ts";
 import { countKept, type Sampler, truncates } from "../../trace/sampler.ts";
 import { headSizeFor, type Step } from "../../trace/trace.ts";
 

@@ -4,7 +4,7 @@ import { type LogitLevels, SLACK, Softmax } from "./distribution.ts";
 import type { Histogram } from "./histogram.ts";
 import { GRID } from "./logits.ts";
 
-export interface Ranking {
+export interface TokenOrder {
   tokens: number;
   /** The number of tokens whose logit is at most `gap` below the top one. */
   countWithin(gap: number): number;
@@ -15,7 +15,7 @@ export interface Ranking {
 }
 
 /** From logits on the grid, where the tokens of one bucket of the tail count as equal. */
-export function rankLevels(distribution: LogitLevels): Ranking {
+export function rankLevels(distribution: LogitLevels): TokenOrder {
   const { tokens } = distribution;
   return {
     tokens,
@@ -39,7 +39,7 @@ export function rankLevels(distribution: LogitLevels): Ranking {
 }
 
 /** From a whole vocabulary's unrounded logits. Only the bins in which a cut falls are sorted. */
-export function rankLogits(histogram: Histogram): Ranking {
+export function rankLogits(histogram: Histogram): TokenOrder {
   const { logits, top, counts, bins } = histogram;
   const tokens = logits.length;
   return {
