@@ -29,7 +29,8 @@ const measure = (step, temperature: number, scope) => {
 const depthLists = fc
   .array(fc.nat(2500), { minLength: 1, maxLength: 150, size: "max" })
   .map((list) => [0, ...list].sort((a, b) => a - b));
-const temperatures = fc.double({ min: 0.01, max: 20, noNaN: true });
+/** Below 0.05 the grid cannot tell q at a close choice. */
+const temperatures = fc.double({ min: 0.05, max: 20, noNaN: true });
 
 describe("one position", () => {
   test("two tokens a nat apart, by hand", () => {
@@ -78,6 +79,16 @@ describe("one position", () => {
           ),
           9,
         );
+      }),
+    );
+  });
+
+  test("colder than that, p is still known, and q is either whole or unknown for a stated reason", () => {
+    fc.assert(
+      fc.property(depthLists, fc.double({ min: 0.001, max: 0.049, noNaN: true }), (depths, temperature) => {
+        const { values, unknownQ } = new Kernel().measure(stepOf(depths), { temperature }, "head");
+        expect(values.every(Number.isFinite)).toBe(unknownQ === undefined);
+        expect(values[METRIC.top1_p.index]).toBe(measure(stepOf(depths), 1, "head").top1_p);
       }),
     );
   });
