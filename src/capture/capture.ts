@@ -41,7 +41,9 @@ async function record(turns: AsyncIterable<Turn>, saver: TraceSaver, progress: C
 export async function capture(options: CaptureOptions): Promise<void> {
   const { out, maxNewTokens } = options;
   const { temperatures, samplers } = planSamplers(options);
-  const listed = await readTextFile(options.prompts, (text) => readPrompts(options.prompts, text));
+  const file = await readTextFile(options.prompts, (text) => readPrompts(options.prompts, text, options));
+  for (const note of file.notes) console.error(note);
+  const listed = file.prompts;
   const prompts = listed.slice(0, options.limit);
   // A folder that holds something else is refused before a model is downloaded.
   if (!isVacant(out) && !existsSync(join(out, MANIFEST_FILE)))
@@ -49,8 +51,8 @@ export async function capture(options: CaptureOptions): Promise<void> {
 
   const source = await sourceFor(options);
   const { tokenizer, provenance } = source;
-  const planned = planJobs(listed, samplers, options, ({ line, text }) =>
-    withErrorContext(`${options.prompts}: line ${line}`, () =>
+  const planned = planJobs(listed, samplers, options, ({ place, text }) =>
+    withErrorContext(`${options.prompts}: ${place}`, () =>
       contextFor(tokenizer, source.contextLength, text, maxNewTokens),
     ),
   );

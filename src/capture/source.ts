@@ -10,6 +10,7 @@ import { headSizeFor, type Prompt, type Step, type Trace } from "../trace/trace.
 export interface CaptureOptions {
   model: string;
   prompts: string;
+  column?: string;
   out: string;
   temperatures: number[];
   /** The text of each `--sampler`. */

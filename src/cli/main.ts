@@ -23,7 +23,8 @@ program
   .command("capture")
   .description("generate and record a study; run again, it resumes")
   .requiredOption("--model <id-or-dir>", "a Hub id, a folder with safetensors, or a prepared model")
-  .requiredOption("--prompts <file>", "JSONL or CSV with id, text and family, or text with a prompt a line")
+  .requiredOption("--prompts <file>", "CSV, TSV, JSONL or JSON, or text with a prompt a line")
+  .option("--column <name>", "the one that holds the prompts (default: prompt, instruction, text or the like)")
   .requiredOption("--out <study>", "the study's folder")
   .option("--temperatures <list>", "separated by commas; 0 is greedy", decimals, PAPER_TEMPERATURES)
   .option(

@@ -5,7 +5,7 @@ import { quote } from "../util/errors.ts";
 import { count } from "../util/format.ts";
 
 /** The paper has 500 prompts, each with three traces. A prompt's traces are held and shown together. */
-const LIMITS = { prompts: 100_000, "traces of one prompt": 1000, temperatures: 100, conditions: 1000 };
+export const LIMITS = { prompts: 100_000, "traces of one prompt": 1000, temperatures: 100, conditions: 1000 };
 
 export function checkLimit(name: keyof typeof LIMITS, size: number): void {
   if (size > LIMITS[name]) throw new Error(`a study may have up to ${count(LIMITS[name])} ${name}`);

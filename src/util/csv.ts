@@ -1,52 +1,116 @@
+import { greatest } from "d3-array";
 import Papa from "papaparse";
+import { unusedName } from "./strings.ts";
 
-export interface CsvRow {
+/** A row's line, and where its text starts and ends, less the line break. */
+interface Place {
   line: number;
-  /** By column name, in lower case. */
+  start: number;
+  end: number;
+}
+
+export interface CsvRow extends Place {
+  /** By column name. */
   cells: Record<string, string | undefined>;
 }
 
-const DELIMITERS = [",", ";", "\t", "|"];
+export interface CsvHeader extends Place {
+  delimiter: string;
+  /** The columns' names as they are written. One that repeats gains a number. */
+  titles: string[];
+  /** The same in lower case, with underscores between words. */
+  names: string[];
+}
 
-const columnName = (cell: string) =>
-  cell
+const DELIMITERS = [",", ";", "\t", "|"];
+/** For a file of one column, whose commas are text. */
+const NO_DELIMITER = "\x1f";
+/** How far down a header may stand. */
+const HEADER_LINES = 100;
+const HEADER_CHARACTERS = 100_000;
+
+export const columnName = (title: string) =>
+  title
     .trim()
     .toLowerCase()
     .replace(/[\s-]+/g, "_");
 
-/** The first line that names all the `required` columns. It also shows the delimiter, whatever title stands above it. */
-function findHeader(lines: string[], required: string[]) {
-  for (const [index, line] of lines.entries()) {
-    for (const delimiter of DELIMITERS) {
-      const names = Papa.parse<string[]>(line, { delimiter }).data[0]?.map(columnName) ?? [];
-      if (required.every((name) => names.includes(name))) return { index, delimiter, names };
-    }
+export const splitCsvLine = (text: string, delimiter: string) =>
+  Papa.parse<string[]>(text, { delimiter }).data[0] ?? [];
+
+function readHeader(text: string, delimiter: string, place: Place): CsvHeader {
+  const titles: string[] = [];
+  const names = new Set<string>();
+  for (const [i, cell] of splitCsvLine(text, delimiter).entries()) {
+    const wanted = unescapeFormula(cell.trim()) || `column_${i + 1}`;
+    titles.push(unusedName(wanted, (title) => names.has(columnName(title))));
+    names.add(columnName(titles[i]));
   }
-  throw new Error(`no header row has the columns ${required.join(", ")}`);
+  return { ...place, delimiter, titles, names: [...names] };
 }
 
-/** The rows under the header that are not blank. */
-export function readCsv(text: string, required: string[]): CsvRow[] {
-  const lines = text.split(/\r\n?|\n/);
-  const { index, delimiter, names } = findHeader(lines.slice(0, 100), required);
-  const twice = required.find((name) => names.indexOf(name) !== names.lastIndexOf(name));
-  if (twice) throw new Error(`line ${index + 1}: the column ${twice} stands twice`);
-
-  const { data, errors } = Papa.parse<string[]>(lines.slice(index + 1).join("\n"), { delimiter, newline: "\n" });
-  let next = index + 2;
-  return data.flatMap((cells, row) => {
-    const line = next;
-    next += cells.join("").split("\n").length;
-    if (row === errors[0]?.row) throw new Error(`line ${line}: ${errors[0].message}`);
-    if (cells.some((cell, i) => i >= names.length && cell.trim())) {
-      throw new Error(
-        `line ${line}: more cells than the header has; put text that holds "${delimiter}" in double quotes`,
-      );
-    }
-    const blank = cells.every((cell) => !cell.trim());
-    return blank ? [] : [{ line, cells: Object.fromEntries(names.map((name, i) => [name, cells[i]?.trim()])) }];
+/** Each of the first lines, read as a header with each delimiter, since a title may stand above the real one. */
+export function listHeaders(text: string): CsvHeader[] {
+  const lines = [...text.slice(0, HEADER_CHARACTERS).matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)].slice(0, HEADER_LINES);
+  return lines.flatMap(({ 1: own, index: start }, i) => {
+    const delimiters = own.trim() ? DELIMITERS.filter((delimiter) => own.includes(delimiter)) : [];
+    if (own.trim() && delimiters.length === 0) delimiters.push(NO_DELIMITER);
+    return delimiters.map((delimiter) => readHeader(own, delimiter, { line: i + 1, start, end: start + own.length }));
   });
 }
+
+export const countColumns = ({ names }: CsvHeader, wanted: string[]) =>
+  wanted.filter((name) => names.includes(name)).length;
+
+/** Refuses a header that has one of these columns twice. */
+export function checkUnique(text: string, { start, end, line, delimiter }: CsvHeader, columns: string[]): void {
+  const names = splitCsvLine(text.slice(start, end), delimiter).map(columnName);
+  const twice = columns.find((name) => names.indexOf(name) !== names.lastIndexOf(name));
+  if (twice) throw new Error(`line ${line}: the column ${twice} stands twice`);
+}
+
+/** The first line that names all the `required` columns. */
+export function findHeader(text: string, required: string[]): CsvHeader {
+  const header = greatest(listHeaders(text), (one) => countColumns(one, required));
+  if (!header || countColumns(header, required) < required.length)
+    throw new Error(`no header row has the columns ${required.join(", ")}`);
+  checkUnique(text, header, required);
+  return header;
+}
+
+/** The rows under the header that are not blank, or the first `most` of them. */
+export function readCsvRows(text: string, header: CsvHeader, most = Number.POSITIVE_INFINITY): CsvRow[] {
+  const { names, delimiter } = header;
+  // Every line then ends in \n, and nothing has moved.
+  const body = text.slice(header.end).replace(/\r(?!\n)/g, "\n");
+  const rows: CsvRow[] = [];
+  let { line } = header;
+  let start = 0;
+  Papa.parse<string[]>(body, {
+    delimiter,
+    newline: "\n",
+    fastMode: false,
+    step({ data, errors, meta }, parser) {
+      if (errors[0]) throw new Error(`line ${line}: ${errors[0].message}`);
+      if (data.some((cell, i) => i >= names.length && cell.trim())) {
+        throw new Error(
+          `line ${line}: more cells than the header has; put text that holds "${delimiter}" in double quotes`,
+        );
+      }
+      const own = body.slice(start, meta.cursor).replace(/\r?\n$/, "");
+      if (data.some((cell) => cell.trim())) {
+        const cells = Object.fromEntries(names.map((name, i) => [name, data[i]?.trim().replaceAll("\r\n", "\n")]));
+        rows.push({ line, start: header.end + start, end: header.end + start + own.length, cells });
+      }
+      line += own.split("\n").length;
+      start = meta.cursor;
+      if (rows.length >= most) parser.abort();
+    },
+  });
+  return rows;
+}
+
+export const readCsv = (text: string, required: string[]) => readCsvRows(text, findHeader(text, required));
 
 /** A spreadsheet would run text that starts like a formula, so such a cell is written after an apostrophe. */
 const FORMULA = /^'*[=+\-@\t\r]/;
