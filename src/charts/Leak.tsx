@@ -189,10 +189,7 @@ export function Leak({ reading, candidates, glideMs, rain, hovered, onHover }: L
         })}
         {onBars(cut, END, "cut-label haloed", ["cut"])}
         {kept === tokens &&
-          onBars(far, END, "far", [
-            `the other ${plural(tokens - farStart, "token")}`,
-            plural(tokens - farStart, "other"),
-          ])}
+          onBars(far, END, "far", [`ranks ${count(farStart + 1)}–${count(tokens)}`, `past ${count(farStart)}`])}
         {pointed && <path className="pointed" d={outline(pointed.left, pointed.right)} />}
         <path className="boundary" d={line(edge, 5)} />
 
@@ -243,7 +240,7 @@ export function Leak({ reading, candidates, glideMs, rain, hovered, onHover }: L
   ) : rain ? (
     <output className="readout">{rainReport(rain, reading)}</output>
   ) : (
-    "a band is a token or a run of ranks; its width is its probability"
+    "a band is a token or a group of rare ones, as wide as its chance"
   );
   return (
     <ChartFrame name="leak" title="The leak" note={note} description={description} onLeave={onHover}>

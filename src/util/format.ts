@@ -28,7 +28,7 @@ export function ordinal(rank: number): string {
 export function percent(share: number): string {
   if (Number.isNaN(share)) return "–";
   if (share === 0 || share === 1) return `${100 * share}%`;
-  if (share < 1e-5) return scientific(share);
+  if (share < 1e-5) return `${scientific(100 * share)}%`;
   if (share < 0.0995) return `${(100 * share).toPrecision(share < 0.001 ? 1 : 2)}%`;
   if (share <= 0.9005) return `${Math.round(100 * share)}%`;
   if (share > 0.99999) return ">99.999%";
