@@ -86,6 +86,8 @@ export interface Trace {
   parent?: { id: string; position: number };
   /** Why it ended. After `eos` the last step is the end token, which is no part of the text. */
   end?: string;
+  /** All that the model was shown before the first step: the prompt in its chat template, if its source recorded that. */
+  context?: string;
   text: string;
   provenance: Provenance;
   missing?: Missing;

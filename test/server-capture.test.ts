@@ -165,3 +165,13 @@ test.each([
   expect(await capture(out, "--sampler", spec)).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
   expect(existsSync(out)).toBe(false);
 });
+
+test("the server is sent the system prompt's tokens, and the study records their text", async () => {
+  const out = fresh();
+  await capture(out, "--limit", "1", "--temperatures", "0.8", "--system", "Rhyme.");
+  const [{ context_text, provenance }] = parseLines(await run(["export", out]));
+  expect(context_text).toMatch(/^<\|im_start\|>system\nRhyme.<\|im_end\|>\n/);
+  expect(provenance.system_prompt).toBe("Rhyme.");
+  const tokenizer = Tokenizer.fromJson(files.tokenizer, files.config);
+  expect(vllm.seen.requests.filter(isTrace).map(({ prompt }) => tokenizer.spellTokens(prompt))).toEqual([context_text]);
+});

@@ -4,6 +4,7 @@ import { CONTROL_IDS } from "../metrics/columns.ts";
 import { FEATURE_IDS } from "../metrics/features.ts";
 import { summaryValue, type TraceSummary } from "../metrics/summary.ts";
 import type { Condition } from "../trace/condition.ts";
+import { readFraming } from "../trace/framing.ts";
 import type { Analysis } from "./analysis.ts";
 import { reportOutcomes } from "./outcomes.ts";
 
@@ -37,6 +38,7 @@ export function buildReport(analysis: Analysis, summaries: TraceSummary[]) {
       id: condition.id,
       model: condition.model ?? null,
       dtype: condition.dtype ?? null,
+      ...readFraming(condition),
       sampler: condition.sampler,
       traces: sum(analysis.samplesUnder(condition), (samples) => samples.length),
       compared: analysis.axis.find(condition.id) >= 0,

@@ -12,9 +12,16 @@ import { duration } from "../util/node/progress-bar.ts";
 import { readTextFile } from "../util/node/read-text-file.ts";
 import { planJobs, planSamplers } from "./plan.ts";
 import { CaptureProgress } from "./progress.ts";
-import { checkRoom, checkSameRelease, checkSameSettings, keptTraces, removeLeftovers } from "./resume.ts";
+import {
+  checkRoom,
+  checkSameContexts,
+  checkSameRelease,
+  checkSameSettings,
+  keptTraces,
+  removeLeftovers,
+} from "./resume.ts";
 import { TraceSaver } from "./saver.ts";
-import { type CaptureOptions, describeDraws, type Source, type Turn } from "./source.ts";
+import { type CaptureOptions, chooseFraming, describeDraws, type Source, type Turn } from "./source.ts";
 
 async function sourceFor(options: CaptureOptions): Promise<Source> {
   if (options.server !== undefined) return (await import("./server-source.ts")).remoteSource(options.server, options);
@@ -51,11 +58,14 @@ export async function capture(options: CaptureOptions): Promise<void> {
 
   const source = await sourceFor(options);
   const { tokenizer, provenance } = source;
-  const planned = planJobs(listed, samplers, options, ({ place, text }) =>
-    withErrorContext(`${options.prompts}: ${place}`, () =>
-      contextFor(tokenizer, source.contextLength, text, maxNewTokens),
-    ),
-  );
+  const framing = chooseFraming(options);
+  withErrorContext("--system", () => tokenizer.checkFraming(framing));
+  const planned = planJobs(listed, samplers, options, ({ place, text }) => {
+    const context = withErrorContext(`${options.prompts}: ${place}`, () =>
+      contextFor(tokenizer, source.contextLength, text, maxNewTokens, framing),
+    );
+    return { context, contextText: tokenizer.spellTokens(context) };
+  });
 
   await withStudyLock(out, async () => {
     const existing = isVacant(out) ? undefined : await openStudyFolder(out);
@@ -64,6 +74,7 @@ export async function capture(options: CaptureOptions): Promise<void> {
     const jobs = planned.filter((job) => !kept?.ids.has(job.id));
     if (jobs.length === 0) console.error(`All ${planned.length} traces are there already.`);
     else if (existing) withErrorContext(out, () => checkSameRelease(existing.manifest, provenance));
+    if (kept) withErrorContext(out, () => checkSameContexts(kept.contexts, planned));
     if (kept) withErrorContext(out, () => checkRoom(kept.manifest, jobs));
     const turns = jobs.length > 0 && (await source.start(jobs));
 

@@ -10,7 +10,7 @@ import { withErrorContext } from "../util/errors.ts";
 import { withByteProgress } from "../util/node/progress-bar.ts";
 import { batchSizeFor } from "./batch-size.ts";
 import { writeInBatches } from "./schedule.ts";
-import { buildTrace, type CaptureJob, type CaptureOptions, type Source, type Turn } from "./source.ts";
+import { buildTrace, type CaptureJob, type CaptureOptions, chooseFraming, type Source, type Turn } from "./source.ts";
 
 export async function localSource(options: CaptureOptions): Promise<Source> {
   const { model, device, seed, maxNewTokens } = options;
@@ -23,6 +23,7 @@ export async function localSource(options: CaptureOptions): Promise<Source> {
     vocabulary_size: card.vocabulary_size,
     seed,
     max_new_tokens: maxNewTokens,
+    ...chooseFraming(options),
   };
 
   async function* turns(engine: Engine, jobs: CaptureJob[], batchSize: number): AsyncGenerator<Turn> {

@@ -37,24 +37,24 @@ export function planSamplers({ sampler: specs = ["none"], ...options }: CaptureO
   return { temperatures, samplers };
 }
 
-/** A prompt's jobs stand together, so that the model reads it once. `encode` gives a prompt's tokens. */
+/** A prompt's jobs stand together, so that the model reads it once. `encode` gives a prompt's context. */
 export function planJobs<P extends Prompt & { text: string }>(
   listed: P[],
   samplers: Sampler[],
   { limit, samples, maxNewTokens, seed }: CaptureOptions,
-  encode: (prompt: P) => number[],
+  encode: (prompt: P) => Pick<CaptureJob, "context" | "contextText">,
 ): CaptureJob[] {
   // Draws follow a prompt's text, as in Live, so prompts with one text take turns at its streams.
   const listings = group(listed, ({ text }) => text);
   return listed.slice(0, limit).flatMap((prompt) => {
-    const context = encode(prompt);
+    const encoded = encode(prompt);
     const alike = listings.get(prompt.text) ?? [];
     const turn = alike.indexOf(prompt);
     return samplers.flatMap((sampler) =>
       Array.from({ length: samples }, (_, sample) => {
         const id = defaultTraceId(prompt.id, sampler, sample);
         const stream = defaultTraceId("", sampler, sample * alike.length + turn);
-        return { id, prompt, context, sampler, sample, maxNewTokens, seed, stream };
+        return { id, prompt, ...encoded, sampler, sample, maxNewTokens, seed, stream };
       }),
     );
   });

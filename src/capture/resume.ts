@@ -7,6 +7,7 @@ import { type Manifest, TRACES_FOLDER } from "../study/manifest.ts";
 import type { Study } from "../study/reader.ts";
 import { PARTIAL } from "../study/stores/node/folder.ts";
 import { roundFloat32 } from "../trace/condition.ts";
+import { framingId, framingName } from "../trace/framing.ts";
 import type { Provenance } from "../trace/provenance.ts";
 import type { Prompt } from "../trace/trace.ts";
 import { errorMessage, quote } from "../util/errors.ts";
@@ -19,6 +20,10 @@ const countByPrompt = (jobs: CaptureJob[]) =>
     ({ prompt }) => prompt.id,
   );
 
+function refuse(difference: string): never {
+  throw new Error(`it was captured with other settings (${difference}); repeat them, or choose another --out`);
+}
+
 /** Refuses to add traces to a study that was made in another way. Samplers and samples may be added, since each trace names its own. */
 export function checkSameSettings(
   manifest: Manifest,
@@ -26,12 +31,13 @@ export function checkSameSettings(
   temperatures: number[],
   prompts: Prompt[],
 ) {
-  const refuse = (difference: string) => {
-    throw new Error(`it was captured with other settings (${difference}); repeat them, or choose another --out`);
-  };
   const { draws, converter, ...settings } = provenance;
   const wanted: Provenance = { ...settings, temperatures: temperatures.map(roundFloat32) };
   for (const stored of manifest.provenance) {
+    if (framingId(stored) !== framingId(wanted)) {
+      const [had, asked] = [stored, wanted].map((one) => framingName(one) || "the plain chat template");
+      refuse(had === asked ? "another system prompt" : `${had}, not ${asked}`);
+    }
     const had: Provenance = { ...stored, temperatures: manifest.temperatures };
     const key = Object.keys(wanted).find((name) => !isDeepStrictEqual(had[name], wanted[name]));
     if (key) refuse(`${key} ${JSON.stringify(had[key]) ?? "unknown"}, not ${JSON.stringify(wanted[key])}`);
@@ -52,6 +58,12 @@ export function checkSameRelease(manifest: Manifest, { draws, converter }: Prove
   );
 }
 
+/** Refuses a model whose chat template has changed. `stored` has what each prompt's traces were shown, by its id. */
+export function checkSameContexts(stored: Map<string, string>, jobs: CaptureJob[]): void {
+  const other = jobs.find(({ prompt, contextText }) => (stored.get(prompt.id) ?? contextText) !== contextText);
+  if (other) refuse(`prompt ${quote(other.prompt.id)} had another chat template`);
+}
+
 /** Refuses to give a prompt more traces than a study may have. */
 export function checkRoom({ prompts }: Manifest, jobs: CaptureJob[]): void {
   const added = countByPrompt(jobs);
@@ -59,16 +71,17 @@ export function checkRoom({ prompts }: Manifest, jobs: CaptureJob[]): void {
 }
 
 /** The traces that a study has. A damaged prompt that this run will capture again anyway is dropped from the manifest. */
-export async function keptTraces(
-  study: Study,
-  planned: CaptureJob[],
-): Promise<{ manifest: Manifest; ids: Set<string> }> {
+export async function keptTraces(study: Study, planned: CaptureJob[]) {
   const wanted = countByPrompt(planned);
   const ids = new Set<string>();
+  const contexts = new Map<string, string>();
   const prompts: Manifest["prompts"] = [];
   for (const prompt of study.manifest.prompts) {
     try {
-      for (const { id } of await study.traces(prompt)) ids.add(id);
+      for (const { id, context } of await study.traces(prompt)) {
+        ids.add(id);
+        if (context) contexts.set(prompt.id, context);
+      }
       prompts.push(prompt);
     } catch (error) {
       if ((wanted.get(prompt.id) ?? 0) < prompt.traces) {
@@ -79,7 +92,7 @@ export async function keptTraces(
       console.error(`${errorMessage(error)}; prompt ${quote(prompt.id)} will be captured again.`);
     }
   }
-  return { manifest: { ...study.manifest, prompts }, ids };
+  return { manifest: { ...study.manifest, prompts }, ids, contexts };
 }
 
 /** Removes the trace files that a killed capture wrote but never listed. */

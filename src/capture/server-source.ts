@@ -15,7 +15,7 @@ import { probe } from "./servers/probe.ts";
 import { probeCuts } from "./servers/probe-cuts.ts";
 import type { Server } from "./servers/server.ts";
 import { drawTrace } from "./servers/traces.ts";
-import { buildTrace, type CaptureJob, type CaptureOptions, type Source, type Turn } from "./source.ts";
+import { buildTrace, type CaptureJob, type CaptureOptions, chooseFraming, type Source, type Turn } from "./source.ts";
 
 /** After this many failures in a row, the fault lies with the server and not with a trace. */
 const PATIENCE = 20;
@@ -51,6 +51,7 @@ export async function remoteSource(url: string, options: CaptureOptions): Promis
     prompt_format: shortHash(`${tokenizer.encodePrompt("Hello")}`, 8),
     seed,
     max_new_tokens: maxNewTokens,
+    ...chooseFraming(options),
   };
 
   /** Gives each trace as soon as it is there, so that a slow one holds up neither the server nor the saving. */

@@ -2,12 +2,22 @@ import { type Dtype, PLAIN_SAMPLING } from "../models/card.ts";
 import type { Device } from "../models/runtime/engine.ts";
 import type { Tokenizer } from "../models/runtime/tokenizer.ts";
 import type { Failure } from "../study/manifest.ts";
+import { readFraming } from "../trace/framing.ts";
 import type { Provenance } from "../trace/provenance.ts";
 import { type Sampler, truncates } from "../trace/sampler.ts";
 import { spellText } from "../trace/text.ts";
 import { headSizeFor, type Prompt, type Step, type Trace } from "../trace/trace.ts";
 
-export interface CaptureOptions {
+/** `--system` and `--raw`. */
+export interface FramingOptions {
+  system?: string;
+  raw?: boolean;
+}
+
+export const chooseFraming = ({ system, raw }: FramingOptions) =>
+  readFraming({ system_prompt: system, raw_prompt: raw });
+
+export interface CaptureOptions extends FramingOptions {
   model: string;
   prompts: string;
   column?: string;
@@ -40,7 +50,8 @@ export interface Job {
   stream: string;
 }
 
-export type CaptureJob = Job & { prompt: Prompt; sample: number };
+/** `contextText` is what the context spells. */
+export type CaptureJob = Job & { prompt: Prompt; contextText: string; sample: number };
 
 /** A source's provenance, for a trace under `sampler`. One with cuts states them on its first step. */
 export function describeDraws(provenance: Provenance, sampler: Sampler): Provenance {
@@ -60,6 +71,7 @@ export function buildTrace(job: CaptureJob, steps: Step[], source: Provenance, e
     k: headSizeFor(temperature),
     origin: "sampled",
     end,
+    context: job.contextText,
     text: spellText({ steps, end }),
     provenance: describeDraws(source, sampler),
     steps: truncates(sampler) ? steps.with(0, { ...steps[0], sampler }) : steps,

@@ -20,8 +20,12 @@ export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (tex
 }
 
 export function name(text: string): string {
+  return someText(text).trim().normalize();
+}
+
+export function someText(text: string): string {
   if (!text.trim()) throw new InvalidArgumentError("It must not be empty.");
-  return text.trim().normalize();
+  return text;
 }
 
 /** For an option that may be given several times. */

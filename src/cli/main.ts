@@ -3,13 +3,17 @@ import { SCOPES } from "../math/distribution.ts";
 import { DTYPES } from "../models/card.ts";
 import { PAPER_TEMPERATURES } from "../trace/trace.ts";
 import { errorMessage } from "../util/errors.ts";
-import { criteria, decimal, decimals, name, repeated, tableFile, wholeNumber } from "./arguments.ts";
+import { criteria, decimal, decimals, name, repeated, someText, tableFile, wholeNumber } from "./arguments.ts";
 
 const program = new Command("thermoscope")
   .description("What sampling temperature does to a language model.")
   .exitOverride();
 
 const dtype = () => new Option("--dtype <type>", "precision of the weights (default: q8)").choices(DTYPES);
+const system = () =>
+  new Option("--system <text>", "a system prompt, in place of the template's own").argParser(someText);
+const raw = () =>
+  new Option("--raw", "no chat template: the model continues the prompt as plain text").conflicts("system");
 
 // Each command is imported when it runs, so that `analyze` does not wait for a model runtime to load.
 program
@@ -36,6 +40,8 @@ program
   .option("--max-new-tokens <n>", "the longest trace", wholeNumber(1), 300)
   .option("--seed <n>", "with the prompt and the sampler, picks a trace's draws", wholeNumber(0), 0)
   .option("--limit <n>", "only the first so many prompts", wholeNumber(1))
+  .addOption(system())
+  .addOption(raw())
   .addOption(dtype())
   .addOption(new Option("--device <name>", "where the model runs").choices(["cpu", "webgpu"]).default("cpu"))
   .option("--batch-size <n>", "traces in flight (default: what memory allows, up to 48)", wholeNumber(1))

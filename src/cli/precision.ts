@@ -10,6 +10,7 @@ import type { Precision } from "../study/manifest.ts";
 import { folderStore, openStudyFolder, withStudyLock } from "../study/stores/node/folder.ts";
 import { StudyWriter } from "../study/writer.ts";
 import { isSample } from "../trace/condition.ts";
+import { readFraming } from "../trace/framing.ts";
 import { PAPER_TEMPERATURES } from "../trace/trace.ts";
 import { withByteProgress } from "../util/node/progress-bar.ts";
 import { figureText } from "./figure-text.ts";
@@ -40,7 +41,7 @@ export async function precision(folder: string, { model: given, limit }: { model
     const size = card.vocabulary_size;
     const positions: Float32Array[] = [];
     for (const { prompt, tokens } of texts) {
-      const [row, context] = [model.open(), tokenizer.encodePrompt(prompt)];
+      const [row, context] = [model.open(), tokenizer.encodePrompt(prompt, readFraming(provenance[0]))];
       const [all] = await model.feed([{ row, tokens: [...context, ...tokens.slice(0, -1)] }], "all");
       model.free(row);
       for (let at = (context.length - 1) * size; at < all.length; at += size) positions.push(all.slice(at, at + size));

@@ -25,6 +25,7 @@ const headerSchema = z.object({
   parent: z.optional(z.object({ id: z.string(), position: whole })),
   end: z.optional(z.string()),
   missing: z.optional(z.object({ values: z.optional(whole), positions: z.optional(whole) })),
+  context: z.optional(z.string()),
   text: z.optional(z.string()),
   provenance: whole,
 });

@@ -39,10 +39,10 @@ const STEP_COLUMNS: Column<{ trace: Trace; temperature: number; position: number
 /** One prompt's traces. `indexOf` gives a provenance's place in the manifest. */
 export function encodeTraces(gzip: Gzip, traces: Trace[], indexOf: (provenance: Provenance) => number): Uint8Array {
   const headers = traces.map((trace): TraceHeader => {
-    const { id, promptId, temperature, sample, k, origin, parent, end, missing } = trace;
+    const { id, promptId, temperature, sample, k, origin, parent, end, missing, context } = trace;
     const text = trace.text === spellText(trace) ? undefined : trace.text;
     const provenance = indexOf(trace.provenance);
-    return { id, promptId, temperature, sample, k, origin, parent, end, missing, text, provenance };
+    return { id, promptId, temperature, sample, k, origin, parent, end, missing, context, text, provenance };
   });
   const rows = traces.flatMap((trace) =>
     samplingByPosition(trace).map(({ temperature }, position) => ({

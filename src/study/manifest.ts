@@ -44,6 +44,8 @@ const conditionSchema = z.object({
   id: z.string(),
   model: z.optional(z.string()),
   dtype: z.optional(z.string()),
+  system_prompt: z.optional(z.string()),
+  raw_prompt: z.optional(z.boolean()),
   sampler: samplerSchema,
 });
 

@@ -1,12 +1,14 @@
 // A condition is a model and a sampler, temperature included. A trace is one sample of a prompt under one.
 import { ascending, group } from "d3-array";
 import { quote } from "../util/errors.ts";
+import { type Framed, type Framing, framingId, framingName, readFraming } from "./framing.ts";
 import { modelName } from "./provenance.ts";
 import { firstSampler, type Sampler, truncates, truncationName } from "./sampler.ts";
 import { printSampler, reduceTruncation } from "./sampler-spec.ts";
 import { PAPER_TEMPERATURES, type Trace } from "./trace.ts";
 
-export interface Condition {
+/** A model that is given another system prompt, or no chat template, counts as another model. */
+export interface Condition extends Framing {
   /** As in `org/model:q8@1.5,min_p=0.1`. It follows from the other fields alone, so it is the same in every study. */
   id: string;
   model?: string;
@@ -15,7 +17,7 @@ export interface Condition {
   sampler: Sampler;
 }
 
-type Model = Pick<Condition, "model" | "dtype">;
+type Model = Pick<Condition, "model" | "dtype"> & Framed;
 
 /** llama.cpp repeats 0.8 as the float32 0.800000011920929. */
 export const roundFloat32 = (value: number) => Number(value.toPrecision(6));
@@ -39,11 +41,22 @@ export function samplerId(sampler: Sampler): string {
   return roundFloat32(sampler.temperature) + spellCuts(sampler);
 }
 
-export const modelId = ({ model = "", dtype }: Model) => (dtype ? `${model}:${dtype}` : model);
+/** As in `org/model:q8`, `org/model:q8+raw` or `org/model:q8+system-1a2b3c4d`. */
+export function modelId(source: Model): string {
+  const { model = "", dtype } = source;
+  return [dtype ? `${model}:${dtype}` : model, framingId(source)].filter(Boolean).join("+");
+}
 
-export function makeCondition({ model, dtype }: Model, sampler: Sampler): Condition {
-  const id = [modelId({ model, dtype }), samplerId(sampler)].filter(Boolean).join("@");
-  return { id, ...(model && { model }), ...(dtype && { dtype }), sampler: reduceSampler(sampler) };
+export function makeCondition(source: Model, sampler: Sampler): Condition {
+  const { model, dtype } = source;
+  const id = [modelId(source), samplerId(sampler)].filter(Boolean).join("@");
+  return {
+    id,
+    ...(model && { model }),
+    ...(dtype && { dtype }),
+    ...readFraming(source),
+    sampler: reduceSampler(sampler),
+  };
 }
 
 /** The condition that a trace starts under. It is a sample of that only if there is no `reasonLeftOut`. */
@@ -117,7 +130,10 @@ export function conditionName(condition: Condition, among: Condition[] = []): st
 export function distinctModelName(own: Model, among: Model[]): string {
   const others = among.filter((other) => modelId(other) !== modelId(own));
   if (others.length === 0) return "";
-  const spellings = [({ model }: Model) => modelName({ model }), modelName, modelId];
+  const isOneModel = others.every(({ model, dtype }) => model === own.model && dtype === own.dtype);
+  const spellings = isOneModel
+    ? [(one: Model) => framingName(one) || "no system prompt", modelId]
+    : [({ model }: Model) => modelName({ model }), modelName, modelId];
   const spell = spellings.find((spell) => others.every((other) => spell(other) !== spell(own))) ?? modelId;
   return spell(own);
 }

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { type Framed, framingName } from "./framing.ts";
 
 /** How a trace came to be. Whatever a source does not say is left out, and it may say more. */
 export const provenanceSchema = z.looseObject({
@@ -10,6 +11,9 @@ export const provenanceSchema = z.looseObject({
   unverified: z.optional(z.unknown()),
   seed: z.optional(z.number()),
   max_new_tokens: z.optional(z.number()),
+  /** See `readFraming`. */
+  system_prompt: z.optional(z.unknown()),
+  raw_prompt: z.optional(z.unknown()),
 });
 export type Provenance = z.infer<typeof provenanceSchema>;
 
@@ -18,9 +22,16 @@ type ModelKey = "model" | "dtype" | "device" | "unverified";
 const WORDS: Record<string, string> = { q8: "8 bits", q4: "4 bits", cpu: "CPU", cuda: "CUDA", webgpu: "WebGPU" };
 
 /** As in "SmolLM2-1.7B-Instruct · 8 bits · CPU". */
-export function modelName({ model, dtype, device, unverified }: Pick<Provenance, ModelKey>): string {
+export function modelName({
+  model,
+  dtype,
+  device,
+  unverified,
+  ...framing
+}: Pick<Provenance, ModelKey> & Framed): string {
   const details = [dtype, device].flatMap((word) => (word ? [Object.hasOwn(WORDS, word) ? WORDS[word] : word] : []));
-  return [model?.split("/").pop() || "Unnamed model", ...details, ...(unverified ? ["unverified"] : [])].join(" · ");
+  const name = model?.split("/").pop() || "Unnamed model";
+  return [name, ...details, unverified && "unverified", framingName(framing)].filter(Boolean).join(" · ");
 }
 
 /** A local server names its model by a path, which has no place in a study that may be published. */

@@ -1,5 +1,8 @@
 import { sameBytes, utf8 } from "../util/strings.ts";
-import type { Trace } from "./trace.ts";
+import type { Step, Trace } from "./trace.ts";
+
+/** All of a trace that its text follows from. */
+type Spelled = Pick<Trace, "end"> & { steps: Pick<Step, "bytes">[] };
 
 /** Token names by id. */
 export type Vocabulary = Map<number, string>;
@@ -20,7 +23,7 @@ export function tokenName(bytes: Uint8Array): string {
  * What each token adds to the text. A character that is split over tokens goes to the one that completes it, and the
  * end token adds nothing.
  */
-export function tokenTexts({ steps, end }: Pick<Trace, "steps" | "end">): string[] {
+export function tokenTexts({ steps, end }: Spelled): string[] {
   const stream = decoder();
   const written = end === "eos" ? steps.length - 1 : steps.length;
   // While a trace is still being written, its last character may yet be completed.
@@ -34,7 +37,7 @@ const graphemes = new Intl.Segmenter();
  * What each token shows on a page. Several characters that are drawn as one, such as a flag or a letter with its
  * accent, go together to the token that completes them.
  */
-export function shownTokenTexts(trace: Pick<Trace, "steps" | "end">): string[] {
+export function shownTokenTexts(trace: Spelled): string[] {
   const texts = tokenTexts(trace);
   const whole = texts.join("");
   const segments = graphemes.segment(whole);
@@ -48,6 +51,6 @@ export function shownTokenTexts(trace: Pick<Trace, "steps" | "end">): string[] {
   return cuts.map((cut, i) => whole.slice(cuts[i - 1] ?? 0, cut));
 }
 
-export function spellText(trace: Pick<Trace, "steps" | "end">): string {
+export function spellText(trace: Spelled): string {
   return tokenTexts(trace).join("");
 }

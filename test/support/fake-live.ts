@@ -58,13 +58,14 @@ export function fakeLive(storage = fakeStorage(), session = new Map()) {
     trace: undefined,
   };
   const model = { loaded: false, failure: undefined };
-  async function next(prompt, _room, requests) {
+  async function next(prompt, _room, requests, framing) {
+    const context = (framing?.system_prompt ?? "") + prompt;
     await clock.sleep(TOKEN_MS);
     const { failure } = model;
     model.failure = undefined;
     if (failure) throw failure;
-    const written = requests.map((request) => ({ step: fakeStep(prompt, request), isEnd: false }));
-    return { written, names: [...LETTERS.entries()] };
+    const written = requests.map((request) => ({ step: fakeStep(context, request), isEnd: false }));
+    return { written, names: [...LETTERS.entries()], context };
   }
   const live = createController({
     async openModel({ choice, onProgress }) {

@@ -1,5 +1,6 @@
 import "./live.css";
 import { useEffect } from "react";
+import { readFraming } from "../../trace/framing.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { replaceView, useView } from "../navigation.ts";
 import { fetchOpenStudy } from "../queries.ts";
@@ -63,7 +64,7 @@ function useLinkedPrompt(): void {
         const draft = manifest.prompts.find((prompt) => prompt.id === id)?.text;
         // Left in the address, it would replace whatever is typed later.
         if (useView.getState().route === "live") replaceView({ prompt: undefined });
-        if (draft) live.configure({ draft, scoring: false });
+        if (draft) live.configure({ draft, framing: readFraming(manifest.provenance[0] ?? {}), scoring: false });
         else live.warn("The link names a prompt that this study does not have.");
       },
       () => live.warn("The link names a prompt of a study that could not be opened."),

@@ -9,6 +9,7 @@ export function LiveSettings() {
   const device = useView((view) => view.device);
   const maxNewTokens = useLive((state) => state.maxNewTokens);
   const seed = useLive((state) => state.seed);
+  const framing = useLive((state) => state.framing);
   return (
     <Menu label="Settings" className="tool settings">
       {() => (
@@ -46,6 +47,25 @@ export function LiveSettings() {
               const digits = target.value.replace(/\D/g, "");
               live.configure({ seed: digits ? Number(digits) : undefined });
             }}
+          />
+          <label htmlFor="live-format">Format</label>
+          <select
+            id="live-format"
+            value={framing.raw_prompt ? "raw" : "chat"}
+            onChange={({ target }) => live.configure({ framing: { ...framing, raw_prompt: target.value === "raw" } })}
+          >
+            <option value="chat">a turn in the chat template</option>
+            <option value="raw">raw text to continue</option>
+          </select>
+          <label htmlFor="live-system">System</label>
+          <textarea
+            id="live-system"
+            rows={2}
+            dir="auto"
+            disabled={framing.raw_prompt}
+            placeholder="the model’s own system prompt"
+            value={framing.system_prompt ?? ""}
+            onChange={({ target }) => live.configure({ framing: { system_prompt: target.value } })}
           />
         </>
       )}

@@ -1,3 +1,4 @@
+import { framingName } from "../../trace/framing.ts";
 import { modelName } from "../../trace/provenance.ts";
 import { errorMessage, quote } from "../../util/errors.ts";
 import { plural } from "../../util/format.ts";
@@ -27,6 +28,7 @@ export function RunSummary({ saved }: { saved: SavedRun }) {
     !supplied && provenance.seed !== undefined && `seed ${provenance.seed}`,
     tokens && plural(tokens, "token"),
     modelName({ model: provenance.model }),
+    framingName(provenance),
     when.format(savedAt),
   ];
   return (

@@ -3,6 +3,7 @@ import { arePlain, groupBySetup, setupName } from "../../trace/setups.ts";
 import { plural } from "../../util/format.ts";
 import { useOpenStudy } from "../queries.ts";
 import { Definitions } from "../ui/Definitions.tsx";
+import { ShownContext } from "./ShownContext.tsx";
 
 const MOST_SOURCES = 5;
 
@@ -13,8 +14,9 @@ const describeField = ([key, value]: [string, unknown]) => [
 
 /** Where the numbers come from, as the study's manifest records it. */
 export function AboutStudy() {
-  const manifest = useOpenStudy().data?.manifest;
-  if (!manifest) return null;
+  const study = useOpenStudy().data;
+  if (!study) return null;
+  const { manifest } = study;
   const { provenance, prompts, temperatures, conditions = [], description } = manifest;
   const setups = arePlain(conditions) ? [] : groupBySetup(conditions).map(([first]) => setupName(first, conditions));
   return (
@@ -30,6 +32,7 @@ export function AboutStudy() {
         <Definitions key={JSON.stringify(source)} of={Object.entries(source).map(describeField)} />
       ))}
       {provenance.length > MOST_SOURCES && <p>And {plural(provenance.length - MOST_SOURCES, "more source")}.</p>}
+      {prompts.length > 0 && <ShownContext study={study} />}
     </>
   );
 }

@@ -75,6 +75,7 @@ export function readTraceJson(record: unknown, options: ReadOptions): { prompt: 
       origin: json.origin ?? "sampled",
       parent: json.parent ?? undefined,
       end,
+      ...(json.context_text && { context: json.context_text }),
       text: json.text ?? spellText({ steps, end }),
       provenance,
       ...((missing.values || missing.positions) && { missing }),

@@ -51,6 +51,7 @@ export const traceSchema = z.object({
   provenance: z.nullish(provenanceSchema),
   values: z.nullish(z.enum(["raw", "tempered"])),
   missing: z.nullish(z.object({ values: z.nullish(index), positions: z.nullish(index) })),
+  context_text: z.nullish(z.string()),
   text: z.nullish(z.string()),
   steps: list,
 });

@@ -30,7 +30,7 @@ function stepJson(step: Step, k: number | undefined, vocabulary: Vocabulary): St
 
 /** One record of trace JSONL, which reads back as the same trace. */
 export function traceJson(prompt: Prompt, trace: Trace, vocabulary: Vocabulary): TraceJson {
-  const { id, temperature, sample, k, origin, parent, end, provenance, missing, text } = trace;
+  const { id, temperature, sample, k, origin, parent, end, provenance, missing, context, text } = trace;
   return {
     id,
     prompt_id: prompt.id,
@@ -45,6 +45,7 @@ export function traceJson(prompt: Prompt, trace: Trace, vocabulary: Vocabulary):
     end,
     provenance,
     missing,
+    context_text: context,
     text,
     steps: trace.steps.map((step) => stepJson(step, k, vocabulary)),
   };

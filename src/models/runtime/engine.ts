@@ -1,4 +1,5 @@
 import { AutoModelForCausalLM, AutoTokenizer, type DeviceType, env, LogLevel } from "@huggingface/transformers";
+import type { Framing } from "../../trace/framing.ts";
 import { checkPromptText } from "../../trace/limits.ts";
 import { type GraphName, type HubExport, type KnownAnswer, type ModelFacts, weightFiles } from "../card.ts";
 import { DenseCacheModel } from "./dense-cache-model.ts";
@@ -95,8 +96,14 @@ export async function loadExport({ repo, dtype }: HubExport, device: Device, gpu
 }
 
 /** A prompt's tokens, if the model has room for them and the reply. */
-export function contextFor(tokenizer: Tokenizer, limit: number, prompt: string, maxNewTokens: number): number[] {
-  const context = tokenizer.encodePrompt(checkPromptText(prompt));
+export function contextFor(
+  tokenizer: Tokenizer,
+  limit: number,
+  prompt: string,
+  maxNewTokens: number,
+  framing?: Framing,
+): number[] {
+  const context = tokenizer.encodePrompt(checkPromptText(prompt), framing);
   if (context.length + maxNewTokens > limit) {
     throw new Error(
       `the prompt takes ${context.length} tokens; with ${maxNewTokens} new ones that is past the model's limit of ${limit}`,

@@ -1,3 +1,4 @@
+import type { Framing } from "../../trace/framing.ts";
 import type { Sampler } from "../../trace/sampler.ts";
 import { tokenName, type Vocabulary } from "../../trace/text.ts";
 import type { Step } from "../../trace/trace.ts";
@@ -9,10 +10,11 @@ const MOST_SCORED_TOKENS = 1000;
 /** Resting lanes that stay in the cache. One that has dropped out is read again when it is wanted. */
 const SPARE_LANES = 4;
 
-/** New steps, with the names of their candidates. */
+/** New steps, with the names of their candidates, and the prompt as the model was shown it. */
 export interface Written<T> {
   written: T[];
   names: [id: number, name: string][];
+  context: string;
 }
 
 /** An error of this name is about the input. It leaves the model sound. */
@@ -30,34 +32,37 @@ function refuseOnError<T>(work: () => T): T {
 export class LiveModel {
   private readonly generator: Generator;
   private readonly names: Vocabulary = new Map();
-  private last?: { prompt: string; room: number; context: number[] };
+  private last?: { key: string; context: number[]; text: string };
 
   constructor(private readonly engine: Engine) {
     this.generator = new Generator(engine, SPARE_LANES);
   }
 
   /** One step for each lane. `room` is the most tokens that any may come to. */
-  async next(prompt: string, room: number, requests: TokenRequest[]): Promise<Written<NextToken>> {
-    const context = this.encodeContext(prompt, room);
+  async next(prompt: string, room: number, requests: TokenRequest[], framing?: Framing): Promise<Written<NextToken>> {
+    const { context, text } = this.encodeContext(prompt, room, framing);
     const written = await this.generator.next(requests.map((request) => ({ ...request, context })));
-    return { written, names: this.nameCandidates(written.map(({ step }) => step)) };
+    return { written, names: this.nameCandidates(written.map(({ step }) => step)), context: text };
   }
 
   /** The steps of a given response, once for each sampler. */
-  async score(prompt: string, response: string, samplers: Sampler[]): Promise<Written<Step[]>> {
+  async score(prompt: string, response: string, samplers: Sampler[], framing?: Framing): Promise<Written<Step[]>> {
     const tokens = refuseOnError(() => this.engine.tokenizer.encodeText(response));
     if (tokens.length > MOST_SCORED_TOKENS) {
       throw refusal(`the response takes ${tokens.length} tokens; the limit is ${MOST_SCORED_TOKENS}`);
     }
-    const written = await this.generator.score(this.encodeContext(prompt, tokens.length), tokens, samplers);
-    return { written, names: this.nameCandidates(written.flat()) };
+    const { context, text } = this.encodeContext(prompt, tokens.length, framing);
+    const written = await this.generator.score(context, tokens, samplers);
+    return { written, names: this.nameCandidates(written.flat()), context: text };
   }
 
-  private encodeContext(prompt: string, room: number): number[] {
-    if (this.last?.prompt === prompt && this.last.room === room) return this.last.context;
-    const context = refuseOnError(() => contextFor(this.engine.tokenizer, this.engine.contextLength, prompt, room));
-    this.last = { prompt, room, context };
-    return context;
+  private encodeContext(prompt: string, room: number, framing?: Framing) {
+    const key = JSON.stringify([prompt, room, framing]);
+    if (this.last?.key === key) return this.last;
+    const { tokenizer, contextLength } = this.engine;
+    const context = refuseOnError(() => contextFor(tokenizer, contextLength, prompt, room, framing));
+    this.last = { key, context, text: tokenizer.spellTokens(context) };
+    return this.last;
   }
 
   private nameCandidates(steps: Step[]): [number, string][] {

@@ -1,11 +1,11 @@
 import { PreTrainedTokenizer } from "@huggingface/transformers";
-import { tokenName, type Vocabulary } from "../../trace/text.ts";
+import type { Framing } from "../../trace/framing.ts";
+import { checkPromptText } from "../../trace/limits.ts";
+import { spellText, tokenName, type Vocabulary } from "../../trace/text.ts";
 import { nameTokens, type TokenizerJson, tokenBytes } from "../../trace/token-bytes.ts";
 import { codePointName } from "../../util/format.ts";
 import { shortHash } from "../../util/hash.ts";
-
-/** Llama 3.2's template would otherwise print today's date, and the same seed would give another run tomorrow. */
-const TEMPLATE_DATE = "26 Jul 2024";
+import { checkSystemTurn, renderChat } from "./chat-template.ts";
 
 /** Marks where to cut a text. It holds the text's own hash, so it cannot be part of the text. */
 const makeCutMark = (text: string) => `\uE000${shortHash(text)}\uE000`;
@@ -39,18 +39,30 @@ export class Tokenizer {
     return this.bytes.get(id) ?? new Uint8Array(0);
   }
 
+  /** The text that these tokens spell, control tokens included. */
+  spellTokens(ids: readonly number[]): string {
+    return spellText({ steps: ids.map((id) => ({ bytes: this.spellToken(id) })), end: "length" });
+  }
+
   vocabulary(): Vocabulary {
     return nameTokens(this.bytes);
   }
 
   /** A text that spells a control token stays text: it is encoded in parts, cut inside each such token. */
-  private splitAtControlTokens(text: string, mark: string): string[] {
-    return this.specials
-      .reduce((marked, special) => marked.replaceAll(special, () => special[0] + mark + special.slice(1)), text)
-      .split(mark);
+  private markControlTokens(text: string, mark: string): string {
+    return this.specials.reduce(
+      (marked, special) => marked.replaceAll(special, () => special[0] + mark + special.slice(1)),
+      text,
+    );
   }
 
   private readonly plain = (part: string) => this.inner.encode(part, { add_special_tokens: false });
+
+  /** SentencePiece puts a space before each text that it encodes. So a later part follows a line break, which is dropped. */
+  private encodeMarked(marked: string, mark: string, encodeFirst = this.plain): number[] {
+    const [first, ...rest] = marked.split(mark);
+    return [...encodeFirst(first), ...rest.flatMap((part) => this.plain(`\n${part}`).slice(this.plain("\n").length))];
+  }
 
   /** A vocabulary may lack some bytes, as SmolLM2's does. The library would leave them out, or write its unknown token. */
   private checkEncodable(text: string, name: string): void {
@@ -67,19 +79,28 @@ export class Tokenizer {
     }
   }
 
-  encodeText(text: string): number[] {
-    this.checkEncodable(text, "response");
-    return this.splitAtControlTokens(text, makeCutMark(text)).flatMap(this.plain);
+  encodeText(text: string, name = "response"): number[] {
+    this.checkEncodable(text, name);
+    const mark = makeCutMark(text);
+    return this.encodeMarked(this.markControlTokens(text, mark), mark);
+  }
+
+  /** Refuses a system prompt that would not reach the model whole. */
+  checkFraming({ system_prompt: system }: Framing): void {
+    if (!system) return;
+    this.checkEncodable(checkPromptText(system, "system prompt"), "system prompt");
+    checkSystemTurn(this.inner);
   }
 
   /** The prompt as the user's turn in the model's chat template. A model that has none simply continues the text. */
-  encodePrompt(text: string): number[] {
+  encodePrompt(text: string, framing: Framing = {}): number[] {
+    this.checkFraming(framing);
     this.checkEncodable(text, "prompt");
-    const mark = makeCutMark(text);
-    const parts = this.splitAtControlTokens(text, mark);
-    if (!this.inner.chat_template) return [...this.inner.encode(parts[0]), ...parts.slice(1).flatMap(this.plain)];
-    const options = { tokenize: false, add_generation_prompt: true, date_string: TEMPLATE_DATE } as const;
-    const chat = this.inner.apply_chat_template([{ role: "user", content: parts.join(mark) }], options);
-    return chat.split(mark).flatMap(this.plain);
+    const { system_prompt: system = "", raw_prompt: raw } = framing;
+    const mark = makeCutMark(system + text);
+    const user = this.markControlTokens(text, mark);
+    // A template writes the token that begins a text, where the model has one. Without a template, the tokenizer does.
+    if (raw || !this.inner.chat_template) return this.encodeMarked(user, mark, (first) => this.inner.encode(first));
+    return this.encodeMarked(renderChat(this.inner, user, this.markControlTokens(system, mark)), mark);
   }
 }

@@ -14,7 +14,7 @@ export function createController(environment: Environment) {
     persist(() => INITIAL_STATE, {
       name: "thermoscope-live",
       storage: createJSONStorage(environment.settingsStorage),
-      partialize: ({ seed, maxNewTokens }) => ({ seed, maxNewTokens }),
+      partialize: ({ seed, maxNewTokens, framing }) => ({ seed, maxNewTokens, framing }),
     }),
   );
   const keeper = createKeeper(store, environment);

@@ -1,5 +1,6 @@
 // The transport: the same buttons move through what has been written, and write more where it ends.
 
+import { readFraming } from "../../../trace/framing.ts";
 import { errorMessage, withErrorContext } from "../../../util/errors.ts";
 import type { Environment } from "./environment.ts";
 import type { Keeper } from "./keeper.ts";
@@ -78,7 +79,8 @@ export function createPlayer(store: LiveStore, tasks: Tasks, writer: Writer, kee
     try {
       const run = await read();
       if (signal.aborted) return false;
-      setState({ status: "paused", run, turned: {}, speed: undefined, draft: run.prompt.text ?? "" });
+      const asked = { draft: run.prompt.text ?? "", framing: readFraming(run.traces[0].provenance) };
+      setState({ status: "paused", run, turned: {}, speed: undefined, ...asked });
       show(run, shown ?? FULL_SPEED);
       followLane(undefined);
       return true;

@@ -1,4 +1,5 @@
 import type { StoreApi } from "zustand/vanilla";
+import type { Framing } from "../../../trace/framing.ts";
 import { lastSampler, type Sampler } from "../../../trace/sampler.ts";
 import type { Trace } from "../../../trace/trace.ts";
 import type { ByteProgress } from "../../../util/progress.ts";
@@ -20,6 +21,7 @@ export interface Settings {
   maxNewTokens: number;
   /** Without one, each run takes a new seed. */
   seed?: number;
+  framing: Framing;
   pace: number;
 }
 
@@ -54,6 +56,7 @@ export const INITIAL_STATE: LiveState = {
   scoring: false,
   response: "",
   maxNewTokens: DEFAULT_LENGTH,
+  framing: {},
   pace: FULL_SPEED,
   status: "idle",
   warnings: [],

@@ -1,5 +1,6 @@
 // What the model does for Live: write, go on, branch and score.
 
+import { framingId, readFraming } from "../../../trace/framing.ts";
 import { checkPromptText } from "../../../trace/limits.ts";
 import type { Provenance } from "../../../trace/provenance.ts";
 import { plainSampler, type Sampler, sameSampler } from "../../../trace/sampler.ts";
@@ -54,7 +55,10 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
 
   /** Nothing of `run` shows until its first turn is written, so a run that cannot start leaves the last one on screen. */
   async function write(model: Model, signal: AbortSignal, run: Run, { only, fresh }: Start = {}) {
-    const growing = () => listGrowing(run).filter(({ id }) => (only ?? id) === id);
+    // One request has one context, and a file may hold traces that were framed in several ways.
+    const framing = readFraming(listGrowing(run).find(({ id }) => (only ?? fresh?.id ?? id) === id)?.provenance ?? {});
+    const isFramedAlike = (trace: Trace) => framingId(trace.provenance) === framingId(framing);
+    const growing = () => listGrowing(run).filter((trace) => (only ?? trace.id) === trace.id && isFramedAlike(trace));
     const isNew = run !== getState().run;
     const room = Math.max(...growing().map(tokenLimit));
     const measured = { tokens: 0, ms: 0 };
@@ -68,7 +72,7 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
         stream: streamName(trace),
         pick: turn === 0 && trace.id === fresh?.id ? fresh.pick : undefined,
       }));
-      const { written, names } = await model.next(run.prompt.text ?? "", room, requests);
+      const { written, names, context } = await model.next(run.prompt.text ?? "", room, requests, framing);
       signal.throwIfAborted();
 
       for (const [id, name] of names) run.vocabulary.set(id, name);
@@ -77,7 +81,7 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
         if (lane < 0) return trace;
         const [{ step, isEnd }, { sampler, pick }] = [written[lane], requests[lane]];
         const taken = pick === undefined ? step : { ...step, picked: true };
-        return appendStep(onDevice(trace, model.device), taken, sampler, isEnd);
+        return appendStep({ context, ...onDevice(trace, model.device) }, taken, sampler, isEnd);
       });
       run = { ...run, traces };
       // The first turn also reads the prompt, and a slower pace only adds waiting, so neither counts.
@@ -113,8 +117,14 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
 
   function settings() {
     const { draft, maxNewTokens, seed = Math.floor(Math.random() * 1e6) } = getState();
-    const provenance = (model: Model): Provenance => ({ ...model.provenance, seed, max_new_tokens: maxNewTokens });
-    return { draft, provenance };
+    const framing = readFraming(getState().framing);
+    const provenance = (model: Model): Provenance => ({
+      ...model.provenance,
+      seed,
+      max_new_tokens: maxNewTokens,
+      ...framing,
+    });
+    return { draft, framing, provenance };
   }
 
   /** Starts a run on the draft prompt. */
@@ -185,7 +195,7 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
 
   /** Reads the draft response as the model's answer to the draft prompt, under each lane's sampler. */
   function score(): void {
-    const { draft, provenance } = settings();
+    const { draft, framing, provenance } = settings();
     const response = getState().response;
     if (refuses(() => checkPromptText(draft) && checkPromptText(response, "response"))) return;
     withModel({
@@ -193,13 +203,13 @@ export function createWriter({ getState, setState }: LiveStore, tasks: Tasks, en
       retry: score,
       async work(model, signal) {
         const samplers = chosen().lanes.map(plainSampler);
-        const { written, names } = await model.score(draft, response, samplers);
+        const { written, names, context } = await model.score(draft, response, samplers, framing);
         signal.throwIfAborted();
         const run = newRun(draft, samplers, provenance(model), response);
         const traces = run.traces.map((trace, lane): Trace => {
           const [first, ...rest] = written[lane];
           const sampler = sameSampler(samplers[lane], trace) ? undefined : samplers[lane];
-          return { ...trace, steps: [{ ...first, sampler }, ...rest], end: "supplied" };
+          return { ...trace, context, steps: [{ ...first, sampler }, ...rest], end: "supplied" };
         });
         publish({ run: { ...run, traces, vocabulary: new Map(names) }, shown: undefined, speed: undefined });
         followLane(undefined);
