@@ -1,7 +1,6 @@
 import { rm } from "node:fs/promises";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { basename, join } from "node:path";
-import sirv from "sirv";
 import {
   DAMAGED_STATUS,
   LIVE_MODEL,
@@ -15,7 +14,7 @@ import { prepareModel } from "../models/node/prepare.ts";
 import { isIntact, readSource } from "../models/node/prepared-folder.ts";
 import { errorMessage } from "../util/errors.ts";
 import type { ByteProgress } from "../util/progress.ts";
-import { type Handler, notFound, refuse, requestPath } from "./http.ts";
+import { fail, type Handler, notFound, refuse, requestPath, sendFile } from "./http.ts";
 
 const PROGRESS_INTERVAL_MS = 100;
 
@@ -63,7 +62,9 @@ async function removeIfDamaged(card: ModelCard, file: string): Promise<boolean> 
 export const serveModels: Handler = (request, response, next) => {
   const [, root, folder, ...rest] = requestPath(request).split("/");
   if (root !== "models") return next();
-  if (folder === "prepare" && request.method === "POST") return void prepare(request, response);
+  if (folder === "prepare" && request.method === "POST") {
+    return void prepare(request, response).catch((error) => fail(response, error));
+  }
   const cards = preparedModels();
   if (folder === "index.json") {
     const index: ModelIndex = { cards, prepares: true, hub: process.env.HF_ENDPOINT || undefined };
@@ -72,14 +73,12 @@ export const serveModels: Handler = (request, response, next) => {
   const file = rest.join("/");
   const card = cards.find((card) => card.folder === folder);
   if (!card || !Object.hasOwn(card.files, file)) return notFound(response);
-  request.url = `/${folder}/${file}`;
+  request.url = `/${file}`;
   // The page keeps its own copy, so the browser's HTTP cache need not.
   response.setHeader("cache-control", "no-store");
-  removeIfDamaged(card, file).then(
-    (removed) =>
-      removed
-        ? response.writeHead(DAMAGED_STATUS).end()
-        : sirv(modelsFolder(), { dev: true })(request, response, () => notFound(response)),
-    (error) => response.writeHead(500).end(errorMessage(error)),
-  );
+  removeIfDamaged(card, file)
+    .then((removed) =>
+      removed ? response.writeHead(DAMAGED_STATUS).end() : sendFile(join(modelsFolder(), folder), request, response),
+    )
+    .catch((error) => fail(response, error));
 };
