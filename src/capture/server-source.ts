@@ -41,7 +41,7 @@ export async function remoteSource(url: string, options: CaptureOptions): Promis
   const ask = withErrorContext("--server", () => connect({ url, key, retries }));
   const files = await tokenizerFiles(model);
   const tokenizer = withErrorContext(model, () => Tokenizer.fromJson(files.tokenizer, files.config));
-  const server = await withErrorContext(url, () => findServer(ask, model, (id) => tokenizer.spellToken(id)));
+  const server = await withErrorContext(url, () => findServer(ask, options, tokenizer));
   // Only the server knows what it runs. It tells neither its precision nor its hardware, so those are not recorded.
   const provenance = {
     model: withoutPath(server.model),

@@ -33,6 +33,7 @@ export interface CaptureOptions extends FramingOptions {
   device: Device;
   batchSize?: number;
   server?: string;
+  serverModel?: string;
   keyEnv?: string;
   concurrency?: number;
   retries: number;

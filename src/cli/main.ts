@@ -51,6 +51,7 @@ program
       "have vLLM or llama.cpp write the traces; --model then gives only the tokenizer",
     ).conflicts(["dtype", "device", "batchSize"]),
   )
+  .option("--server-model <name>", "the server's name for the model, where it has several")
   .option("--concurrency <n>", "requests at a time (default: 64 for vLLM, llama.cpp's slots)", wholeNumber(1, 4096))
   .option("--retries <n>", "for each request, with the same seed", wholeNumber(0, 20), 5)
   .option("--key-env <name>", "the variable that holds the server's key")

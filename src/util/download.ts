@@ -48,8 +48,11 @@ export interface PartialFile {
 
 export const readVersion = ({ headers }: Response) => headers.get("etag") ?? headers.get("last-modified") ?? undefined;
 
-/** Node's fetch says only "fetch failed" or "terminated", and keeps the reason as the cause. */
-const findReason = (error: unknown) => errorMessage((error instanceof Error && error.cause) || error);
+/** Node's fetch says only "fetch failed" or "terminated", and keeps the reason as the cause, or one for each address. */
+export function findReason(error: unknown): string {
+  const reason = (error instanceof Error && error.cause) || error;
+  return errorMessage(reason instanceof AggregateError ? reason.errors[0] : reason);
+}
 
 /** One request, which is aborted whenever its host keeps it waiting for too long. */
 async function request(url: string, init: RequestInit, options: DownloadOptions) {

@@ -1,21 +1,12 @@
-import OpenAI, { APIConnectionError, APIError } from "openai";
 import type { Reply } from "../../importers/services/reply.ts";
 import { readReplies } from "../../importers/services/shapes.ts";
 import { errorMessage } from "../../util/errors.ts";
 import { asObject } from "../../util/json.ts";
-import { messageWithoutKey } from "../../util/node/api-key.ts";
-
-export interface Address {
-  url: string;
-  key?: string;
-  retries: number;
-}
+import { type Endpoint, jsonClient, type SendRequest } from "../../util/node/json-client.ts";
+import { BrokenReply, HttpError } from "../../util/node/json-request.ts";
 
 /** It is about one request, and another may succeed. Any other error ends a capture. */
 export class RequestFailed extends Error {}
-
-/** Posts `body`, or without one, gets. A retry sends the same bytes, so the same seed. */
-export type SendRequest = (path: string, body?: object) => Promise<unknown>;
 
 export function readServerReply(body: unknown): Reply {
   try {
@@ -27,28 +18,17 @@ export function readServerReply(body: unknown): Reply {
   }
 }
 
-export function connect({ url, key, retries }: Address): SendRequest {
-  if (!/^https?:\/\/./i.test(url)) throw new Error("give the server's address in full, such as http://localhost:8000");
-  const client = new OpenAI({
-    // People know their server by its OpenAI base, but not all that is needed lies under that.
-    baseURL: url.replace(/\/(v1\/?)?$/, ""),
-    apiKey: key ?? "none",
-    organization: null,
-    project: null,
-    maxRetries: retries,
-  });
-  return async (path, body) => {
-    try {
-      return await (body ? client.post(path, { body }) : client.get(path));
-    } catch (error) {
-      const message = messageWithoutKey(error, key);
-      if (error instanceof APIConnectionError || error instanceof TypeError) {
-        throw new Error("the server does not answer, or took over five minutes");
-      }
-      const status = error instanceof APIError ? (error.status ?? 0) : 0;
-      if (status === 401 || status === 403) throw new Error(`HTTP ${status}; name its key's variable with --key-env`);
-      if (status === 404) throw new Error(`it has no ${path}, or not this model (HTTP ${message})`);
-      throw new RequestFailed(status ? `HTTP ${message}` : `an unreadable reply (${message})`);
-    }
-  };
+/** A retry sends the same bytes, so the same seed. */
+export function connect({ url, ...endpoint }: Endpoint): SendRequest {
+  // People know their server by its OpenAI base, but not all that is needed lies under that.
+  const send = jsonClient({ ...endpoint, url: url.replace(/\/v1\/?$/, "") });
+  return (path, body) =>
+    send(path, body).catch((error) => {
+      if (error instanceof BrokenReply) throw new RequestFailed(error.message);
+      if (!(error instanceof HttpError)) throw error;
+      const { status, message } = error;
+      if (status === 401 || status === 403) throw new Error(`${message}; name its key's variable with --key-env`);
+      if (status === 404) throw new Error(`it has no ${path}, or not this model (${message})`);
+      throw status === 429 ? error : new RequestFailed(message);
+    });
 }

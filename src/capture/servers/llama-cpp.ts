@@ -1,8 +1,10 @@
 import type { Position } from "../../importers/services/reply.ts";
 import { activeCuts, type Sampler } from "../../trace/sampler.ts";
 import { asNumber, asObject, requireList } from "../../util/json.ts";
-import { RequestFailed, readServerReply, type SendRequest } from "./client.ts";
-import type { ServedModel, Server } from "./server.ts";
+import type { SendRequest } from "../../util/node/json-client.ts";
+import { RequestFailed, readServerReply } from "./client.ts";
+import { listModels, type Server } from "./server.ts";
+import type { Speller } from "./traces.ts";
 
 /** Naming the one sampler switches off the others, whatever the server's flags and the model's metadata say. */
 export const PLAIN = {
@@ -29,13 +31,13 @@ function chainSamplers({ order, ...settings }: Sampler) {
   return { ...settings, samplers: order === "before" ? [...cuts, "temperature"] : ["temperature", ...cuts] };
 }
 
-export async function llamaCpp(
-  send: SendRequest,
-  { id: model, meta }: ServedModel,
-  spellToken: (id: number) => Uint8Array,
-): Promise<Server> {
-  const props = asObject(await send("/props"));
-  const tokenize = async (content: string) => asObject(await send("/tokenize", { content, add_special: false })).tokens;
+/** Every request names the model, which a server in router mode needs and any other ignores. */
+export async function llamaCpp(send: SendRequest, model: string, speller: Speller): Promise<Server> {
+  const props = asObject(await send(`/props?${new URLSearchParams({ model })}`));
+  // A router has loaded the model by now, and only then can it describe it.
+  const meta = (await listModels(send)).find(({ id }) => id === model)?.meta;
+  const tokenize = async (content: string) =>
+    asObject(await send("/tokenize", { model, content, add_special: false })).tokens;
   const [fullStop] = requireList(await tokenize("."), "tokens");
 
   async function completion(prompt: readonly number[], fields: object) {
@@ -49,7 +51,7 @@ export async function llamaCpp(
    * next, which leaves the raw values as they were. Nothing is drawn again.
    */
   async function reread(prefix: number[], id: number, k: number): Promise<Position> {
-    for (const n_probs of [k, meta?.n_vocab ?? k]) {
+    for (const n_probs of [k, meta?.n_vocab ?? speller.size]) {
       const { reply } = await completion(prefix, {
         n_predict: 1,
         n_probs,
@@ -90,8 +92,9 @@ export async function llamaCpp(
         // An entry's bytes are those of its own token and of the skipped ones before it. That tells which of two equal
         // tokens it is for.
         const next = given.at(-1)?.drawn;
-        const isGiven = next?.id === id && held + spellToken(id).length >= (next.bytes?.length ?? 0);
-        held = isGiven ? 0 : held + spellToken(id).length;
+        const { length } = speller.spellToken(id);
+        const isGiven = next?.id === id && held + length >= (next.bytes?.length ?? 0);
+        held = isGiven ? 0 : held + length;
         positions.push((isGiven && given.pop()) || (await reread([...context, ...ids.slice(0, i)], id, k)));
       }
       if (given.length > 0) throw new RequestFailed("its tokens and its log-probabilities do not match");

@@ -2,6 +2,8 @@
 import * as z from "zod/mini";
 import type { Reply } from "../../importers/services/reply.ts";
 import type { Sampler } from "../../trace/sampler.ts";
+import type { SendRequest } from "../../util/node/json-client.ts";
+import { validate } from "../../util/validate.ts";
 
 export interface Request {
   context: readonly number[];
@@ -31,7 +33,7 @@ export interface Server {
   complete(request: Request): Promise<Reply>;
 }
 
-export const modelSchema = z.object({
+const modelSchema = z.object({
   id: z.string(),
   owned_by: z.nullish(z.string()),
   root: z.nullish(z.string()),
@@ -39,3 +41,7 @@ export const modelSchema = z.object({
   meta: z.nullish(z.object({ n_vocab: z.nullish(z.int()), size: z.nullish(z.number()) })),
 });
 export type ServedModel = z.infer<typeof modelSchema>;
+
+export async function listModels(send: SendRequest): Promise<ServedModel[]> {
+  return validate(z.object({ data: z.array(modelSchema) }), await send("/v1/models")).data;
+}

@@ -1,5 +1,6 @@
 import { asObject } from "../../util/json.ts";
-import { readServerReply, type SendRequest } from "./client.ts";
+import type { SendRequest } from "../../util/node/json-client.ts";
+import { readServerReply } from "./client.ts";
 import type { ServedModel, Server } from "./server.ts";
 
 /** vLLM takes whatever is not sent from the model's generation_config.json. Versions ignore the fields that they lack. */

@@ -13,6 +13,11 @@ export function progressBar(format: string): SingleBar {
   });
 }
 
+/** Prints a line on standard error, in place of any bar. The bar comes back below it. */
+export function printOverBar(line: string): void {
+  console.error(process.stderr.isTTY ? `\r\x1b[K${line}` : line);
+}
+
 const STAGES: Record<string, string> = { download: "Downloading", convert: "Converting" };
 
 /** Shows a bar for each stage that `work` reports. */
