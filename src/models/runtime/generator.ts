@@ -1,4 +1,4 @@
-import { randomStream } from "../../math/random.ts";
+import { type Random, randomStreams } from "../../math/random.ts";
 import type { Sampler } from "../../trace/sampler.ts";
 import type { Step } from "../../trace/trace.ts";
 import { withErrorContext } from "../../util/errors.ts";
@@ -46,6 +46,8 @@ export interface NextToken {
  */
 export class Generator {
   private readonly cache: SequenceCache;
+  /** A stream's name begins with the prompt's tokens, which are too many to hash at every position. */
+  private readonly streams = new WeakMap<readonly number[], { seed: number; open: (rest: string) => Random }>();
 
   /** `spares` is the number of resting traces to keep in the cache. */
   constructor(
@@ -66,7 +68,7 @@ export class Generator {
       ),
     );
     return requests.map(({ context, tokens, sampler, seed, stream, pick, name = stream }, i) => {
-      const choice = pick ?? randomStream(seed, `${context}${stream}/${tokens.length}`);
+      const choice = pick ?? this.openStream(context, seed, `${stream}/${tokens.length}`);
       const step = withErrorContext(`the model failed at position ${tokens.length} of ${name}`, () =>
         stepFrom(logits[i], sampler, choice, spellToken),
       );
@@ -94,6 +96,15 @@ export class Generator {
     }
     model.free(row);
     return scored;
+  }
+
+  private openStream(context: readonly number[], seed: number, name: string): Random {
+    let streams = this.streams.get(context);
+    if (streams?.seed !== seed) {
+      streams = { seed, open: randomStreams(seed, `${context}`) };
+      this.streams.set(context, streams);
+    }
+    return streams.open(name);
   }
 
   /** Frees all that it holds of the model's cache. */
