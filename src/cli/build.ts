@@ -1,6 +1,8 @@
-import { buildSite } from "../site/build-site.ts";
+import { buildSite, noteSiteSize } from "../site/build-site.ts";
 
 export async function build(folders: string[], { out, model = [] }: { out: string; model?: string[] }) {
   await buildSite(out, folders, model);
+  const note = noteSiteSize(out);
+  if (note) console.error(note);
   console.log(out);
 }

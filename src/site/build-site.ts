@@ -11,6 +11,18 @@ import { utf8 } from "../util/strings.ts";
 import { builtApp } from "./app-build.ts";
 import { siteStudies, studyIndex } from "./site-studies.ts";
 
+const GITHUB_PAGES_BYTES = 1e9;
+
+const listFiles = (folder: string) =>
+  readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((path) => statSync(join(folder, path)).isFile());
+
+/** What to know before publishing the site in `folder`, if anything. */
+export function noteSiteSize(folder: string): string | undefined {
+  const bytes = listFiles(folder).reduce((sum, path) => sum + statSync(join(folder, path)).size, 0);
+  if (bytes <= GITHUB_PAGES_BYTES) return;
+  return `The site takes ${(bytes / 1e9).toFixed(2)} GB, and GitHub Pages holds 1 GB. To publish it there, leave out a model or slim its studies.`;
+}
+
 /** Writes the app, the studies in `folders` and the models of those `names` as a static site. */
 export async function buildSite(out: string, folders: string[], names: string[]): Promise<void> {
   const studies = siteStudies(folders);
@@ -38,9 +50,7 @@ export async function buildSite(out: string, folders: string[], names: string[])
     await site.write("models/index.json", utf8(JSON.stringify(modelIndex)));
 
     const app = await builtApp();
-    for (const path of readdirSync(app, { recursive: true, encoding: "utf8" })) {
-      if (statSync(join(app, path)).isFile()) await copy(join(app, path), path);
-    }
+    for (const path of listFiles(app)) await copy(join(app, path), path);
     // Without this, GitHub Pages would leave out files whose names start with an underscore.
     await site.write(".nojekyll", new Uint8Array(0));
   });
