@@ -10,6 +10,7 @@ import { truncates } from "../trace/sampler.ts";
 import { withErrorContext } from "../util/errors.ts";
 import { duration } from "../util/node/progress-bar.ts";
 import { readTextFile } from "../util/node/read-text-file.ts";
+import { clearJournal, replayJournal } from "./journal.ts";
 import { planJobs, planSamplers } from "./plan.ts";
 import { CaptureProgress } from "./progress.ts";
 import {
@@ -22,6 +23,7 @@ import {
 } from "./resume.ts";
 import { TraceSaver } from "./saver.ts";
 import { type CaptureOptions, chooseFraming, describeDraws, type Source, type Turn } from "./source.ts";
+import { assignStreams } from "./streams.ts";
 
 async function sourceFor(options: CaptureOptions): Promise<Source> {
   if (options.server !== undefined) return (await import("./server-source.ts")).remoteSource(options.server, options);
@@ -68,10 +70,10 @@ export async function capture(options: CaptureOptions): Promise<void> {
   });
 
   await withStudyLock(out, async () => {
-    const existing = isVacant(out) ? undefined : await openStudyFolder(out);
+    const existing = isVacant(out) ? undefined : await replayJournal(out, await openStudyFolder(out));
     if (existing) withErrorContext(out, () => checkSameSettings(existing.manifest, provenance, temperatures, prompts));
     const kept = existing && (await keptTraces(existing, planned));
-    const jobs = planned.filter((job) => !kept?.ids.has(job.id));
+    const jobs = assignStreams(planned, listed, kept).filter((job) => !kept?.ids.has(job.id));
     if (jobs.length === 0) console.error(`All ${planned.length} traces are there already.`);
     else if (existing) withErrorContext(out, () => checkSameRelease(existing.manifest, provenance));
     if (kept) withErrorContext(out, () => checkSameContexts(kept.contexts, planned));
@@ -87,15 +89,19 @@ export async function capture(options: CaptureOptions): Promise<void> {
         await empty.setVocabulary(tokenizer.vocabulary());
         return empty.commit();
       }));
-    await removeLeftovers(out, manifest);
     const order = listed.map((prompt) => prompt.id);
     const writer = new StudyWriter(folderStore(out), manifest, order);
+    if (existing) {
+      // A slimmed study names fewer tokens than new traces need.
+      if (turns) await writer.setVocabulary(tokenizer.vocabulary());
+      await writer.commit();
+      await clearJournal(out);
+      await removeLeftovers(out, manifest);
+    }
     let failures: Failure[] = [];
     if (turns) {
-      // A slimmed study names fewer tokens than new traces need.
-      if (existing) await writer.setVocabulary(tokenizer.vocabulary()).then(() => writer.commit());
       const progress = new CaptureProgress(jobs.length, planned.length - jobs.length, maxNewTokens);
-      failures = await record(turns, new TraceSaver(writer, manifest, jobs), progress);
+      failures = await record(turns, new TraceSaver(out, writer, manifest, jobs), progress);
     }
     await writer.finish();
     if (failures.length > 0) {

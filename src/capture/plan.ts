@@ -1,5 +1,4 @@
 // The traces that a capture asks for: each prompt under each sampler at each temperature, so many times.
-import { group } from "d3-array";
 import { checkLimit } from "../importers/collector.ts";
 import { defaultTraceId, roundFloat32, samplerId } from "../trace/condition.ts";
 import { checkTemperature } from "../trace/limits.ts";
@@ -7,7 +6,7 @@ import { plainSampler, type Sampler } from "../trace/sampler.ts";
 import { parseSampler } from "../trace/sampler-spec.ts";
 import type { Prompt } from "../trace/trace.ts";
 import { quote, withErrorContext } from "../util/errors.ts";
-import type { CaptureJob, CaptureOptions } from "./source.ts";
+import type { CaptureOptions, PlannedJob } from "./source.ts";
 
 function checkTemperatures(list: number[]): number[] {
   const twice = list.map(roundFloat32).find((temperature, i, all) => all.indexOf(temperature) !== i);
@@ -42,19 +41,14 @@ export function planJobs<P extends Prompt & { text: string }>(
   listed: P[],
   samplers: Sampler[],
   { limit, samples, maxNewTokens, seed }: CaptureOptions,
-  encode: (prompt: P) => Pick<CaptureJob, "context" | "contextText">,
-): CaptureJob[] {
-  // Draws follow a prompt's text, as in Live, so prompts with one text take turns at its streams.
-  const listings = group(listed, ({ text }) => text);
+  encode: (prompt: P) => Pick<PlannedJob, "context" | "contextText">,
+): PlannedJob[] {
   return listed.slice(0, limit).flatMap((prompt) => {
     const encoded = encode(prompt);
-    const alike = listings.get(prompt.text) ?? [];
-    const turn = alike.indexOf(prompt);
     return samplers.flatMap((sampler) =>
       Array.from({ length: samples }, (_, sample) => {
         const id = defaultTraceId(prompt.id, sampler, sample);
-        const stream = defaultTraceId("", sampler, sample * alike.length + turn);
-        return { id, prompt, ...encoded, sampler, sample, maxNewTokens, seed, stream };
+        return { id, prompt, ...encoded, sampler, sample, maxNewTokens, seed };
       }),
     );
   });

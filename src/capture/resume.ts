@@ -11,9 +11,9 @@ import { framingId, framingName } from "../trace/framing.ts";
 import type { Provenance } from "../trace/provenance.ts";
 import type { Prompt } from "../trace/trace.ts";
 import { errorMessage, quote } from "../util/errors.ts";
-import type { CaptureJob } from "./source.ts";
+import type { PlannedJob } from "./source.ts";
 
-const countByPrompt = (jobs: CaptureJob[]) =>
+const countByPrompt = (jobs: PlannedJob[]) =>
   rollup(
     jobs,
     (own) => own.length,
@@ -59,19 +59,28 @@ export function checkSameRelease(manifest: Manifest, { draws, converter }: Prove
 }
 
 /** Refuses a model whose chat template has changed. `stored` has what each prompt's traces were shown, by its id. */
-export function checkSameContexts(stored: Map<string, string>, jobs: CaptureJob[]): void {
+export function checkSameContexts(stored: Map<string, string>, jobs: PlannedJob[]): void {
   const other = jobs.find(({ prompt, contextText }) => (stored.get(prompt.id) ?? contextText) !== contextText);
   if (other) refuse(`prompt ${quote(other.prompt.id)} had another chat template`);
 }
 
 /** Refuses to give a prompt more traces than a study may have. */
-export function checkRoom({ prompts }: Manifest, jobs: CaptureJob[]): void {
+export function checkRoom({ prompts }: Manifest, jobs: PlannedJob[]): void {
   const added = countByPrompt(jobs);
   for (const { id, traces } of prompts) checkLimit("traces of one prompt", traces + (added.get(id) ?? 0));
 }
 
+/** What a study holds as a capture goes on with it. */
+export interface Kept {
+  manifest: Manifest;
+  /** Those of its traces. */
+  ids: Set<string>;
+  /** What each prompt's traces were shown, by its id. */
+  contexts: Map<string, string>;
+}
+
 /** The traces that a study has. A damaged prompt that this run will capture again anyway is dropped from the manifest. */
-export async function keptTraces(study: Study, planned: CaptureJob[]) {
+export async function keptTraces(study: Study, planned: PlannedJob[]): Promise<Kept> {
   const wanted = countByPrompt(planned);
   const ids = new Set<string>();
   const contexts = new Map<string, string>();
@@ -92,7 +101,8 @@ export async function keptTraces(study: Study, planned: CaptureJob[]) {
       console.error(`${errorMessage(error)}; prompt ${quote(prompt.id)} will be captured again.`);
     }
   }
-  return { manifest: { ...study.manifest, prompts }, ids, contexts };
+  const failed = study.manifest.failed?.filter(({ trace = "" }) => !ids.has(trace));
+  return { manifest: { ...study.manifest, prompts, failed: failed?.length ? failed : undefined }, ids, contexts };
 }
 
 /** Removes the trace files that a killed capture wrote but never listed. */

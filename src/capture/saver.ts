@@ -2,6 +2,7 @@ import type { Failure, Manifest } from "../study/manifest.ts";
 import type { StudyWriter } from "../study/writer.ts";
 import { compareConditions, startingCondition } from "../trace/condition.ts";
 import type { Prompt, Trace } from "../trace/trace.ts";
+import { appendToJournal, clearJournal } from "./journal.ts";
 import type { CaptureJob, Turn } from "./source.ts";
 
 /**
@@ -14,7 +15,7 @@ const LEAST_GROWTH = 1 / 4;
 const compareTraces = (a: Trace, b: Trace) =>
   compareConditions(startingCondition(a), startingCondition(b)) || (a.sample ?? 0) - (b.sample ?? 0);
 
-/** Commits traces as they end. The study lists a failure until its trace is there. */
+/** Saves traces as they end, in a commit where one is due, and otherwise through the journal. The study lists a failure until its trace is there. */
 export class TraceSaver {
   private readonly stored: Map<string, number>;
   /** The traces still to come, by prompt id. */
@@ -23,6 +24,7 @@ export class TraceSaver {
   private readonly failures: Map<string | undefined, Failure>;
 
   constructor(
+    private readonly folder: string,
     private readonly writer: StudyWriter,
     { prompts, failed = [] }: Manifest,
     jobs: CaptureJob[],
@@ -38,25 +40,35 @@ export class TraceSaver {
       this.due.set(prompt.id, (this.due.get(prompt.id) ?? 0) - 1);
     }
     for (const failure of failed) this.failures.set(failure.trace, failure);
-    const ready = [...this.waiting].filter(
-      ([{ id }, traces]) => this.due.get(id) === 0 || traces.length >= LEAST_GROWTH * (this.stored.get(id) ?? 0),
-    );
-    if (ready.length + failed.length > 0) await this.save(ready);
+    const ready = [...new Set(ended.map(({ prompt }) => prompt))].filter((prompt) => this.isReady(prompt));
+    if (ready.length + failed.length === 0) return;
+    for (const prompt of ready) await this.write(prompt);
+    if (this.writer.isCommitDue) return this.commit();
+    await appendToJournal(this.folder, { ...this.writer.describePrompts(ready.map(({ id }) => id)), failed });
   }
 
-  /** Saves all that still waits. */
+  /** Saves all that still waits, and commits. */
   async flush(): Promise<void> {
-    if (this.waiting.size > 0) await this.save([...this.waiting]);
+    for (const prompt of [...this.waiting.keys()]) await this.write(prompt);
+    await this.commit();
   }
 
-  private async save(batches: [Prompt, Trace[]][]): Promise<void> {
-    for (const [prompt, traces] of batches) {
-      this.waiting.delete(prompt);
-      await this.writer.add(prompt, traces, (all) => all.sort(compareTraces));
-      this.stored.set(prompt.id, (this.stored.get(prompt.id) ?? 0) + traces.length);
-      for (const { id } of traces) this.failures.delete(id);
-    }
+  private isReady(prompt: Prompt): boolean {
+    const waiting = this.waiting.get(prompt)?.length ?? 0;
+    return this.due.get(prompt.id) === 0 || waiting >= LEAST_GROWTH * (this.stored.get(prompt.id) ?? 0);
+  }
+
+  private async write(prompt: Prompt): Promise<void> {
+    const traces = this.waiting.get(prompt) ?? [];
+    this.waiting.delete(prompt);
+    await this.writer.add(prompt, traces, (all) => all.sort(compareTraces));
+    this.stored.set(prompt.id, (this.stored.get(prompt.id) ?? 0) + traces.length);
+    for (const { id } of traces) this.failures.delete(id);
+  }
+
+  private async commit(): Promise<void> {
     this.writer.setFailed([...this.failures.values()]);
     await this.writer.commit();
+    await clearJournal(this.folder);
   }
 }

@@ -53,6 +53,8 @@ export interface Job {
 
 /** `contextText` is what the context spells. */
 export type CaptureJob = Job & { prompt: Prompt; contextText: string; sample: number };
+/** Its stream depends on what the study holds already. */
+export type PlannedJob = Omit<CaptureJob, "stream">;
 
 /** A source's provenance, for a trace under `sampler`. One with cuts states them on its first step. */
 export function describeDraws(provenance: Provenance, sampler: Sampler): Provenance {

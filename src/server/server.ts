@@ -48,7 +48,9 @@ export async function startServer(appFolder: string, studies: SiteStudies, port:
     // The models come before compression, which would hold back their progress lines.
     .use(serveModels)
     // A range counts the bytes of the file as it is.
-    .use(compression({ filter: (request, response) => !request.headers.range && compression.filter(request, response) }))
+    .use(
+      compression({ filter: (request, response) => !request.headers.range && compression.filter(request, response) }),
+    )
     .use(serveStudies(studies))
     .use((request, response) => sendFile(appFolder, request, response))
     .use(answerError);

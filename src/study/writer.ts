@@ -35,6 +35,9 @@ import {
 import { Study } from "./reader.ts";
 import type { StudyStore } from "./store.ts";
 
+/** A commit rewrites the whole manifest, so one is due only when the new trace files come to this many times its size. */
+const TRACE_BYTES_PER_MANIFEST_BYTE = 4;
+
 /**
  * Adds traces to a study. New data goes into new files, and only `commit` makes the manifest point at them, so a
  * process that dies at any moment leaves the study as it was at the last commit.
@@ -46,6 +49,7 @@ export class StudyWriter {
   private readonly cachedBefore: string[];
   private readonly replaced: string[] = [];
   private readonly provenanceIndex = new Map<string, number>();
+  private bytesUntilCommit = 0;
 
   /** `order` places prompts whose traces will arrive in any order. If it lacks a stored prompt, those stay first. */
   constructor(
@@ -85,6 +89,7 @@ export class StudyWriter {
     const bytes = encodeTraces(this.store.gzip, traces, (provenance) => this.indexOf(provenance));
     const hash = shortHash(bytes);
     await this.store.write(tracesFile(hash), bytes);
+    this.bytesUntilCommit -= bytes.length;
     if (entry) this.replaced.push(tracesFile(entry.hash));
     this.entries.set(id, { id, text, family, hash, traces: traces.length, shortfall: findShortfall(traces) });
 
@@ -96,10 +101,22 @@ export class StudyWriter {
     this.manifest.features = this.manifest.conditions = undefined;
   }
 
+  /** Committing no more often than this keeps the cost of commits in step with the study's size. */
+  get isCommitDue(): boolean {
+    return this.bytesUntilCommit <= 0;
+  }
+
+  /** What the next commit will say of these prompts. */
+  describePrompts(ids: string[]): Pick<Manifest, "provenance" | "prompts"> {
+    return { provenance: this.manifest.provenance, prompts: ids.flatMap((id) => this.entries.get(id) ?? []) };
+  }
+
   async commit(): Promise<Manifest> {
     // Parsing also puts the fields in one order, so that equal studies are equal byte for byte.
     const manifest = parseManifest({ ...this.manifest, prompts: this.prompts() });
-    await this.store.write(MANIFEST_FILE, utf8(`${JSON.stringify(manifest, null, 1)}\n`));
+    const bytes = utf8(`${JSON.stringify(manifest, null, 1)}\n`);
+    await this.store.write(MANIFEST_FILE, bytes);
+    this.bytesUntilCommit = TRACE_BYTES_PER_MANIFEST_BYTE * bytes.length;
     for (const path of this.replaced.splice(0)) await this.store.remove(path);
     return manifest;
   }
