@@ -44,10 +44,14 @@ async function endpoint(script = []) {
     seen.mostAtOnce = Math.max(seen.mostAtOnce, ++open);
     const sent = await json(request);
     seen.requests.push({ ...sent, path: request.url, headers: request.headers, time: performance.now() });
-    const { status = 200, body } =
-      script.shift() ?? choice({ content: JSON.stringify(ranksFor(JSON.parse(sent.messages[1].content))) });
+    const {
+      status = 200,
+      body,
+      isCut,
+    } = script.shift() ?? choice({ content: JSON.stringify(ranksFor(JSON.parse(sent.messages[1].content))) });
     await sleep(30);
     open--;
+    if (isCut) return response.write('{"choices": [', () => request.socket.destroy());
     response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -74,6 +78,7 @@ describe("an LLM judge", () => {
     expect(sent.messages[0].content).toContain(RUBRIC.join("\n"));
     expect(Object.keys(JSON.parse(sent.messages[1].content))).toEqual(["prompt", "responses"]);
     expect(sent.response_format.json_schema).toMatchObject({ strict: true, schema: { required: ["A", "B", "C"] } });
+    expect(sent.response_format.json_schema.schema.properties.A).toEqual({ type: "integer", minimum: 1, maximum: 3 });
   });
 
   test("a refused, empty, cut or invalid reply is a missing ballot, and a second run asks for only those", async () => {
@@ -96,16 +101,20 @@ describe("an LLM judge", () => {
         "0 ballots cast, 6 missing.\n  2 × refused\n  1 × empty reply\n  1 × cut off at the length limit\n  2 × invalid reply\n",
     });
     expect(existsSync(join(study, "rankings.csv"))).toBe(false);
-    expect((await ask(study, server)).stdout).toMatch(/^4 ballots cast, 2 missing.*HTTP 400 blocked/s);
+    expect(await ask(study, server)).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(/^4 ballots cast, 2 missing.*HTTP 400 blocked/s),
+      stderr: expect.stringContaining("run this again to ask for the 2 missing ballots"),
+    });
     expect((await ask(study, server)).stdout).toBe("2 ballots cast, 0 missing.\n");
     expect([server.requests.length, rowsOf(study).length]).toEqual([14, 18]);
   });
 
-  test("retries a fault, and waits as long as Gemini's body says", async () => {
+  test("retries a fault and a cut reply, and waits as long as Gemini's body says", async () => {
     const slowDown = { status: 429, body: [{ error: { details: [{ retryDelay: "1.5s" }] } }] };
-    const server = await endpoint([slowDown, { status: 503, body: {} }]);
+    const server = await endpoint([slowDown, { status: 503, body: {} }, { isCut: true }]);
     expect((await ask(copyOfStudy(), server, ["--limit", "1"])).stdout).toBe("1 ballot cast, 0 missing.\n");
-    expect(server.requests).toHaveLength(3);
+    expect(server.requests).toHaveLength(4);
     expect(server.requests[1].time - server.requests[0].time).toBeGreaterThan(1490);
   });
 

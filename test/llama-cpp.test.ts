@@ -1,13 +1,18 @@
 // Needs a real llama-server and the test model as a GGUF, which `.ci/llama-cpp` makes.
 import { spawn } from "node:child_process";
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { mean } from "d3";
-import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { connect } from "../src/capture/servers/client.ts";
+import { findServer } from "../src/capture/servers/find-server.ts";
+import { drawTrace } from "../src/capture/servers/traces.ts";
 import { Histogram } from "../src/math/histogram.ts";
 import { GRID } from "../src/math/logits.ts";
 import { prepareModel } from "../src/models/node/prepare.ts";
+import { tokenizerFiles } from "../src/models/node/tokenizer-files.ts";
 import { loadEngine } from "../src/models/runtime/engine.ts";
+import { Tokenizer } from "../src/models/runtime/tokenizer.ts";
 import { studyCaveats } from "../src/study/manifest.ts";
 import { openStudyFolder } from "../src/study/stores/node/folder.ts";
 import { run } from "./support/cli.ts";
@@ -17,24 +22,51 @@ import { freePort } from "./support/ports.ts";
 
 const [SERVER, GGUF] = ["llama-cpp/bin/llama-server", "llama-cpp/model.gguf"].map((path) => join(TEST_CACHE, path));
 
+async function startServer(flags: string[]) {
+  const port = await freePort();
+  const url = `http://127.0.0.1:${port}`;
+  const env = { ...process.env, LLAMA_CACHE: scratch() };
+  const server = spawn(SERVER, [...flags, "--host", "127.0.0.1", "--port", `${port}`], { stdio: "ignore", env });
+  await vi.waitUntil(
+    () =>
+      fetch(`${url}/health`).then(
+        ({ ok }) => ok,
+        () => false,
+      ),
+    { timeout: 60_000, interval: 200 },
+  );
+  return { server, url };
+}
+
+test.skipIf(!existsSync(GGUF))(
+  "a real llama.cpp in router mode loads and describes the model that is named",
+  async () => {
+    const models = scratch();
+    for (const name of ["one", "two"]) symlinkSync(GGUF, join(models, `${name}.gguf`));
+    const { server, url } = await startServer(["--models-dir", models, "-np", "2", "-c", "1024"]);
+    onTestFinished(() => server.kill());
+    const files = await tokenizerFiles(CHECKPOINT);
+    const tokenizer = Tokenizer.fromJson(files.tokenizer, files.config);
+    const find = (serverModel) =>
+      findServer(connect({ url, retries: 0 }), { model: CHECKPOINT, serverModel }, tokenizer);
+    await expect(find(undefined)).rejects.toThrow('it serves "one", "two"; name one with --server-model');
+
+    const found = await find("two");
+    expect(found).toMatchObject({ model: "two", contextLength: 512, concurrency: 2 });
+    expect((await find("two")).facts).toEqual(found.facts);
+    const context = tokenizer.encodeText("The emoji 🎉🎉🎉🎉🎉🎉");
+    expect(await found.tokenize("The emoji 🎉🎉🎉🎉🎉🎉")).toEqual(context);
+    const job = { id: "a", context, sampler: { temperature: 0 }, maxNewTokens: 3, seed: 0 };
+    expect((await drawTrace(found, tokenizer, job)).steps.map(({ id }) => id)).toEqual(context.slice(-3));
+  },
+);
+
 describe.skipIf(!existsSync(GGUF))("a real llama.cpp", () => {
   let server: ReturnType<typeof spawn>;
   let url: string;
   const post = async (path, body) => (await fetch(url + path, { method: "POST", body: JSON.stringify(body) })).json();
   beforeAll(async () => {
-    const port = await freePort();
-    url = `http://127.0.0.1:${port}`;
-    server = spawn(SERVER, ["-m", GGUF, "--host", "127.0.0.1", "--port", `${port}`, "-np", "6", "-c", "3072"], {
-      stdio: "ignore",
-    });
-    await vi.waitUntil(
-      () =>
-        fetch(`${url}/health`).then(
-          ({ ok }) => ok,
-          () => false,
-        ),
-      { timeout: 60_000, interval: 200 },
-    );
+    ({ server, url } = await startServer(["-m", GGUF, "-np", "6", "-c", "3072"]));
   });
   afterAll(() => server.kill());
 

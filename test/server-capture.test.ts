@@ -112,6 +112,14 @@ test("a failed trace is retried with its seed, counted, and never drawn anew", a
   expect(contentsOf(out)).toEqual(contentsOf(reference));
 });
 
+test("a rate limit and a cut reply cost no trace", async () => {
+  const faults = [["cut"], undefined, ...Array(4).fill([429, { message: "Slow down" }])];
+  vllm.settings.intercept = (request) => (isTrace(request) ? faults.shift() : undefined);
+  const out = fresh();
+  expect(await capture(out, "--retries", "1")).toMatchObject({ code: 0, stderr: expect.stringContaining("Waiting") });
+  expect(contentsOf(out)).toEqual(contentsOf(reference));
+});
+
 test("a server that dies loses nothing, and the capture goes on to the same study", async () => {
   vllm.settings.intercept = (_, seen) => (seen.requests.filter(isTrace).length > 5 ? [0] : undefined);
   const out = fresh();

@@ -1,7 +1,8 @@
 import { once } from "node:events";
-import { cpSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { afterAll, expect, test, vi } from "vitest";
 import { prepareModel } from "../src/models/node/prepare.ts";
 import { startServer } from "../src/server/server.ts";
@@ -20,8 +21,11 @@ const server = await startServer(app, new Map([["main", study]]), 0);
 const { port, address } = server.address();
 afterAll(() => [server.close(), hub.close()]);
 
+const ask = async (path: string, options = {}) =>
+  (await once(request({ host: "127.0.0.1", port, path, ...options }).end(), "response"))[0];
+
 async function status(path: string, options = {}) {
-  const [response] = await once(request({ host: "127.0.0.1", port, path, ...options }).end(), "response");
+  const response = await ask(path, options);
   await once(response.resume(), "end");
   return response.statusCode;
 }
@@ -45,4 +49,48 @@ test("only the app's own page can start a download", async () => {
   expect(hub.requested).toEqual([]);
   expect(await post({ origin: `http://127.0.0.1:${port}` })).toBe(200);
   expect(hub.requested).toContain("model.safetensors");
+});
+
+test("the app, a study and a model each give the range that is asked for, or 416", async () => {
+  const { card, path: model } = await prepareModel(writeTinyLlama(scratch()));
+  writeFileSync(join(app, "long.js"), "0123456789".repeat(1000));
+  for (const [path, file] of [
+    ["/long.js", join(app, "long.js")],
+    ["/studies/main/study.json", join(study, "study.json")],
+    [`/models/${card.folder}/onnx/weights-0.bin`, join(model, "onnx/weights-0.bin")],
+  ]) {
+    const bytes = readFileSync(file);
+    const get = async (range) => {
+      const response = await ask(path, { headers: { range, "accept-encoding": "gzip" } });
+      return [response.statusCode, response.headers["content-range"], (await buffer(response)).toString("hex")];
+    };
+    const { length } = bytes;
+    const part = (from, to) => [206, `bytes ${from}-${to - 1}/${length}`, bytes.toString("hex", from, to)];
+    expect(await get("bytes=-10")).toEqual(part(length - 10, length));
+    expect(await get("bytes=0-0")).toEqual(part(0, 1));
+    expect(await get("bytes=5-99999999")).toEqual(part(5, length));
+    for (const range of ["bytes=10-5", `bytes=${length}-`])
+      expect((await get(range)).slice(0, 2)).toEqual([416, `bytes */${length}`]);
+  }
+});
+
+test("an odd request gets an answer, and the server lives on", async () => {
+  for (const path of ["/%00", "/%E0%A4%A", "//", "/models", "/models/prepare", "/studies", "/studies/main/", "*"])
+    expect(await status(path), path).toBeLessThan(500);
+  for (const range of ["bytes=", "bytes=a-b", "bytes=-0", "lines=1-2", "bytes=0-1,4-5"])
+    expect([200, 416], range).toContain(await status("/", { headers: { range } }));
+  expect(await status("/", { method: "DELETE" })).toBe(404);
+  expect(await status("/", { headers: { "if-match": '"other"' } })).toBe(412);
+  expect(await status("/")).toBe(200);
+});
+
+test.skipIf(!existsSync("/proc/self/fd"))("a download that is given up closes its file", async () => {
+  const isLarge = (fd) =>
+    existsSync(`/proc/self/fd/${fd}`) && readlinkSync(`/proc/self/fd/${fd}`).endsWith("large.bin");
+  const countOpen = () => readdirSync("/proc/self/fd").filter(isLarge).length;
+  writeFileSync(join(app, "large.bin"), Buffer.alloc(3e7));
+  const responses = await Promise.all([1, 2, 3].map(() => ask("/large.bin")));
+  expect(countOpen()).toBe(3);
+  for (const response of responses) response.destroy();
+  await vi.waitFor(() => expect(countOpen()).toBe(0), 20_000);
 });

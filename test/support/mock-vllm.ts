@@ -91,6 +91,7 @@ export async function mockVllm(tokenizer, size: number, flags = {}) {
   const server = createServer(async (request, response) => {
     const [status, body] = await answer(request);
     if (status === 0) return request.socket.destroy();
+    if (status === "cut") return response.write('{"choices": [', () => request.socket.destroy());
     response.writeHead(status, { "content-type": "application/json", "retry-after-ms": "1" }).end(JSON.stringify(body));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
