@@ -45,8 +45,8 @@ describe("the Hub", () => {
   });
 
   test("another architecture is refused before its weights are fetched", async () => {
-    const hub = await hubWith({ config: { model_type: "gpt2", architectures: ["GPT2LMHeadModel"] } });
-    await expect(prepareModel("owner/gpt2")).rejects.toThrow(/GPT2LMHeadModel/);
+    const hub = await hubWith({ config: { model_type: "gemma", architectures: ["GemmaForCausalLM"] } });
+    await expect(prepareModel("owner/gemma")).rejects.toThrow(/GemmaForCausalLM/);
     expect(hub.requested).toEqual(["config.json"]);
     expect(readdirSync(modelsFolder())).toEqual([]);
   });

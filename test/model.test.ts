@@ -70,7 +70,7 @@ describe("conversion", () => {
   });
 
   test.each([
-    [{ config: { model_type: "qwen2", architectures: ["Qwen2ForCausalLM"] } }, /the architecture is Qwen2ForCausalLM/],
+    [{ config: { model_type: "gemma", architectures: ["GemmaForCausalLM"] } }, /the architecture is GemmaForCausalLM/],
     [{ config: { rope_scaling: { type: "yarn" } } }, /rope scaling is "yarn"/],
     [{ config: { sliding_window: 64 } }, /sliding_window shorter than the context/],
     [{ config: { num_hidden_layers: 3 } }, /lack model.layers.2/],

@@ -18,7 +18,7 @@ const raw = () =>
 // Each command is imported when it runs, so that `analyze` does not wait for a model runtime to load.
 program
   .command("model")
-  .description("download a Llama-architecture model, quantize it, and print its folder")
+  .description("download a model, quantize it, and print its folder")
   .argument("<id-or-dir>", "a Hub id, or a folder with safetensors")
   .addOption(dtype())
   .action(async (source, options) => (await import("./model.ts")).model(source, options));

@@ -8,6 +8,10 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const TEST_CACHE = join(ROOT, ".cache");
 /** SmolLM2-135M-Instruct as the Hub has it. `test/setup.ts` fetches it. */
 export const CHECKPOINT = join(TEST_CACHE, "SmolLM2-135M-Instruct");
+/** GPT-2 as the Hub has it, fetched likewise. */
+export const GPT2_CHECKPOINT = join(TEST_CACHE, "gpt2");
+/** A checkpoint of each family, from `test/reference/tiny_families.py`. */
+export const TINY_FAMILIES = join(ROOT, "test/fixtures/families");
 /** The first 24 tokens of real traces, in format version 1. Never remake it: later releases must open it as it is. */
 export const FIXTURE_STUDY = join(ROOT, "test/fixtures/study-v1");
 

@@ -1,11 +1,17 @@
-import type { DecoderShape } from "./config.ts";
+import { type DecoderShape, listQkvWidths } from "./config.ts";
 import { type Graph, TYPES } from "./graph.ts";
 
 /** Adds one layer's attention over packed queries, keys and values [batch, tokens, ·], with its cache's inputs and outputs. */
 export type Attend = (qkv: string, layer: number) => string;
 
+export const inputPositions = (graph: Graph) => graph.input("position_ids", "int64", ["batch_size", "sequence_length"]);
+
+export function splitQkv(graph: Graph, shape: DecoderShape, qkv: string): string[] {
+  return graph.ops("Split", [qkv, graph.int64(listQkvWidths(shape))], 3, { axis: -1 });
+}
+
 /** The attention of a usual export: `past_key_values.*` in, the whole cache out as `present.*`. */
-export function denseAttention(graph: Graph, shape: DecoderShape, cos: string, sin: string): Attend {
+export function denseAttention(graph: Graph, shape: DecoderShape, rotary: string[]): Attend {
   const { heads, keyHeads, headSize } = shape;
   const mask = graph.input("attention_mask", "int64", ["batch_size", "total_sequence_length"]);
   const int32 = (value: string) => graph.op("Cast", [value], { to: TYPES.int32 });
@@ -20,12 +26,12 @@ export function denseAttention(graph: Graph, shape: DecoderShape, cos: string, s
     );
     const [out, key, value] = graph.ops(
       "ms.GroupQueryAttention",
-      [qkv, "", "", ...past, lastIndex, total, cos, sin],
+      [qkv, "", "", ...past, lastIndex, total, ...(shape.isRotary[layer] ? rotary : [])],
       3,
       {
         num_heads: heads,
         kv_num_heads: keyHeads,
-        do_rotary: 1,
+        do_rotary: Number(shape.isRotary[layer]),
       },
     );
     graph.output(`present.${layer}.key`, key, dims("total_sequence_length"));
@@ -41,10 +47,10 @@ export function denseAttention(graph: Graph, shape: DecoderShape, cos: string, s
  *
  * The query heads that share a key head are rows of one matrix, so a row has `queries` = tokens × heads / keyHeads.
  */
-export function pagedAttention(graph: Graph, shape: DecoderShape, cos: string, sin: string): Attend {
+export function pagedAttention(graph: Graph, shape: DecoderShape, rotary: string[]): Attend {
   const { heads, keyHeads, headSize } = shape;
   const group = heads / keyHeads;
-  const positions = graph.input("position_ids", "int64", ["batch_size", "sequence_length"]);
+  const positions = inputPositions(graph);
   /** The row that each page belongs to, and the pages of each row. */
   const owners = graph.input("page_owners", "int32", ["pages"]);
   const table = graph.input("page_table", "int32", ["batch_size", "row_pages"]);
@@ -57,7 +63,6 @@ export function pagedAttention(graph: Graph, shape: DecoderShape, cos: string, s
   const widths = graph.input("score_widths", "int64", [2]);
   const pageRows = graph.input("page_rows_shape", "int64", [2]);
 
-  const rotate = (x: string) => graph.op("ms.RotaryEmbedding", [x, positions, cos, sin]);
   const score = (q: string, k: string) =>
     graph.op("ms.FusedMatMul", [q, k], { transB: 1, alpha: { float: headSize ** -0.5 } });
   const regather = (x: string, index: string) => graph.op("Gather", [graph.op("Reshape", [x, pageRows]), index]);
@@ -65,8 +70,9 @@ export function pagedAttention(graph: Graph, shape: DecoderShape, cos: string, s
     graph.op("Transpose", [graph.reshape(x, [0, 0, keyHeads, width])], { perm: [0, 2, 1, 3] });
 
   return (qkv, layer) => {
-    const sizes = graph.int64([heads, keyHeads, keyHeads].map((n) => n * headSize));
-    const [rawQ, rawK, rawV] = graph.ops("Split", [qkv, sizes], 3, { axis: -1 });
+    const rotate = (x: string) =>
+      shape.isRotary[layer] ? graph.op("ms.RotaryEmbedding", [x, positions, ...rotary]) : x;
+    const [rawQ, rawK, rawV] = splitQkv(graph, shape, qkv);
     const q = graph.reshape(byKeyHead(rotate(rawQ), group * headSize), [0, 0, -1, headSize]);
     const key = byKeyHead(rotate(rawK), headSize);
     const value = byKeyHead(rawV, headSize);

@@ -1,5 +1,6 @@
 import { mkdir, readdir, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { sum } from "d3-array";
 import { checksumFile, sha256Files } from "../../util/node/hash-files.ts";
 import type { ByteProgress } from "../../util/progress.ts";
 import { type Dtype, GRAPHS, type ModelFacts } from "../card.ts";
@@ -7,6 +8,7 @@ import { listShards, readConfig, readTokenizer } from "./checkpoint.ts";
 import { decoderGraph } from "./decoder.ts";
 import { findKnownAnswers } from "./known-answers.ts";
 import { listTensors } from "./safetensors.ts";
+import { SourceWeights } from "./source-weights.ts";
 import { MAX_FILE_BYTES, WeightFiles } from "./weight-files.ts";
 import { convertWeights } from "./weights.ts";
 
@@ -28,13 +30,11 @@ export async function convertCheckpoint(
 
   const onnx = join(target, "onnx");
   await mkdir(onnx, { recursive: true });
-  const total = tensors.reduce((sum, tensor) => sum + tensor.bytes, 0);
-  let done = 0;
+  const originals = new SourceWeights(tensors, shape.architecture.optionalPrefix);
+  const total = sum(tensors, ({ bytes }) => bytes);
+  const advance = () => report({ stage: "convert", done: sum(originals.used, ({ bytes }) => bytes), total });
   const [weights, hash] = await Promise.all([
-    convertWeights(shape, tensors, dtype, new WeightFiles(onnx, maxFileBytes), (bytes) => {
-      done += bytes;
-      report({ stage: "convert", done, total });
-    }),
+    convertWeights(shape, originals, dtype, new WeightFiles(onnx, maxFileBytes), advance),
     sha256Files(shards),
   ]);
   for (const kind of GRAPHS) await writeFile(join(onnx, `${kind}.onnx`), decoderGraph(kind, shape, weights));
@@ -60,7 +60,7 @@ export async function convertCheckpoint(
     dtype,
     converter: CONVERTER_VERSION,
     weights_sha256: hash,
-    parameters: tensors.reduce((sum, tensor) => sum + tensor.shape.reduce((a, b) => a * b, 1), 0),
+    parameters: sum(originals.used, (tensor) => tensor.shape.reduce((a, b) => a * b, 1)),
     layers: shape.layers,
     heads: shape.heads,
     key_heads: shape.keyHeads,

@@ -44,11 +44,11 @@ export class Graph {
   private readonly constants = new Map<string, MessageInitShape<typeof TensorProtoSchema>>();
   private readonly added = new Map<string, string>();
   private readonly publicNames = new Map<string, string>();
-  private readonly inputs: MessageInitShape<typeof ValueInfoProtoSchema>[] = [];
+  private readonly inputs = new Map<string, MessageInitShape<typeof ValueInfoProtoSchema>>();
   private readonly outputs: MessageInitShape<typeof ValueInfoProtoSchema>[] = [];
 
   input(name: string, type: Type, dims: Dims): string {
-    this.inputs.push(valueInfo(name, type, dims));
+    this.inputs.set(name, valueInfo(name, type, dims));
     return name;
   }
 
@@ -128,7 +128,7 @@ export class Graph {
         { domain: "", version: 21n },
         { domain: CONTRIB, version: 1n },
       ],
-      graph: { name: "llama", node, initializer, input: this.inputs, output: this.outputs },
+      graph: { name: "llama", node, initializer, input: [...this.inputs.values()], output: this.outputs },
     });
     return toBinary(ModelProtoSchema, model);
   }

@@ -3,7 +3,7 @@ import type { DecoderShape, RopeSettings } from "./config.ts";
 /** Llama 3 slows the long waves by `factor`, leaves the short ones, and blends those between. */
 function llama3(frequency: number, rope: RopeSettings): number {
   const { factor, low_freq_factor: low, high_freq_factor: high, original_max_position_embeddings: span } = rope;
-  if (!factor || !low || !high || !span) throw new Error("the llama3 rope scaling lacks one of its four settings");
+  if (!factor || !low || !high || !span) throw new Error("the llama3 rope scaling lacks one of its three factors");
   const turns = (span * frequency) / (2 * Math.PI);
   const kept = Math.min(1, Math.max(0, (turns - low) / (high - low)));
   return frequency * (kept + (1 - kept) / factor);

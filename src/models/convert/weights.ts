@@ -1,13 +1,15 @@
+import { sum } from "d3-array";
 import type { Dtype } from "../card.ts";
-import type { DecoderShape } from "./config.ts";
+import type { Projection } from "./architectures/architecture.ts";
+import { type DecoderShape, listQkvWidths } from "./config.ts";
+import { findOutlierColumns, pickColumns } from "./outliers.ts";
 import { blockSizeFor, quantize } from "./quantize.ts";
 import { ropeTable } from "./rope.ts";
 import { rotate, rotationSize } from "./rotation.ts";
-import { readValues, type TensorEntry } from "./safetensors.ts";
+import { type SourceMatrix, type SourceWeights, stackMatrices } from "./source-weights.ts";
 import type { StoredTensor, WeightFiles } from "./weight-files.ts";
 
 type Bits = 4 | 8 | 32;
-type Part = keyof DecoderShape["architecture"]["weights"];
 
 /**
  * On wasm the runtime repacks the weights at every product. It reads them fastest in panels of this many rows, each of
@@ -26,38 +28,31 @@ export interface Piece {
 }
 export type Matrix = Piece[];
 
-interface LayerWeights {
-  attentionNorm: StoredTensor;
-  qkv: Matrix;
-  output: Matrix;
-  mlpNorm: StoredTensor;
-  gateAndUp: Matrix;
-  down: Matrix;
+export interface Linear {
+  matrix: Matrix;
+  bias?: StoredTensor;
+}
+
+/** The gain, and then a LayerNorm's bias. */
+export type Norm = StoredTensor[];
+
+export interface LayerWeights extends Record<Projection, Linear> {
+  attentionNorm: Norm;
+  /** Of the queries and of the keys. */
+  headNorms?: Norm[];
+  mlpNorm: Norm;
 }
 
 export interface DecoderWeights {
+  /** The tables of cosines and of sines, or none where positions are learned. */
+  rotary: StoredTensor[];
   embedding: Matrix;
+  positions?: Matrix;
   layers: LayerWeights[];
-  finalNorm: StoredTensor;
+  finalNorm: Norm;
   head: Matrix;
-  cos: StoredTensor;
-  sin: StoredTensor;
-}
-
-/** Rows `start` to `end` of some matrices that stand one above the other. */
-async function readRows(stack: TensorEntry[], start: number, end: number): Promise<Float32Array> {
-  const columns = stack[0].shape[1];
-  const values = new Float32Array((end - start) * columns);
-  let first = 0;
-  for (const tensor of stack) {
-    const from = Math.max(start, first);
-    const to = Math.min(end, first + tensor.shape[0]);
-    if (from < to) {
-      values.set(await readValues(tensor, (from - first) * columns, (to - from) * columns), (from - start) * columns);
-    }
-    first += tensor.shape[0];
-  }
-  return values;
+  /** Some columns of the head again, in floats. */
+  outliers?: { columns: number[]; matrix: Matrix };
 }
 
 async function storePiece(files: WeightFiles, values: Float32Array, columns: number, bits: Bits): Promise<Piece> {
@@ -74,64 +69,100 @@ async function storePiece(files: WeightFiles, values: Float32Array, columns: num
   };
 }
 
-/** Quantizes a checkpoint into `files`, and reports how many of its bytes each step used up. */
+async function storeMatrix(files: WeightFiles, { rows, columns, readRows }: SourceMatrix, bits: Bits): Promise<Matrix> {
+  const mostRows = Math.floor(files.maxBytes / ((columns * bits) / 8));
+  const step = mostRows - (mostRows % PANEL_ROWS) || mostRows;
+  const pieces: Matrix = [];
+  for (let start = 0; start < rows; start += step) {
+    pieces.push(await storePiece(files, await readRows(start, Math.min(rows, start + step)), columns, bits));
+  }
+  return pieces;
+}
+
+/** Quantizes a checkpoint into `files`, and calls `advance` after each matrix. */
 export async function convertWeights(
   shape: DecoderShape,
-  tensors: TensorEntry[],
+  source: SourceWeights,
   dtype: Dtype,
   files: WeightFiles,
-  advance: (bytes: number) => void,
+  advance: () => void,
 ): Promise<DecoderWeights> {
-  const { hidden, intermediate, vocabulary, headSize } = shape;
-  const [queries, keys] = [shape.heads * headSize, shape.keyHeads * headSize];
-  const byName = new Map(tensors.map((tensor) => [tensor.name, tensor]));
+  const { architecture, hidden, intermediate, vocabulary, headSize } = shape;
+  const names = architecture.weights;
+  const qkvWidths = listQkvWidths(shape);
   const layerBits = ({ q4: 4, q8: 8, fp32: 32 } as const)[dtype];
   // Errors in the head land in the logits undamped, and the embedding is often the same matrix.
   const headBits = dtype === "fp32" ? 32 : 8;
 
-  function find(part: Part, layer: number, ...dims: number[]): TensorEntry {
-    const name = `${shape.architecture.weights[part].replace("#", `${layer}`)}.weight`;
-    const tensor = byName.get(name);
-    if (!tensor) throw new Error(`the weights lack ${name}`);
-    if (`${tensor.shape}` !== `${dims}`) {
-      throw new Error(`${tensor.name} has the shape [${tensor.shape}], but config.json implies [${dims}]`);
+  async function matrix(original: SourceMatrix, bits: Bits): Promise<Matrix> {
+    const stored = await storeMatrix(files, original, bits);
+    advance();
+    return stored;
+  }
+
+  async function norm(module: string, width = hidden): Promise<Norm> {
+    const stored: Norm = [];
+    for (const part of architecture.norm === "layer" ? ["weight", "bias"] : ["weight"]) {
+      stored.push(await files.add(await source.readVector(`${module}.${part}`, width), [width]));
     }
-    return tensor;
+    return stored;
   }
 
-  async function norm(part: Part, layer = 0): Promise<StoredTensor> {
-    return files.add(await readValues(find(part, layer, hidden), 0, hidden), [hidden]);
-  }
-
-  async function matrix(bits: Bits, ...stack: TensorEntry[]): Promise<Matrix> {
-    const columns = stack[0].shape[1];
-    const rows = stack.reduce((sum, tensor) => sum + tensor.shape[0], 0);
-    const mostRows = Math.floor(files.maxBytes / ((columns * bits) / 8));
-    const step = mostRows - (mostRows % PANEL_ROWS) || mostRows;
-    const pieces: Matrix = [];
-    for (let start = 0; start < rows; start += step) {
-      pieces.push(await storePiece(files, await readRows(stack, start, Math.min(rows, start + step)), columns, bits));
+  async function convertLayer(index: number): Promise<LayerWeights> {
+    const inLayer = (module: string) => module.replace("#", `${index}`);
+    /** `widths` holds the outputs of each of the projection's modules, which become one product. */
+    async function project(projection: Projection, widths: number[], columns: number): Promise<Linear> {
+      const modules = names[projection].map(inLayer);
+      const stack = modules.map((name, i) =>
+        source.openMatrix(`${name}.weight`, widths[i], columns, architecture.transposed),
+      );
+      const stored = await matrix(stackMatrices(stack), layerBits);
+      if (!shape.biases.includes(projection)) return { matrix: stored };
+      const biases = await Promise.all(modules.map(async (name, i) => source.readVector(`${name}.bias`, widths[i])));
+      const bias = Float32Array.from(biases.flatMap((values) => [...values]));
+      return { matrix: stored, bias: await files.add(bias, [bias.length]) };
     }
-    for (const tensor of stack) advance(tensor.bytes);
-    return pieces;
+    const { headNorms } = names;
+    return {
+      attentionNorm: await norm(inLayer(names.attentionNorm)),
+      qkv: await project("qkv", names.qkv.length === 1 ? [sum(qkvWidths)] : qkvWidths, hidden),
+      headNorms: headNorms && [
+        await norm(inLayer(headNorms[0]), headSize),
+        await norm(inLayer(headNorms[1]), headSize),
+      ],
+      output: await project("output", [hidden], qkvWidths[0]),
+      mlpNorm: await norm(inLayer(names.mlpNorm)),
+      up: await project("up", [intermediate, intermediate], hidden),
+      down: await project("down", [hidden], intermediate),
+    };
   }
 
-  const rotary = [shape.context, headSize / 2];
-  const cos = await files.add(ropeTable(shape, Math.cos), rotary);
-  const sin = await files.add(ropeTable(shape, Math.sin), rotary);
-  const embedding = await matrix(headBits, find("embedding", 0, vocabulary, hidden));
+  async function keepOutliers(head: SourceMatrix): Promise<DecoderWeights["outliers"]> {
+    if (!architecture.headOutliers || headBits === 32) return undefined;
+    const gains = await source.readVector(`${names.finalNorm}.weight`, hidden);
+    const columns = findOutlierColumns(gains, architecture.headOutliers);
+    return { columns, matrix: await matrix(pickColumns(head, columns), 32) };
+  }
+
+  const openTable = (module: string, rows: number) => source.openMatrix(`${module}.weight`, rows, hidden);
+  const tokens = openTable(names.embedding, vocabulary);
+  const head = shape.tied ? tokens : openTable(names.head, vocabulary);
+  if (shape.tied) await source.checkTiedCopy(`${names.head}.weight`, tokens);
+
+  const rotary: StoredTensor[] = [];
+  for (const wave of names.positions ? [] : [Math.cos, Math.sin]) {
+    rotary.push(await files.add(ropeTable(shape, wave), [shape.context, headSize / 2]));
+  }
+  const embedding = await matrix(tokens, headBits);
   const layers: LayerWeights[] = [];
-  for (let i = 0; i < shape.layers; i++) {
-    const project = (part: Part, rows: number) => find(part, i, rows, hidden);
-    layers.push({
-      attentionNorm: await norm("attentionNorm", i),
-      qkv: await matrix(layerBits, project("query", queries), project("key", keys), project("value", keys)),
-      output: await matrix(layerBits, find("output", i, hidden, queries)),
-      mlpNorm: await norm("mlpNorm", i),
-      gateAndUp: await matrix(layerBits, project("gate", intermediate), project("up", intermediate)),
-      down: await matrix(layerBits, find("down", i, hidden, intermediate)),
-    });
-  }
-  const head = shape.tied ? embedding : await matrix(headBits, find("head", 0, vocabulary, hidden));
-  return { embedding, layers, finalNorm: await norm("finalNorm"), head, cos, sin };
+  for (let i = 0; i < shape.layers; i++) layers.push(await convertLayer(i));
+  return {
+    rotary,
+    embedding,
+    positions: names.positions ? await matrix(openTable(names.positions, shape.positions), 32) : undefined,
+    layers,
+    head: shape.tied ? embedding : await matrix(head, headBits),
+    finalNorm: await norm(names.finalNorm),
+    outliers: await keepOutliers(head),
+  };
 }

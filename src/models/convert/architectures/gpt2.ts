@@ -1,0 +1,46 @@
+import type { Architecture } from "./architecture.ts";
+
+export const GPT2: Architecture = {
+  name: "GPT2LMHeadModel",
+  modelType: "gpt2",
+  norm: "layer",
+  activation: "tanh GELU",
+  biases: ["qkv", "output", "up", "down"],
+  weights: {
+    embedding: "wte",
+    positions: "wpe",
+    attentionNorm: "h.#.ln_1",
+    qkv: ["h.#.attn.c_attn"],
+    output: ["h.#.attn.c_proj"],
+    mlpNorm: "h.#.ln_2",
+    up: ["h.#.mlp.c_fc"],
+    down: ["h.#.mlp.c_proj"],
+    finalNorm: "ln_f",
+    head: "lm_head",
+  },
+  optionalPrefix: "transformer.",
+  transposed: true,
+  headOutliers: 16,
+  settings: {
+    vocab_size: 50_257,
+    hidden_size: 768,
+    intermediate_size: null,
+    num_hidden_layers: 12,
+    num_attention_heads: 12,
+    max_position_embeddings: 1024,
+    hidden_act: "gelu_new",
+    rms_norm_eps: 1e-5,
+    tie_word_embeddings: true,
+  },
+  keys: {
+    hidden_size: "n_embd",
+    intermediate_size: "n_inner",
+    num_hidden_layers: "n_layer",
+    num_attention_heads: "n_head",
+    max_position_embeddings: "n_positions",
+    hidden_act: "activation_function",
+    rms_norm_eps: "layer_norm_epsilon",
+  },
+  // `reorder_and_upcast_attn` only makes attention use 32-bit floats, which it does here anyway.
+  requires: { scale_attn_weights: true, scale_attn_by_inverse_layer_idx: false, add_cross_attention: false },
+};
