@@ -1,7 +1,9 @@
 import { defineConfig } from "vitest/config";
 
 /** These use every core themselves, so they run one at a time, after the others. */
-const ON_EVERY_CORE = ["real-model", "capture", "llama-cpp", "bundled-study"].map((name) => `test/${name}.test.ts`);
+const ON_EVERY_CORE = ["real-model", "real-gpt2", "capture", "llama-cpp", "bundled-study"].map(
+  (name) => `test/${name}.test.ts`,
+);
 
 export default defineConfig({
   test: {

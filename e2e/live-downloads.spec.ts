@@ -111,7 +111,7 @@ for (const [name, cause, spoil] of [
 test("a published export is fetched only when picked, and can be cancelled, kept and cleared", async ({ page }) => {
   await open(page);
   await button(page, "Model").click();
-  for (const name of ["135M", "360M", "1.7B", "Llama-3.2-1B-Instruct"]) {
+  for (const name of ["135M", "360M", "1.7B", "SmolLM3-3B", "gpt2", "Llama-3.2-1B-Instruct"]) {
     await expect(page.getByRole("radio", { name })).toHaveAccessibleName(/\d MB.*(needs about|too large)/);
   }
   await page.getByLabel("Export on the Hub").fill("someone/tiny-ONNX");

@@ -1,9 +1,10 @@
+import { join } from "node:path";
 import { expect, type Page } from "@playwright/test";
 import { prepareModel } from "../src/models/node/prepare.ts";
 import { loadTokenizer } from "../src/models/runtime/engine.ts";
 import { serve } from "../test/support/cli.ts";
 import { countTurn } from "../test/support/gpu-counts.ts";
-import { CHECKPOINT, scratch, TEST_CACHE } from "../test/support/paths.ts";
+import { CHECKPOINT, scratch, TEST_CACHE, TINY_FAMILIES } from "../test/support/paths.ts";
 import { LLAMA3_ROPE, writeTinyLlama } from "../test/support/tiny-llama.ts";
 import {
   AGREEMENT,
@@ -52,6 +53,18 @@ test("a tiny Llama agrees with the CPU on both sides of each length at which the
     expect(traces[0]).toMatchObject({ prompt, provenance: { device: "webgpu" } });
     expect(await gapFromCpu(traces, tiny), `${length} tokens`).toBeLessThan(AGREEMENT);
     await button(page, "Prompts").click();
+  }
+});
+
+test("a tiny GPT-2, whose operators are not a Llama's, agrees with the CPU on WebGPU and on wasm", async ({ page }) => {
+  const gpt2 = await prepareModel(join(TINY_FAMILIES, "gpt2"));
+  for (const device of ["webgpu", "wasm"]) {
+    await page.goto("about:blank");
+    await page.goto(`${app.url}#/live?model=${gpt2.card.folder}&device=${device}`);
+    await generate(page, "Write a short story about a fox who finds a key.", 10);
+    const { traces } = await savedRun(page);
+    expect(traces[0].provenance.device).toBe(device);
+    expect(await divergenceFromCpu(traces, gpt2), device).toBeLessThan(0.001);
   }
 });
 

@@ -11,11 +11,13 @@ export const CARD_FILE = "thermoscope.json";
 /** Live's default. */
 export const LIVE_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
 
-/** The models that the app's server prepares when a page asks, with their parameters. */
+/** The models that the app's server prepares when a page asks, with their parameters and the size of their checkpoints. */
 export const OFFERED_MODELS = new Map([
-  [LIVE_MODEL, 134_515_008],
-  ["HuggingFaceTB/SmolLM2-360M-Instruct", 361_821_120],
-  ["HuggingFaceTB/SmolLM2-1.7B-Instruct", 1_711_376_384],
+  [LIVE_MODEL, { parameters: 134_515_008, downloadBytes: 269e6 }],
+  ["HuggingFaceTB/SmolLM2-360M-Instruct", { parameters: 361_821_120, downloadBytes: 724e6 }],
+  ["HuggingFaceTB/SmolLM2-1.7B-Instruct", { parameters: 1_711_376_384, downloadBytes: 3423e6 }],
+  ["HuggingFaceTB/SmolLM3-3B", { parameters: 3_075_098_624, downloadBytes: 6150e6 }],
+  ["openai-community/gpt2", { parameters: 124_439_808, downloadBytes: 548e6 }],
 ]);
 
 export const EXPORT_DTYPES = ["q4", "q4f16", "fp32"] as const;

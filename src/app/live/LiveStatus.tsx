@@ -39,8 +39,7 @@ function Plan() {
   const { entry, menu, device, error } = usePlan();
   if (error && !menu) return "The list of models could not be fetched. Generate tries again.";
   if (!entry) return menu && "No model is chosen. Recordings play without one.";
-  const first =
-    entry.kind === "unprepared" ? `. The first run downloads ${megabytes(2 * (entry.parameters ?? 0))}.` : "";
+  const first = entry.downloadBytes ? `. The first run downloads ${megabytes(entry.downloadBytes)}.` : "";
   return modelName({ ...entry, device }) + first;
 }
 

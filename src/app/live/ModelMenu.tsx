@@ -30,11 +30,11 @@ function Kept({ prefix, name }: { prefix: string; name: string }) {
 
 function Entry({ entry, fit: { fits, text } }: { entry: MenuEntry; fit: ReturnType<typeof estimateFit> }) {
   const chosen = useView((view) => view.model);
-  const { kind, bytes, parameters = 0, prefix, choice } = entry;
+  const { kind, bytes, downloadBytes, prefix, choice } = entry;
   const facts = [
     kind === "published" && "from the Hub",
     bytes && `${kind === "prepared" ? "" : "about "}${megabytes(bytes)}`,
-    kind === "unprepared" && `made once from a download of ${megabytes(2 * parameters)}`,
+    downloadBytes && `made once from a download of ${megabytes(downloadBytes)}`,
   ];
   return (
     <li>

@@ -61,7 +61,7 @@ function listPrompts(draft: string, presenting: boolean): OfferList {
   return {
     title: "Run a prompt live",
     about:
-      "A small Llama writes at several temperatures at once. It runs in this browser, so your prompt goes nowhere.",
+      "A small model writes at several temperatures at once. It runs in this browser, so your prompt goes nowhere.",
     offers: [...prompts].map((prompt) => ({
       id: `prompt ${prompt}`,
       kind: "prompt",

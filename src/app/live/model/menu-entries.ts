@@ -30,7 +30,8 @@ export interface MenuEntry extends Pick<Provenance, "model" | "dtype"> {
   bytes?: number;
   /** No tensor is larger. */
   tensorBytes?: number;
-  parameters?: number;
+  /** What the server must download to prepare it. */
+  downloadBytes?: number;
   /** Whether it lacks known answers to be checked against. */
   unverified?: boolean;
   /** What its files' URLs start with. */
@@ -39,25 +40,24 @@ export interface MenuEntry extends Pick<Provenance, "model" | "dtype"> {
 
 export function listMenuEntries(index: ModelIndex, chosen: string | undefined): MenuEntry[] {
   const prepared = (card: ModelCard, choice: string | undefined): MenuEntry => {
-    const { model, dtype, parameters, files, known_answers } = card;
+    const { model, dtype, files, known_answers } = card;
     return {
       choice,
       kind: "prepared",
       model,
       dtype,
-      parameters,
       bytes: weightBytes(card),
       tensorBytes: Math.max(...Object.values(files)),
       unverified: !known_answers,
       prefix: filesPrefix({ card, path: MODELS_URL.pathname }),
     };
   };
-  const offered = [...OFFERED_MODELS].flatMap(([model, parameters]): MenuEntry[] => {
+  const offered = [...OFFERED_MODELS].flatMap(([model, { parameters, downloadBytes }]): MenuEntry[] => {
     const choice = model === LIVE_MODEL ? undefined : model;
     const card = cardFor(choice, index);
     if (card) return [prepared(card, chosen === card.folder ? chosen : choice)];
     const bytes = parameters * BYTES_A_PARAMETER;
-    return index.prepares ? [{ choice, kind: "unprepared", model, dtype: "q8", parameters, bytes }] : [];
+    return index.prepares ? [{ choice, kind: "unprepared", model, dtype: "q8", downloadBytes, bytes }] : [];
   });
   const exports = [LISTED_EXPORT, parseExport(chosen) ?? LISTED_EXPORT].map((published): MenuEntry => {
     const { repo, dtype } = published;
