@@ -18,6 +18,8 @@ beforeEach(() => {
 });
 afterAll(vllm.close);
 
+/** Every capture here runs as on an Intel Mac, for which ONNX Runtime has no build. */
+const ON_INTEL_MAC = { NODE_OPTIONS: `--require ${JSON.stringify(join(ROOT, "test/support/no-onnx-runtime.cjs"))}` };
 const LENGTH = 12;
 const fresh = () => join(scratch(), "study");
 const capture = (out: string, ...more: string[]) =>
@@ -38,7 +40,7 @@ const capture = (out: string, ...more: string[]) =>
       out,
       ...more,
     ],
-    { OPENAI_API_KEY: "not-for-this-server", VLLM_KEY: "secret" },
+    { OPENAI_API_KEY: "not-for-this-server", VLLM_KEY: "secret", ...ON_INTEL_MAC },
   );
 const isTrace = (request) => request.max_tokens === LENGTH;
 const reference = fresh();
@@ -110,6 +112,12 @@ test("a failed trace is retried with its seed, counted, and never drawn anew", a
   vllm.settings.intercept = defaults.intercept;
   expect((await capture(out)).code).toBe(0);
   expect(contentsOf(out)).toEqual(contentsOf(reference));
+});
+
+test("without ONNX Runtime, a local capture says what to do instead", async () => {
+  const flags = ["--model", CHECKPOINT, "--prompts", join(ROOT, "prompts/prompts.jsonl"), "--out", fresh()];
+  const { code, stderr } = await cli(["capture", ...flags], ON_INTEL_MAC);
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/ONNX Runtime has no build .* capture with --server\n$/)]);
 });
 
 test("a rate limit and a cut reply cost no trace", async () => {

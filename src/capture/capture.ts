@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readPrompts } from "../importers/prompts.ts";
-import { contextFor } from "../models/runtime/engine.ts";
+import { contextFor } from "../models/runtime/tokenizer.ts";
 import { failureNote } from "../study/caveats.ts";
 import { type Failure, MANIFEST_FILE } from "../study/manifest.ts";
 import { createFolder, folderStore, isVacant, openStudyFolder, withStudyLock } from "../study/stores/node/folder.ts";

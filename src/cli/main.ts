@@ -183,10 +183,16 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit(error.code === "EPIPE" ? 0 : 1);
 });
 
+function explainFailure(error: unknown): string {
+  const message = errorMessage(error);
+  if (!/Cannot find module .*onnxruntime_binding/.test(message)) return message;
+  return `ONNX Runtime has no build for ${process.platform} on ${process.arch}, so no command can run a model here; use Live, or capture with --server`;
+}
+
 try {
   await program.parseAsync();
 } catch (error) {
   // Commander has already printed its own message.
-  if (!(error instanceof CommanderError)) console.error(`thermoscope: ${errorMessage(error)}`);
+  if (!(error instanceof CommanderError)) console.error(`thermoscope: ${explainFailure(error)}`);
   process.exitCode = error instanceof CommanderError ? error.exitCode && 2 : 1;
 }

@@ -1,6 +1,4 @@
 import { AutoModelForCausalLM, AutoTokenizer, type DeviceType, env, LogLevel } from "@huggingface/transformers";
-import type { Framing } from "../../trace/framing.ts";
-import { checkPromptText } from "../../trace/limits.ts";
 import { type GraphName, type HubExport, type KnownAnswer, type ModelFacts, weightFiles } from "../card.ts";
 import { DenseCacheModel } from "./dense-cache-model.ts";
 import type { GenerationModel } from "./generator.ts";
@@ -40,8 +38,9 @@ export const GRAPH_FOR: Record<Device, GraphName> = { webgpu: "model", cpu: "pag
 
 const onGpu = (device?: GPUDevice) => device && { executionProviders: [{ name: "webgpu", device }] };
 
-export async function loadTokenizer(location: string): Promise<Tokenizer> {
-  return new Tokenizer(await AutoTokenizer.from_pretrained(location, { local_files_only: true }));
+export async function loadTokenizer(location: string, { isLocal = true } = {}): Promise<Tokenizer> {
+  const loaded = await AutoTokenizer.from_pretrained(location, { local_files_only: isLocal });
+  return new Tokenizer(loaded._tokenizerJSON, loaded.config, loaded._tokenizer);
 }
 
 /** Loads a prepared model: from its folder in Node, and in a browser from under `env.localModelPath`. */
@@ -83,7 +82,7 @@ export async function loadEngine(
 
 /** Loads a transformers.js export as it was published, from `env.remoteHost`. */
 export async function loadExport({ repo, dtype }: HubExport, device: Device, gpu?: GPUDevice): Promise<Engine> {
-  const tokenizer = new Tokenizer(await AutoTokenizer.from_pretrained(repo));
+  const tokenizer = await loadTokenizer(repo, { isLocal: false });
   const network = await AutoModelForCausalLM.from_pretrained(repo, { device, dtype, session_options: onGpu(gpu) });
   return {
     contextLength: network.config.max_position_embeddings ?? Number.POSITIVE_INFINITY,
@@ -93,21 +92,4 @@ export async function loadExport({ repo, dtype }: HubExport, device: Device, gpu
     stopIds: [network.generation_config?.eos_token_id ?? [], tokenizer.endId ?? []].flat(),
     dispose: () => network.dispose(),
   };
-}
-
-/** A prompt's tokens, if the model has room for them and the reply. */
-export function contextFor(
-  tokenizer: Tokenizer,
-  limit: number,
-  prompt: string,
-  maxNewTokens: number,
-  framing?: Framing,
-): number[] {
-  const context = tokenizer.encodePrompt(checkPromptText(prompt), framing);
-  if (context.length + maxNewTokens > limit) {
-    throw new Error(
-      `the prompt takes ${context.length} tokens; with ${maxNewTokens} new ones that is past the model's limit of ${limit}`,
-    );
-  }
-  return context;
 }

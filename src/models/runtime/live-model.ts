@@ -3,8 +3,9 @@ import type { Sampler } from "../../trace/sampler.ts";
 import { tokenName, type Vocabulary } from "../../trace/text.ts";
 import type { Step } from "../../trace/trace.ts";
 import { errorMessage } from "../../util/errors.ts";
-import { contextFor, type Engine } from "./engine.ts";
+import type { Engine } from "./engine.ts";
 import { Generator, type NextToken, type TokenRequest } from "./generator.ts";
+import { contextFor } from "./tokenizer.ts";
 
 const MOST_SCORED_TOKENS = 1000;
 /** Resting lanes that stay in the cache. One that has dropped out is read again when it is wanted. */

@@ -1,37 +1,43 @@
-import { PreTrainedTokenizer } from "@huggingface/transformers";
+// This must not import transformers.js, which loads ONNX Runtime, and so fails where that has no build.
+import { Tokenizer as Encoder } from "@huggingface/tokenizers";
 import type { Framing } from "../../trace/framing.ts";
 import { checkPromptText } from "../../trace/limits.ts";
 import { spellText, tokenName, type Vocabulary } from "../../trace/text.ts";
 import { nameTokens, type TokenizerJson, tokenBytes } from "../../trace/token-bytes.ts";
 import { codePointName } from "../../util/format.ts";
 import { shortHash } from "../../util/hash.ts";
-import { checkSystemTurn, renderChat } from "./chat-template.ts";
+import { asObject } from "../../util/json.ts";
+import { checkSystemTurn, type RenderChat, readChatTemplate, readControlToken } from "./chat-template.ts";
 
 /** Marks where to cut a text. It holds the text's own hash, so it cannot be part of the text. */
 const makeCutMark = (text: string) => `\uE000${shortHash(text)}\uE000`;
 
 /** Prompts to tokens, and tokens to their exact bytes. */
 export class Tokenizer {
+  readonly endId: number | undefined;
+  private readonly renderChat: RenderChat | undefined;
   private readonly bytes: Map<number, Uint8Array>;
   private readonly specials: string[];
   private readonly encodable = new Set<string>();
 
-  constructor(private readonly inner: PreTrainedTokenizer) {
-    const json = inner._tokenizerJSON as TokenizerJson;
+  constructor(
+    json: TokenizerJson,
+    config: object,
+    private readonly inner: Pick<Encoder, "encode" | "token_to_id">,
+  ) {
+    const end = readControlToken(asObject(config), "eos_token");
+    this.endId = end ? inner.token_to_id(end) : undefined;
+    this.renderChat = readChatTemplate(asObject(config));
     this.bytes = tokenBytes(json);
     this.specials = (json.added_tokens ?? []).filter((token) => token.special).map((token) => token.content);
   }
 
   static fromJson(tokenizer: object, config: object): Tokenizer {
-    return new Tokenizer(new PreTrainedTokenizer(tokenizer, config));
+    return new Tokenizer(tokenizer as TokenizerJson, config, new Encoder(tokenizer, config));
   }
 
   get size(): number {
     return this.bytes.size;
-  }
-
-  get endId(): number | undefined {
-    return this.inner.eos_token_id;
   }
 
   /** Empty for the spare ids with which some models pad their vocabulary. */
@@ -56,7 +62,7 @@ export class Tokenizer {
     );
   }
 
-  private readonly plain = (part: string) => this.inner.encode(part, { add_special_tokens: false });
+  private readonly plain = (part: string) => this.inner.encode(part, { add_special_tokens: false }).ids;
 
   /** SentencePiece puts a space before each text that it encodes. So a later part follows a line break, which is dropped. */
   private encodeMarked(marked: string, mark: string, encodeFirst = this.plain): number[] {
@@ -89,7 +95,7 @@ export class Tokenizer {
   checkFraming({ system_prompt: system }: Framing): void {
     if (!system) return;
     this.checkEncodable(checkPromptText(system, "system prompt"), "system prompt");
-    checkSystemTurn(this.inner);
+    checkSystemTurn(this.renderChat);
   }
 
   /** The prompt as the user's turn in the model's chat template. A model that has none simply continues the text. */
@@ -100,7 +106,24 @@ export class Tokenizer {
     const mark = makeCutMark(system + text);
     const user = this.markControlTokens(text, mark);
     // A template writes the token that begins a text, where the model has one. Without a template, the tokenizer does.
-    if (raw || !this.inner.chat_template) return this.encodeMarked(user, mark, (first) => this.inner.encode(first));
-    return this.encodeMarked(renderChat(this.inner, user, this.markControlTokens(system, mark)), mark);
+    if (raw || !this.renderChat) return this.encodeMarked(user, mark, (first) => this.inner.encode(first).ids);
+    return this.encodeMarked(this.renderChat(user, this.markControlTokens(system, mark)), mark);
   }
+}
+
+/** A prompt's tokens, if the model has room for them and the reply. */
+export function contextFor(
+  tokenizer: Tokenizer,
+  limit: number,
+  prompt: string,
+  maxNewTokens: number,
+  framing?: Framing,
+): number[] {
+  const context = tokenizer.encodePrompt(checkPromptText(prompt), framing);
+  if (context.length + maxNewTokens > limit) {
+    throw new Error(
+      `the prompt takes ${context.length} tokens; with ${maxNewTokens} new ones that is past the model's limit of ${limit}`,
+    );
+  }
+  return context;
 }
