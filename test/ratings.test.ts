@@ -86,10 +86,10 @@ describe("ρ against ratings", () => {
   });
 
   /** Forty prompts' values and scores, each prompt's repeated in all its `copies`. */
-  function correlateCopies(copies: number, arrange = (rows) => rows) {
+  function correlateCopies(copies: number, arrange = (rows) => rows, prompts = 40) {
     const traces = Array.from({ length: 40 * copies }, (_, i) => ({
       trace_id: `t${i}`,
-      prompt_id: `p${i % 40}`,
+      prompt_id: `p${i % prompts}`,
       values: [i % 40],
       columns: indexColumns(["x"]),
     }));
@@ -110,6 +110,11 @@ describe("ρ against ratings", () => {
     expect(interval[1]).toBeGreaterThan(rho + 0.1);
     expect(correlateCopies(10).interval).toEqual(interval.map((end) => expect.closeTo(end, 12)));
     expect(correlateCopies(1, (rows) => rows.toReversed())).toEqual({ rho, interval });
+  });
+
+  test("has an interval over texts where they all answer one prompt", () => {
+    const { interval } = correlateCopies(1, undefined, 1);
+    expect(interval).toEqual(correlateCopies(1).interval.map((end) => expect.closeTo(end, 12)));
   });
 
   test("is drawn for the chosen feature and panel, and not at all without ratings", async () => {

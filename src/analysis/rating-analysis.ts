@@ -16,6 +16,8 @@ export interface Scores {
   traces: { trace: TraceSummary; score: number }[];
 }
 
+export const countPrompts = ({ traces }: Scores) => new Set(traces.map(({ trace }) => trace.prompt_id)).size;
+
 /** Twelve digits, so that the rounding of a sum breaks no tie, whatever the scale. */
 const meanScore = (rows: Rating[]) => Number(mean(rows.map(({ score }) => score)).toPrecision(12));
 
@@ -43,17 +45,22 @@ export class RatingAnalysis {
 
   /** Spearman's ρ across the `n` scored traces that have this feature. Positive means that more goes with more. */
   correlation(scores: Scores, feature: string): { n: number; rho: number | null } {
-    const { prompts, spearman } = this.pair(scores, feature);
-    const rho = spearman(new Float64Array(prompts.length).fill(1));
-    return { n: prompts.length, rho: isKnown(rho) ? rho : null };
+    const { traces, spearman } = this.pair(scores, feature);
+    const rho = spearman(new Float64Array(traces.length).fill(1));
+    return { n: traces.length, rho: isKnown(rho) ? rho : null };
   }
 
-  /** Its interval. A prompt's traces are alike, so they are resampled together. */
+  /**
+   * Its interval. A prompt's traces are alike, so they are resampled together. Where all answer one prompt, they are
+   * resampled one by one, and the interval holds for that prompt alone.
+   */
   interval(scores: Scores, feature: string): Interval | null {
     const key = JSON.stringify([scores.panel, scores.criterion, feature]);
     if (!this.intervals.has(key)) {
-      const { prompts, spearman } = this.pair(scores, feature);
-      this.intervals.set(key, clusterInterval(prompts, spearman));
+      const { traces, spearman } = this.pair(scores, feature);
+      const unit = countPrompts(scores) === 1 ? "trace_id" : "prompt_id";
+      const clusters = traces.map((trace) => trace[unit]);
+      this.intervals.set(key, clusterInterval(clusters, spearman));
     }
     return this.intervals.get(key) ?? null;
   }
@@ -68,9 +75,9 @@ export class RatingAnalysis {
   private pair({ traces }: Scores, feature: string) {
     const read = makeValueReader(feature, max(traces, ({ trace }) => trace.temperature) ?? 0);
     const known = traces
-      .map(({ trace, score }) => ({ prompt: trace.prompt_id, score, value: forRanking(read(trace)) }))
+      .map(({ trace, score }) => ({ trace, score, value: forRanking(read(trace)) }))
       .filter(({ value }) => isKnown(value));
     const [values, scores] = [known.map(({ value }) => value), known.map(({ score }) => score)];
-    return { prompts: known.map(({ prompt }) => prompt), spearman: prepareSpearman(values, scores) };
+    return { traces: known.map(({ trace }) => trace), spearman: prepareSpearman(values, scores) };
   }
 }

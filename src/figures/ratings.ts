@@ -1,6 +1,6 @@
 // Features against the scores of a study's ratings.
 import { group } from "d3-array";
-import type { RatingAnalysis, Scores } from "../analysis/rating-analysis.ts";
+import { countPrompts, type RatingAnalysis, type Scores } from "../analysis/rating-analysis.ts";
 import { explainColumn, findColumn } from "../metrics/columns.ts";
 import { BASELINE_IDS } from "../metrics/features.ts";
 import { TABLE_2_FEATURES } from "../metrics/paper-features.ts";
@@ -11,8 +11,6 @@ import type { Cell, FigureSpec, Table } from "./spec.ts";
 
 /** With fewer prompts than this, a bootstrap's interval tends to be too narrow. */
 const FEW_PROMPTS = 20;
-
-const countPrompts = ({ traces }: Scores) => new Set(traces.map(({ trace }) => trace.prompt_id)).size;
 
 /** A row for each feature, and a column for each panel's criterion. */
 export function ratingTable(ratings: RatingAnalysis, columns: Scores[], features: string[]): Table {
@@ -39,8 +37,8 @@ export function describeScores(ratings: RatingAnalysis, columns: Scores[]): stri
   const sentences = [...group(columns, describe)].map(
     ([sentence, same]) => `${sentence}, for ${same.map(({ criterion }) => criterion).join(", ")}.`,
   );
-  const hasOthers = columns.some(({ traces }) => traces.some(({ trace }) => trace.left_out));
-  return hasOthers
+  const isMixed = ({ traces }: Scores) => new Set(traces.map(({ trace }) => !trace.left_out)).size > 1;
+  return columns.some(isMixed)
     ? [...sentences, "Traces that are samples of no condition, such as supplied texts, count here too."]
     : sentences;
 }
@@ -49,7 +47,7 @@ export function describeScores(ratings: RatingAnalysis, columns: Scores[]): stri
 export function warnOfFewPrompts(columns: Scores[]): string[] {
   const counts = columns.map(countPrompts);
   return [
-    counts.includes(1) && "Intervals resample prompts, so scores from a single prompt have none.",
+    counts.includes(1) && "Where all the scored texts answer one prompt, the interval resamples those texts, and holds for that prompt alone.",
     counts.some((n) => n > 1 && n < FEW_PROMPTS) &&
       `With fewer than ${FEW_PROMPTS} prompts to resample, an interval tends to be too narrow.`,
   ].filter((note) => note !== false);
@@ -64,7 +62,7 @@ export function ratingsFigure({ analysis: { ratings }, panel, choices }: FigureI
   return {
     title: "Which features follow the ratings?",
     caption:
-      "Spearman’s ρ across traces, between a feature and a panel’s mean score, with a 95% interval that resamples prompts. Here, unlike in Table 2, positive means that a higher value goes with a higher score. A feature that does no better than the last row may only be telling the temperature.",
+      "Spearman’s ρ across traces, between a feature and a panel’s mean score, with a 95% interval. Here, unlike in Table 2, positive means that a higher value goes with a higher score. A feature that does no better than the last row may only be telling the temperature.",
     chart: ratingTable(ratings, columns, [...features]),
     notes: [`${chosen}: ${explainColumn(findColumn(chosen))}`, ...describeScores(ratings, columns)],
     lacks: warnOfFewPrompts(columns),

@@ -12,7 +12,7 @@ export function checkLimit(name: keyof typeof LIMITS, size: number): void {
 }
 
 /** What two traces say of their prompt, put together. */
-function mergePrompt(known: Prompt | undefined, prompt: Prompt): Prompt {
+export function mergePrompt(known: Prompt | undefined, prompt: Prompt): Prompt {
   for (const field of ["text", "family"] as const) {
     if (known?.[field] && prompt[field] && known[field] !== prompt[field]) {
       throw new Error(`prompt ${quote(prompt.id)} had another ${field} earlier`);

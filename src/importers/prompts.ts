@@ -41,16 +41,18 @@ function chooseColumns(cells: Json, given: string | undefined): Columns {
 }
 
 /** The first of these cells that is filled, as a name. */
-function readName(cells: Json, columns: string[]): string | undefined {
+export function readName(cells: Json, columns: string[]): string | undefined {
   const column = columns.find((name) => String(cells[name] ?? "").trim());
   return column && validate(z.object({ [column]: nameSchema }), cells)[column];
 }
+
+export const namePrompt = (text: string) => `prompt-${shortHash(text, 10)}`;
 
 /** Gives a function from a text to an id that does not depend on its place in the file. */
 function nameByText(): (text: string) => string {
   const counts = new Map<string, number>();
   return (text) => {
-    const id = `prompt-${shortHash(text, 10)}`;
+    const id = namePrompt(text);
     const count = (counts.get(id) ?? 0) + 1;
     counts.set(id, count);
     return count > 1 ? `${id}-${count}` : id;

@@ -23,6 +23,9 @@ export interface Column {
   sample: number;
 }
 
+/** Whether it is a supplied text whose id came with it, and says more than its prompt and temperature. */
+const hasOwnName = ({ origin, id, promptId }: Trace) => origin === "supplied" && !id.startsWith(`${promptId}@`);
+
 /** By setup and then coolest first, and last those that are no samples. */
 export function listRecordings(traces: Trace[], studyConditions: Condition[] = []): Recording[] {
   const samples = listSamples(traces);
@@ -43,7 +46,8 @@ export function listRecordings(traces: Trace[], studyConditions: Condition[] = [
     .filter((trace) => !sampled.has(trace))
     .map((trace): Recording => {
       const { id, temperature } = trace;
-      return { id, name: `T = ${temperature}`, temperature, group: "other traces", samples: [{ trace, sample: 0 }] };
+      const name = [hasOwnName(trace) && id, `T = ${temperature}`].filter(Boolean).join(", ");
+      return { id, name, temperature, group: hasOwnName(trace) ? "supplied texts" : "other traces", samples: [{ trace, sample: 0 }] };
     });
   return [...recordings, ...others];
 }
@@ -51,7 +55,8 @@ export function listRecordings(traces: Trace[], studyConditions: Condition[] = [
 const listConditions = (recordings: Recording[]) => recordings.flatMap(({ condition }) => condition ?? []);
 
 /** Whether there are too many to show all at once. */
-export const areCrowded = (recordings: Recording[]) => listConditions(recordings).length > MOST_LANES;
+export const areCrowded = (recordings: Recording[]) =>
+  recordings.filter(({ condition, samples }) => condition || hasOwnName(samples[0].trace)).length > MOST_LANES;
 
 /** Whether a temperature says which is which. */
 export const arePlainSamples = (recordings: Recording[]) =>
