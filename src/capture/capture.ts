@@ -1,26 +1,16 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { readPrompts } from "../importers/prompts.ts";
 import { contextFor } from "../models/runtime/tokenizer.ts";
 import { failureNote } from "../study/caveats.ts";
-import { type Failure, MANIFEST_FILE } from "../study/manifest.ts";
-import { createFolder, folderStore, isVacant, openStudyFolder, withStudyLock } from "../study/stores/node/folder.ts";
-import { StudyWriter } from "../study/writer.ts";
+import type { Failure } from "../study/manifest.ts";
+import { withStudyLock } from "../study/stores/node/folder.ts";
 import { truncates } from "../trace/sampler.ts";
 import { withErrorContext } from "../util/errors.ts";
 import { duration } from "../util/node/progress-bar.ts";
 import { readTextFile } from "../util/node/read-text-file.ts";
-import { clearJournal, replayJournal } from "./journal.ts";
+import { checkOut, openExisting, openWriter } from "./out-folder.ts";
 import { planJobs, planSamplers } from "./plan.ts";
 import { CaptureProgress } from "./progress.ts";
-import {
-  checkRoom,
-  checkSameContexts,
-  checkSameRelease,
-  checkSameSettings,
-  keptTraces,
-  removeLeftovers,
-} from "./resume.ts";
+import { checkRoom, checkSameContexts, checkSameRelease, checkSameSettings, keptTraces } from "./resume.ts";
 import { TraceSaver } from "./saver.ts";
 import { type CaptureOptions, chooseFraming, describeDraws, type Source, type Turn } from "./source.ts";
 import { assignStreams } from "./streams.ts";
@@ -54,9 +44,7 @@ export async function capture(options: CaptureOptions): Promise<void> {
   for (const note of file.notes) console.error(note);
   const listed = file.prompts;
   const prompts = listed.slice(0, options.limit);
-  // A folder that holds something else is refused before a model is downloaded.
-  if (!isVacant(out) && !existsSync(join(out, MANIFEST_FILE)))
-    throw new Error(`${out}: it is not empty and not a study; choose another --out`);
+  checkOut(out);
 
   const source = await sourceFor(options);
   const { tokenizer, provenance } = source;
@@ -70,7 +58,7 @@ export async function capture(options: CaptureOptions): Promise<void> {
   });
 
   await withStudyLock(out, async () => {
-    const existing = isVacant(out) ? undefined : await replayJournal(out, await openStudyFolder(out));
+    const existing = await openExisting(out);
     if (existing) withErrorContext(out, () => checkSameSettings(existing.manifest, provenance, temperatures, prompts));
     const kept = existing && (await keptTraces(existing, planned));
     const jobs = assignStreams(planned, listed, kept).filter((job) => !kept?.ids.has(job.id));
@@ -80,24 +68,14 @@ export async function capture(options: CaptureOptions): Promise<void> {
     if (kept) withErrorContext(out, () => checkRoom(kept.manifest, jobs));
     const turns = jobs.length > 0 && (await source.start(jobs));
 
-    const manifest =
-      kept?.manifest ??
-      (await createFolder(out, async (store) => {
-        // Listed now, since the order in which traces end must leave no mark.
-        const kinds = new Map(samplers.map((sampler) => [truncates(sampler), describeDraws(provenance, sampler)]));
-        const empty = new StudyWriter(store, { provenance: [...kinds.values()], temperatures });
-        await empty.setVocabulary(tokenizer.vocabulary());
-        return empty.commit();
-      }));
-    const order = listed.map((prompt) => prompt.id);
-    const writer = new StudyWriter(folderStore(out), manifest, order);
-    if (existing) {
-      // A slimmed study names fewer tokens than new traces need.
-      if (turns) await writer.setVocabulary(tokenizer.vocabulary());
-      await writer.commit();
-      await clearJournal(out);
-      await removeLeftovers(out, manifest);
-    }
+    // Listed now, since the order in which traces end must leave no mark.
+    const kinds = new Map(samplers.map((sampler) => [truncates(sampler), describeDraws(provenance, sampler)]));
+    const { writer, manifest } = await openWriter(out, {
+      kept: kept?.manifest,
+      start: { provenance: [...kinds.values()], temperatures },
+      order: listed.map((prompt) => prompt.id),
+      vocabulary: turns ? tokenizer.vocabulary() : undefined,
+    });
     let failures: Failure[] = [];
     if (turns) {
       const progress = new CaptureProgress(jobs.length, planned.length - jobs.length, maxNewTokens);

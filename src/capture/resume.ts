@@ -13,7 +13,10 @@ import type { Prompt } from "../trace/trace.ts";
 import { errorMessage, quote } from "../util/errors.ts";
 import type { PlannedJob } from "./source.ts";
 
-const countByPrompt = (jobs: PlannedJob[]) =>
+/** A trace that is wanted, whether it is to be drawn or scored. */
+type Wanted = Pick<PlannedJob, "prompt" | "contextText">;
+
+const countByPrompt = (jobs: Wanted[]) =>
   rollup(
     jobs,
     (own) => own.length,
@@ -40,7 +43,7 @@ export function checkSameSettings(
     }
     const had: Provenance = { ...stored, temperatures: manifest.temperatures };
     const key = Object.keys(wanted).find((name) => !isDeepStrictEqual(had[name], wanted[name]));
-    if (key) refuse(`${key} ${JSON.stringify(had[key]) ?? "unknown"}, not ${JSON.stringify(wanted[key])}`);
+    if (key) refuse(`${key} ${JSON.stringify(had[key]) ?? "unknown"}, not ${JSON.stringify(wanted[key]) ?? "none"}`);
   }
   const stored = new Map(manifest.prompts.map((prompt) => [prompt.id, prompt]));
   for (const prompt of prompts) {
@@ -59,13 +62,13 @@ export function checkSameRelease(manifest: Manifest, { draws, converter }: Prove
 }
 
 /** Refuses a model whose chat template has changed. `stored` has what each prompt's traces were shown, by its id. */
-export function checkSameContexts(stored: Map<string, string>, jobs: PlannedJob[]): void {
+export function checkSameContexts(stored: Map<string, string>, jobs: Wanted[]): void {
   const other = jobs.find(({ prompt, contextText }) => (stored.get(prompt.id) ?? contextText) !== contextText);
   if (other) refuse(`prompt ${quote(other.prompt.id)} had another chat template`);
 }
 
 /** Refuses to give a prompt more traces than a study may have. */
-export function checkRoom({ prompts }: Manifest, jobs: PlannedJob[]): void {
+export function checkRoom({ prompts }: Manifest, jobs: Wanted[]): void {
   const added = countByPrompt(jobs);
   for (const { id, traces } of prompts) checkLimit("traces of one prompt", traces + (added.get(id) ?? 0));
 }
@@ -80,7 +83,7 @@ export interface Kept {
 }
 
 /** The traces that a study has. A damaged prompt that this run will capture again anyway is dropped from the manifest. */
-export async function keptTraces(study: Study, planned: PlannedJob[]): Promise<Kept> {
+export async function keptTraces(study: Study, planned: Wanted[]): Promise<Kept> {
   const wanted = countByPrompt(planned);
   const ids = new Set<string>();
   const contexts = new Map<string, string>();

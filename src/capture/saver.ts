@@ -3,7 +3,7 @@ import type { StudyWriter } from "../study/writer.ts";
 import { compareConditions, startingCondition } from "../trace/condition.ts";
 import type { Prompt, Trace } from "../trace/trace.ts";
 import { appendToJournal, clearJournal } from "./journal.ts";
-import type { CaptureJob, Turn } from "./source.ts";
+import type { Turn } from "./source.ts";
 
 /**
  * Saving rewrites a prompt's whole file, so traces wait until they would add this share to it. All the writing then
@@ -27,14 +27,14 @@ export class TraceSaver {
     private readonly folder: string,
     private readonly writer: StudyWriter,
     { prompts, failed = [] }: Manifest,
-    jobs: CaptureJob[],
+    jobs: { prompt: Prompt }[],
   ) {
     this.stored = new Map(prompts.map(({ id, traces }) => [id, traces]));
     this.failures = new Map(failed.map((failure) => [failure.trace, failure]));
     for (const { prompt } of jobs) this.due.set(prompt.id, (this.due.get(prompt.id) ?? 0) + 1);
   }
 
-  async take({ ended, failed = [] }: Turn): Promise<void> {
+  async take({ ended, failed = [] }: Pick<Turn, "ended" | "failed">): Promise<void> {
     for (const { prompt, trace } of ended) {
       this.waiting.set(prompt, [...(this.waiting.get(prompt) ?? []), trace]);
       this.due.set(prompt.id, (this.due.get(prompt.id) ?? 0) - 1);

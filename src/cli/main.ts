@@ -58,6 +58,21 @@ program
   .action(async (options) => (await import("../capture/capture.ts")).capture(options));
 
 program
+  .command("score")
+  .description("make a study of supplied texts, as the model reads them; run again, it resumes")
+  .requiredOption("--model <id-or-dir>", "a Hub id, a folder with safetensors, or a prepared model")
+  .requiredOption(
+    "--texts <file>",
+    "JSONL or CSV with id, prompt and text, and perhaps prompt_id, temperature and family",
+  )
+  .requiredOption("--out <study>", "the study's folder")
+  .option("--max-tokens <n>", "read only each text's start (default: all of it)", wholeNumber(1))
+  .addOption(system())
+  .addOption(raw())
+  .addOption(dtype())
+  .action(async (options) => (await import("../capture/score.ts")).score(options));
+
+program
   .command("import")
   .description("make a study from dumps, or add rankings or ratings to one")
   .argument("[file...]", "studies, trace JSONL, saved replies, rankings or ratings: as files, folders, zips or gzipped")

@@ -47,7 +47,8 @@ export function describeScores(ratings: RatingAnalysis, columns: Scores[]): stri
 export function warnOfFewPrompts(columns: Scores[]): string[] {
   const counts = columns.map(countPrompts);
   return [
-    counts.includes(1) && "Where all the scored texts answer one prompt, the interval resamples those texts, and holds for that prompt alone.",
+    counts.includes(1) &&
+      "Where all the scored texts answer one prompt, the interval resamples those texts, and holds for that prompt alone.",
     counts.some((n) => n > 1 && n < FEW_PROMPTS) &&
       `With fewer than ${FEW_PROMPTS} prompts to resample, an interval tends to be too narrow.`,
   ].filter((note) => note !== false);

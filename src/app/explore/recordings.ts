@@ -47,7 +47,13 @@ export function listRecordings(traces: Trace[], studyConditions: Condition[] = [
     .map((trace): Recording => {
       const { id, temperature } = trace;
       const name = [hasOwnName(trace) && id, `T = ${temperature}`].filter(Boolean).join(", ");
-      return { id, name, temperature, group: hasOwnName(trace) ? "supplied texts" : "other traces", samples: [{ trace, sample: 0 }] };
+      return {
+        id,
+        name,
+        temperature,
+        group: hasOwnName(trace) ? "supplied texts" : "other traces",
+        samples: [{ trace, sample: 0 }],
+      };
     });
   return [...recordings, ...others];
 }

@@ -76,8 +76,13 @@ export class Generator {
     });
   }
 
-  /** The steps of a supplied text, once for each sampler. */
-  async score(context: readonly number[], tokens: readonly number[], samplers: Sampler[]): Promise<Step[][]> {
+  /** The steps of a supplied text, once for each sampler. `report` is told how many more have been read. */
+  async score(
+    context: readonly number[],
+    tokens: readonly number[],
+    samplers: Sampler[],
+    report?: (count: number) => void,
+  ): Promise<Step[][]> {
     const { model, spellToken } = this.generation;
     this.cache.clear();
     const scored = samplers.map((): Step[] => []);
@@ -88,6 +93,7 @@ export class Generator {
         const [own, id] = [logits.subarray(i * size, (i + 1) * size), tokens[scored[0].length]];
         for (const [lane, sampler] of samplers.entries()) scored[lane].push(stepFrom(own, sampler, id, spellToken));
       }
+      report?.(count);
     };
     record((await model.feed([{ row, tokens: context }]))[0], 1);
     for (let start = 0; start < tokens.length - 1; start += SCORED_TOGETHER) {

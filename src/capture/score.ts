@@ -1,0 +1,169 @@
+// A study of supplied texts, each read as the model's answer to its prompt.
+import { max, sum } from "d3-array";
+import { readTexts, type SuppliedText } from "../importers/texts.ts";
+import type { Dtype } from "../models/card.ts";
+import { contextFor, type Engine } from "../models/runtime/engine.ts";
+import { Generator } from "../models/runtime/generator.ts";
+import type { Tokenizer } from "../models/runtime/tokenizer.ts";
+import { Study } from "../study/reader.ts";
+import { withStudyLock } from "../study/stores/node/folder.ts";
+import type { Provenance } from "../trace/provenance.ts";
+import { spellText } from "../trace/text.ts";
+import { headSizeFor, type Step, type Trace } from "../trace/trace.ts";
+import { quote, withErrorContext } from "../util/errors.ts";
+import { count, plural } from "../util/format.ts";
+import { duration, progressBar } from "../util/node/progress-bar.ts";
+import { readTextFile } from "../util/node/read-text-file.ts";
+import { prepareLocalModel } from "./local-model.ts";
+import { checkOut, openExisting, openWriter } from "./out-folder.ts";
+import { checkRoom, checkSameContexts, checkSameRelease, checkSameSettings, keptTraces } from "./resume.ts";
+import { TraceSaver } from "./saver.ts";
+import { chooseFraming, type FramingOptions } from "./source.ts";
+
+export interface ScoreOptions extends FramingOptions {
+  model: string;
+  texts: string;
+  out: string;
+  maxTokens?: number;
+  dtype?: Dtype;
+}
+
+/** One text to score. */
+interface TextJob extends Omit<SuppliedText, "text"> {
+  context: number[];
+  contextText: string;
+  tokens: number[];
+  /** Whether `--max-tokens` left some of it out. */
+  isCut: boolean;
+}
+
+function encode({ text, ...rest }: SuppliedText, tokenizer: Tokenizer, limit: number, options: ScoreOptions): TextJob {
+  const context = contextFor(tokenizer, limit, rest.prompt.text, 1, chooseFraming(options));
+  const whole = tokenizer.encodeText(text, "text");
+  const tokens = whole.slice(0, options.maxTokens);
+  const room = limit - context.length;
+  if (tokens.length > room) {
+    throw new Error(
+      `the text takes ${whole.length} tokens, and after its prompt the model has room for ${room}; to read only each text's start, give --max-tokens`,
+    );
+  }
+  return { ...rest, context, contextText: tokenizer.spellTokens(context), tokens, isCut: tokens.length < whole.length };
+}
+
+function buildTrace(job: TextJob, steps: Step[], provenance: Provenance): Trace {
+  const { id, prompt, temperature, contextText: context } = job;
+  const end = job.isCut ? "length" : "supplied";
+  const [k, text] = [headSizeFor(temperature), spellText({ steps, end })];
+  return { id, promptId: prompt.id, temperature, k, origin: "supplied", end, context, text, provenance, steps };
+}
+
+/** Refuses an id that the study has for another text, since ratings go by id. */
+async function checkSameTexts(study: Study, planned: TextJob[]): Promise<void> {
+  const jobs = new Map(planned.map((job) => [job.id, job]));
+  for await (const { traces } of study.eachPrompt({ ids: true, tail: true })) {
+    for (const { id, promptId, temperature, steps } of traces) {
+      const job = jobs.get(id);
+      if (!job) continue;
+      const differs =
+        (job.prompt.id !== promptId && "prompt") ||
+        (job.temperature !== temperature && "temperature") ||
+        (`${job.tokens}` !== `${steps.map((step) => step.id)}` && "text");
+      if (differs)
+        throw new Error(`it has ${quote(id)} with another ${differs}; change that id, or choose another --out`);
+    }
+  }
+}
+
+/** What can be kept of a study that was begun before. Anything that would mix unlike texts is refused. */
+async function resume(existing: Study, planned: TextJob[], provenance: Provenance, { out, maxTokens }: ScoreOptions) {
+  const { manifest, source } = existing;
+  const prompts = planned.map(({ prompt }) => prompt);
+  withErrorContext(out, () => {
+    if (manifest.temperatures.length > 0) throw new Error("it holds generated traces; choose another --out");
+    checkSameSettings(manifest, { ...provenance, max_tokens: maxTokens }, [], prompts);
+  });
+  const kept = await keptTraces(existing, planned);
+  await withErrorContext(out, async () => {
+    checkSameContexts(kept.contexts, planned);
+    await checkSameTexts(new Study(source, kept.manifest), planned);
+    const missing = planned.filter(({ id }) => !kept.ids.has(id));
+    if (missing.length > 0) checkSameRelease(manifest, provenance);
+    checkRoom(kept.manifest, missing);
+  });
+  return kept;
+}
+
+async function scoreEach(engine: Engine, jobs: TextJob[], saver: TraceSaver, provenance: Provenance): Promise<void> {
+  const generator = new Generator(engine);
+  const total = sum(jobs, ({ tokens }) => tokens.length);
+  const start = performance.now();
+  const seconds = () => (performance.now() - start) / 1000;
+  const bar = progressBar("Scoring {bar} {texts} texts | {rate} tokens/s | {left} left");
+  let [texts, read] = [0, 0];
+  function advance(tokens: number): void {
+    read += tokens;
+    const rate = read / seconds();
+    bar.update(read, {
+      texts: `${texts}/${jobs.length}`,
+      rate: Math.round(rate),
+      left: duration((total - read) / rate),
+    });
+  }
+  bar.start(total, 0, { texts: `0/${jobs.length}`, rate: "?", left: "?" });
+  try {
+    for (const job of jobs) {
+      const { id, prompt, context, tokens, temperature } = job;
+      const [steps] = await withErrorContext(`the model failed on ${quote(id)}`, () =>
+        generator.score(context, tokens, [{ temperature }], advance),
+      );
+      await saver.take({ ended: [{ prompt, trace: buildTrace(job, steps, provenance) }] });
+      texts++;
+      advance(0);
+    }
+  } finally {
+    bar.stop();
+    await saver.flush();
+  }
+  console.error(`Scored ${plural(texts, "text")}, ${plural(read, "token")}, in ${duration(seconds())}.`);
+}
+
+export async function score(options: ScoreOptions): Promise<void> {
+  const { out, maxTokens } = options;
+  const texts = await readTextFile(options.texts, (content) => readTexts(options.texts, content));
+  checkOut(out);
+  const { card, tokenizer, identity, load } = await prepareLocalModel(options.model, options.dtype, "cpu");
+  const framing = chooseFraming(options);
+  const provenance = { ...identity, ...(maxTokens && { max_tokens: maxTokens }), ...framing };
+  withErrorContext("--system", () => tokenizer.checkFraming(framing));
+  const planned = texts.map((text) =>
+    withErrorContext(`${options.texts}: ${text.place}`, () => encode(text, tokenizer, card.context_length, options)),
+  );
+  const cut = planned.filter(({ isCut }) => isCut).length;
+  if (maxTokens && cut > 0) {
+    console.error(
+      `--max-tokens cuts ${count(cut)} of ${plural(planned.length, "text")} to ${plural(maxTokens, "token")}.`,
+    );
+  }
+
+  await withStudyLock(out, async () => {
+    const existing = await openExisting(out);
+    const kept = existing && (await resume(existing, planned, provenance, options));
+    const jobs = planned.filter(({ id }) => !kept?.ids.has(id));
+    if (kept)
+      console.error(
+        `${count(planned.length - jobs.length)} of ${plural(planned.length, "text")} had been scored already.`,
+      );
+    const longest = max(jobs, ({ context, tokens }) => context.length + tokens.length);
+    const engine = longest === undefined ? undefined : await load(1, longest);
+    const { writer, manifest } = await openWriter(out, {
+      kept: kept?.manifest,
+      start: { provenance: [provenance] },
+      order: planned.map(({ prompt }) => prompt.id),
+      vocabulary: engine && tokenizer.vocabulary(),
+    });
+    if (engine)
+      await scoreEach(engine, jobs, new TraceSaver(out, writer, manifest, jobs), provenance).finally(engine.dispose);
+    await writer.finish();
+  });
+  console.log(out);
+}

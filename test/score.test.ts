@@ -1,0 +1,127 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test, vi } from "vitest";
+import { capture } from "../src/capture/capture.ts";
+import { score } from "../src/capture/score.ts";
+import { readTexts } from "../src/importers/texts.ts";
+import { Generator } from "../src/models/runtime/generator.ts";
+import { openStudyFolder } from "../src/study/stores/node/folder.ts";
+import { contentsOf } from "./support/cli.ts";
+import { exported } from "./support/imports.ts";
+import { scratch, scratchFile } from "./support/paths.ts";
+import { writeTinyLlama } from "./support/tiny-llama.ts";
+
+vi.stubEnv("THERMOSCOPE_CACHE", scratch());
+const said = vi.spyOn(console, "error").mockImplementation(() => {});
+vi.spyOn(console, "log").mockImplementation(() => {});
+
+const model = writeTinyLlama(scratch());
+const fresh = () => join(scratch(), "study");
+const jsonl = (rows: object[]) => rows.map((row) => JSON.stringify(row)).join("\n");
+const ROWS = [
+  { id: "a", prompt: "Say", text: "x".repeat(300), temperature: 1.5 },
+  { id: "b", prompt: "Tell", text: " café <|end|>\n", prompt_id: "tell", family: "story" },
+  { id: 3, prompt: "Say", text: "Short" },
+];
+const scoreRows = (rows: object[], out: string, options = {}) =>
+  score({ model, texts: scratchFile(jsonl(rows)), out, ...options });
+
+async function readAll(folder: string) {
+  const study = await openStudyFolder(folder);
+  return (await Promise.all(study.manifest.prompts.map((prompt) => study.traces(prompt)))).flat();
+}
+
+test("a CSV reads as JSONL does, and texts of one prompt share it", () => {
+  const csv = 'Text;ID;Prompt;Temperature\n"One;\ntwo";a;Say;\nThree;b;Say;0.8\n';
+  const [a, b] = readTexts("texts.csv", csv);
+  expect([a, b]).toMatchObject([
+    { id: "a", text: "One;\ntwo", temperature: 1, place: "line 2" },
+    { id: "b", text: "Three", temperature: 0.8, place: "line 4" },
+  ]);
+  expect(a.prompt).toBe(b.prompt);
+});
+
+test.each([
+  [{ id: "a" }, 'duplicate id "a", first seen at line 1'],
+  [{ text: " " }, "the text is empty"],
+  [{ prompt: undefined }, '"prompt": missing'],
+  [{ temperature: "hot" }, '"temperature": "hot" is not a number'],
+  [{ temperature: -1 }, "the temperature is -1"],
+  [{ prompt_id: "tell" }, 'prompt "tell" had another text earlier'],
+  [{ text: "x".repeat(600) }, "the text takes 600 tokens, and after its prompt the model has room for 506"],
+])("bad row %# is refused by its line, and nothing is written", async (change, message) => {
+  const out = scratch();
+  const rows = [...ROWS, { id: "new", prompt: "Say", text: "Fine", ...change }];
+  await expect(scoreRows(rows, out)).rejects.toThrow(`line 4: ${message}`);
+  expect(contentsOf(out)).toEqual({});
+});
+
+test("texts are read whole, and a run that is stopped goes on to the same study", async () => {
+  const [whole, stopped] = [fresh(), fresh()];
+  await scoreRows(ROWS, whole, { system: "Rhyme." });
+  expect(await readAll(whole)).toMatchObject([
+    { id: "3", text: "Short", temperature: 1, k: 100, origin: "supplied", end: "supplied" },
+    { id: "a", text: ROWS[0].text, temperature: 1.5, k: 200 },
+    { id: "b", text: ROWS[1].text, promptId: "tell", context: "<|user|>Rhyme.<|end|><|user|>Tell<|end|><|model|>" },
+  ]);
+
+  const { score: real } = Generator.prototype;
+  const reads = vi.spyOn(Generator.prototype, "score").mockImplementationOnce(real).mockRejectedValueOnce("no memory");
+  await expect(scoreRows(ROWS, stopped, { system: "Rhyme." })).rejects.toThrow('the model failed on "b": no memory');
+  await scoreRows(ROWS, stopped, { system: "Rhyme." });
+  expect(reads).toHaveBeenCalledTimes(4);
+  reads.mockRestore();
+  expect(contentsOf(stopped)).toEqual(contentsOf(whole));
+
+  for (const [change, options, message] of [
+    [{ text: "Other" }, {}, 'it has "a" with another text'],
+    [{ temperature: 1 }, {}, 'it has "a" with another temperature'],
+    [{ prompt: "Ask" }, {}, 'it has "a" with another prompt'],
+    [{}, { maxTokens: 5 }, "max_tokens unknown, not 5"],
+    [{}, { system: undefined }, "not the plain chat template"],
+  ]) {
+    const again = scoreRows([{ ...ROWS[0], ...change }], stopped, { system: "Rhyme.", ...options });
+    await expect(again).rejects.toThrow(message);
+  }
+  expect(contentsOf(stopped)).toEqual(contentsOf(whole));
+});
+
+test("--max-tokens says what it cut, and the study remembers it", async () => {
+  const out = fresh();
+  await scoreRows(ROWS, out, { maxTokens: 5 });
+  expect(said).toHaveBeenCalledWith("--max-tokens cuts 2 of 3 texts to 5 tokens.");
+  const traces = await readAll(out);
+  expect(traces.map(({ steps, end }) => `${steps.length} ${end}`)).toEqual(["5 supplied", "5 length", "5 length"]);
+  await expect(scoreRows(ROWS, out)).rejects.toThrow("max_tokens 5, not none");
+});
+
+test("a capture's export scores to the capture's own logits", async () => {
+  // Only ASCII has a weight in its head, so that a text spells its own tokens again.
+  const edit = (name, values) => name === "lm_head" && values.fill(0, (128 * values.length) / 320);
+  const options = { model: writeTinyLlama(scratch(), { edit, config: { tie_word_embeddings: false } }), dtype: "fp32" };
+  const [captured, scored, prompts] = [fresh(), fresh(), join(scratch(), "prompts.txt")];
+  writeFileSync(prompts, "Hello\n");
+  await capture({
+    ...options,
+    prompts,
+    out: captured,
+    temperatures: [0, 1.5],
+    sampler: ["top_k=10"],
+    samples: 1,
+    maxNewTokens: 200,
+    seed: 0,
+    device: "cpu",
+  });
+  await score({ ...options, texts: scratchFile(await exported(await openStudyFolder(captured))), out: scored });
+  const [drawn, read] = await Promise.all([captured, scored].map(readAll));
+  expect(read.map(({ steps }) => steps.length)).toEqual([200, 200]);
+  for (const [i, { id, k, context, steps }] of drawn.entries()) {
+    expect(read[i]).toMatchObject({ id, k, context, steps: steps.map(({ id }) => ({ id })) });
+    const depths = (own) => own.flatMap(({ depth, head, tail }) => [depth, ...head, ...tail.depths]);
+    const found = depths(read[i].steps);
+    expect(depths(steps).filter((depth, j) => Math.abs(depth - found[j]) > 1)).toEqual([]);
+  }
+  await expect(score({ ...options, texts: scratchFile(jsonl(ROWS)), out: captured })).rejects.toThrow(
+    "generated traces",
+  );
+});
