@@ -1,8 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { arrangeColumns, listRecordings } from "../src/app/explore/recordings.ts";
 import { capture } from "../src/capture/capture.ts";
 import { score } from "../src/capture/score.ts";
+import { analyze } from "../src/cli/analyze.ts";
 import { readTexts } from "../src/importers/texts.ts";
 import { Generator } from "../src/models/runtime/generator.ts";
 import { openStudyFolder } from "../src/study/stores/node/folder.ts";
@@ -13,7 +15,7 @@ import { writeTinyLlama } from "./support/tiny-llama.ts";
 
 vi.stubEnv("THERMOSCOPE_CACHE", scratch());
 const said = vi.spyOn(console, "error").mockImplementation(() => {});
-vi.spyOn(console, "log").mockImplementation(() => {});
+const printed = vi.spyOn(console, "log").mockImplementation(() => {});
 
 const model = writeTinyLlama(scratch());
 const fresh = () => join(scratch(), "study");
@@ -48,7 +50,7 @@ test.each([
   [{ temperature: "hot" }, '"temperature": "hot" is not a number'],
   [{ temperature: -1 }, "the temperature is -1"],
   [{ prompt_id: "tell" }, 'prompt "tell" had another text earlier'],
-  [{ text: "x".repeat(600) }, "the text takes 600 tokens, and after its prompt the model has room for 506"],
+  [{ text: "x".repeat(600) }, "the text has 600 tokens to read, and after its prompt the model has room for 506"],
 ])("bad row %# is refused by its line, and nothing is written", async (change, message) => {
   const out = scratch();
   const rows = [...ROWS, { id: "new", prompt: "Say", text: "Fine", ...change }];
@@ -124,4 +126,26 @@ test("a capture's export scores to the capture's own logits", async () => {
   await expect(score({ ...options, texts: scratchFile(jsonl(ROWS)), out: captured })).rejects.toThrow(
     "generated traces",
   );
+});
+
+test("analyze gives a study of supplied texts its ratings, with intervals, and none of the paper's tables", async () => {
+  const out = fresh();
+  const rows = ["aaaaaaaa", "aaaaaabc", "aaaabcde", "abcdefgh"].map((text) => ({ id: text, prompt: "Say", text }));
+  await scoreRows(rows, out);
+  await analyze(out, { scope: "head" });
+  expect(printed).toHaveBeenLastCalledWith(expect.stringContaining("thermoscope import ratings.csv"));
+  const scores = rows.map(({ id }, i) => `${id},human,ada,wit,${i}`);
+  writeFileSync(join(out, "ratings.csv"), ["trace_id,panel,rater,criterion,score", ...scores].join("\n"));
+  await analyze(out, { scope: "head" });
+  expect(printed).toHaveBeenLastCalledWith(expect.stringMatching(/^Ratings\..*gzip_ratio +(1|0\.9)[\d.]+ \[/s));
+});
+
+test("Explore shows three of many supplied texts, each under its id", async () => {
+  const out = fresh();
+  await scoreRows(
+    [..."abcdef"].map((id) => ({ id, prompt: "Say", text: id })),
+    out,
+  );
+  const columns = arrangeColumns(listRecordings(await readAll(out)), { trace: "f" });
+  expect(columns.map(({ recording }) => recording.name)).toEqual(["f, T = 1", "b, T = 1", "c, T = 1"]);
 });

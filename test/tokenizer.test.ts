@@ -57,6 +57,12 @@ test.each([
   await expect(live.next(text, 10, [])).rejects.toMatchObject(refusal("prompt"));
 });
 
+test("a text's start is refused only for its own characters", () => {
+  const text = "One two\u0006 three four";
+  expect(tokenizer.spellTokens(tokenizer.encodeText(text, "text", 2))).toBe("One two");
+  expect(() => tokenizer.encodeText(text, "text", 3)).toThrow("U+0006, which is character 8 of the text");
+});
+
 test("a tokenizer that adds a space, or has an unknown token, is refused only what it cannot spell", () => {
   const spaces = { type: "Metaspace", replacement: "▁", prepend_scheme: "always" };
   const model = { type: "BPE", unk_token: "<unk>", vocab: { "<unk>": 0, "▁": 1, a: 2, Å: 3 }, merges: [] };

@@ -12,7 +12,14 @@ const REASONS = {
 /** More conditions than this are counted, and not named. */
 const MOST_NAMED = 3;
 
+/** Whether it is a study such as `score` makes, to which nothing applies but ratings. */
+export const areAllSupplied = (summaries: TraceSummary[]) =>
+  summaries.length > 0 && summaries.every(({ left_out }) => left_out === "supplied");
+
 function describeNonSamples(summaries: TraceSummary[]): string | undefined {
+  if (areAllSupplied(summaries)) {
+    return `The study holds ${REASONS.supplied(summaries.length)} and no draws, so the paper’s tables and figures do not apply.`;
+  }
   const counts = Object.entries(REASONS).flatMap(([reason, describe]) => {
     const { length } = summaries.filter(({ left_out }) => left_out === reason);
     return length > 0 ? describe(length) : [];

@@ -39,15 +39,17 @@ interface TextJob extends Omit<SuppliedText, "text"> {
 
 function encode({ text, ...rest }: SuppliedText, tokenizer: Tokenizer, limit: number, options: ScoreOptions): TextJob {
   const context = contextFor(tokenizer, limit, rest.prompt.text, 1, chooseFraming(options));
-  const whole = tokenizer.encodeText(text, "text");
-  const tokens = whole.slice(0, options.maxTokens);
+  const { maxTokens = Number.POSITIVE_INFINITY } = options;
+  // One more than is wanted, to see whether there is more.
+  const start = tokenizer.encodeText(text, "text", maxTokens + 1);
+  const tokens = start.slice(0, maxTokens);
   const room = limit - context.length;
   if (tokens.length > room) {
     throw new Error(
-      `the text takes ${whole.length} tokens, and after its prompt the model has room for ${room}; to read only each text's start, give --max-tokens`,
+      `the text has ${tokens.length} tokens to read, and after its prompt the model has room for ${room}; lower that with --max-tokens`,
     );
   }
-  return { ...rest, context, contextText: tokenizer.spellTokens(context), tokens, isCut: tokens.length < whole.length };
+  return { ...rest, context, contextText: tokenizer.spellTokens(context), tokens, isCut: tokens.length < start.length };
 }
 
 function buildTrace(job: TextJob, steps: Step[], provenance: Provenance): Trace {

@@ -1,5 +1,5 @@
 import { type AnalyzeOptions, analyzeStudy } from "../analysis/analyze-study.ts";
-import { describeLeftOut } from "../analysis/left-out.ts";
+import { areAllSupplied, describeLeftOut } from "../analysis/left-out.ts";
 import { buildReport } from "../analysis/report.ts";
 import { scopeName } from "../figures/format.ts";
 import { appendTable, correlationTable } from "../figures/tables.ts";
@@ -23,6 +23,11 @@ export async function analyze(folder: string, { json, ...options }: AnalyzeOptio
   if (json) return console.log(JSON.stringify({ scope, k, family, ...buildReport(analysis, summaries) }));
 
   const rows = [...TABLE_2_FEATURES, ...BASELINE_IDS, ...CONTROL_IDS];
+  const rated = ratingTexts(analysis.ratings, rows, scopeName(analysis.variant));
+  if (areAllSupplied(summaries)) {
+    const advice = `To set its features against scores, add them: thermoscope import ratings.csv --out ${folder}`;
+    return console.log(rated.join("\n\n") || advice);
+  }
   const { axis, studyConditions } = analysis;
   const compared = axis.conditions.map((condition) => conditionName(condition, studyConditions));
   const among = arePlain(studyConditions) ? "" : `, among ${compared.join("; ")}`;
@@ -34,6 +39,6 @@ export async function analyze(folder: string, { json, ...options }: AnalyzeOptio
   );
   if (seconds.length === 0)
     seconds.push(`Table 2 needs rankings, and this study has no ${RANKINGS_FILE}; see \`thermoscope judge\`.`);
-  seconds.push(...ratingTexts(analysis.ratings, rows, scopeName(analysis.variant)));
+  seconds.push(...rated);
   console.log([tableText("Table 1. Draws from outside the top K", appendTable(analysis)), ...seconds].join("\n\n"));
 }

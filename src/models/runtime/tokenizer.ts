@@ -85,10 +85,14 @@ export class Tokenizer {
     }
   }
 
-  encodeText(text: string, name = "response"): number[] {
-    this.checkEncodable(text, name);
+  /** A text's tokens, or its first `most`. What lies past those need not be encodable. */
+  encodeText(text: string, name = "response", most = Number.POSITIVE_INFINITY): number[] {
     const mark = makeCutMark(text);
-    return this.encodeMarked(this.markControlTokens(text, mark), mark);
+    const whole = this.encodeMarked(this.markControlTokens(text, mark), mark);
+    const tokens = whole.slice(0, most);
+    const read = whole.length > most ? [...text].slice(0, [...this.spellTokens(tokens)].length).join("") : text;
+    this.checkEncodable(read, name);
+    return tokens;
   }
 
   /** Refuses a system prompt that would not reach the model whole. */
