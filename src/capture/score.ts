@@ -2,9 +2,10 @@
 import { max, sum } from "d3-array";
 import { readTexts, type SuppliedText } from "../importers/texts.ts";
 import type { Dtype } from "../models/card.ts";
-import { contextFor, type Engine } from "../models/runtime/engine.ts";
+import type { Engine } from "../models/runtime/engine.ts";
 import { Generator } from "../models/runtime/generator.ts";
 import type { Tokenizer } from "../models/runtime/tokenizer.ts";
+import { contextFor } from "../models/runtime/tokenizer.ts";
 import { Study } from "../study/reader.ts";
 import { withStudyLock } from "../study/stores/node/folder.ts";
 import type { Provenance } from "../trace/provenance.ts";
