@@ -10,6 +10,7 @@ import { ratingsFigure } from "../src/figures/ratings.ts";
 import { prepareSpearman } from "../src/math/weighted-spearman.ts";
 import { indexColumns } from "../src/metrics/summary.ts";
 import { slimStudy } from "../src/study/copy.ts";
+import { formatRows } from "../src/study/rater-file.ts";
 import { RATINGS } from "../src/study/ratings.ts";
 import { openStudyFolder } from "../src/study/stores/node/folder.ts";
 import { utf8 } from "../src/util/strings.ts";
@@ -41,7 +42,7 @@ describe("a ratings CSV", () => {
   test("is written so that it reads back, with the user's own columns", () => {
     const rows = RATINGS.read(`${HEADER},note\na,h,=x,wit,-2,"so, so"`, traces);
     expect(rows[0]).toMatchObject({ rater: "=x", score: -2, others: { note: "so, so" } });
-    expect(RATINGS.read(RATINGS.toCsv(rows), traces)).toEqual(rows);
+    expect(RATINGS.read(formatRows(RATINGS, rows), traces)).toEqual(rows);
   });
 
   test.each([
@@ -137,7 +138,7 @@ describe("a study's ratings", () => {
     await slimStudy(rated, slim, 1);
     for (const store of [slim, (await imported(files)).source, (await imported({ ...files, more })).source])
       expect(await store.read("ratings.csv")).toEqual(
-        utf8(RATINGS.toCsv(RATINGS.read(readFileSync(DICE, "utf8"), summaries))),
+        utf8(formatRows(RATINGS, RATINGS.read(readFileSync(DICE, "utf8"), summaries))),
       );
   });
 

@@ -174,7 +174,7 @@ test("a failure is one line, leaves nothing behind, and touches no study", async
   expect((await cli(["import", bad, "--out", out])).code).toBe(1);
   expect((await cli(["slim", out, "--out", out])).code).toBe(1);
   expect(contentsOf(out)).toEqual(before);
-  expect(existsSync(join(folder, ".study.lock"))).toBe(false);
+  expect(existsSync(join(folder, "study", ".lock"))).toBe(false);
 });
 
 test("--out may be a link to an empty folder", async () => {

@@ -1,9 +1,9 @@
 import { type Variant, variantName } from "../metrics/summary.ts";
 import { promptIds } from "../study/manifest.ts";
-import { studyRankings } from "../study/rankings.ts";
-import { loadRows } from "../study/rater-file.ts";
+import { RANKINGS } from "../study/rankings.ts";
 import { RATINGS } from "../study/ratings.ts";
 import type { Study } from "../study/reader.ts";
+import { loadRaterFile } from "../study/stored-rows.ts";
 import { computeSummaries, loadSummaries } from "../study/summaries.ts";
 import { quote } from "../util/errors.ts";
 import { Analysis } from "./analysis.ts";
@@ -31,8 +31,8 @@ export async function analyzeStudy(
   const summaries = await (recompute
     ? compute(study, { scope, k })
     : loadSummaries(study, { scope, k }, diagnostics, compute));
-  const rankings = unranked ? [] : await studyRankings(study, summaries);
-  const ratings = await loadRows(RATINGS, study, summaries);
+  const rankings = unranked ? { rows: [], setAside: [] } : await loadRaterFile(RANKINGS, study, summaries);
+  const ratings = await loadRaterFile(RATINGS, study, summaries);
   const variant = variantName({ scope, k });
   const byVariant = new Map([[variant, summaries]]);
   return {
@@ -42,9 +42,10 @@ export async function analyzeStudy(
       conditions,
       variant,
       summaries: byVariant,
-      rankings,
-      ratings,
+      rankings: rankings.rows,
+      ratings: ratings.rows,
     }),
     summaries,
+    setAside: [...rankings.setAside, ...ratings.setAside],
   };
 }

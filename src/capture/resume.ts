@@ -5,12 +5,12 @@ import { rollup } from "d3-array";
 import { checkLimit } from "../importers/collector.ts";
 import { type Manifest, TRACES_FOLDER } from "../study/manifest.ts";
 import type { Study } from "../study/reader.ts";
-import { PARTIAL } from "../study/stores/node/folder.ts";
 import { roundFloat32 } from "../trace/condition.ts";
 import { framingId, framingName } from "../trace/framing.ts";
 import type { Provenance } from "../trace/provenance.ts";
 import type { Prompt } from "../trace/trace.ts";
 import { errorMessage, quote } from "../util/errors.ts";
+import { PARTIAL } from "../util/node/atomic-files.ts";
 import type { PlannedJob } from "./source.ts";
 
 /** A trace that is wanted, whether it is to be drawn or scored. */

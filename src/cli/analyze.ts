@@ -18,8 +18,8 @@ export async function analyze(folder: string, { json, ...options }: AnalyzeOptio
   const { scope, k, family } = options;
   const study = await openStudyFolder(folder);
   if (!options.recompute) await study.verify();
-  const { analysis, summaries } = await analyzeStudy(study, options, summarizeInThreads);
-  for (const note of [...studyCaveats(study.manifest), ...describeLeftOut(analysis)]) console.error(note);
+  const { analysis, summaries, setAside } = await analyzeStudy(study, options, summarizeInThreads);
+  for (const note of [...studyCaveats(study.manifest), ...setAside, ...describeLeftOut(analysis)]) console.error(note);
   if (json) return console.log(JSON.stringify({ scope, k, family, ...buildReport(analysis, summaries) }));
 
   const rows = [...TABLE_2_FEATURES, ...BASELINE_IDS, ...CONTROL_IDS];

@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
-import { appendFile, rename, rm, writeFile } from "node:fs/promises";
+import { appendFile, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { fileWriter, ParquetWriter, schemaFromColumnData } from "hyparquet-writer";
 import type { Scope } from "../math/distribution.ts";
 import { listStudyFiles, MANIFEST_FILE, RATER_FILES, studyCaveats } from "../study/manifest.ts";
-import { openStudyFolder, PARTIAL } from "../study/stores/node/folder.ts";
+import { openStudyFolder } from "../study/stores/node/folder.ts";
 import { EMPTY_TOKEN_TABLE, readTokenTable, type TokenColumn } from "../study/token-table.ts";
 import { writeCsvRows } from "../util/csv.ts";
 import { withErrorContext } from "../util/errors.ts";
+import { replaceFile } from "../util/node/atomic-files.ts";
 
 /** Measured values hardly repeat, so a search for repeats would only take time. */
 const AS_THEY_ARE = { encoding: "PLAIN", codec: "UNCOMPRESSED" } as const;
@@ -49,13 +50,7 @@ export async function exportTokens(folder: string, out: string, wanted?: Scope):
   }
   for (const note of studyCaveats(study.manifest)) console.error(note);
   const write = /\.csv$/i.test(out) ? writeAsCsv : writeAsParquet;
-  try {
-    await withErrorContext(out, () => writeFile(out + PARTIAL, ""));
-    await write(out + PARTIAL, readTokenTable(study, scope));
-    await withErrorContext(out, () => rename(out + PARTIAL, out));
-  } finally {
-    await rm(out + PARTIAL, { force: true });
-  }
+  await withErrorContext(out, () => replaceFile(out, (partial) => write(partial, readTokenTable(study, scope))));
   console.error(`The metrics are in the ${scope} scope.`);
   console.log(out);
 }

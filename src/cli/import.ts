@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { classifyFiles } from "../importers/classify.ts";
-import { type ImportOptions, importRaterFiles, importStudy, onlyRaterFiles } from "../importers/import-study.ts";
+import { type ClassifiedFiles, classifyFiles } from "../importers/classify.ts";
+import { type ImportOptions, importStudy, onlyRaterFiles } from "../importers/import-study.ts";
 import { withInputFiles } from "../importers/node/input-files.ts";
+import { importRaterFiles } from "../importers/rater-files.ts";
 import { tokenizerFiles } from "../models/node/tokenizer-files.ts";
 import { MANIFEST_FILE, studyCaveats } from "../study/manifest.ts";
 import { createLockedFolder, folderStore, openStudyFolder, withStudyLock } from "../study/stores/node/folder.ts";
@@ -12,7 +13,7 @@ import { withErrorContext } from "../util/errors.ts";
 import { plural } from "../util/format.ts";
 import { progressBar } from "../util/node/progress-bar.ts";
 
-interface Options extends Pick<ImportOptions, "temperature" | "values"> {
+interface Options extends Pick<ImportOptions, "temperature" | "values" | "replace"> {
   out: string;
   rankings?: string;
   tokenizer?: string;
@@ -35,7 +36,16 @@ async function withProgress<T>(work: (report: ImportOptions["report"]) => Promis
   }).finally(() => bar.stop());
 }
 
-export async function importFiles(paths: string[], { out, rankings, temperature, values, tokenizer: name }: Options) {
+async function addRaterFiles(files: ClassifiedFiles, out: string, replace?: boolean): Promise<void> {
+  const add = async () => importRaterFiles(files, await openStudyFolder(out), folderStore(out), { replace });
+  const { added, notes } = await withStudyLock(out, add);
+  for (const note of notes) console.error(note);
+  for (const { kind, rows, corrected } of added)
+    console.error(`Added ${plural(rows, "row")} to ${kind}.csv${corrected ? `, and corrected ${corrected}` : ""}.`);
+}
+
+export async function importFiles(paths: string[], options: Options) {
+  const { out, rankings, temperature, values, replace, tokenizer: name } = options;
   if (temperature !== undefined) withErrorContext("--temperature", () => checkTemperature(temperature));
   await withInputFiles([...paths, rankings ?? []].flat(), async (files) => {
     // Whatever it holds, this one is read as rankings, and so gets their error messages.
@@ -43,13 +53,11 @@ export async function importFiles(paths: string[], { out, rankings, temperature,
     const classified = await classifyFiles(files);
     classified.rankings.push(...ballots);
     if (onlyRaterFiles(classified) && existsSync(join(out, MANIFEST_FILE))) {
-      const add = async () => importRaterFiles(classified, await openStudyFolder(out), folderStore(out));
-      const added = await withStudyLock(out, add);
-      return console.error(added.map(({ kind, rows }) => `Added ${plural(rows, "row")} to ${kind}.csv.`).join("\n"));
+      return addRaterFiles(classified, out, replace);
     }
     const tokenizer = name ? ((await tokenizerFiles(name)).tokenizer as unknown as TokenizerJson) : undefined;
     const { study, notes } = await createLockedFolder(out, (store) =>
-      withProgress((report) => importStudy(classified, store, { temperature, values, tokenizer, report })),
+      withProgress((report) => importStudy(classified, store, { temperature, values, replace, tokenizer, report })),
     );
     for (const note of [...notes, ...studyCaveats(study.manifest)]) console.error(note);
   });

@@ -2,7 +2,7 @@ import { Argument, Command, CommanderError, Option } from "commander";
 import { SCOPES } from "../math/distribution.ts";
 import { DTYPES } from "../models/card.ts";
 import { PAPER_TEMPERATURES } from "../trace/trace.ts";
-import { errorMessage } from "../util/errors.ts";
+import { errorMessage, isChangedRow } from "../util/errors.ts";
 import { criteria, decimal, decimals, name, repeated, someText, tableFile, wholeNumber } from "./arguments.ts";
 
 const program = new Command("thermoscope")
@@ -78,6 +78,7 @@ program
   .argument("[file...]", "studies, trace JSONL, saved replies, rankings or ratings: as files, folders, zips or gzipped")
   .requiredOption("--out <study>", "a new folder, or for rankings and ratings alone, a study")
   .option("--rankings <csv>", "rankings to keep with the study")
+  .option("--replace", "where a rater's rank or score differs from the study's, take the new one")
   .option("--temperature <t>", "for traces that state none", decimal)
   .option("--tokenizer <id-or-dir>", "names the tokens of files that have only ids")
   .addOption(
@@ -166,7 +167,7 @@ program
     criteria,
   )
   .option("--rater <name>", "who judges (default: the model's name)", name)
-  .option("--panel <name>", "the rater's panel", name, "llm")
+  .option("--panel <name>", "the rater's panel (default: llm with --model, or else the rater's name)", name)
   .option("--seed <n>", "with the rater's name, picks the order of the responses", wholeNumber(0), 0)
   .option("--limit <n>", "only the first so many prompts", wholeNumber(1))
   .action(async (folder, options, command: Command) => {
@@ -174,7 +175,9 @@ program
       command.error("error: give --model, --write-packets or --read-ballots");
     }
     if (options.writePackets && !options.rater) command.error("error: --write-packets needs --rater");
-    await (await import("./judge.ts")).judge(folder, options);
+    // A rater who goes through files may be a person or a model, and must not be averaged with the other kind.
+    const panel = options.panel ?? (options.model ? "llm" : (options.rater ?? ""));
+    await (await import("./judge.ts")).judge(folder, { ...options, panel });
   });
 
 program
@@ -200,6 +203,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 
 function explainFailure(error: unknown): string {
   const message = errorMessage(error);
+  if (isChangedRow(error)) return `${message}; to correct the study, give a CSV to \`thermoscope import\` with --replace`;
   if (!/Cannot find module .*onnxruntime_binding/.test(message)) return message;
   return `ONNX Runtime has no build for ${process.platform} on ${process.arch}, so no command can run a model here; use Live, or capture with --server`;
 }

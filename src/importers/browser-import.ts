@@ -1,24 +1,18 @@
 import { gzipSync } from "fflate";
 import { isImported } from "../study/listing.ts";
 import type { Manifest } from "../study/manifest.ts";
-import { castOn, RANKINGS, type StoredRanking } from "../study/rankings.ts";
-import { loadRows, type RaterFile, type RaterRow } from "../study/rater-file.ts";
+import { castOn, followRenames, RANKINGS, type StoredRanking } from "../study/rankings.ts";
 import { RATINGS, type Rating, selectRatings } from "../study/ratings.ts";
 import { Study } from "../study/reader.ts";
 import type { StudyStore } from "../study/store.ts";
+import { loadRaterFile } from "../study/stored-rows.ts";
 import { browserFiles, namedStudySource } from "../study/stores/browser.ts";
 import { loadSummaries } from "../study/summaries.ts";
+import { errorMessage, isChangedRow } from "../util/errors.ts";
 import { type ClassifiedFiles, classifyFiles } from "./classify.ts";
-import {
-  type AddedRows,
-  FileLacksTemperature,
-  type ImportOptions,
-  importRaterFiles,
-  importStudy,
-  onlyRaterFiles,
-} from "./import-study.ts";
-import { blobFile, type InputFile } from "./input.ts";
-import { readAddedRows } from "./rater-files.ts";
+import { FileLacksTemperature, type ImportOptions, importStudy, onlyRaterFiles } from "./import-study.ts";
+import { blobFile } from "./input.ts";
+import { type AddedRows, importRaterFiles, readBrowserChanges } from "./rater-files.ts";
 
 export interface Picked {
   file: Blob;
@@ -32,7 +26,7 @@ interface OwnRows {
   ratings: Rating[];
 }
 
-export interface ImportRequest extends Pick<ImportOptions, "temperature" | "temperatures" | "values"> {
+export interface ImportRequest extends Pick<ImportOptions, "temperature" | "temperatures" | "values" | "replace"> {
   picked: Picked[];
   /** The name for a new study. */
   name: string;
@@ -43,7 +37,9 @@ export interface ImportRequest extends Pick<ImportOptions, "temperature" | "temp
 export type Imported =
   | { manifest: Manifest; notes: string[]; hasReplies: boolean }
   /** A site's study cannot be written to, so its new rows are handed back to `keep`. */
-  | { added: AddedRows; keep?: OwnRows }
+  | { added: AddedRows; notes?: string[]; keep?: OwnRows }
+  /** The message for a file that would change a rank or a score, which takes `replace`. */
+  | { changes: string }
   | { lacksTemperature: string };
 
 const PROGRESS_INTERVAL_MS = 100;
@@ -53,18 +49,41 @@ const browserStore = (name: string): StudyStore => ({
   gzip: (bytes) => gzipSync(bytes, { level: 3, mtime: 0 }),
 });
 
-async function readForSiteStudy(files: ClassifiedFiles, study: Study, own: OwnRows): Promise<Imported> {
+async function readForSiteStudy(files: ClassifiedFiles, study: Study, held: OwnRows, replace?: boolean) {
   const summaries = await loadSummaries(study);
-  const read = async <Row extends RaterRow>(file: RaterFile<Row>, given: InputFile[], held: Row[]) =>
-    given.length > 0
-      ? readAddedRows(file, given, summaries, [...(await loadRows(file, study, summaries)), ...held])
-      : [];
-  const keep = {
-    rankings: await read(RANKINGS, files.rankings, castOn(own.rankings, summaries)),
-    ratings: await read(RATINGS, files.ratings, selectRatings(own.ratings, summaries)),
-  };
+  const own = { rankings: castOn(held.rankings, summaries), ratings: selectRatings(held.ratings, summaries) };
   const kinds = (["rankings", "ratings"] as const).filter((kind) => files[kind].length > 0);
-  return { added: kinds.map((kind) => ({ kind, rows: keep[kind].length })), keep };
+  const ranked = kinds.includes("rankings") ? (await loadRaterFile(RANKINGS, study, summaries)).rows : [];
+  const rated = kinds.includes("ratings") ? (await loadRaterFile(RATINGS, study, summaries)).rows : [];
+  const changes = {
+    rankings: await readBrowserChanges(RANKINGS, files.rankings, summaries, {
+      stored: followRenames(ranked, own.rankings),
+      own: own.rankings,
+      replace,
+    }),
+    ratings: await readBrowserChanges(RATINGS, files.ratings, summaries, { stored: rated, own: own.ratings, replace }),
+  };
+  const { rankings, ratings } = changes;
+  return {
+    added: kinds.map((kind) => ({ kind, rows: changes[kind].added.length, corrected: changes[kind].corrected.length })),
+    keep: { rankings: [...rankings.corrected, ...rankings.added], ratings: [...ratings.corrected, ...ratings.added] },
+  };
+}
+
+async function addRaterFiles(
+  files: ClassifiedFiles,
+  open: ImportRequest["open"],
+  replace?: boolean,
+): Promise<Imported> {
+  const study = await Study.open(namedStudySource(open.name, open.base));
+  try {
+    return await (isImported(open.name)
+      ? importRaterFiles(files, study, browserStore(open.name), { replace })
+      : readForSiteStudy(files, study, open.own, replace));
+  } catch (error) {
+    if (isChangedRow(error)) return { changes: errorMessage(error) };
+    throw error;
+  }
 }
 
 /** The import worker's one job. */
@@ -73,11 +92,7 @@ export async function importInBrowser(
   tell: NonNullable<ImportOptions["report"]>,
 ): Promise<Imported> {
   const files = await classifyFiles(picked.map(({ file, path }) => blobFile(file, path, path.includes("/"))));
-  if (onlyRaterFiles(files)) {
-    const study = await Study.open(namedStudySource(open.name, open.base));
-    if (!isImported(open.name)) return readForSiteStudy(files, study, open.own);
-    return { added: await importRaterFiles(files, study, browserStore(open.name)) };
-  }
+  if (onlyRaterFiles(files)) return addRaterFiles(files, open, options.replace);
   let told = 0;
   const report: typeof tell = (progress) => {
     if (performance.now() - told < PROGRESS_INTERVAL_MS) return;

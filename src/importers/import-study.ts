@@ -1,25 +1,19 @@
 // Makes a study of whatever files people have. The page's worker and `thermoscope import` both call this.
 
-import type { TraceSummary } from "../metrics/summary.ts";
-import { copyStudy } from "../study/copy.ts";
+import { copyStudy, mergeAnnotations } from "../study/copy.ts";
 import { type Failure, MANIFEST_FILE, type Manifest } from "../study/manifest.ts";
-import { joinRankings, RANKINGS } from "../study/rankings.ts";
-import { loadRows, type RaterFile, type RaterRow, writeRows } from "../study/rater-file.ts";
-import { RATINGS } from "../study/ratings.ts";
 import { Study } from "../study/reader.ts";
-import type { StudySource, StudyStore } from "../study/store.ts";
-import { loadSummaries } from "../study/summaries.ts";
+import type { StudyStore } from "../study/store.ts";
 import { StudyWriter } from "../study/writer.ts";
 import { nameTokens, type TokenizerJson, tokenBytes } from "../trace/token-bytes.ts";
 import { addErrorContext, quote, withErrorContext } from "../util/errors.ts";
 import { decodeText } from "../util/lines.ts";
 import type { ImportProgress } from "../util/progress.ts";
 import { parseJson } from "../util/validate.ts";
-import { carryRows } from "./carried-rows.ts";
 import { type ClassifiedFile, type ClassifiedFiles, MAX_WHOLE_MB, skippedNote } from "./classify.ts";
 import { TraceCollector } from "./collector.ts";
-import { blobFile, type InputFile, readWholeFile } from "./input.ts";
-import { readAddedRows } from "./rater-files.ts";
+import { type InputFile, readWholeFile } from "./input.ts";
+import { importRaterFiles } from "./rater-files.ts";
 import { eachRecord } from "./records.ts";
 import { ReplyReader } from "./services/reader.ts";
 import { NoTemperature, type ReadOptions, readTraceJson } from "./trace-jsonl/read.ts";
@@ -30,6 +24,8 @@ export interface ImportOptions extends Pick<ReadOptions, "temperature" | "values
   temperatures?: Map<string, number>;
   /** In place of one among the files. */
   tokenizer?: TokenizerJson;
+  /** Whether a ranking or a rating may take the place of one that differs. */
+  replace?: boolean;
   report?(progress: ImportProgress): void;
 }
 
@@ -60,9 +56,8 @@ async function mergeFiles(files: ClassifiedFiles, store: StudyStore, options: Im
   const spelling = await readTokenizer(files.tokenizer, options.tokenizer);
   const shared = { vocabulary: nameTokens(spelling ?? new Map()), spellToken: (id: number) => spelling?.get(id) };
   const studies = await Promise.all(files.studies.map((source) => Study.open(source)));
-  // A description may say who made the rankings, which come along.
-  const description = [...new Set(studies.flatMap(({ manifest }) => manifest.description ?? []))].join(" ");
-  const writer = new StudyWriter(store, description ? { description } : {});
+  const { annotations, notes } = mergeAnnotations(studies.map(({ manifest }) => manifest));
+  const writer = new StudyWriter(store, annotations);
   const collector = new TraceCollector(writer);
   const replies = new ReplyReader(collector.has);
   const failed: Failure[] = [];
@@ -105,7 +100,7 @@ async function mergeFiles(files: ClassifiedFiles, store: StudyStore, options: Im
   await collector.close();
   await writer.setVocabulary(shared.vocabulary);
   writer.setFailed(failed);
-  return { study: new Study(store, await writer.finish(report)), hasReplies };
+  return { study: new Study(store, await writer.finish(report)), hasReplies, notes };
 }
 
 function explainNoTraces(
@@ -135,52 +130,15 @@ export function onlyRaterFiles({ studies, records, rankings, ratings }: Classifi
   return rankings.length + ratings.length > 0 && studies.length + records.length === 0;
 }
 
-/** How many rows were added, for each kind of file that was given. */
-export type AddedRows = { kind: "rankings" | "ratings"; rows: number }[];
-
-/** Adds rankings and ratings to a study, after those of any studies that were `merged` into it. One bad line refuses all. */
-export async function importRaterFiles(
-  files: ClassifiedFiles,
-  study: Study,
-  store: StudyStore,
-  merged: StudySource[] = [],
-): Promise<AddedRows> {
-  let loading: Promise<TraceSummary[]> | undefined;
-  const summaries = () => {
-    loading ??= loadSummaries(study);
-    return loading;
-  };
-  async function read<Row extends RaterRow>(
-    kind: "rankings" | "ratings",
-    file: RaterFile<Row>,
-    join: (lists: Row[][]) => Row[],
-  ) {
-    const carried = join(await carryRows(file, merged, summaries));
-    const given = [
-      ...(carried.length > 0 ? [blobFile(new Blob([file.toCsv(carried)]), `the merged ${file.name}`)] : []),
-      ...files[kind],
-    ];
-    if (given.length === 0) return [];
-    const existing = await loadRows(file, study, await summaries());
-    const added = await readAddedRows(file, given, await summaries(), existing);
-    return [{ kind, rows: added.length, write: () => writeRows(file, store, [...existing, ...added]) }];
-  }
-  const changes = [
-    ...(await read("rankings", RANKINGS, joinRankings)),
-    ...(await read("ratings", RATINGS, (lists) => lists.flat())),
-  ];
-  for (const { rows, write } of changes) if (rows > 0) await write();
-  return changes.map(({ kind, rows }) => ({ kind, rows }));
-}
-
 /** Streams the files into an empty store, which the caller discards if this fails. */
 export async function importStudy(files: ClassifiedFiles, store: StudyStore, options: ImportOptions = {}) {
   if (options.values && files.records.length === 0)
     throw new Error("--values is for dumps; a study holds raw logits already");
   const alone = files.studies.length === 1 && files.records.length === 0;
-  const { study, hasReplies } = alone
-    ? { study: await copyStudy(files.studies[0], store, options.report), hasReplies: false }
+  const { study, hasReplies, notes } = alone
+    ? { study: await copyStudy(files.studies[0], store, options.report), hasReplies: false, notes: [] }
     : await mergeFiles(files, store, options);
-  await importRaterFiles(files, study, store, alone ? [] : files.studies);
-  return { study, hasReplies, notes: importNotes(files, study.manifest) };
+  const merged = alone ? [] : files.studies;
+  const judged = await importRaterFiles(files, study, store, { merged, replace: options.replace });
+  return { study, hasReplies, notes: [...importNotes(files, study.manifest), ...notes, ...judged.notes] };
 }

@@ -3,6 +3,7 @@ import { group, max, range } from "d3-array";
 import type { TraceSummary } from "../metrics/summary.ts";
 import { groupBallots, hashBallot, type Ranking } from "../study/rankings.ts";
 import type { Condition } from "../trace/condition.ts";
+import { unusedName } from "../util/strings.ts";
 
 /** The traces of one ballot: a sample of each condition. */
 export interface Lineup {
@@ -53,9 +54,12 @@ export function isRanked(lineup: Lineup, rows: Ranking[]): boolean {
 
 /**
  * Ranks from two ballots cannot be compared, so each has a name, made from its traces. One of a whole prompt needs none,
- * unless the rater's `rows` on that prompt hold a different one without a name.
+ * unless the rater's `rows` on that prompt hold a different one without a name, such as the remains of a stale one.
  */
 export function nameBallot(lineup: Lineup, rows: Ranking[]): string {
-  const unnamed = rows.filter(({ ballot }) => !ballot);
-  return lineup.isWhole && (unnamed.length === 0 || covers(unnamed, lineup)) ? "" : hashBallot(lineup.traceIds);
+  const isTaken = (name: string) => {
+    const named = rows.filter(({ ballot }) => (ballot || "") === name);
+    return named.length > 0 && !covers(named, lineup);
+  };
+  return lineup.isWhole && !isTaken("") ? "" : unusedName(hashBallot(lineup.traceIds), isTaken);
 }

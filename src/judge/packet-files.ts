@@ -41,6 +41,7 @@ export function readBallots<Row extends RaterRow>(
   questions: Question<Row>[],
   existing: Row[],
 ): Row[] {
+  if (!text.trim()) throw new Error("the file holds no ballot");
   const checkUnchanged = changeCheck(task.file, existing);
   const byId = new Map(questions.map((question) => [question.id, question]));
   const seen = new Map<string, number>();

@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { mkdir, rename, rm } from "node:fs/promises";
+import { mkdir, rm } from "node:fs/promises";
 import { join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { cacheFolder } from "../models/node/cache.ts";
 import { shortHash } from "../util/hash.ts";
+import { moveIntoPlace } from "../util/node/atomic-files.ts";
 import { withFileLock } from "../util/node/file-lock.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -48,7 +49,7 @@ export async function builtApp(): Promise<string> {
       build: { outDir, emptyOutDir: true },
     };
     await build(mergeConfig(config, own));
-    await rename(outDir, folder);
+    moveIntoPlace(outDir, folder);
   });
   return folder;
 }

@@ -1,7 +1,7 @@
 import type { Vocabulary } from "../trace/text.ts";
 import type { Step } from "../trace/trace.ts";
 import type { ImportProgress } from "../util/progress.ts";
-import { listStudyFiles, RATER_FILES } from "./manifest.ts";
+import { listStudyFiles, type Manifest, RATER_FILES } from "./manifest.ts";
 import { Study } from "./reader.ts";
 import type { StudySource, StudyStore } from "./store.ts";
 import { StudyWriter } from "./writer.ts";
@@ -31,6 +31,23 @@ export async function copyStudy(
   for (const path of RATER_FILES) await copy(path);
   if (study.cached) return new Study(target, manifest);
   return new Study(target, await new StudyWriter(target, manifest).finish(report));
+}
+
+/** What authors and commands noted in the manifests of studies that are merged. Where they differ, the first counts. */
+export function mergeAnnotations(manifests: Manifest[]): { annotations: Partial<Manifest>; notes: string[] } {
+  // A description may say who made the rankings, which come along.
+  const description = [...new Set(manifests.flatMap((manifest) => manifest.description ?? []))].join(" ");
+  const { opening_prompt } = manifests.find((manifest) => manifest.opening_prompt) ?? {};
+  const { precision } = manifests.find((manifest) => manifest.precision) ?? {};
+  const isOneModel = new Set(manifests.flatMap(({ provenance }) => provenance.map(({ model }) => model))).size < 2;
+  return {
+    annotations: {
+      description: description || undefined,
+      opening_prompt,
+      precision: isOneModel ? precision : undefined,
+    },
+    notes: precision && !isOneModel ? ["Left out: the measured precision, which holds for one model of several."] : [],
+  };
 }
 
 function slimStep(step: Step, named: number): Step {

@@ -3,7 +3,8 @@ import { group } from "d3-array";
 import type { TraceSummary } from "../metrics/summary.ts";
 import { roundFloat32 } from "../trace/condition.ts";
 import { quote } from "../util/errors.ts";
-import { holdsHash } from "./rater-file.ts";
+import { UnclearRow } from "./rater-file.ts";
+import { holdsText } from "./spreadsheet-cells.ts";
 
 /** A row names its trace by the id, or by the prompt and the temperature. It may also have the hash of the text. */
 interface TraceName {
@@ -44,9 +45,15 @@ export class RankedTraces {
 
   /** The trace of this name that has this very text, if the study has one. */
   match(name: TraceName): TraceSummary | undefined {
-    const same = this.list(name).filter(({ response }) => holdsHash(name.response, response));
+    const same = this.list(name).filter(({ response }) => holdsText(name.response, response));
     // Two traces may share a text. A row that Thermoscope wrote without an id then means the plain one, or else the first.
     return same.find(hasPlainId) ?? same[0];
+  }
+
+  /** The temperature at which a prompt has this very text, if there is just one. */
+  findTemperature(promptId: string, response: string): number | undefined {
+    const same = this.byPrompt.get(promptId)?.filter((trace) => holdsText(response, trace.response));
+    return same?.length === 1 ? same[0].temperature : undefined;
   }
 
   /** The whole name of the trace that a row means. It throws where that is unclear, or the study has no such trace. */
@@ -57,7 +64,7 @@ export class RankedTraces {
     const fitting = response ? [this.match(name) ?? []].flat() : this.list(name);
     if (fitting.length > 1) {
       const ids = fitting.slice(0, 3).map((trace) => quote(trace.trace_id));
-      throw new Error(
+      throw new UnclearRow(
         `prompt ${quote(prompt_id)} has ${fitting.length} traces at temperature ${temperature}; add a trace_id column that says which, such as ${ids.join(" or ")}`,
       );
     }

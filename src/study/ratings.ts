@@ -1,18 +1,17 @@
 import type { TraceSummary } from "../metrics/summary.ts";
-import { readCsv } from "../util/csv.ts";
 import { quote } from "../util/errors.ts";
 import { RATINGS_FILE } from "./manifest.ts";
 import {
-  formatRows,
-  holdsHash,
-  parseNumber,
+  foldName,
   type RaterFile,
   type RaterRow,
+  type Reading,
   readCell,
   readLines,
   readName,
-  readRaterRow,
+  readRaterCsv,
 } from "./rater-file.ts";
+import { holdsText, parseNumber, restoreIds } from "./spreadsheet-cells.ts";
 
 /** One rater's score for one trace on one criterion: a row of `ratings.csv`. The scale is any, and more is more. */
 export interface Rating extends RaterRow {
@@ -36,32 +35,40 @@ function readScore(cell: string, decimalMark: string): number {
   return score;
 }
 
-function readRatings(csv: string, summaries: TraceSummary[], existing: Rating[] = []): Rating[] {
+function readRatings(csv: string, summaries: TraceSummary[], existing: Rating[] = [], reading: Reading = {}): Rating[] {
   const responses = new Map(summaries.map(({ trace_id, response }) => [trace_id, response]));
-  const lines = readCsv(csv, REQUIRED);
-  const hasDecimalCommas = lines.some(({ cells: { score = "" } }) => /,/.test(score) && !MAY_BE_THOUSANDS.test(score));
-  return readLines(RATINGS, lines, existing, (cells) => {
-    const row = readRaterRow(cells, COLUMNS);
-    const trace_id = readCell(cells, "trace_id");
-    const response = responses.get(trace_id);
-    if (!response) {
-      throw new Error(`the study has no trace ${quote(trace_id)}; its ids are like ${quote(summaries[0].trace_id)}`);
-    }
-    if (row.response && !holdsHash(row.response, response)) throw new Error("this score was given to another text");
-    const score = readScore(readCell(cells, "score"), hasDecimalCommas ? "," : ".");
-    return { ...row, trace_id, criterion: readName(cells, "criterion"), score, response };
+  const restoreId = restoreIds(summaries, "trace_id");
+  const table = readRaterCsv(RATINGS, csv);
+  const hasCommas = table.lines.some(({ cells: { score = "" } }) => /,/.test(score) && !MAY_BE_THOUSANDS.test(score));
+  const read = readLines(RATINGS, table, existing, {
+    ...reading,
+    readRow(cells, row) {
+      const trace_id = restoreId(readCell(cells, "trace_id"), row.response);
+      const response = responses.get(trace_id);
+      if (!response) {
+        throw new Error(`the study has no trace ${quote(trace_id)}; its ids are like ${quote(summaries[0].trace_id)}`);
+      }
+      if (row.response && !holdsText(row.response, response)) throw new Error("this score was given to another text");
+      const score = readScore(readCell(cells, "score"), hasCommas ? "," : ".");
+      return { ...row, trace_id, criterion: readName(cells, "criterion"), score, response };
+    },
   });
+  return read.map(({ row }) => row);
 }
 
 export const RATINGS: RaterFile<Rating> = {
   name: RATINGS_FILE,
+  required: REQUIRED,
+  known: COLUMNS,
+  value: "score",
+  pooledBy: ["panel", "criterion"],
+  signedBy: ["rater"],
   read: readRatings,
-  toCsv: (rows) => formatRows(COLUMNS, rows),
-  key: ({ trace_id, panel, rater, criterion }) => JSON.stringify([trace_id, panel, rater, criterion]),
-  checkSame({ rater, trace_id, criterion, score }, earlier) {
-    if (score === earlier.score) return;
-    throw new Error(`${quote(rater)} has already given ${quote(trace_id)} ${earlier.score} for ${quote(criterion)}`);
-  },
+  listColumns: () => COLUMNS,
+  key: ({ trace_id, panel, rater, criterion }) =>
+    JSON.stringify([trace_id, foldName(panel), rater, foldName(criterion)]),
+  describeChange: ({ rater, trace_id, criterion }, earlier) =>
+    `${quote(rater)} has already given ${quote(trace_id)} ${earlier.score} for ${quote(criterion)}`,
 };
 
 /** The rows that score these very texts. */

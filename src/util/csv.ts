@@ -36,7 +36,7 @@ export const columnName = (title: string) =>
     .replace(/[\s-]+/g, "_");
 
 export const splitCsvLine = (text: string, delimiter: string) =>
-  Papa.parse<string[]>(text, { delimiter }).data[0] ?? [];
+  Papa.parse<string[]>(text, { delimiter, newline: "\n" }).data[0] ?? [];
 
 function readHeader(text: string, delimiter: string, place: Place): CsvHeader {
   const titles: string[] = [];
@@ -110,8 +110,6 @@ export function readCsvRows(text: string, header: CsvHeader, most = Number.POSIT
   return rows;
 }
 
-export const readCsv = (text: string, required: string[]) => readCsvRows(text, findHeader(text, required));
-
 /** A spreadsheet would run text that starts like a formula, so such a cell is written after an apostrophe. */
 const FORMULA = /^'*[=+\-@\t\r]/;
 
@@ -120,6 +118,13 @@ export function unescapeFormula(cell: string): string {
 }
 
 const WRITING = { newline: "\n", escapeFormulae: FORMULA };
+
+/** A line of cells that are as a file had them. */
+export const joinCsvCells = (cells: string[], delimiter: string) => Papa.unparse([cells], { delimiter });
+
+/** A negative number with a decimal comma is no formula. */
+export const writeCsvLine = (cells: unknown[], delimiter: string) =>
+  Papa.unparse([cells], { delimiter, escapeFormulae: new RegExp(`^(?!-\\d+(,\\d+)?$)${FORMULA.source}`) });
 
 /** Lines with no header, for a file that is written in parts. */
 export const writeCsvRows = (rows: unknown[][]) => `${Papa.unparse(rows, WRITING)}\n`;

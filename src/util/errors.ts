@@ -28,3 +28,9 @@ export function withErrorContext<T>(place: string, work: () => T): T {
 export function quote(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
 }
+
+/** A row of a rater's file would change a judgement. The command line and the page each have a way to allow that. */
+export class ChangedRow extends Error {}
+
+export const isChangedRow = (error: unknown): boolean =>
+  error instanceof ChangedRow || (error instanceof Error && isChangedRow(error.cause));

@@ -7,6 +7,7 @@ import type { Study } from "../../study/reader.ts";
 import { navigate } from "../navigation.ts";
 import { studyName } from "../queries.ts";
 import { ConditionPicker } from "../studies/ConditionPicker.tsx";
+import { SetAside } from "../studies/SetAside.tsx";
 import { useListings } from "../studies/study-catalogue.ts";
 import { WithStudy } from "../studies/WithStudy.tsx";
 import { Failure, Loaded } from "../ui/Loading.tsx";
@@ -67,6 +68,7 @@ function Page({ study, worker }: { study: Study; worker: UseQueryResult<FigureWo
         {reset}
       </Failure>
       <Failure inline title="The study’s rankings are left out." error={!error && findStudies(["rankings"]).error} />
+      <SetAside study={study} />
       <Failure inline title="Some studies to compare with could not be listed." error={listingError} />
       {matchesNothing && <Notice title="Nothing in this study matches the link’s filters">{reset}</Notice>}
       {!error && !matchesNothing && (

@@ -6,8 +6,7 @@ import type { Need } from "../../figures/figures.ts";
 import { CONTROL_IDS } from "../../metrics/columns.ts";
 import { OVERVIEW_FEATURES, STORED_VARIANTS, type Variant, variantName } from "../../metrics/summary.ts";
 import { isSweep } from "../../study/listing.ts";
-import { castOn, RANKINGS } from "../../study/rankings.ts";
-import { mergeRows } from "../../study/rater-file.ts";
+import { castOn, joinOwnRankings, RANKINGS } from "../../study/rankings.ts";
 import type { Study } from "../../study/reader.ts";
 import { shortHash } from "../../util/hash.ts";
 import { useView } from "../navigation.ts";
@@ -46,15 +45,15 @@ function useSources(
   return wanted.map(({ study, variant }, i) => {
     const { data: summaries, error } = loaded[i];
     if (!summaries || rankings?.isPending) return { error };
-    const rows = rankings?.data ?? [];
+    const rows = rankings?.data?.rows ?? [];
     const read = () => ({
       name: studyName(study),
       manifest: study.manifest,
       variant: variantName(variant),
       summaries,
-      rankings: ranked ? mergeRows(RANKINGS, rows, castOn(ballots, summaries)) : [],
+      rankings: ranked ? joinOwnRankings(rows, castOn(ballots, summaries)) : [],
     });
-    const key = JSON.stringify([queries[i].queryKey, rows.length, ballotsHash]);
+    const key = JSON.stringify([queries[i].queryKey, rankings?.dataUpdatedAt, ballotsHash]);
     return { data: { key, read }, rankingsError: rankings?.error };
   });
 }

@@ -48,7 +48,8 @@ export function Ballot({ packet, start, onCast, children }: BallotProps) {
       <h1 ref={heading} tabIndex={-1} dir="auto">
         {blind.prompt}
       </h1>
-      <div className="responses">
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: the page's keys leave Enter to a radio button, which has no use for it */}
+      <div className="responses" onKeyDown={({ key, repeat }) => key === "Enter" && !repeat && cast()}>
         {labels.map((label, i) => (
           <section key={label} className={i === at ? "response current" : "response"} aria-label={`Response ${label}`}>
             <h2>{label}</h2>

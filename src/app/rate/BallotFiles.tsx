@@ -1,33 +1,39 @@
 import { useState } from "react";
 import { blobFile } from "../../importers/input.ts";
-import { readAddedRows } from "../../importers/rater-files.ts";
+import { readBrowserChanges } from "../../importers/rater-files.ts";
 import type { TraceSummary } from "../../metrics/summary.ts";
-import { RANKINGS, type Ranking, rankingsCsv } from "../../study/rankings.ts";
-import { errorMessage } from "../../util/errors.ts";
+import { followRenames, RANKINGS, type Ranking, rankingsCsv } from "../../study/rankings.ts";
+import { errorMessage, isChangedRow } from "../../util/errors.ts";
 import { plural } from "../../util/format.ts";
-import { useBallots } from "../studies/browser-ballots.ts";
+import { keepRows } from "../studies/browser-ballots.ts";
 import { download } from "../ui/download.ts";
 import { FileButton } from "../ui/FileButton.tsx";
 import { Notice } from "../ui/Notice.tsx";
 
 interface BallotFilesProps {
-  /** This browser's ballots, and those together with the study's. */
+  /** This browser's ballots, and the study's. */
   own: Ranking[];
-  rankings: Ranking[];
+  stored: Ranking[];
   summaries: TraceSummary[];
 }
 
 /** Ballots to and from a rankings CSV. */
-export function BallotFiles({ own, rankings, summaries }: BallotFilesProps) {
+export function BallotFiles({ own, stored, summaries }: BallotFilesProps) {
   const [message, setMessage] = useState<{ title: string; detail?: string }>();
+  /** A file that was refused for changing a rank. */
+  const [correction, setCorrection] = useState<File>();
 
-  async function read(file: File): Promise<void> {
+  async function read(file: File, replace = false): Promise<void> {
+    setCorrection(undefined);
     try {
-      const added = await readAddedRows(RANKINGS, [blobFile(file, file.name)], summaries, rankings);
-      useBallots.setState((state) => ({ rows: [...state.rows, ...added] }));
-      setMessage({ title: `Added ${plural(added.length, "row")} from ${file.name}.` });
+      const held = { stored: followRenames(stored, own), own, replace };
+      const { added, corrected } = await readBrowserChanges(RANKINGS, [blobFile(file, file.name)], summaries, held);
+      keepRows({ rankings: [...corrected, ...added] });
+      const also = corrected.length > 0 ? `, and corrected ${corrected.length}` : "";
+      setMessage({ title: `Added ${plural(added.length, "row")} from ${file.name}${also}.` });
     } catch (error) {
       setMessage({ title: "Nothing was imported.", detail: errorMessage(error) });
+      if (isChangedRow(error)) setCorrection(file);
     }
   }
 
@@ -45,6 +51,11 @@ export function BallotFiles({ own, rankings, summaries }: BallotFilesProps) {
       </FileButton>
       {message && (
         <Notice inline {...message}>
+          {correction && (
+            <button type="button" onClick={() => read(correction, true)}>
+              Replace the earlier ranks
+            </button>
+          )}
           <button type="button" onClick={() => setMessage(undefined)}>
             Dismiss
           </button>

@@ -2,6 +2,7 @@ import "./rate.css";
 import { useQuery } from "@tanstack/react-query";
 import { RUBRIC } from "../../judge/rubric.ts";
 import { MOST_SHOWN } from "../../judge/shown-conditions.ts";
+import type { Ranking } from "../../study/rankings.ts";
 import type { Study } from "../../study/reader.ts";
 import { shortId } from "../../trace/setups.ts";
 import { count, plural } from "../../util/format.ts";
@@ -10,6 +11,7 @@ import { useKeys } from "../reading/use-token-keys.ts";
 import { useStorageFault } from "../studies/browser-ballots.ts";
 import { ConditionPicker } from "../studies/ConditionPicker.tsx";
 import { useRankings } from "../studies/rater-files.ts";
+import { SetAside } from "../studies/SetAside.tsx";
 import { summariesQuery } from "../studies/summaries.ts";
 import { WithStudy } from "../studies/WithStudy.tsx";
 import { Failure, Loaded, Loading } from "../ui/Loading.tsx";
@@ -21,7 +23,13 @@ import { Raters } from "./Raters.tsx";
 import { useConditions } from "./use-conditions.ts";
 import { type SessionInput, useSession } from "./use-session.ts";
 
-function Session({ study, summaries, rankings, own }: Omit<SessionInput, "conditions">) {
+function Session({
+  study,
+  summaries,
+  rankings,
+  own,
+  stored,
+}: Omit<SessionInput, "conditions"> & { stored: Ranking[] }) {
   const { all, conditions } = useConditions(summaries);
   const fault = useStorageFault((state) => state.fault);
   const { total, done, lacking, traces, packet, undone, cast, undo, skip } = useSession({
@@ -33,7 +41,7 @@ function Session({ study, summaries, rankings, own }: Omit<SessionInput, "condit
   });
   const isSubset = conditions.length < all.length;
   const compared = isSubset ? joinConditions(conditions.map((one) => shortId(one, all))) : undefined;
-  useKeys({ u: undo, s: skip }, { repeat: false });
+  useKeys({ u: undo, U: undo, s: skip, S: skip }, { repeat: false });
 
   const buttons = (
     <>
@@ -64,7 +72,7 @@ function Session({ study, summaries, rankings, own }: Omit<SessionInput, "condit
           />
         )}
         <Raters own={own} rankings={rankings} summaries={summaries} />
-        <BallotFiles own={own} rankings={rankings} summaries={summaries} />
+        <BallotFiles own={own} stored={stored} summaries={summaries} />
       </div>
       {fault && (
         <Notice inline title="This browser is not storing your ballots. Export them before you leave." detail={fault} />
@@ -101,13 +109,14 @@ function Session({ study, summaries, rankings, own }: Omit<SessionInput, "condit
 
 function Page({ study }: { study: Study }) {
   const { data: summaries, error } = useQuery(summariesQuery(study, { scope: "head" }));
-  const { rankings, own, error: rankingsError } = useRankings(study, summaries);
+  const { rankings, own, stored, error: rankingsError } = useRankings(study, summaries);
   if (error) return <Failure title="Could not load the study" error={error} />;
   if (!summaries || !rankings) return <Loading what="the study" />;
   return (
     <>
       <Failure inline title="The study’s own rankings could not be read." error={rankingsError} />
-      <Session {...{ study, summaries, rankings, own }} />
+      <SetAside study={study} />
+      <Session {...{ study, summaries, rankings, own, stored }} />
     </>
   );
 }

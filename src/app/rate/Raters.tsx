@@ -1,10 +1,11 @@
 import { groups } from "d3";
 import { useState } from "react";
 import type { TraceSummary } from "../../metrics/summary.ts";
-import type { Ranking, StoredRanking } from "../../study/rankings.ts";
+import type { Ranking } from "../../study/rankings.ts";
+import { foldName } from "../../study/rater-file.ts";
 import type { Rating } from "../../study/ratings.ts";
 import { plural } from "../../util/format.ts";
-import { HUMAN_PANEL, newRater, removeBallots, renameRater, useBallots } from "../studies/browser-ballots.ts";
+import { isCastBy, isHuman, newRater, removeBallots, renameRater, useBallots } from "../studies/browser-ballots.ts";
 import { useOwnRatings } from "../studies/rater-files.ts";
 import { Notice } from "../ui/Notice.tsx";
 
@@ -20,19 +21,23 @@ export function Raters({ own, rankings, summaries }: RatersProps) {
   const name = useBallots((state) => state.rater);
   const [refused, setRefused] = useState<string>();
   const others = groups(
-    own.filter((row) => row.panel !== HUMAN_PANEL || row.rater !== name),
+    own.filter((row) => !isCastBy(name)(row)),
     (row) => `${row.rater} (${row.panel})`,
   );
 
   function rename(input: HTMLInputElement): void {
     const wanted = input.value.trim().normalize() || name;
-    const ranked = (rater: string, rows: StoredRanking[]) =>
-      rows.some((row) => row.panel === HUMAN_PANEL && row.rater === rater);
-    const stored = useBallots.getState().rows;
-    const clashes = wanted !== name && ranked(name, stored) && ranked(wanted, [...stored, ...rankings]);
-    setRefused(clashes ? wanted : undefined);
-    if (clashes) input.value = name;
+    const namesake = [...useBallots.getState().rows, ...rankings].find(
+      (row) => isHuman(row) && row.rater !== name && foldName(row.rater) === foldName(wanted),
+    );
+    const taken = wanted === name ? undefined : namesake?.rater;
+    setRefused(taken);
+    if (taken) input.value = name;
     else renameRater(wanted);
+  }
+  function goOnAs(rater: string): void {
+    setRefused(undefined);
+    useBallots.setState({ rater });
   }
   function remove(label: string, gone: Ranking[]): void {
     if (!confirm(`Remove the ballots of ${label} from this browser?`)) return;
@@ -67,8 +72,8 @@ export function Raters({ own, rankings, summaries }: RatersProps) {
         {others.map(([label, rows]) => (
           <p key={label}>
             {label}: {plural(new Set(rows.map((row) => row.prompt_id)).size, "prompt")}.{" "}
-            {rows[0].panel === HUMAN_PANEL && (
-              <button type="button" className="link" onClick={() => useBallots.setState({ rater: rows[0].rater })}>
+            {isHuman(rows[0]) && (
+              <button type="button" className="link" onClick={() => goOnAs(rows[0].rater)}>
                 Go on as this rater
               </button>
             )}{" "}
@@ -86,7 +91,13 @@ export function Raters({ own, rankings, summaries }: RatersProps) {
           </p>
         ))}
       </aside>
-      {refused && <Notice inline title={`Another rater is called “${refused}” already, so your name stays.`} />}
+      {refused && (
+        <Notice inline title={`Another rater is called “${refused}” already, so your name stays.`}>
+          <button type="button" onClick={() => goOnAs(refused)}>
+            That is me: go on as {refused}
+          </button>
+        </Notice>
+      )}
     </>
   );
 }

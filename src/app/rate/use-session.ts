@@ -8,7 +8,7 @@ import { groupBallots, type Ranking } from "../../study/rankings.ts";
 import type { Study } from "../../study/reader.ts";
 import type { Condition } from "../../trace/condition.ts";
 import { tracesQuery } from "../queries.ts";
-import { HUMAN_PANEL, removeBallots, useBallots } from "../studies/browser-ballots.ts";
+import { HUMAN_PANEL, isCastBy, removeBallots, useBallots } from "../studies/browser-ballots.ts";
 import { usePrefetchTraces } from "../studies/prefetch.ts";
 
 export interface SessionInput {
@@ -38,7 +38,7 @@ function listTurns(study: Study, summaries: TraceSummary[], conditions: Conditio
 export function useSession({ study, summaries, conditions, rankings, own }: SessionInput) {
   const name = useBallots((state) => state.rater);
   const rater = useMemo(() => ({ panel: HUMAN_PANEL, rater: name, seed: 0 }), [name]);
-  const isMine = (row: Ranking) => row.panel === HUMAN_PANEL && row.rater === name;
+  const isMine = isCastBy(name);
   const turns = useMemo(() => listTurns(study, summaries, conditions), [study, summaries, conditions]);
   const mine = group(rankings.filter(isMine), (row) => row.prompt_id);
   const myRows = (promptId: string) => mine.get(promptId) ?? [];

@@ -57,7 +57,7 @@ function Progress() {
 /** Imports what was picked, and says how that goes. */
 export default function ImportDialog({ picked }: { picked: Picked[] | Promise<Picked[]> }) {
   useEffect(() => void importPicked(picked), [picked]);
-  const { working, asks, error, done, answers } = useImporting();
+  const { working, asks, error, canReplace, done, answers } = useImporting();
   if (!working && !asks && !error && !done) return null;
   const title = done?.title ?? (error ? "Nothing was imported" : asks ? "What was the temperature?" : "Importing…");
   function reread(): void {
@@ -76,6 +76,11 @@ export default function ImportDialog({ picked }: { picked: Picked[] | Promise<Pi
         <button type="button" className={done ? "primary" : undefined} onClick={closeImport}>
           {working || asks ? "Cancel" : "Close"}
         </button>
+        {canReplace && (
+          <button type="button" onClick={() => again({ replace: true })}>
+            Replace the earlier ones
+          </button>
+        )}
         {done?.tempered !== undefined && (done.doubtful || answers?.values) && (
           <button type="button" onClick={reread}>
             Read the values as {done?.tempered ? "raw" : "tempered"}

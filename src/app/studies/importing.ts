@@ -9,10 +9,10 @@ import type { ImportProgress } from "../../util/progress.ts";
 import { chooseStudy, useView } from "../navigation.ts";
 import { fetchOpenStudy, queryClient } from "../queries.ts";
 import { runInWorker, SITE } from "../run-in-worker.ts";
-import { useBallots, useStorageFault } from "./browser-ballots.ts";
+import { keepRows, useBallots, useStorageFault } from "./browser-ballots.ts";
 import { keepImported } from "./study-catalogue.ts";
 
-export type Answers = Pick<ImportRequest, "temperature" | "temperatures" | "values">;
+export type Answers = Pick<ImportRequest, "temperature" | "temperatures" | "values" | "replace">;
 
 interface Importing {
   picked?: Picked[];
@@ -22,6 +22,8 @@ interface Importing {
   /** The file whose temperature is asked for. */
   asks?: string;
   error?: string;
+  /** Whether the error is a changed rank or score, which may be taken as a correction. */
+  canReplace?: boolean;
   /** `study` is set where one was made, and `tempered` where it came from replies, whose values can be read the other way. */
   done?: { title: string; notes: string[]; study?: string; tempered?: boolean; doubtful?: boolean };
 }
@@ -66,10 +68,7 @@ export async function importPicked(files: Picked[] | Promise<Picked[]>, answers:
 
 /** Keeps the rows for a site's study in this browser, and says what became of them. */
 function keepInBrowser(added: ImportRequest["open"]["own"]): string {
-  useBallots.setState(({ rows, ratings }) => ({
-    rows: [...rows, ...added.rankings],
-    ratings: [...ratings, ...added.ratings],
-  }));
+  keepRows(added);
   const { fault } = useStorageFault.getState();
   return fault
     ? `They count in Figures only until this page is closed, since they could not be stored: ${fault}.`
@@ -78,9 +77,12 @@ function keepInBrowser(added: ImportRequest["open"]["own"]): string {
 
 async function finishImport(result: Imported, name: string): Promise<Importing> {
   if ("lacksTemperature" in result) return { asks: result.lacksTemperature };
+  if ("changes" in result) return { error: result.changes, canReplace: true };
   if ("added" in result) {
     const { added, keep } = result;
-    const notes = keep ? [keepInBrowser(keep)] : [];
+    const notes = keep ? [keepInBrowser(keep)] : (result.notes ?? []);
+    for (const { kind, corrected } of added)
+      if (corrected) notes.unshift(`Corrected ${plural(corrected, "row")} of ${kind}.`);
     if (!keep) await queryClient.invalidateQueries({ queryKey: ["rater file"] });
     const open = studyTitle((await fetchOpenStudy()).manifest);
     const counts = added.map(({ kind, rows }) => `${plural(rows, "row")} of ${kind}`);

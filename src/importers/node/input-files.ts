@@ -1,9 +1,10 @@
-import { createReadStream, createWriteStream, readdirSync, statSync } from "node:fs";
-import { mkdtemp, rm } from "node:fs/promises";
+import { createReadStream, createWriteStream, readdirSync, rmSync, statSync } from "node:fs";
+import { mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, sep } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
+import { withCleanup } from "../../util/node/atomic-files.ts";
 import type { InputFile } from "../input.ts";
 
 function diskFile(path: string, name: string, found: boolean): InputFile {
@@ -31,7 +32,7 @@ function filesUnder(folder: string): InputFile[] {
 /** Runs `work` on the files at `paths`, and in them where they are folders. A pipe is saved first, to be read twice. */
 export async function withInputFiles<T>(paths: string[], work: (files: InputFile[]) => Promise<T>): Promise<T> {
   let scratch: string | undefined;
-  try {
+  async function run() {
     const files: InputFile[][] = [];
     for (const path of paths) {
       const stats = statSync(path, { throwIfNoEntry: false });
@@ -45,8 +46,7 @@ export async function withInputFiles<T>(paths: string[], work: (files: InputFile
       files.push(stats.isDirectory() ? filesUnder(path) : [diskFile(own, path, false)]);
       if (files.at(-1)?.length === 0) throw new Error(`${path}: the folder is empty`);
     }
-    return await work(files.flat());
-  } finally {
-    if (scratch) await rm(scratch, { recursive: true });
+    return work(files.flat());
   }
+  return withCleanup(run, () => scratch && rmSync(scratch, { recursive: true, force: true }));
 }

@@ -1,7 +1,8 @@
 import type { TraceSummary } from "../../metrics/summary.ts";
-import { loadRows, mergeRows, type RaterRow, writeRows } from "../../study/rater-file.ts";
+import { foldName, mergeRows, type RaterRow } from "../../study/rater-file.ts";
 import { Study } from "../../study/reader.ts";
 import type { StudyStore } from "../../study/store.ts";
+import { appendRows, loadRaterFile } from "../../study/stored-rows.ts";
 import { createFolder } from "../../study/stores/node/folder.ts";
 import { loadSummaries } from "../../study/summaries.ts";
 import { type Condition, pickConditions } from "../../trace/condition.ts";
@@ -43,7 +44,9 @@ interface Job<Row extends RaterRow> {
 
 /** The questions on the first `limit` prompts, answered or not. It says how many prompts give none. */
 async function listQuestions<Row extends RaterRow>({ study, task, rater, rows }: Job<Row>, limit?: number) {
-  const ask = task.prepare(rows.filter((row) => row.panel === rater.panel && row.rater === rater.rater));
+  const ask = task.prepare(
+    rows.filter((row) => foldName(row.panel) === foldName(rater.panel) && row.rater === rater.rater),
+  );
   const prompts = study.manifest.prompts.slice(0, limit);
   const part = new Study(study.source, { ...study.manifest, prompts });
   const byPrompt: Question<Row>[][] = [];
@@ -93,18 +96,16 @@ async function runJob<Row extends RaterRow>(job: Job<Row>, store: StudyStore, op
   const { model, writePackets, readBallots: paths } = options;
   if (paths) {
     const merged = await readFiles(job, paths);
-    if (merged.length > job.rows.length) await writeRows(task.file, store, merged);
+    await appendRows(task.file, store, merged.slice(job.rows.length));
     return console.log(`Added ${plural(merged.length - job.rows.length, "row")} to ${task.file.name}.`);
   }
 
   const questions = (await listQuestions(job, options.limit)).filter(({ isAnswered }) => !isAnswered);
   if (questions.length === 0) return console.log(`${rater.rater} has nothing left to ${task.verb}.`);
   if (model) {
-    const rows = [...job.rows];
     let writing = Promise.resolve();
     const save = (added: Row[]) => {
-      rows.push(...added);
-      writing = writing.then(() => writeRows(task.file, store, rows));
+      writing = writing.then(() => appendRows(task.file, store, added));
       return writing;
     };
     return (await import("./ask-model.ts")).askModel(task, questions, model, options, save);
@@ -130,8 +131,11 @@ export async function judgeStudy(study: Study, store: StudyStore, options: Judge
   const { panel, seed, conditions, criterion } = options;
   const rater = { panel, seed, rater: options.rater ?? options.model ?? "" };
   const summaries = await loadSummaries(study);
-  const run = async <Row extends RaterRow>(task: Task<Row>) =>
-    runJob({ study, summaries, task, rater, rows: await loadRows(task.file, study, summaries) }, store, options);
+  async function run<Row extends RaterRow>(task: Task<Row>) {
+    const { rows, setAside } = await loadRaterFile(task.file, study, summaries);
+    for (const note of setAside) console.error(note);
+    return runJob({ study, summaries, task, rater, rows }, store, options);
+  }
 
   const all = distinctConditions(summaries.map(({ condition }) => condition));
   const picked = conditions && pickConditions(all, conditions).map(({ id }) => id);

@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { mkdir, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { isTransient } from "../../util/download.ts";
 import { withErrorContext } from "../../util/errors.ts";
 import { shortHash } from "../../util/hash.ts";
+import { moveIntoPlace } from "../../util/node/atomic-files.ts";
 import { withFileLock } from "../../util/node/file-lock.ts";
 import type { ByteProgress } from "../../util/progress.ts";
 import { CARD_FILE, type Dtype, type ModelCard } from "../card.ts";
@@ -106,7 +107,7 @@ async function prepare(
     const path = join(modelsFolder(), card.folder);
     await removeReplaced(origin, dtype);
     await remove(path);
-    await rename(target, path);
+    moveIntoPlace(target, path);
     await remove(work);
     return { path, card };
   }
