@@ -35,6 +35,7 @@ test("ballots cast by keyboard can be undone, survive a reload, and change the f
   expect(await page.locator("main").innerHTML()).not.toMatch(/temperature|@0\.|@1\./);
   await expectAccessible(page);
   await page.keyboard.type("111");
+  await page.getByRole("radio").first().press("Space");
   await page.keyboard.press("Enter");
   await expect(page.getByText("1 of 6 ranked")).toBeVisible();
   await page.keyboard.press("u");
@@ -42,7 +43,7 @@ test("ballots cast by keyboard can be undone, survive a reload, and change the f
   await rank(page, 0);
   await rank(page, 1);
   await expect(page.getByText("2 of 6 ranked")).toBeVisible();
-  await page.keyboard.type("uu");
+  await page.keyboard.type("uU");
   for (const prompt of [0, 1]) {
     await ranksFor(page, prompt);
     await page.keyboard.press("Enter");
@@ -92,11 +93,29 @@ test("ballots go out and come in as CSV, and a bad file changes nothing", async 
   await expect(other.getByRole("alert")).toContainText('r.csv: line 4: the rank "last" is not a number');
   await load(csv);
   await expect(other.getByRole("alert")).toContainText("Added 3 rows");
+  const rater = csv.split(",")[7];
+  await other.getByLabel("Your name").fill(rater.toUpperCase());
+  await other.keyboard.press("Enter");
+  await expect(other.getByRole("button", { name: `go on as ${rater}` })).toBeVisible();
   await other.getByRole("link", { name: "Figures", exact: true }).tap();
   await expect(
     other.locator("#figure-2").getByRole("button", { name: /rater-\w+ with rater-\w+: 1.000/ }),
   ).toBeVisible();
   await other.close();
+
+  await page.getByLabel("Your name").fill("Bea");
+  await page.keyboard.press("Enter");
+  const loadOwn = (text: string) =>
+    page.locator("input[type=file]").setInputFiles({ name: "r.csv", mimeType: "text/csv", buffer: Buffer.from(text) });
+  await loadOwn(csv);
+  await expect(page.getByRole("alert")).toContainText("Added 0 rows");
+  await loadOwn(csv.replaceAll(rater, "Bea").replace("1.5,3", "1.5,1"));
+  await page.getByRole("button", { name: "Replace the earlier ranks" }).click();
+  await expect(page.getByRole("alert")).toContainText("Added 0 rows from r.csv, and corrected 1.");
+
+  await page.route("**/rankings.csv", (route) => route.fulfill({ body: csv.replace(/\w{12}\n$/, "stale") }));
+  await page.reload();
+  await expect(page.getByRole("alert")).toContainText("Set aside: 1 row of rankings.csv, line 4");
 });
 
 test("two tabs keep each other's ballots, and a browser that cannot store them says so", async ({ page, context }) => {

@@ -1,8 +1,20 @@
-import { cpSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { folderStore, withStudyLock } from "../src/study/stores/node/folder.ts";
 import { cli, parseLines, run } from "./support/cli.ts";
-import { FIXTURE_STUDY, scratch, scratchFile } from "./support/paths.ts";
+import { FIXTURE_STUDY, ROOT, scratch, scratchFile } from "./support/paths.ts";
 
 test("importing an export gives the same study", async () => {
   const text = await run(["export", FIXTURE_STUDY]);
@@ -36,4 +48,37 @@ test("a newer version, and a damaged or missing file, are named", async () => {
   writeFileSync(join(copy, "study.json"), JSON.stringify({ ...manifest, version: 2 }));
   expect((await cli(["analyze", copy])).stderr).toMatch(/study.json: format version 2 is newer/);
   expect((await cli(["analyze", scratch()])).stderr).toMatch(/there is no study here/);
+});
+
+test("the lock lies inside the study, so that its parent need not be writable", async () => {
+  const parent = scratch();
+  const study = join(parent, "study");
+  mkdirSync(study);
+  const seen = await withStudyLock(study, async () => [readdirSync(parent), readdirSync(study)]);
+  expect([...seen, readdirSync(study)]).toEqual([["study"], [".lock"], []]);
+});
+
+test.runIf(existsSync("/dev/full"))("a full disk is named with the file, which stays as it was", async () => {
+  const folder = scratch();
+  const path = join(folder, "rankings.csv");
+  writeFileSync(path, "old");
+  symlinkSync("/dev/full", `${path}.partial`);
+  await expect(folderStore(folder).write("rankings.csv", Uint8Array.of(1))).rejects.toThrow(`${path}: ENOSPC`);
+  expect([readdirSync(folder), readFileSync(path, "utf8")]).toEqual([["rankings.csv"], "old"]);
+});
+
+test("Ctrl+C leaves nothing of a study that is being made", async () => {
+  const parent = scratch();
+  const script = `
+    const { createLockedFolder } = await import("./src/study/stores/node/folder.ts");
+    await createLockedFolder(process.argv[1], async (store) => {
+      await store.write("traces/a", Uint8Array.of(1));
+      console.log("begun");
+      await new Promise((resolve) => setTimeout(resolve, 60_000));
+    });`;
+  const flags = ["--import", "tsx", "--input-type=module", "-e", script, join(parent, "study")];
+  const child = spawn(process.execPath, flags, { cwd: ROOT });
+  await once(child.stdout, "data");
+  child.kill("SIGINT");
+  expect([await once(child, "exit"), readdirSync(parent)]).toEqual([[null, "SIGINT"], []]);
 });

@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import type { StudyWriter } from "../study/writer.ts";
 import { isSample, modelId, startingCondition } from "../trace/condition.ts";
 import type { Prompt, Trace } from "../trace/trace.ts";
@@ -21,7 +22,13 @@ export function mergePrompt(known: Prompt | undefined, prompt: Prompt): Prompt {
   return { id: prompt.id, text: known?.text ?? prompt.text, family: known?.family ?? prompt.family };
 }
 
-/** Takes traces in any order and checks them against each other, holding one prompt's at a time. */
+/** Traces wait in memory up to about this size, so that most prompts are written once in whatever order they come. */
+const MOST_WAITING_BYTES = 64e6;
+
+const estimateBytes = ({ steps }: Trace) =>
+  sum(steps, ({ head, ids, names }) => 1500 + head.byteLength + ids.byteLength + 60 * Object.keys(names ?? {}).length);
+
+/** Takes traces in any order and checks them against each other. Without a writer, it only checks. */
 export class TraceCollector {
   private readonly prompts = new Map<string, Prompt & { traces: number }>();
   /** By id: its prompt, and where it was read for each model that has it. */
@@ -29,10 +36,22 @@ export class TraceCollector {
   private readonly conditions = new Set<string>();
   private readonly parents = new Map<string, string>();
   private readonly temperatures = new Set<number>();
-  private pending: Trace[] = [];
+  /** By prompt id. */
+  private readonly waiting = new Map<string, Trace[]>();
+  private waitingBytes = 0;
+  private readonly written = new Set<string>();
+  /** The prompts that came again after they were written, whose parts are joined at the end. */
+  private readonly inParts = new Set<string>();
   size = 0;
 
-  constructor(private readonly writer: StudyWriter) {}
+  constructor(
+    private readonly writer?: StudyWriter,
+    private readonly mostWaitingBytes = MOST_WAITING_BYTES,
+  ) {}
+
+  get promptCount(): number {
+    return this.prompts.size;
+  }
 
   readonly has = (traceId: string, model = "") => this.seen.get(traceId)?.places.has(model) ?? false;
 
@@ -61,15 +80,19 @@ export class TraceCollector {
     checkLimit("traces of one prompt", traces);
     checkLimit("temperatures", temperatures.size);
     checkLimit("conditions", conditions.size);
-    if (trace.promptId !== this.pending[0]?.promptId) await this.flush();
-    this.pending.push(trace);
+    if (!this.writer) return;
+    const own = this.waiting.get(prompt.id) ?? [];
+    own.push(trace);
+    this.waiting.set(prompt.id, own);
+    this.waitingBytes += estimateBytes(trace);
+    if (this.waitingBytes > this.mostWaitingBytes) await this.makeRoom(prompt.id);
   }
 
   async close(): Promise<void> {
     for (const [id, place] of this.parents) {
       if (!this.seen.has(id)) throw new Error(`${place}: its parent ${quote(id)} is in none of the files`);
     }
-    await this.flush();
+    for (const id of new Set([...this.waiting.keys(), ...this.inParts])) await this.write(id, false);
   }
 
   /** An id that several models share gains the model in each of its traces, whichever came first. */
@@ -80,9 +103,23 @@ export class TraceCollector {
     return { ...trace, id: rename(id), parent: parent && { ...parent, id: rename(parent.id) } };
   };
 
-  private async flush(): Promise<void> {
-    const prompt = this.prompts.get(this.pending[0]?.promptId);
-    if (prompt) await this.writer.add(prompt, this.pending, (all) => all.map(this.tellModelsApart));
-    this.pending = [];
+  /** Writes what has waited longer than the `current` prompt, of which more is likely to come. So prompts keep their order. */
+  private async makeRoom(current: string): Promise<void> {
+    for (const id of this.waiting.keys()) {
+      if (id === current) break;
+      await this.write(id, this.written.has(id));
+    }
+  }
+
+  private async write(id: string, asPart: boolean): Promise<void> {
+    const prompt = this.prompts.get(id) ?? { id };
+    const traces = this.waiting.get(id) ?? [];
+    this.waiting.delete(id);
+    this.waitingBytes -= sum(traces, estimateBytes);
+    this.written.add(id);
+    if (asPart) this.inParts.add(id);
+    await (asPart
+      ? this.writer?.addPart(prompt, traces)
+      : this.writer?.add(prompt, traces, (all) => all.map(this.tellModelsApart)));
   }
 }

@@ -51,19 +51,22 @@ async function readTokenizer([file, other]: ClassifiedFile[], given: TokenizerJs
   return inFile(file, async () => tokenBytes(Object(parseJson(decodeText(await readWholeFile(file, MAX_WHOLE_MB))))));
 }
 
-async function mergeFiles(files: ClassifiedFiles, store: StudyStore, options: ImportOptions) {
+interface Collecting extends ImportOptions {
+  afterTrace?(): Promise<void>;
+}
+
+async function collectTraces(files: ClassifiedFiles, studies: Study[], collector: TraceCollector, options: Collecting) {
   const { report, values } = options;
   const spelling = await readTokenizer(files.tokenizer, options.tokenizer);
   const shared = { vocabulary: nameTokens(spelling ?? new Map()), spellToken: (id: number) => spelling?.get(id) };
-  const studies = await Promise.all(files.studies.map((source) => Study.open(source)));
-  const { annotations, notes } = mergeAnnotations(studies.map(({ manifest }) => manifest));
-  const writer = new StudyWriter(store, annotations);
-  const collector = new TraceCollector(writer);
   const replies = new ReplyReader(collector.has);
   const failed: Failure[] = [];
   let hasReplies = false;
   const add: TraceCollector["add"] = (...given) =>
-    collector.add(...given).then(() => report?.({ traces: collector.size }));
+    collector
+      .add(...given)
+      .then(() => report?.({ traces: collector.size }))
+      .then(options.afterTrace);
 
   for (const study of studies) {
     const { source } = study;
@@ -97,10 +100,29 @@ async function mergeFiles(files: ClassifiedFiles, store: StudyStore, options: Im
   }
   if (collector.size === 0) throw new Error(explainNoTraces(files, failed));
   if (files.records.length > 0) for (const failure of replies.unanswered()) failed.push(failure);
+  return { failed, hasReplies, vocabulary: shared.vocabulary };
+}
+
+/** Writing takes longer than reading, so past this many prompts all the files are checked before more is written. */
+const MANY_PROMPTS = 5000;
+
+async function mergeFiles(files: ClassifiedFiles, store: StudyStore, options: ImportOptions) {
+  const studies = await Promise.all(files.studies.map((source) => Study.open(source)));
+  const { annotations, notes } = mergeAnnotations(studies.map(({ manifest }) => manifest));
+  const writer = new StudyWriter(store, annotations);
+  const collector = new TraceCollector(writer);
+  let checking: Promise<unknown> | undefined;
+  async function afterTrace(): Promise<void> {
+    if (collector.promptCount > MANY_PROMPTS) checking ??= collectTraces(files, studies, new TraceCollector(), options);
+    await checking;
+  }
+  const collecting = collectTraces(files, studies, collector, { ...options, afterTrace });
+  // A fault that the check found is thrown as it is, and not under the line where the check began.
+  const { failed, hasReplies, vocabulary } = await collecting.finally(() => checking);
   await collector.close();
-  await writer.setVocabulary(shared.vocabulary);
+  await writer.setVocabulary(vocabulary);
   writer.setFailed(failed);
-  return { study: new Study(store, await writer.finish(report)), hasReplies, notes };
+  return { study: new Study(store, await writer.finish(options.report)), hasReplies, notes };
 }
 
 function explainNoTraces(

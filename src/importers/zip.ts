@@ -41,13 +41,19 @@ export async function listZipFiles({ name, size, slice }: InputFile): Promise<In
   if (!slice) throw new Error("a zip inside another packed file cannot be read; unpack the outer one");
   const entries: FileEntry[] = [];
   let unpacked = 0;
-  const listing = new ZipReader(new SliceReader({ size, slice }), { useWebWorkers: false }).getEntriesGenerator();
+  let total = 0;
+  const listing = new ZipReader(new SliceReader({ size, slice }), { useWebWorkers: false }).getEntriesGenerator({
+    onprogress(_, count) {
+      total = count;
+    },
+  });
   for (;;) {
     const { done, value: entry } = await listing.next().catch((error) => Promise.reject(damaged(error)));
     if (done) break;
+    if (total > MOST_ENTRIES) throw new Error(`the zip has more than ${MOST_ENTRIES} files`);
     if (entry.directory) continue;
     if (entry.encrypted) throw new Error("the zip has a password; unpack it first");
-    if (entries.push(entry) > MOST_ENTRIES) throw new Error(`the zip has more than ${MOST_ENTRIES} files`);
+    entries.push(entry);
     unpacked += entry.uncompressedSize;
     checkExpansion(size, unpacked);
   }

@@ -46,6 +46,7 @@ export class StudyWriter {
   private readonly manifest: Manifest;
   /** In the study's order. A prompt that is only planned has no entry yet. */
   private readonly entries = new Map<string, PromptEntry | undefined>();
+  private readonly parts = new Map<string, PromptEntry[]>();
   private readonly cachedBefore: string[];
   private readonly replaced: string[] = [];
   private readonly provenanceIndex = new Map<string, number>();
@@ -79,26 +80,30 @@ export class StudyWriter {
   }
 
   /** Adds traces of one prompt to those that it has. `revise` may rename them all, or order those of one temperature. */
-  async add({ id, text, family }: Prompt, added: Trace[], revise = (traces: Trace[]) => traces): Promise<void> {
-    const entry = this.entries.get(id);
-    const stored = entry ? await new Study(this.store, this.manifest).traces(entry) : [];
+  async add(prompt: Prompt, added: Trace[], revise = (traces: Trace[]) => traces): Promise<void> {
+    const { id } = prompt;
+    const earlier = [this.entries.get(id) ?? [], this.parts.get(id) ?? []].flat();
+    const study = new Study(this.store, this.manifest);
+    const stored = (await Promise.all(earlier.map((entry) => study.traces(entry)))).flat();
     const traces = revise([...stored, ...added]).sort((a, b) => a.temperature - b.temperature);
     if (new Set(traces.map((trace) => trace.id)).size < traces.length) {
       throw new Error(`prompt ${quote(id)} would hold the same trace twice`);
     }
-    const bytes = encodeTraces(this.store.gzip, traces, (provenance) => this.indexOf(provenance));
-    const hash = shortHash(bytes);
-    await this.store.write(tracesFile(hash), bytes);
-    this.bytesUntilCommit -= bytes.length;
-    if (entry) this.replaced.push(tracesFile(entry.hash));
-    this.entries.set(id, { id, text, family, hash, traces: traces.length, shortfall: findShortfall(traces) });
+    this.entries.set(id, await this.saveTraces(prompt, traces));
+    this.parts.delete(id);
+    this.replaced.push(...earlier.map(({ hash }) => tracesFile(hash)));
 
     const { temperatures } = this.manifest;
-    for (const temperature of added.filter(isSample).map((trace) => roundFloat32(trace.temperature))) {
+    for (const temperature of traces.filter(isSample).map((trace) => roundFloat32(trace.temperature))) {
       if (!temperatures.includes(temperature)) temperatures.push(temperature);
     }
     temperatures.sort((a, b) => a - b);
     this.manifest.features = this.manifest.conditions = undefined;
+  }
+
+  /** Puts traces by until the prompt's next `add`, without reading or writing those that it has. */
+  async addPart(prompt: Prompt, traces: Trace[]): Promise<void> {
+    this.parts.set(prompt.id, [...(this.parts.get(prompt.id) ?? []), await this.saveTraces(prompt, traces)]);
   }
 
   /** Committing no more often than this keeps the cost of commits in step with the study's size. */
@@ -160,6 +165,14 @@ export class StudyWriter {
 
   private prompts(): PromptEntry[] {
     return [...this.entries.values()].filter((entry) => entry !== undefined);
+  }
+
+  private async saveTraces({ id, text, family }: Prompt, traces: Trace[]): Promise<PromptEntry> {
+    const bytes = encodeTraces(this.store.gzip, traces, (provenance) => this.indexOf(provenance));
+    const hash = shortHash(bytes);
+    await this.store.write(tracesFile(hash), bytes);
+    this.bytesUntilCommit -= bytes.length;
+    return { id, text, family, hash, traces: traces.length, shortfall: findShortfall(traces) };
   }
 
   private async save(path: string, bytes: Uint8Array): Promise<string> {
