@@ -42,7 +42,7 @@ test("adding ballots keeps a file's title, columns, delimiter, decimals and line
   await add(`${HEADER},note,note,Why\nq,h,z,0.3,1,x,y,-`);
   await add(`${HEADER}\nq,h,z,0.8,2`);
   expect(await text()).toBe(
-    `\uFEFFMy sheet\r\n${header};response;Why\r\np;h;z;0,3;1;"a;\nb";c;=A1;;;\r\n\r\np;h;z;0,8;2;;;;;;\r\n` +
+    `\uFEFFMy sheet\r\n${header};response;Why\r\np;h;z;0,3;1;"a;\nb";c;=A1;\r\n\r\np;h;z;0,8;2\r\n` +
       `q;h;z;0,3;1;x;y;;;${hashes[3]};"'-"\r\nq;h;z;0,8;2;;;;;${hashes[4]};\r\n`,
   );
 });

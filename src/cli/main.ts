@@ -203,7 +203,8 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 
 function explainFailure(error: unknown): string {
   const message = errorMessage(error);
-  if (isChangedRow(error)) return `${message}; to correct the study, give a CSV to \`thermoscope import\` with --replace`;
+  if (isChangedRow(error))
+    return `${message}; to correct the study, give a CSV to \`thermoscope import\` with --replace`;
   if (!/Cannot find module .*onnxruntime_binding/.test(message)) return message;
   return `ONNX Runtime has no build for ${process.platform} on ${process.arch}, so no command can run a model here; use Live, or capture with --server`;
 }

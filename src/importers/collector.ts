@@ -119,7 +119,7 @@ export class TraceCollector {
     this.written.add(id);
     if (asPart) this.inParts.add(id);
     await (asPart
-      ? this.writer?.addPart(prompt, traces)
+      ? this.writer?.addPart(prompt, traces.map(this.tellModelsApart))
       : this.writer?.add(prompt, traces, (all) => all.map(this.tellModelsApart)));
   }
 }

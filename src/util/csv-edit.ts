@@ -6,18 +6,6 @@ interface Table {
   lines: CsvRow[];
 }
 
-/** Replaces some of the lines, which come in order. `rewrite` gets a line's text. */
-function rewriteLines<Line extends CsvHeader | CsvRow>(
-  text: string,
-  lines: Line[],
-  rewrite: (own: string, line: Line) => string,
-): string {
-  const pieces = lines.map(
-    (line, i) => text.slice(lines[i - 1]?.end ?? 0, line.start) + rewrite(text.slice(line.start, line.end), line),
-  );
-  return pieces.join("") + text.slice(lines.at(-1)?.end ?? 0);
-}
-
 /** Gives a function that spells a number with a decimal comma, if the file has one in any of these columns. */
 function spellNumbers({ lines }: Table, columns: string[]): (value: unknown) => unknown {
   const hasCommas = lines.some(({ cells }) => columns.some((column) => /^-?\d+,\d+$/.test(cells[column] ?? "")));
@@ -31,16 +19,13 @@ export function appendCsvRows(
   titles: string[],
   records: Record<string, unknown>[],
 ): string {
-  const { header, lines } = table;
+  const { header } = table;
   const { delimiter } = header;
   const lacking = new Map(titles.map((title) => [columnName(title), title]));
   for (const name of header.names) lacking.delete(name);
   const names = [...header.names, ...lacking.keys()];
-  const widened = rewriteLines(text, lacking.size > 0 ? [header, ...lines] : [], (own, line) =>
-    line === header
-      ? own + delimiter + writeCsvLine([...lacking.values()], delimiter)
-      : own + delimiter.repeat(Math.max(0, names.length - splitCsvLine(own, delimiter).length)),
-  );
+  const more = lacking.size > 0 ? delimiter + writeCsvLine([...lacking.values()], delimiter) : "";
+  const widened = text.slice(0, header.end) + more + text.slice(header.end);
 
   const rows = records.map((record) => new Map(Object.entries(record).map(([key, cell]) => [columnName(key), cell])));
   const spell = spellNumbers(
@@ -58,7 +43,10 @@ export function setCsvCells(text: string, table: Table, column: string, values: 
   const { delimiter, names } = table.header;
   const spell = spellNumbers(table, [column]);
   const changed = table.lines.filter(({ line }) => values.has(line));
-  return rewriteLines(text, changed, (own, { line }) =>
-    joinCsvCells(splitCsvLine(own, delimiter).with(names.indexOf(column), String(spell(values.get(line)))), delimiter),
-  );
+  const pieces = changed.map(({ line, start, end }, i) => {
+    const cells = splitCsvLine(text.slice(start, end), delimiter);
+    cells[names.indexOf(column)] = String(spell(values.get(line)));
+    return text.slice(changed[i - 1]?.end ?? 0, start) + joinCsvCells(cells, delimiter);
+  });
+  return pieces.join("") + text.slice(changed.at(-1)?.end ?? 0);
 }
