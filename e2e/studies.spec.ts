@@ -120,6 +120,31 @@ test("a reply is asked its temperature, shows what it lacks, and stays text; a b
   await expect(dialog(page)).toContainText(/Opened \d+ traces/);
 });
 
+test("the page offers the command's remedies: a temperature for each file, the kind of values, and one prompt", async ({
+  page,
+}) => {
+  const reply = (text: string, logprob: number) => {
+    const top = [text, "b"].map((own, i) => ({ id: i, bytes: utf8(own), logprob: logprob - 0.1 * i }));
+    return utf8(JSON.stringify(SHAPES["OpenAI chat"]([{ top, drawn: top[0] }])));
+  };
+  await page.goto(app.url);
+  await drop(page, { "a.json": reply("Cool", -0.1), "b.json": reply("Hot", -0.2) });
+  for (const [file, temperature] of Object.entries({ "a.json": "0.3", "b.json": "1.5" })) {
+    await expect(dialog(page)).toContainText(`${file} does not say`);
+    await page.getByLabel("Sampled at T").fill(temperature);
+    await page.keyboard.press("Enter");
+  }
+  await expect(dialog(page)).toContainText("add up to 1.72");
+  await button(page, "Read the values as raw").click();
+  await expect(dialog(page)).toContainText("Opened 2 traces of 2 prompts");
+  await page.getByLabel("These replies state no prompt").fill("How is it?");
+  await page.keyboard.press("Enter");
+  await expect(dialog(page)).toContainText("Opened 2 traces of 1 prompt");
+  await button(page, "Close").click();
+  await expect(tokens(page, 0.3)).toHaveText("Cool");
+  await expect(tokens(page, 1.5)).toHaveText("Hot");
+});
+
 test("a greedy trace is drawn with all of q on one token, and a q that was not recorded is called unknown", async ({
   page,
 }) => {

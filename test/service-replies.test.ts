@@ -67,7 +67,7 @@ describe.each(Object.entries(SHAPES))("%s", (name, shape) => {
     expect(tokenTexts(trace).join("")).toBe("A é!");
     expect(trace.steps[3].headMass).toEqual(name.startsWith("SGLang") ? undefined : expect.closeTo(0.951, 6));
     expect(notes).toContain("as few as 3 candidates");
-    expect(/does not say whether its values/.test(notes)).toBe(name.startsWith("OpenAI"));
+    expect(/does not say whether its values/.test(notes)).toBe(/^(OpenAI|Gemini)/.test(name));
     expect(/multiplied by T/.test(notes)).toBe(name.startsWith("SGLang"));
     const again = await imported({ "export.jsonl": await exported(study) });
     expect(await exported(again)).toBe(await exported(study));
@@ -160,10 +160,9 @@ test("a reply asks for its temperature, does without its prompt, and takes both 
     file: "r.json",
     message: expect.stringContaining("--temperature"),
   });
-  expect((await tracesIn({ "r.json": lines(chat(), chat()) })).study.manifest.prompts).toMatchObject([
-    { id: "reply-1" },
-    { id: "reply-2" },
-  ]);
+  const bare = { id: expect.stringMatching(/^reply-/), traces: 1 };
+  const two = lines(chat(), chat(WRITTEN.slice(0, 1)));
+  expect((await tracesIn({ "r.json": two })).study.manifest.prompts).toMatchObject([bare, bare]);
   const noted = (temperature) => ({ prompt_id: 7, prompt: "Hi", temperature, response: chat() });
   const { traces } = await tracesIn({
     "r.json": lines(noted(0.8), noted(0.8), { ...chat(), ...noted(0.3), response: undefined }),
@@ -198,8 +197,8 @@ test("Ollama's streamed pieces make one trace, and an end token is no part of th
 
 test.each([
   [{ choices: [{ message: { content: "Hi" }, logprobs: null }] }, /lists no candidates/],
-  [{ choices: [{ delta: { content: "Hi" } }] }, /streaming off/],
-  ['data: {"choices": []}\n', /streaming off/],
+  [{ object: "chat.completion.chunk", choices: [{ delta: { content: "Hi" } }] }, /cut short/],
+  ['data: {"choices": []}\n', /the reply is empty/],
   [SHAPES["vLLM legacy, by id"](WRITTEN), /give the model's tokenizer/],
   [{ ...chat(), temperature: -1 }, /the temperature is -1/],
   [{ error: { message: "no quota" } }, /every reply is an error.*no quota/],

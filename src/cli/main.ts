@@ -79,7 +79,8 @@ program
   .requiredOption("--out <study>", "a new folder, or for rankings and ratings alone, a study")
   .option("--rankings <csv>", "rankings to keep with the study")
   .option("--replace", "where a rater's rank or score differs from the study's, take the new one")
-  .option("--temperature <t>", "for traces that state none", decimal)
+  .option("--temperature <t>", "for traces that state none; or repeat it, once after each file", decimal)
+  .option("--prompt <text>", "the one prompt of the replies that state none, so that they can be compared", name)
   .option("--tokenizer <id-or-dir>", "names the tokens of files that have only ids")
   .addOption(
     new Option("--values <kind>", "whether they come before temperature (default: as the source has it)").choices([
@@ -89,7 +90,7 @@ program
   )
   .action(async (files, options, command: Command) => {
     if (files.length === 0 && !options.rankings) command.error("error: give the files to import");
-    await (await import("./import.ts")).importFiles(files, options);
+    await (await import("./import.ts")).importFiles(files, options, command);
   });
 
 program

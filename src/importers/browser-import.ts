@@ -26,7 +26,8 @@ interface OwnRows {
   ratings: Rating[];
 }
 
-export interface ImportRequest extends Pick<ImportOptions, "temperature" | "temperatures" | "values" | "replace"> {
+export interface ImportRequest
+  extends Pick<ImportOptions, "temperature" | "temperatures" | "prompt" | "values" | "replace"> {
   picked: Picked[];
   /** The name for a new study. */
   name: string;

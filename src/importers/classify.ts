@@ -6,6 +6,7 @@ import { withErrorContext } from "../util/errors.ts";
 import { plural } from "../util/format.ts";
 import { decodeText } from "../util/lines.ts";
 import { gunzipFile, type InputFile, readBytes, readWholeFile } from "./input.ts";
+import { isEventStream } from "./records.ts";
 import { SHAPES } from "./services/shapes.ts";
 
 /** Enough to get past the longest prompt to a record's telling keys. */
@@ -14,7 +15,11 @@ const START_BYTES = 1 << 18;
 export const MAX_WHOLE_MB = 500;
 
 type Kind = "tokenizer" | "requests" | "records" | "rankings" | "ratings";
-export type ClassifiedFile = InputFile & { start: string };
+export interface ClassifiedFile extends InputFile {
+  start: string;
+  /** Whether its start speaks of log-probabilities, as replies do and traces do not. */
+  hasLogprobs: boolean;
+}
 
 export interface ClassifiedFiles extends Record<Exclude<Kind, "rankings">, ClassifiedFile[]> {
   rankings: InputFile[];
@@ -23,7 +28,9 @@ export interface ClassifiedFiles extends Record<Exclude<Kind, "rankings">, Class
   skipped: string[];
 }
 
-const key = (names: string) => new RegExp(`"(${names})"\\s*:`);
+/** A key may stand in JSON that is itself a string. */
+const key = (names: string) => new RegExp(`"(${names})\\\\*"\\s*:`);
+const LOGPROB_KEYS = key("\\w*logprobs?(_?result)?|logProbability|log_probability|completion_probabilities");
 const RECORD_KEYS = key(["steps|prompt_id|custom_id|\\w*logprobs", ...SHAPES.flatMap(({ keys }) => keys)].join("|"));
 const isSystemFile = ({ found, name }: InputFile) => found && /(^|\/)(__MACOSX\/|\.[^/]*$|Thumbs\.db$)/.test(name);
 
@@ -36,7 +43,8 @@ function classifyCsv(start: string): Kind | undefined {
 }
 
 function classifyStart(start: string, found: boolean | undefined): Kind | undefined {
-  if (!/^\s*(\{|\[\s*([[\]{]|$))/.test(start)) return classifyCsv(start);
+  if (isEventStream(start)) return !found || RECORD_KEYS.test(start) ? "records" : undefined;
+  if (!/^\s*("?\{|\[\s*([[\]{]|$))/.test(start)) return classifyCsv(start);
   if (/"added_tokens"\s*:\s*\[/.test(start) || key("pre_tokenizer").test(start)) return "tokenizer";
   if (["custom_id", "method", "body"].every((name) => key(name).test(start)) && !key("response").test(start))
     return "requests";
@@ -45,7 +53,6 @@ function classifyStart(start: string, found: boolean | undefined): Kind | undefi
 
 function explainRefusal(start: string): string {
   if (!start.trim()) return "the file is empty";
-  if (/^\s*(data|event):/.test(start)) return "this is a stream of events; save the reply with streaming off";
   return "this is not a study, trace JSONL, a saved reply, a tokenizer.json, a rankings CSV with the columns prompt_id, panel, rater, temperature (or trace_id) and rank, or a ratings CSV with trace_id, panel, rater, criterion and score";
 }
 
@@ -101,7 +108,7 @@ async function classifyFile(
   // Skipping UTF-16 text would lose what may well be traces or ballots.
   const isWide = startsWith(0xff, 0xfe) || startsWith(0xfe, 0xff);
   if (isWide || (!kind && !file.found && !bytes.includes(0))) decodeText(bytes, undefined, true);
-  if (kind) classified[kind].push({ ...file, start: start.slice(0, 1000) });
+  if (kind) classified[kind].push({ ...file, start: start.slice(0, 1000), hasLogprobs: LOGPROB_KEYS.test(start) });
   else if (file.found) classified.skipped.push(file.name);
   else throw new Error(explainRefusal(start));
 }

@@ -14,14 +14,15 @@ import { type ClassifiedFile, type ClassifiedFiles, MAX_WHOLE_MB, skippedNote } 
 import { TraceCollector } from "./collector.ts";
 import { type InputFile, readWholeFile } from "./input.ts";
 import { importRaterFiles } from "./rater-files.ts";
-import { eachRecord } from "./records.ts";
 import { ReplyReader } from "./services/reader.ts";
 import { NoTemperature, type ReadOptions, readTraceJson } from "./trace-jsonl/read.ts";
 import { traceJson } from "./trace-jsonl/write.ts";
 
 export interface ImportOptions extends Pick<ReadOptions, "temperature" | "values"> {
   /** By a file's name, in place of `temperature`. */
-  temperatures?: Map<string, number>;
+  temperatures?: Map<string, number | undefined>;
+  /** The prompt of the replies that state none. */
+  prompt?: string;
   /** In place of one among the files. */
   tokenizer?: TokenizerJson;
   /** Whether a ranking or a rating may take the place of one that differs. */
@@ -59,9 +60,8 @@ async function collectTraces(files: ClassifiedFiles, studies: Study[], collector
   const { report, values } = options;
   const spelling = await readTokenizer(files.tokenizer, options.tokenizer);
   const shared = { vocabulary: nameTokens(spelling ?? new Map()), spellToken: (id: number) => spelling?.get(id) };
-  const replies = new ReplyReader(collector.has);
+  const replies = new ReplyReader(collector.has, options.prompt);
   const failed: Failure[] = [];
-  let hasReplies = false;
   const add: TraceCollector["add"] = (...given) =>
     collector
       .add(...given)
@@ -79,28 +79,27 @@ async function collectTraces(files: ClassifiedFiles, studies: Study[], collector
       }
     }
   }
-  for (const file of files.requests) {
-    await inFile(file, () => eachRecord(file.open(), file.start, (record) => replies.addRequest(record)));
-  }
+  const optionsFor = ({ name }: InputFile) => ({
+    ...shared,
+    values,
+    temperature: options.temperatures?.get(name) ?? options.temperature,
+  });
+  for (const file of files.requests) await inFile(file, () => replies.readRequests(file));
+  for (const file of files.records) await inFile(file, () => replies.survey(file, optionsFor(file)));
   for (const file of files.records) {
-    const own = { ...shared, values, temperature: options.temperatures?.get(file.name) ?? options.temperature };
     const before = collector.size + failed.length;
     await inFile(file, async () => {
-      await eachRecord(file.open(), file.start, async (record, line) => {
-        const isTrace = "steps" in Object(record);
-        hasReplies ||= !isTrace;
-        for (const read of isTrace ? [readTraceJson(record, own)] : replies.read(record, own)) {
-          if ("cause" in read) failed.push(read);
-          else await add(read, `${file.name}, line ${line}`);
-        }
+      await replies.read(file, optionsFor(file), async (read, line) => {
+        if ("cause" in read) failed.push(read);
+        else await add(read, `${file.name}, line ${line}`);
       });
-      replies.checkEnded();
       if (collector.size + failed.length === before) throw new Error("the file holds no trace");
     });
   }
+  replies.checkMostAreSound();
   if (collector.size === 0) throw new Error(explainNoTraces(files, failed));
   if (files.records.length > 0) for (const failure of replies.unanswered()) failed.push(failure);
-  return { failed, hasReplies, vocabulary: shared.vocabulary };
+  return { failed, hasReplies: replies.hasReplies, vocabulary: shared.vocabulary };
 }
 
 /** Writing takes longer than reading, so past this many prompts all the files are checked before more is written. */
@@ -139,7 +138,7 @@ function explainNoTraces(
 }
 
 const UNPAIRED =
-  "No prompt has two temperatures, so nothing can be ranked or correlated. Save each reply with its request or a prompt_id.";
+  "No prompt has two temperatures, so nothing can be ranked or correlated. Save each reply with its request or a prompt_id, or give their one prompt (--prompt, in the command).";
 
 /** What a person should know of an import, besides the study's own caveats. */
 function importNotes(files: ClassifiedFiles, { prompts, temperatures }: Manifest): string[] {

@@ -1,4 +1,5 @@
-// The JSON objects in a file, one at a time, however they were saved: a line each, indented, or in an array.
+// The JSON objects in a file, one at a time, however they were saved: a line each, indented, in an array, or as events.
+import { createParser } from "eventsource-parser";
 import { addErrorContext, withErrorContext } from "../util/errors.ts";
 import { type Chunks, checkRecordSize, decodeChunks, readLines } from "../util/lines.ts";
 import { utf8 } from "../util/strings.ts";
@@ -74,17 +75,51 @@ async function parseRecords(text: string): Promise<unknown[]> {
   }
 }
 
-/** Calls `use` on each record. `start` is the beginning of the text, which shows how it is laid out. */
-export async function eachRecord(
-  chunks: Chunks,
-  start: string,
-  use: (record: unknown, line: number) => Promise<void> | void,
-): Promise<void> {
+/** OpenAI's last event, which is no JSON. It stands among the records as this text. */
+export const END_OF_STREAM = "[DONE]";
+
+export const isEventStream = (start: string) => !/^\s*[[{"]/.test(start) && /^data: ?[[{]/m.test(start);
+
+/** Takes a stream of events bit by bit, and gives the data of those that each bit completes. */
+function createEventSplitter(): (text: string) => string[] {
+  const events: string[] = [];
+  // Where a log has dropped the blank lines, the events run together.
+  const parser = createParser({ onEvent: ({ data }) => events.push(...data.split(/^(\[DONE\])[ \t]*$/m)) });
+  return (text) => {
+    parser.feed(text);
+    return events.splice(0).filter((data) => data.trim());
+  };
+}
+
+async function* splitEvents(chunks: Chunks) {
+  const feed = createEventSplitter();
+  let line = 1;
+  for await (const piece of decodeChunks(chunks)) {
+    for (const part of piece.split(/(?<=\n)/)) {
+      for (const text of feed(part)) yield { number: line - 1, text };
+      if (part.endsWith("\n")) line++;
+    }
+  }
+  for (const text of feed("\n\n")) yield { number: line, text };
+}
+
+/** The records in a string that holds JSON or a stream of events. Any other string has none. */
+export function parseEmbedded(text: string): unknown[] {
+  const texts = isEventStream(text) ? createEventSplitter()(`${text}\n\n`) : /^\s*[[{]/.test(text) ? [text] : [];
+  try {
+    return texts.map((own) => (own === END_OF_STREAM ? own : parseRecord(own)));
+  } catch {
+    return [];
+  }
+}
+
+/** Each record with its line. `start` is the beginning of the text, which shows how it is laid out. */
+export async function* readRecords(chunks: Chunks, start: string) {
   // Splitting at line ends is faster, and keeps one broken line from swallowing the next.
-  const isJsonl = /^\s*\{[ \t]*"/.test(start) && !/^\s*\{.*,[ \t]*\r?\n/.test(start.slice(0, 1000));
-  for await (const { number, text } of isJsonl ? readLines(chunks) : splitObjects(chunks)) {
-    await withErrorContext(`line ${number}`, async () => {
-      for (const record of await parseRecords(text)) await use(record, number);
-    });
+  const isJsonl = /^\s*(\{[ \t]*)?"/.test(start) && !/^\s*\{.*,[ \t]*\r?\n/.test(start.slice(0, 1000));
+  const split = isJsonl ? readLines : /^\s*([[{]|$)/.test(start) ? splitObjects : splitEvents;
+  for await (const { number: line, text } of split(chunks)) {
+    const records = text === END_OF_STREAM ? [text] : await withErrorContext(`line ${line}`, () => parseRecords(text));
+    for (const record of records) yield { record, line };
   }
 }

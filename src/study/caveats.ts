@@ -16,6 +16,7 @@ const DOUBTS = {
   truncated: "The draws were truncated, and the cut is worked out from the recorded candidates alone.",
   unplaced: "The draws were cut by top-nσ, which needs the whole vocabulary. The source gave less, so q is unknown.",
   penalised: "The draws had a penalty, a bias or another sampler that q does not show.",
+  constrained: "The draws were held to a format, such as a JSON schema, that q does not show.",
 };
 export type Doubt = keyof typeof DOUBTS;
 

@@ -1,5 +1,5 @@
 import { isAppend } from "../math/logits.ts";
-import { tokenName, type Vocabulary } from "./text.ts";
+import { drawnName, type Vocabulary } from "./text.ts";
 import { type Step, UNNAMED } from "./trace.ts";
 
 export interface Candidate {
@@ -13,7 +13,7 @@ export interface Candidate {
 
 /** A position's head, best first, and after it the drawn token if that is an append. */
 export function listCandidates(step: Step, vocabulary: Vocabulary): Candidate[] {
-  const drawn = { rank: step.rank, id: step.id, name: tokenName(step.bytes), drawn: true };
+  const drawn = { rank: step.rank, id: step.id, name: drawnName(step), drawn: true };
   const list = Array.from(step.head, (depth, i): Candidate => {
     if (step.rank === i + 1) return { ...drawn, depth };
     const id = step.ids[i] ?? UNNAMED;

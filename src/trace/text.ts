@@ -19,6 +19,9 @@ export function tokenName(bytes: Uint8Array): string {
   return Array.from(bytes, spell).join("");
 }
 
+/** The drawn token's name. Its step's bytes may also hold tokens before it that a source gave no candidates for. */
+export const drawnName = ({ id, bytes, names }: Step) => names?.[id] ?? tokenName(bytes);
+
 /**
  * What each token adds to the text. A character that is split over tokens goes to the one that completes it, and the
  * end token adds nothing.

@@ -11,7 +11,7 @@ export interface TokenizerJson {
 }
 
 /** Byte-level BPE writes each byte as a printable character: itself, or else the next free one from U+0100 on. */
-function byteAlphabet(): Map<string, number> {
+export function byteAlphabet(): Map<string, number> {
   const alphabet = new Map<string, number>();
   let spare = 256;
   for (let byte = 0; byte < 256; byte++) {

@@ -119,4 +119,14 @@ export const SHAPES = {
     tokens_predicted: written.length,
     completion_probabilities: entries(written, (token) => ({ id: token.id, ...entry(token) })),
   }),
+  Gemini(written) {
+    const candidate = (token: Token) => ({ token: lossy(token), tokenId: token.id, logProbability: token.logprob });
+    const logprobsResult = {
+      chosenCandidates: written.map(({ drawn }) => candidate(drawn)),
+      topCandidates: written.map(({ top }) => ({ candidates: top.map(candidate) })),
+    };
+    return {
+      candidates: [{ content: { parts: [{ text: textOf(written) }] }, finishReason: "MAX_TOKENS", logprobsResult }],
+    };
+  },
 } satisfies Record<string, (written: Written, temperature: number) => object>;

@@ -1,7 +1,7 @@
 import type { Reading } from "../../metrics/inspection.ts";
 import { type Sampler, truncationName } from "../../trace/sampler.ts";
 import { printSampler } from "../../trace/sampler-spec.ts";
-import { tokenName } from "../../trace/text.ts";
+import { drawnName } from "../../trace/text.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { ordinal, percent, percentWithout, plural, visible } from "../../util/format.ts";
 import { cutName } from "../ui/CutSelect.tsx";
@@ -16,7 +16,7 @@ interface SentenceProps {
 
 function tokenWords({ steps, end }: Trace, position: number): string {
   if (end === "eos" && position === steps.length - 1) return "the end token";
-  const name = tokenName(steps[position].bytes);
+  const name = drawnName(steps[position]);
   if (/<0x[89A-F][0-9A-F]>/.test(name)) return `part of a character, ${visible(name)}`;
   return `“${visible(name.replace(/^ (?=\S)/, ""))}”`;
 }

@@ -11,6 +11,12 @@ function again(more: Answers): void {
   importPicked(picked, { ...answers, ...more });
 }
 
+/** The same, in the place of the study that they have made. */
+function redo(more: Answers): void {
+  const study = useImporting.getState().done?.study;
+  if (study) removeImported(study).then(() => again(more));
+}
+
 function Question({ file }: { file: string }) {
   const several = useImporting(({ picked = [] }) => picked.length > 1 || picked[0]?.path !== file);
   const [forAll, setForAll] = useState(false);
@@ -42,6 +48,20 @@ function Question({ file }: { file: string }) {
   );
 }
 
+function OnePrompt() {
+  return (
+    <form action={(form) => redo({ prompt: `${form.get("prompt")}`.trim() })}>
+      <label htmlFor="import-prompt">
+        These replies state no prompt. If they all answer the same one, type it to see them side by side.
+      </label>
+      <p className="fields">
+        <input id="import-prompt" name="prompt" type="text" dir="auto" pattern=".*\S.*" required />
+        <button type="submit">Use this prompt</button>
+      </p>
+    </form>
+  );
+}
+
 function Progress() {
   const progress = useImporting((state) => state.progress);
   const counted = progress && "done" in progress ? progress : undefined;
@@ -60,9 +80,6 @@ export default function ImportDialog({ picked }: { picked: Picked[] | Promise<Pi
   const { working, asks, error, canReplace, done, answers } = useImporting();
   if (!working && !asks && !error && !done) return null;
   const title = done?.title ?? (error ? "Nothing was imported" : asks ? "What was the temperature?" : "Importing…");
-  function reread(): void {
-    if (done?.study) removeImported(done.study).then(() => again({ values: done.tempered ? "raw" : "tempered" }));
-  }
   return (
     <Modal className="importing" title={title} onClose={closeImport}>
       {working && <Progress />}
@@ -71,6 +88,7 @@ export default function ImportDialog({ picked }: { picked: Picked[] | Promise<Pi
       {done?.notes.map((note) => (
         <p key={note}>{note}</p>
       ))}
+      {done?.unpaired && <OnePrompt />}
       {done?.study && <p>It stays in this browser, in the Study menu.</p>}
       <p className="fields">
         <button type="button" className={done ? "primary" : undefined} onClick={closeImport}>
@@ -81,8 +99,14 @@ export default function ImportDialog({ picked }: { picked: Picked[] | Promise<Pi
             Replace the earlier ones
           </button>
         )}
+        {error?.includes("give --values") &&
+          (["raw", "tempered"] as const).map((values) => (
+            <button key={values} type="button" onClick={() => again({ values })}>
+              Read the values as {values}
+            </button>
+          ))}
         {done?.tempered !== undefined && (done.doubtful || answers?.values) && (
-          <button type="button" onClick={reread}>
+          <button type="button" onClick={() => redo({ values: done.tempered ? "raw" : "tempered" })}>
             Read the values as {done?.tempered ? "raw" : "tempered"}
           </button>
         )}

@@ -12,7 +12,7 @@ import { runInWorker, SITE } from "../run-in-worker.ts";
 import { keepRows, useBallots, useStorageFault } from "./browser-ballots.ts";
 import { keepImported } from "./study-catalogue.ts";
 
-export type Answers = Pick<ImportRequest, "temperature" | "temperatures" | "values" | "replace">;
+export type Answers = Pick<ImportRequest, "temperature" | "temperatures" | "prompt" | "values" | "replace">;
 
 interface Importing {
   picked?: Picked[];
@@ -24,8 +24,11 @@ interface Importing {
   error?: string;
   /** Whether the error is a changed rank or score, which may be taken as a correction. */
   canReplace?: boolean;
-  /** `study` is set where one was made, and `tempered` where it came from replies, whose values can be read the other way. */
-  done?: { title: string; notes: string[]; study?: string; tempered?: boolean; doubtful?: boolean };
+  /**
+   * `study` is set where one was made, and `tempered` where it came from replies, whose values can be read the other way.
+   * `unpaired` says that several of those state no prompt.
+   */
+  done?: { title: string; notes: string[]; study?: string; tempered?: boolean; doubtful?: boolean; unpaired?: boolean };
 }
 
 export const useImporting = create<Importing>(() => ({}));
@@ -49,6 +52,7 @@ export async function importPicked(files: Picked[] | Promise<Picked[]>, answers:
   const open = { name: useView.getState().study, base: SITE, own: { rankings, ratings } };
   try {
     const picked = await files;
+    show({ picked });
     let result = undefined as Imported | undefined;
     await keepImported(name, async () => {
       const worker = new Worker(new URL("../../../workers/import.worker.ts", import.meta.url), { type: "module" });
@@ -60,7 +64,7 @@ export async function importPicked(files: Picked[] | Promise<Picked[]>, answers:
       const listing = buildListing(name, result.manifest);
       return { ...listing, title: `${picked[0].path.split("/")[0]}: ${listing.title}` };
     });
-    if (result) show({ picked, working: false, ...(await finishImport(result, name)) });
+    if (result) show({ working: false, ...(await finishImport(result, name)) });
   } catch (error) {
     show({ working: false, error: errorMessage(error) });
   }
@@ -96,5 +100,6 @@ async function finishImport(result: Imported, name: string): Promise<Importing> 
     ? manifest.provenance.some(({ doubts }) => `${doubts}`.includes("untempered"))
     : undefined;
   const doubtful = findCaveats(manifest).some(({ id }) => id === "unverified" || id === "untempered");
-  return { done: { title, notes: [...notes, ...studyCaveats(manifest)], study: name, tempered, doubtful } };
+  const unpaired = hasReplies && manifest.prompts.filter(({ id }) => id.startsWith("reply-")).length > 1;
+  return { done: { title, notes: [...notes, ...studyCaveats(manifest)], study: name, tempered, doubtful, unpaired } };
 }

@@ -9,6 +9,8 @@ export interface Entry {
   bytes?: Uint8Array;
   /** Its log-probability, or null where the service hid it. */
   value: number | null;
+  /** Its place in the whole vocabulary, from 1. */
+  rank?: number;
 }
 
 export interface Position {
@@ -47,6 +49,8 @@ export interface Reply {
   index?: number;
   /** How many tokens the service says it wrote. */
   written?: number;
+  /** Its tokens were given to the model to be scored, and are no draws. */
+  supplied?: boolean;
 }
 
 /** One way to lay out a reply. Each has a file in `shapes/`, and `shapes.ts` lists them. */
@@ -58,10 +62,15 @@ export interface Shape {
   /** The key under which its requests keep their settings, if not at the top. */
   settingsKey?: string;
   matches(body: Json): boolean;
-  /** For a shape that is saved in pieces: whether more of this reply is to come. */
+  /** Where a framework has kept only the log-probabilities of such a reply in `part`: a body that holds them. */
+  lift?(part: Json, text: string | undefined): Json | undefined;
+  /** For a shape that may be streamed: whether more is to come after the pieces that are joined in `body`. */
   continues?(body: Json): boolean;
-  /** The reply, or one for each choice. `earlier` holds the pieces that came before it. */
-  read(body: Json, earlier: Json[]): Reply | Reply[];
+  /** What a piece adds to its stream, where pieces repeat each other. */
+  trimPiece?(body: Json): Json;
+  /** The reply, or one for each choice. */
+  read(body: Json): Reply | Reply[];
 }
 
-export const STREAMED = "this is a piece of a streamed reply; save the reply with streaming off";
+/** A reply that cannot give right numbers. It is counted, and the others are kept. */
+export class FaultyReply extends Error {}

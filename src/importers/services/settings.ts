@@ -1,13 +1,23 @@
 // What was asked for, from a request or from a reply that repeats it.
 import type { Doubt } from "../../study/caveats.ts";
 import { roundFloat32 } from "../../trace/condition.ts";
-import { mapCuts } from "../../trace/cuts.ts";
+import { CUTS, mapCuts } from "../../trace/cuts.ts";
 import { MAX_PROMPT_CHARACTERS } from "../../trace/limits.ts";
 import { findCutNeedingTail, type Truncation, truncates } from "../../trace/sampler.ts";
 import { shortHash } from "../../util/hash.ts";
 import { asNumber, asObject, asString, isObject, type Json, requireList } from "../../util/json.ts";
+import { parseEmbedded } from "../records.ts";
 import type { Reply } from "./reply.ts";
 import { SHAPES } from "./shapes.ts";
+
+/** What the objects around a reply say of how it was asked for. */
+export interface Request {
+  settings: Json;
+  /** The settings of the nearest object that has a prompt. */
+  said?: Json;
+  /** Whether the whole request is known, and not just a temperature that was noted beside the reply. */
+  isWhole?: boolean;
+}
 
 /** Settings that change the draw in a way that q cannot follow, with the value that switches each off. */
 const NEUTRAL = {
@@ -22,25 +32,74 @@ const NEUTRAL = {
   dynatemp_range: 0,
 };
 
+/** Settings that hold the draws to a format. */
+const CONSTRAINTS =
+  /^(response_(json_)?(format|schema)|format|grammar|json_schema|regex|ebnf|guided_(json|regex|choice|grammar|decoding)|structured_outputs)$/;
+const PROMPT_KEYS = ["messages", "contents", "prompt", "input", "question"];
+/** Besides the prompt, these are part of what the model reads. */
+const CONTEXT_KEYS = ["system", "instructions", "system_instruction", "tools", "chat_template_kwargs"];
+const KNOWN_KEYS = new Set([
+  ...["temperature", "samplers", "logit_bias", "model", "model_name", "prompt_id", "custom_id", "family"],
+  ...[...PROMPT_KEYS, ...CONTEXT_KEYS, ...Object.keys(NEUTRAL), ...CUTS.map(({ key }) => key)],
+]);
+/** Keys under which wrappers keep a request or its settings. A judge's are those of another request. */
+const HOLDERS =
+  /^(?!.*(judge|grader|scorer))(.*(request|config|params|parameters|options|settings|kwargs)|(request_?)?body$|plan$|eval$)/i;
+
 const readFloat32 = (value: unknown) => (typeof value === "number" ? roundFloat32(value) : undefined);
 
-/** A request's fields on one level, out of whichever key its shape keeps them under. */
-export function readSettings(json: unknown): Json {
-  const request = asObject(json);
-  const nested = SHAPES.map(({ settingsKey }) => settingsKey && asObject(request[settingsKey]));
-  return Object.assign({ ...request }, ...nested);
+/** The settings in an object and in its holders, on one level and in snake case. */
+export function readSettings(given: unknown): Json {
+  const json = asObject(typeof given === "string" ? parseEmbedded(given)[0] : given);
+  const [held, own, overriding]: Json[] = [{}, {}, {}];
+  // The Responses API keeps the format under `text`.
+  for (const [key, value] of Object.entries({ format: asObject(json.text).format, ...json })) {
+    if (value === null || value === undefined) continue;
+    const name = key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+    if (KNOWN_KEYS.has(name) || CONSTRAINTS.test(name)) own[name] = value;
+    else if (SHAPES.some(({ settingsKey }) => settingsKey === key)) Object.assign(overriding, readSettings(value));
+    // In SGLang's request, `text` is the prompt.
+    else if (HOLDERS.test(key))
+      Object.assign(held, readSettings(isObject(value) ? { prompt: value.text, ...value } : value));
+  }
+  return { ...held, ...own, ...overriding };
+}
+
+const hasPrompt = (settings: Json) => PROMPT_KEYS.some((key) => settings[key]);
+
+/** A wrapper's settings hold for all that lies in it, unless something nearer to a reply says otherwise. */
+export function addSettings({ settings, said, isWhole }: Request, wrapper: Json): Request {
+  const own = readSettings(wrapper);
+  return {
+    settings: { ...settings, ...own },
+    said: asString(wrapper.prompt) ? { messages: wrapper.prompt } : hasPrompt(own) ? own : said,
+    isWhole: isWhole || !!wrapper.request,
+  };
 }
 
 export function readTemperature({ temperature }: Json): unknown {
   return readFloat32(temperature) ?? temperature;
 }
 
-/** The user's last turn, with an id that is the same for every request that said the same. */
-export function readPrompt({ messages, input, prompt }: Json): { id: string; text?: string } | undefined {
-  const said = messages ?? input ?? prompt;
+function readTurnText(turn: unknown): string | undefined {
+  const { content, parts } = asObject(turn);
+  const given = content ?? parts ?? turn;
+  return Array.isArray(given) ? given.map((part) => asString(asObject(part).text) ?? "").join("") : asString(given);
+}
+
+/**
+ * The user's last turn, with an id that is the same for every request that said the same. A log of a conversation ends
+ * with one of the `replies`, which is no part of the prompt.
+ */
+export function readPrompt(settings: Json, replies: Reply[] = []): { id: string; text?: string } | undefined {
+  let said = PROMPT_KEYS.map((key) => settings[key]).find(Boolean);
   if (!said) return undefined;
-  const turn = Array.isArray(said) ? asObject(said.findLast((item) => asObject(item).role === "user")).content : said;
-  const text = Array.isArray(turn) ? turn.map((part) => asString(asObject(part).text) ?? "").join("") : asString(turn);
+  const last = Array.isArray(said) && asObject(said.at(-1));
+  const endsInReply = last && last.role !== "user" && replies.some(({ text }) => text && text === readTurnText(last));
+  if (Array.isArray(said) && endsInReply) said = said.slice(0, -1);
+  const isUsers = (turn: unknown) =>
+    isObject(turn) && ["user", "human"].includes(`${turn.role ?? turn.type ?? "user"}`);
+  const text = readTurnText(Array.isArray(said) ? said.findLast(isUsers) : said);
   // Only who said what counts, and not how a message's fields were ordered or what else it held.
   const turns = Array.isArray(said)
     ? said.map((item) => (isObject(item) && item.content ? [item.role, item.content] : item))
@@ -49,11 +108,35 @@ export function readPrompt({ messages, input, prompt }: Json): { id: string; tex
   return { id: `prompt-${shortHash(JSON.stringify(turns), 8)}`, text: fits ? text : undefined };
 }
 
-/**
- * The truncation that q must show, and the doubts about the draws. `requested` says that the whole request is known,
- * and not just a temperature that was noted beside the reply.
- */
-export function readSampling(settings: Json, { service, masked }: Reply, requested: boolean) {
+/** The same for two requests of a prompt only if the model read the same in both. */
+export function hashContext(promptId: unknown, settings: Json, replies: Reply[]): string {
+  const parts = [promptId, readPrompt(settings, replies)?.id, ...CONTEXT_KEYS.map((key) => settings[key])];
+  return shortHash(JSON.stringify(parts));
+}
+
+export function isConstrained(settings: Json): boolean {
+  const constrains = (name: string, value: unknown) =>
+    typeof value === "object"
+      ? asObject(value).type !== "text"
+      : name === "format"
+        ? value === "json"
+        : !!asString(value);
+  return Object.entries(settings).some(([name, value]) => CONSTRAINTS.test(name) && constrains(name, value));
+}
+
+/** As in `frequency_penalty=0.2`: the settings that are on and that q cannot follow. */
+export function listPenalties(settings: Json): string[] {
+  const on = Object.entries(NEUTRAL).filter(([name, off]) => (asNumber(settings[name]) ?? off) !== off);
+  const biases = Object.entries(settings.logit_bias ?? {});
+  return [
+    ...on.map(([name]) => `${name}=${readFloat32(settings[name])}`),
+    ...(biases.length > 0 ? [`logit_bias=${shortHash(JSON.stringify(biases), 6)}`] : []),
+  ];
+}
+
+/** The truncation that q must show, and the doubts about the draws. */
+export function readSampling({ settings, isWhole }: Request, { service, masked, supplied }: Reply) {
+  if (supplied) return { truncation: undefined, doubts: [] };
   // llama.cpp applies only the samplers that it lists, in their order.
   const chain = settings.samplers ? requireList(settings.samplers, "samplers") : undefined;
   const cuts = mapCuts(({ key }) => (chain && !chain.includes(key) ? undefined : readFloat32(settings[key])));
@@ -63,14 +146,12 @@ export function readSampling(settings: Json, { service, masked }: Reply, request
   const truncation: Truncation | undefined = truncates(cuts) && !isGreedy ? { ...cuts, order } : undefined;
   const { defaultCuts } = service;
   const stated =
-    defaultCuts !== "unknown" && (chain || (requested && defaultCuts.every((key) => cuts[key] !== undefined)));
-  const penalised =
-    Object.entries(NEUTRAL).some(([name, off]) => (asNumber(settings[name]) ?? off) !== off) ||
-    Object.keys(settings.logit_bias ?? {}).length > 0;
+    defaultCuts !== "unknown" && (chain || (isWhole && defaultCuts.every((key) => cuts[key] !== undefined)));
   const doubts: (Doubt | false)[] = [
     !stated && !isGreedy && "unstated",
     !!truncation && !masked && (findCutNeedingTail(truncation) ? "unplaced" : "truncated"),
-    penalised && "penalised",
+    listPenalties(settings).length > 0 && "penalised",
+    isConstrained(settings) && "constrained",
   ];
   return { truncation, doubts: doubts.filter((doubt) => doubt !== false) };
 }

@@ -1,6 +1,6 @@
 // A reply's positions as the steps of trace JSONL.
 import { concatBytes } from "@noble/hashes/utils.js";
-import { sum } from "d3-array";
+import { minIndex, sum } from "d3-array";
 import { tokenName } from "../../trace/text.ts";
 import { checkSpelling } from "../../trace/token-bytes.ts";
 import { FIRST_SYNTHETIC_ID, type Missing } from "../../trace/trace.ts";
@@ -8,13 +8,15 @@ import { withErrorContext } from "../../util/errors.ts";
 import { utf8 } from "../../util/strings.ts";
 import type { StepJson } from "../trace-jsonl/schema.ts";
 import type { StepContext } from "../trace-jsonl/step.ts";
-import type { Entry, Position, Reply } from "./reply.ts";
+import { type Entry, FaultyReply, type Position, type Reply } from "./reply.ts";
 import { repairSplitCharacters } from "./split-characters.ts";
 
 /** One token's value may be printed twice with different rounding. */
-const ROUNDING = 1e-3;
+const ROUNDING = 0.01;
 
-const entryName = ({ bytes, text }: Entry) => (bytes ? tokenName(bytes) : text);
+export const entryName = ({ bytes, text }: Entry) => (bytes ? tokenName(bytes) : text);
+
+export const NO_CANDIDATES = "the reply lists no candidates; ask for log-probabilities with top_logprobs or n_probs";
 
 /** Numbers for candidates that came without ids. Two of one position that are spelt alike get different ones. */
 export class SyntheticIds {
@@ -34,11 +36,11 @@ export class SyntheticIds {
 }
 
 /** The drawn token's place in the list, or −1. Without ids it is known by its value; its text only settles a tie. */
-function findDrawn({ drawn, top }: Position, outsider: Reply["outsider"]): number {
+export function findDrawn({ drawn, top }: Position, outsider: Reply["outsider"]): number {
   if (drawn.id !== undefined && top[0]?.id !== undefined) return top.findIndex(({ id }) => id === drawn.id);
   if (drawn.value === null) return -1;
   const gap = ({ value }: Entry) => (value === null ? Infinity : Math.abs(value - (drawn.value ?? 0)));
-  const alike = top.findIndex((entry) => gap(entry) < ROUNDING && entry.text === drawn.text);
+  const alike = minIndex(top, (entry) => (entry.text === drawn.text && gap(entry) < ROUNDING ? gap(entry) : undefined));
   if (alike >= 0) return alike;
   // A service may respell the token that completes a character. One that ties with the last may lie just outside.
   const isInside = outsider !== "apart" || top.some(({ value }) => value !== null && value < (drawn.value ?? 0));
@@ -67,7 +69,8 @@ function spellDrawnTokens(reply: Reply, isComplete: boolean, spellToken: StepCon
     }),
   );
   const last = tokenName(tokens[tokens.length - 1]);
-  const isControl = /^(<.+>)?$/.test(last) && !(last && reply.text?.endsWith(last));
+  // `<0x8A>` is the name of part of a character.
+  const isControl = /^(<(?!0x).+>)?$/.test(last) && !(last && reply.text?.endsWith(last));
   const isEnd = isControl && reply.finish !== undefined && reply.finish !== "length";
   const written = tokens.slice(0, tokens.length - Number(isEnd));
   const mended = reply.text === undefined ? written : repairSplitCharacters(written, reply.text);
@@ -90,7 +93,7 @@ export function replySteps(
 ) {
   const { positions, outsider } = reply;
   const k = inferHeadSize(positions, outsider);
-  if (k < 1) throw new Error("the reply lists no candidates; ask for log-probabilities with top_logprobs or n_probs");
+  if (k < 1) throw new FaultyReply(NO_CANDIDATES);
   const skipped = Math.max(0, (reply.written ?? 0) - positions.length);
   const { tokens, isEnd } = spellDrawnTokens(reply, skipped === 0, spellToken);
   const steps: StepJson[] = [];
@@ -109,12 +112,16 @@ export function replySteps(
       : syntheticIds.assign(names);
     const logits = entries.map(({ value }) => value);
     const drawn = place < 0 ? entries.length - 1 : place;
-    const named = names.some((name) => name !== undefined) && !spellToken?.(ids[0]);
+    // The text of a position that is no step goes to the next, whose token keeps its own name.
+    const holdsMore = bytes.length > tokens[i].length;
+    if (holdsMore) names[drawn] = tokenName(tokens[i]);
+    const named = holdsMore || (names.some((name) => name !== undefined) && !spellToken?.(ids[0]));
     steps.push({
       id: ids[drawn],
       bytes: [...bytes],
       ids,
       logits,
+      rank: drawn >= k ? position.drawn.rank : undefined,
       tokens: named ? names.map((name) => name ?? null) : undefined,
       head_mass: sumHeadMass(logits, k, drawn),
     });
@@ -125,5 +132,11 @@ export function replySteps(
   for (const step of steps) step.head_mass = isRaw && normalised ? Math.min(1, Math.fround(step.head_mass ?? 0)) : null;
   const missing: Missing = { positions: skipped + positions.length - steps.length || undefined };
   const lastIsKept = positions[positions.length - 1].top.some(({ value }) => value !== null);
-  return { k, steps, missing, end: isEnd && lastIsKept ? "eos" : reply.finish === "eos" ? "stop" : reply.finish };
+  return {
+    k,
+    steps,
+    tokens,
+    missing,
+    end: isEnd && lastIsKept ? "eos" : reply.finish === "eos" ? "stop" : reply.finish,
+  };
 }

@@ -40,6 +40,7 @@ export function readTraceJson(record: unknown, options: ReadOptions): { prompt: 
     k,
     fullVocabulary,
     tempered,
+    hasGaps: !!json.missing?.positions,
     sampler: { temperature },
     unknowns: 0,
   };

@@ -2,7 +2,7 @@ import { Histogram } from "../../math/histogram.ts";
 import { type Tail, toDepth } from "../../math/logits.ts";
 import { rankLogits } from "../../math/token-order.ts";
 import { countKept, plainSampler, type Sampler, truncates } from "../../trace/sampler.ts";
-import type { Vocabulary } from "../../trace/text.ts";
+import { tokenName, type Vocabulary } from "../../trace/text.ts";
 import { checkSpelling } from "../../trace/token-bytes.ts";
 import { type Step, UNNAMED } from "../../trace/trace.ts";
 import { utf8 } from "../../util/strings.ts";
@@ -21,6 +21,8 @@ export interface StepContext {
   spellToken?: (id: number) => Uint8Array | undefined;
   /** Whether the values come after temperature. */
   tempered: boolean;
+  /** Whether the trace lacks positions, whose text the next step's bytes then hold too. */
+  hasGaps: boolean;
   /** The settings in force. */
   sampler: Sampler;
   /** How many placeholders and masks have been left out so far. */
@@ -156,6 +158,9 @@ export function readStep(json: StepJson, context: StepContext): Step {
     ? Uint8Array.from(json.bytes)
     : (spellToken?.(json.id) ?? (typeof text === "string" && utf8(text)));
   if (!bytes) throw new Error(`"token": missing; for a file with only ids, give the model's tokenizer`);
+  const names = tokens ? learnNames(tokens, record.ids, ids, json.id, vocabulary) : undefined;
+  const own = context.hasGaps && tokens?.[drawn];
+  const holdsMore = typeof own === "string" && /^[^\uFFFD]+$/.test(own) && own !== tokenName(bytes);
   return {
     id: json.id,
     bytes,
@@ -165,6 +170,6 @@ export function readStep(json: StepJson, context: StepContext): Step {
     sampler: json.sampler ? plainSampler(json.sampler) : undefined,
     kept: json.kept ?? (whole && truncates(sampler) ? countKept(rankLogits(whole), sampler) : undefined),
     picked: json.picked || undefined,
-    names: tokens ? learnNames(tokens, record.ids, ids, json.id, vocabulary) : undefined,
+    names: holdsMore ? { ...names, [json.id]: own } : names,
   };
 }

@@ -2,7 +2,7 @@
 
 import { asNumber, asObject, asString, requireList } from "../../../util/json.ts";
 import { chatPositions } from "../entries.ts";
-import { type Service, type Shape, STREAMED } from "../reply.ts";
+import type { Service, Shape } from "../reply.ts";
 
 export const LLAMA_CPP: Service = {
   name: "llama.cpp",
@@ -18,9 +18,9 @@ export const llamaCppShape: Shape = {
   writers: ["llama.cpp"],
   keys: ["completion_probabilities"],
   settingsKey: "generation_settings",
-  matches: (body) => "completion_probabilities" in body || "stop_type" in body,
+  matches: (body) => "completion_probabilities" in body || "stop_type" in body || ("id_slot" in body && "stop" in body),
+  continues: (body) => body.stop === false,
   read(body) {
-    if (body.stop === false) throw new Error(STREAMED);
     return {
       service: LLAMA_CPP,
       positions: chatPositions(body.completion_probabilities),

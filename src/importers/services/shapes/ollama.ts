@@ -10,17 +10,18 @@ export const ollamaShape: Shape = {
   writers: ["Ollama"],
   keys: ["done"],
   settingsKey: "options",
-  matches: (body) => typeof body.done === "boolean",
+  matches: (body) =>
+    typeof body.done === "boolean" &&
+    (typeof (body.response ?? asObject(body.message).content) === "string" ||
+      "logprobs" in body ||
+      "eval_count" in body),
   continues: (body) => !body.done,
-  read(last, earlier) {
-    const pieces = [...earlier, last];
-    return {
-      service: OLLAMA,
-      positions: pieces.flatMap((piece) => chatPositions(piece.logprobs)),
-      outsider: "apart",
-      text: pieces.map((piece) => asString(piece.response ?? asObject(piece.message).content) ?? "").join(""),
-      finish: asString(last.done_reason),
-      written: asNumber(last.eval_count),
-    };
-  },
+  read: (body) => ({
+    service: OLLAMA,
+    positions: chatPositions(body.logprobs),
+    outsider: "apart",
+    text: asString(body.response ?? asObject(body.message).content),
+    finish: asString(body.done_reason),
+    written: asNumber(body.eval_count),
+  }),
 };

@@ -3,29 +3,32 @@
 import { asNumber, asObject, asString, isObject, type Json, requireList } from "../../../util/json.ts";
 import { readLogit } from "../../trace-jsonl/values.ts";
 import { chatPositions, eachPosition, readEntry, requireEqualLists } from "../entries.ts";
-import { type Position, type Reply, type Service, type Shape, STREAMED } from "../reply.ts";
+import type { Position, Reply, Service, Shape } from "../reply.ts";
 import { isAfterSampling, LLAMA_CPP } from "./llama-cpp.ts";
 import { OLLAMA } from "./ollama.ts";
 import { SGLANG } from "./sglang.ts";
 
-export const OPENAI: Service = { name: "OpenAI-compatible", defaultCuts: [] };
-const VLLM: Service = { name: "vLLM", tempered: false, defaultCuts: ["top_k", "top_p"] };
+export const VLLM: Service = { name: "vLLM", tempered: false, defaultCuts: ["top_k", "top_p"] };
+const KOBOLD_CPP: Service = { name: "KoboldCpp", tempered: true, defaultCuts: ["top_k", "top_p"], order: "before" };
 
-/** Each server adds fields of its own to OpenAI's shapes. */
+/** Only OpenAI's own models are taken not to truncate. */
+export function guessOpenAi({ model }: Json): Service {
+  const isOpenAi = /^(openai\/)?(gpt-(?!oss)|chatgpt|o\d|davinci|babbage|ft:)/.test(asString(model) ?? "");
+  return { name: "OpenAI-compatible", defaultCuts: isOpenAi ? [] : "unknown" };
+}
+
+/** Each server adds fields of its own to OpenAI's shapes. Others borrow some of them, so those count only in pairs. */
 function identifyService(body: Json, choice: Json, positions: Position[]): Service {
   if ("matched_stop" in choice) return SGLANG;
   // In this shape Ollama has no field that stops its truncation.
   if (body.system_fingerprint === "fp_ollama") return { ...OLLAMA, defaultCuts: "unknown" };
-  const [first] = requireList(asObject(choice.logprobs).content, "content");
-  if ("timings" in body || "id" in asObject(first)) return LLAMA_CPP;
+  const { content, tokens, token_ids } = asObject(choice.logprobs);
+  if (content && tokens && (token_ids || asString(body.model)?.startsWith("koboldcpp/"))) return KOBOLD_CPP;
+  const first = asObject(requireList(content, "content")[0]);
+  if ("id" in first && ("bytes" in first || "timings" in body)) return LLAMA_CPP;
   const ownFields = ["stop_reason", "token_ids", "prompt_logprobs"].some((key) => key in choice || key in body);
-  // No other service puts the drawn token before a likelier one.
-  const drawnFirst = positions.some(
-    ({ drawn, top }) => first && top[0]?.value === drawn.value && (top[1]?.value ?? -Infinity) > (drawn.value ?? 0),
-  );
-  if (ownFields || drawnFirst || positions[0]?.drawn.id !== undefined) return VLLM;
-  const isOpenAi = "service_tier" in body || /^(gpt-(?!oss)|chatgpt|o\d|davinci|babbage|ft:)/.test(`${body.model}`);
-  return isOpenAi ? OPENAI : { ...OPENAI, defaultCuts: "unknown" };
+  const spellsIds = !("id" in first) && positions[0]?.drawn.id !== undefined;
+  return (ownFields && "finish_reason" in choice) || spellsIds ? VLLM : guessOpenAi(body);
 }
 
 /** `{tokens, token_logprobs, top_logprobs}`, where each position's candidates are an object keyed by text. */
@@ -41,40 +44,64 @@ function legacyPositions({ tokens, token_logprobs, top_logprobs }: Json): Positi
 }
 
 /** With `echo`, a legacy reply starts with its prompt, whose first token has no value. Those tokens are no draws. */
+const startsWithEcho = ([first]: Position[]) => first?.drawn.value === null && first.top.length === 0;
+
 function withoutEcho(positions: Position[], written: number | undefined): Position[] {
   if (written !== undefined) return positions.slice(Math.max(0, positions.length - written));
-  if (positions[0]?.drawn.value === null && positions[0].top.length === 0) {
+  if (startsWithEcho(positions)) {
     throw new Error("the reply repeats its prompt, and does not say where that ends; ask without echo");
   }
   return positions;
 }
 
 function readChoice(body: Json, choice: Json, alone: boolean): Reply {
-  if ("delta" in choice) throw new Error(STREAMED);
-  const logprobs = asObject(choice.logprobs);
-  const isLegacy = "tokens" in logprobs;
-  const written = alone ? asNumber(asObject(body.usage).completion_tokens) : undefined;
+  const [logprobs, usage] = [asObject(choice.logprobs), asObject(body.usage)];
+  const isLegacy = "tokens" in logprobs && !logprobs.content;
   const listed = isLegacy ? legacyPositions(logprobs) : chatPositions(logprobs.content);
-  const positions = isLegacy ? withoutEcho(listed, written) : listed;
+  // A text that is only scored comes back as an echo with nothing after it, though vLLM counts one token.
+  const supplied = startsWithEcho(listed) && (usage.completion_tokens === 0 || usage.prompt_tokens === listed.length);
+  const counted = usage.completion_tokens ?? asObject(body.timings).predicted_n;
+  const written = alone && !supplied ? asNumber(counted) : undefined;
+  const positions = isLegacy && !supplied ? withoutEcho(listed, written) : listed;
   const service = identifyService(body, choice, positions);
+  const text = asString(choice.text ?? asObject(choice.message ?? choice.delta).content);
+  // Inspect renames the reason.
+  const finish = asString(choice.finish_reason ?? choice.stop_reason);
   return {
     service,
     positions,
     index: asNumber(choice.index),
     outsider: isLegacy && service !== SGLANG ? "added" : service === VLLM ? "evicts" : "apart",
-    masked: isAfterSampling(logprobs.content),
+    masked: isAfterSampling(logprobs.content) || service === KOBOLD_CPP,
     merged: isLegacy && positions[0]?.drawn.id === undefined,
-    text: positions.length < listed.length ? undefined : asString(choice.text ?? asObject(choice.message).content),
-    finish: asString(choice.finish_reason),
+    text: positions.length < listed.length ? undefined : text,
+    finish: finish === "max_tokens" ? "length" : finish,
     written,
+    supplied,
   };
 }
+
+/** A question's `choices`, in an evaluation's log, are none. */
+const isChoice = (item: unknown) =>
+  isObject(item) && ["message", "delta", "logprobs", "finish_reason"].some((key) => key in item);
+const isEntries = (list: unknown) => Array.isArray(list) && isObject(list[0]) && "token" in list[0];
 
 export const choicesShape: Shape = {
   writers: ["OpenAI", "vLLM"],
   keys: ["choices"],
   settingsKey: "extra_body",
-  matches: (body) => Array.isArray(body.choices),
+  matches: ({ choices }) => Array.isArray(choices) && (choices.length === 0 || choices.some(isChoice)),
+  lift({ logprobs: given, finish_reason, done_reason }, text) {
+    const logprobs = isEntries(given) ? { content: given } : asObject(given);
+    if (!isEntries(logprobs.content) && !logprobs.token_logprobs) return undefined;
+    return { choices: [{ logprobs, text, finish_reason: finish_reason ?? done_reason ?? undefined }] };
+  },
+  continues: ({ id, choices }) =>
+    requireList(choices, "choices")
+      .map(asObject)
+      .some((choice) =>
+        choice.delta ? !choice.finish_reason : !!id && "text" in choice && choice.finish_reason === null,
+      ),
   read: (body) =>
     requireList(body.choices, "choices").map((choice, _, all) => readChoice(body, asObject(choice), all.length === 1)),
 };

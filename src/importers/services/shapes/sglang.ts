@@ -27,6 +27,9 @@ export const sglangShape: Shape = {
   keys: ["meta_info"],
   settingsKey: "sampling_params",
   matches: (body) => isObject(body.meta_info),
+  continues: (body) => asObject(body.meta_info).finish_reason === null,
+  // Each piece holds all that came before it.
+  trimPiece: (body) => (sglangShape.continues?.(body) ? { meta_info: { finish_reason: null } } : body),
   read(body) {
     const meta = asObject(body.meta_info);
     return {

@@ -1,0 +1,83 @@
+// What replies show together about how their source writes its values. It does not depend on their order.
+import { extent, mean, rollup } from "d3-array";
+import type { Scale } from "./checks.ts";
+import type { Reply } from "./reply.ts";
+import { entryName } from "./steps.ts";
+
+/** The likeliest candidates of a first position, by name, as JSON. */
+type Opening = string;
+const COMPARED = 8;
+
+/** Below these, in nats and as a share of the values' spread, a difference may be the noise between two batches. */
+const NOISE = { nats: 0.25, share: 0.1 };
+
+/** How far apart two lists of values are, apart from a constant. */
+function compare(first: number[], second: number[]) {
+  const [a, b] = [first, second].map((values) => values.map((value) => value - (mean(values) ?? 0)));
+  const distance = Math.hypot(...a.map((value, i) => value - b[i]));
+  const [sizeA, sizeB] = [Math.hypot(...a), Math.hypot(...b)];
+  return { share: distance / (sizeA + sizeB), nats: distance / Math.sqrt(a.length), ratio: sizeA / sizeB };
+}
+
+/** Equal contexts have equal raw logits, so values that differ by the ratio of their temperatures are tempered. */
+function vote(openings: Map<number, Opening>): "raw" | "tempered" | "neither" | undefined {
+  const [cool = 1, hot = 1] = extent(openings.keys());
+  const [a, b] = [cool, hot].map((t) => new Map<string, number>(JSON.parse(openings.get(t) ?? "[]")));
+  const names = [...a.keys()].filter((name) => b.has(name));
+  if (cool === hot || names.length < 3) return undefined;
+  const list = (values: typeof a, factor: number) => names.map((name) => (values.get(name) ?? 0) * factor);
+  const [raw, tempered] = [compare(list(a, 1), list(b, 1)), compare(list(a, 1), list(b, hot / cool))];
+  const isClear = ({ share, nats }: typeof raw) => share > NOISE.share && nats > NOISE.nats;
+  if (isClear(tempered) && raw.share < tempered.share / 4) return "raw";
+  if (isClear(raw) && tempered.share < raw.share / 4) return "tempered";
+  const isMultiple = names.length > 3 && compare(list(a, 1), list(b, raw.ratio)).share < 0.02;
+  return isClear(raw) && isClear(tempered) && isMultiple ? "neither" : undefined;
+}
+
+/** The replies of one model from one kind of server. */
+export class Survey {
+  private readonly scales = new Set<Scale>();
+  /** By context, and then by temperature. */
+  private readonly openings = new Map<string, Map<number, Opening>>();
+  private votes?: Map<ReturnType<typeof vote>, number>;
+  /** Some reply's values have been through the cut that its request asked for. */
+  showsCut = false;
+
+  addScale(scale: Scale | undefined): void {
+    if (scale) this.scales.add(scale);
+  }
+
+  /** A reply that is too short to settle its own scale has that of the others. */
+  chooseScale(own: Scale | undefined): Scale | undefined {
+    if (own === "log2" && this.scales.has("ln")) return "ln";
+    return own ?? (this.scales.size === 1 ? [...this.scales][0] : undefined);
+  }
+
+  addOpening({ positions }: Reply, context: string, temperature: number): void {
+    const known = positions[0].top.filter(({ value }) => value !== null);
+    const top = known.sort((a, b) => (b.value ?? 0) - (a.value ?? 0)).slice(0, COMPARED);
+    const opening = JSON.stringify(top.map((entry) => [entryName(entry) ?? entry.id, entry.value]).reverse());
+    const own = this.openings.get(context) ?? new Map<number, Opening>();
+    // Nothing is divided by a greedy draw's 0.
+    const divisor = temperature || 1;
+    if (opening > (own.get(divisor) ?? "")) this.openings.set(context, own.set(divisor, opening));
+  }
+
+  /** Undefined where no prompt was answered at two temperatures that are far enough apart. */
+  isTempered(): boolean | undefined {
+    this.votes ??= rollup(
+      [...this.openings.values()].map(vote).filter(Boolean),
+      ({ length }) => length,
+      (kind) => kind,
+    );
+    const [raw, tempered, neither] = (["raw", "tempered", "neither"] as const).map(
+      (kind) => this.votes?.get(kind) ?? 0,
+    );
+    const all = raw + tempered + neither;
+    if (all === 0) return undefined;
+    if (Math.max(raw, tempered) >= 0.75 * all) return tempered > raw;
+    throw new Error(
+      "a prompt's first values differ between its temperatures in a way that fits neither raw nor tempered values; check the temperatures, or give --values raw or --values tempered",
+    );
+  }
+}
