@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { inStudy, parseView, type View, viewHash } from "./url.ts";
+import { FRONT, inStudy, parseView, type View, viewHash } from "./url.ts";
 
 export const useView = create<View>(() => parseView(location.hash));
 
@@ -68,10 +68,13 @@ export function linkTo(route: string, change: Partial<View> = {}): string {
   return viewHash({ ...parseView(`#/${route}`), study: useView.getState().study, ...change });
 }
 
-/** Live shows no study, so from there this also goes to Explore. */
+/** Live and the front page do not show the open study. */
+export const showsOpenStudy = (route: string) => routePage(route) !== "live" && route !== FRONT;
+
+/** From a page that would not show it, this also goes to Explore. */
 export function chooseStudy(study: string): void {
   const view = useView.getState();
-  navigate(inStudy(routePage(view.route) === "live" ? pageView("explore") : view, study));
+  navigate(inStudy(showsOpenStudy(view.route) ? view : pageView("explore"), study));
 }
 
 addEventListener("popstate", () => {

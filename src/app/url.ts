@@ -89,7 +89,7 @@ export const URL_KEYS = {
   /** The conditions that Figures compares, that Rate ranks, or that Explore shows, with | between; and the sample in each column. */
   conditions: optionalText,
   samples: optionalText,
-  /** The step of the tour, from 1. */
+  /** The section of the front page to scroll to, from 1. */
   step: lasting(integer(1)),
   /** The size that every head is cut to. */
   k: integer(1),
@@ -116,10 +116,20 @@ const FIGURES_DEFAULTS: Partial<View> = { scope: "head" };
 const routeDefault = (route: string, name: KeyName) => (route === "figures" ? FIGURES_DEFAULTS[name] : undefined);
 const defaultValue = (route: string, name: KeyName) => routeDefault(route, name) ?? URL_KEYS[name].fallback;
 
+/** The front page's route, which a link with no keys leaves out. */
+export const FRONT = "idea";
+/** For each step that a link to `#/tour` may name, the section of the front page that tells it. */
+const TOUR_SECTIONS = [1, 2, 3, 3, 4, 6, 6];
+
 export function parseView(hash: string): View {
-  const [, path, query] = /^#?\/?([^?]*)\??(.*)$/s.exec(hash) ?? [];
-  const route = path.replace(/\/$/, "") || "explore";
+  const [, path, query] = /^#?\/?([^?]*?)\/?(?:\?(.*))?$/s.exec(hash) ?? [];
   const params = new URLSearchParams(query);
+  if (path === "tour") {
+    const view = parseView(`#/${FRONT}?${params}`);
+    return { ...view, step: view.step && TOUR_SECTIONS[view.step - 1] };
+  }
+  // Keys with no route are Explore's.
+  const route = path || (KEYS.some(([name]) => params.has(name)) ? "explore" : FRONT);
   const values = KEYS.map(([name, { read }]) => {
     const text = params.get(name);
     return [name, (text === null ? undefined : read(text)) ?? defaultValue(route, name)];
@@ -131,7 +141,7 @@ export function viewHash(view: View): string {
   const written = KEYS.filter(([name]) => view[name] !== undefined && view[name] !== defaultValue(view.route, name));
   const params = new URLSearchParams(written.map(([name, { write = String }]) => [name, write(view[name])]));
   const query = `${params}`.replace(/%(40|2C|2F|3A|3D)/g, decodeURIComponent);
-  return `#/${view.route}${query && `?${query}`}`;
+  return query ? `#/${view.route}?${query}` : `#/${view.route === FRONT ? "" : view.route}`;
 }
 
 /** A view of another study keeps how things are looked at, and drops all that named something in the last. */

@@ -1,3 +1,4 @@
+import "./bucket.css";
 import { range } from "d3";
 import type { Reading } from "../metrics/inspection.ts";
 import { percent, percentWithout, plural } from "../util/format.ts";

@@ -6,6 +6,7 @@ import { unusedName } from "../util/strings.ts";
 import { ROOT } from "./app-build.ts";
 
 export const BUNDLED_STUDY = join(ROOT, "public", "studies", MAIN_STUDY);
+const FRONT_STUDY = join(ROOT, "public", "studies", "sweep-1-7b");
 
 /** A site's studies: their folders by name, with `main` first. */
 export type SiteStudies = Map<string, string>;
@@ -31,6 +32,10 @@ export function siteStudies(folders: string[]): SiteStudies {
 /** The text of the site's `studies/index.json`. It fails where a folder holds no study. */
 export async function studyIndex(studies: SiteStudies): Promise<string> {
   const listings: Listing[] = [];
-  for (const [name, folder] of studies) listings.push(buildListing(name, (await openStudyFolder(folder)).manifest));
+  const isBundled = studies.get(MAIN_STUDY) === BUNDLED_STUDY;
+  for (const [name, folder] of studies) {
+    const listing = buildListing(name, (await openStudyFolder(folder)).manifest);
+    listings.push(isBundled && folder === FRONT_STUDY ? { ...listing, front: true } : listing);
+  }
   return `${JSON.stringify(listings)}\n`;
 }

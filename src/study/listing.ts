@@ -18,8 +18,15 @@ export const listingSchema = z.object({
   title: z.string(),
   prompts: z.int(),
   temperatures: z.array(z.number()),
+  /** Marks the bundled study that the front page is told with. A site of other studies has none. */
+  front: z.optional(z.boolean()),
 });
 export type Listing = z.infer<typeof listingSchema>;
+
+export function findFrontStudy(listings: Listing[]): { name: string; isBundled: boolean } {
+  const marked = listings.find(({ front }) => front);
+  return { name: marked?.name ?? MAIN_STUDY, isBundled: marked !== undefined };
+}
 
 export function studyTitle({ provenance }: Manifest): string {
   const models = [...new Set(provenance.map(({ model }) => modelName({ model })))];

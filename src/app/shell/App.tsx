@@ -1,16 +1,21 @@
-import { Explore } from "../explore/Explore.tsx";
+import { Front } from "../front/Front.tsx";
 import { linkTo, useView } from "../navigation.ts";
 import { Boundary, lazyView } from "../ui/Boundary.tsx";
 import { Notice } from "../ui/Notice.tsx";
+import { FRONT } from "../url.ts";
 import { Header } from "./Header.tsx";
 
 const PAGES = [
-  { route: "explore", name: "Explore", Page: Explore },
+  { route: FRONT, name: "The idea", Page: Front },
   // The others stay out of the first download.
+  {
+    route: "explore",
+    name: "Explore",
+    Page: lazyView(() => import("../explore/Explore.tsx").then(({ Explore }) => ({ default: Explore }))),
+  },
   { route: "live", name: "Live", Page: lazyView(() => import("../live/Live.tsx")) },
   { route: "figures", name: "Figures", Page: lazyView(() => import("../figures/Figures.tsx")) },
   { route: "rate", name: "Rate", Page: lazyView(() => import("../rate/Rate.tsx")) },
-  { route: "tour", name: "Tour", Page: lazyView(() => import("../tour/Tour.tsx")) },
 ];
 /** It has the screen to itself. */
 const PRESENT = { route: "present", name: "Present", Page: lazyView(() => import("../present/Present.tsx")) };
@@ -21,7 +26,7 @@ export function App() {
   const page = [...PAGES, PRESENT].find((candidate) => candidate.route === route);
   return (
     <>
-      <title>{page ? `${page.name} · Thermoscope` : "Thermoscope"}</title>
+      <title>{page && route !== FRONT ? `${page.name} · Thermoscope` : "Thermoscope"}</title>
       {page !== PRESENT && <Header pages={PAGES} />}
       <main>
         <Boundary key={`${route} ${study}`}>

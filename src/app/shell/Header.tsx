@@ -1,7 +1,7 @@
-import { linkTo, pageView, useView } from "../navigation.ts";
+import { linkTo, pageView, showsOpenStudy, useView } from "../navigation.ts";
 import { StudyMenu } from "../studies/StudyMenu.tsx";
 import { Icon } from "../ui/Icon.tsx";
-import { viewHash } from "../url.ts";
+import { FRONT, viewHash } from "../url.ts";
 import { Guide } from "./Guide.tsx";
 import icon from "./icon.svg";
 import { toggleTheme } from "./theme.ts";
@@ -21,7 +21,7 @@ export function Header({ pages }: { pages: { route: string; name: string }[] }) 
   const open = useView((view) => view.route);
   return (
     <header className="masthead">
-      <a className="brand" href={linkTo("explore")}>
+      <a className="brand" href={linkTo(FRONT)}>
         <img src={icon} alt="" width={20} height={20} />
         <span>Thermoscope</span>
       </a>
@@ -30,7 +30,7 @@ export function Header({ pages }: { pages: { route: string; name: string }[] }) 
           <PageLink key={page.route} {...page} />
         ))}
       </nav>
-      <StudyMenu shown={open !== "live"} />
+      <StudyMenu shown={open !== "live"} named={showsOpenStudy(open)} />
       <Guide />
       <button type="button" className="quiet square" aria-label="Switch between light and dark" onClick={toggleTheme}>
         <Icon name="theme" />

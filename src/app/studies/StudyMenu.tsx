@@ -26,15 +26,15 @@ function ImportFault({ error, close }: { error: unknown; close(): void }) {
 }
 
 /** Which study is open, the others on offer, and the way in for one's own files. */
-export const StudyMenu = memo(({ shown }: { shown: boolean }) => {
-  const provenance = useOpenStudy(shown).data?.manifest.provenance;
+export const StudyMenu = memo(({ shown, named }: { shown: boolean; named: boolean }) => {
+  const provenance = useOpenStudy(named).data?.manifest.provenance;
   const [picked, setPicked] = useState<Picked[] | Promise<Picked[]>>();
   const over = useDrop(setPicked);
   const names = [...new Set(provenance?.map(modelName))];
   const face = (
     <>
       <span className="long">
-        Study{names.length > 0 && `: ${names.length === 1 ? names[0] : plural(names.length, "source")}`}
+        Study{named && names.length > 0 && `: ${names.length === 1 ? names[0] : plural(names.length, "source")}`}
       </span>
       <span className="short">Study</span>
     </>

@@ -1,22 +1,23 @@
+import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { MAIN_STUDY } from "../../study/listing.ts";
 import type { Study } from "../../study/reader.ts";
 import { useView } from "../navigation.ts";
-import { useOpenStudy } from "../queries.ts";
+import { studyQuery } from "../queries.ts";
 import { Loaded, Retry } from "../ui/Loading.tsx";
 import { Notice } from "../ui/Notice.tsx";
 
-/** Opens the study for a page that needs one, or says why it cannot. */
-export function WithStudy({ children }: { children: (study: Study) => ReactNode }) {
-  const isMain = useView((view) => view.study === MAIN_STUDY);
+/** Opens a study for a page that needs one, by default the one that the URL names, or says why it cannot. */
+export function WithStudy({ name, children }: { name?: string; children: (study: Study) => ReactNode }) {
+  const opened = useView((view) => name ?? view.study);
   const elsewhere = (
     <>
-      {!isMain && <a href="#/explore">Open this site’s study</a>}
+      {opened !== MAIN_STUDY && <a href="#/explore">Open this site’s study</a>}
       <a href="#/live">Generate your own in Live</a>
     </>
   );
   return (
-    <Loaded query={useOpenStudy()} what="the study" otherwise={elsewhere}>
+    <Loaded query={useQuery(studyQuery(opened))} what="the study" otherwise={elsewhere}>
       {(study) =>
         study.manifest.prompts.length > 0 ? (
           children(study)

@@ -28,14 +28,17 @@ export function usePrefetchTraces(study: Study, prompt: PromptEntry | undefined,
 
 const NO_NAMES: Vocabulary = new Map();
 
-/** The names of a prompt's candidates: first its own few, if the study has them apart, and then all. Empty meanwhile. */
-export function useVocabulary(study: Study, prompt: PromptEntry) {
+/**
+ * The names of a prompt's candidates: its own few, if the study has them apart, and empty meanwhile. With `ahead`, those
+ * of the other prompts follow.
+ */
+export function useVocabulary(study: Study, prompt: PromptEntry, { ahead = true } = {}) {
   const hasOwn = Boolean(study.cached?.[namesFile(prompt)]);
   const own = useQuery({
     queryKey: ["prompt vocabulary", studyKey(study), prompt.id],
     queryFn: async () => (await study.promptVocabulary(prompt)) ?? null,
     enabled: hasOwn,
   }).data;
-  const all = useQuery({ ...vocabularyQuery(study), enabled: useVisitorIsActive() || !hasOwn || own === null });
+  const all = useQuery({ ...vocabularyQuery(study), enabled: (useVisitorIsActive() && ahead) || !hasOwn || own === null });
   return { vocabulary: all.data ?? own ?? NO_NAMES, error: all.error };
 }

@@ -1,0 +1,56 @@
+import { Fragment, type KeyboardEvent, memo } from "react";
+import type { Passage } from "./passages.ts";
+
+/** More than its box can show. */
+const MOST_WORDS = 200;
+const KEY_STEPS: Record<string, number | undefined> = { ArrowLeft: -1, ArrowRight: 1 };
+
+interface PassageTextProps {
+  passage: Passage;
+  /** The index of the word whose odds are shown. */
+  chosen: number;
+  onChoose(word: number): void;
+}
+
+export const PassageText = memo(({ passage: { trace, words, apartAt }, chosen, onChoose }: PassageTextProps) => {
+  const shown = words.slice(0, MOST_WORDS);
+  function walk(event: KeyboardEvent): void {
+    const to = chosen + (KEY_STEPS[event.key] ?? Number.NaN);
+    if (!shown[to] || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    event.currentTarget.querySelectorAll(".word")[to].scrollIntoView({ block: "nearest" });
+    onChoose(to);
+  }
+  return (
+    <blockquote
+      key={trace.id}
+      className="passage"
+      dir="auto"
+      aria-label="The text. The left and right arrows choose a word."
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys walk its words
+      tabIndex={0}
+      onKeyDown={walk}
+    >
+      {shown.map(({ text, position, isLongShot }, i) => {
+        const ink = text.trim();
+        const start = text.indexOf(ink);
+        return (
+          <Fragment key={position}>
+            {text.slice(0, start)}
+            {i === apartAt && <span className="apart" />}
+            {/* biome-ignore lint/a11y: the box takes the keys */}
+            <span
+              className={isLongShot ? "word long-shot" : "word"}
+              aria-current={i === chosen || undefined}
+              onClick={() => onChoose(i)}
+            >
+              {ink}
+            </span>
+            {text.slice(start + ink.length)}
+          </Fragment>
+        );
+      })}
+      {shown.length < words.length && "…"}
+    </blockquote>
+  );
+});

@@ -1,0 +1,67 @@
+import { useQuery } from "@tanstack/react-query";
+import { max } from "d3";
+import { useMemo, useState } from "react";
+import type { Analysis } from "../../../analysis/analysis.ts";
+import { APART_RULE } from "../../../metrics/apart.ts";
+import type { Study } from "../../../study/reader.ts";
+import { useSeen } from "../../figures/use-seen.ts";
+import { linkTo } from "../../navigation.ts";
+import { studyName } from "../../queries.ts";
+import { Loaded } from "../../ui/Loading.tsx";
+import { findNearest, Slider } from "../Slider.tsx";
+import { analysisQuery } from "./analysis-query.ts";
+import { LifetimeBars } from "./LifetimeBars.tsx";
+import { describeLifetimes, listLifetimes } from "./lifetimes.ts";
+import { Finding, Section } from "./Section.tsx";
+
+function Exhibit({ analysis }: { analysis: Analysis }) {
+  const all = useMemo(() => listLifetimes(analysis), [analysis]);
+  const [t, setT] = useState(1.3);
+  if (all.length === 0) return <p className="finding">This takes texts that a model wrote, and this study has none.</p>;
+  const stops = all.map(({ temperature }) => temperature);
+  const lifetimes = all[findNearest(stops, t)];
+  return (
+    <>
+      {all.length > 1 && <Slider label="Written at" stops={stops} value={lifetimes.temperature} onChange={setT} />}
+      <LifetimeBars lifetimes={lifetimes} longest={max(analysis.summaries, ({ positions }) => positions) ?? 1} />
+      <Finding phrase={describeLifetimes(lifetimes)} />
+    </>
+  );
+}
+
+export function HalfLife({ study }: { study: Study }) {
+  const name = studyName(study);
+  const [watch, isSeen] = useSeen<HTMLDivElement>();
+  const query = useQuery({ ...analysisQuery(name, "full"), enabled: isSeen });
+  return (
+    <Section
+      step={4}
+      title="Hot text has a half-life"
+      onward={{
+        href: linkTo("figures", { study: name, figure: "figure-survival" }),
+        label: "See the curves in Figures",
+      }}
+      figure={
+        <div className="awaited" ref={watch}>
+          <Loaded query={query} what="the study’s texts">
+            {({ analysis }) => <Exhibit analysis={analysis} />}
+          </Loaded>
+        </div>
+      }
+    >
+      <p>
+        The model reads whatever it draws. One odd word it can absorb. After a few, it no longer knows what could come
+        next, its plausible set balloons, and even the plausible draws are strange. The damage feeds itself.
+      </p>
+      <p>
+        So texts come apart as atoms decay, each at a moment of its own. The <dfn>half-life</dfn> is the length by which
+        half of them have.
+      </p>
+      <p className="aside">
+        A text counts as come apart from the first {APART_RULE.window} tokens in a row over which the entropy of p
+        averages above {APART_RULE.threshold} nats. That is the doubt of choosing blindly among{" "}
+        {Math.round(Math.exp(APART_RULE.threshold))} tokens.
+      </p>
+    </Section>
+  );
+}

@@ -1,0 +1,90 @@
+import { useQuery } from "@tanstack/react-query";
+import { sum } from "d3";
+import { type CSSProperties, useState } from "react";
+import type { Analysis } from "../../../analysis/analysis.ts";
+import { fixed } from "../../../figures/format.ts";
+import { reported } from "../../../metrics/paper-features.ts";
+import { MAIN_STUDY, studyTitle } from "../../../study/listing.ts";
+import type { Study } from "../../../study/reader.ts";
+import { modelName } from "../../../trace/provenance.ts";
+import { PAPER_TEMPERATURES } from "../../../trace/trace.ts";
+import { plainPercent, plural } from "../../../util/format.ts";
+import { useSeen } from "../../figures/use-seen.ts";
+import { linkTo } from "../../navigation.ts";
+import { Loaded } from "../../ui/Loading.tsx";
+import { Slider } from "../Slider.tsx";
+import { analysisQuery } from "./analysis-query.ts";
+import { type Claim, correlateTopFeature, describeClaims, listClaims } from "./claims.ts";
+import { Finding, Section } from "./Section.tsx";
+
+function ClaimBars({ claim, format }: { claim: Claim; format(value: number): string }) {
+  const bar = (side: "reported" | "own", name: string) => (
+    <p className={side}>
+      <span>{name}</span> <b>{format(claim[side])}</b>
+      <i style={{ "--share": claim[side] } as CSSProperties} />
+    </p>
+  );
+  return (
+    <div className="claim">
+      <h3>{claim.name}</h3>
+      {bar("reported", "reported")}
+      {bar("own", "this study")}
+    </div>
+  );
+}
+
+function Exhibit({ study, analysis }: { study: Study; analysis: Analysis }) {
+  const [t, setT] = useState(1.5);
+  const claims = listClaims(analysis, t);
+  return (
+    <>
+      <Slider label="Compare at" stops={PAPER_TEMPERATURES} value={t} onChange={setT} />
+      {claims.map((claim, i) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a claim's name changes with the temperature, and its bars glide
+        <ClaimBars key={i} claim={claim} format={plainPercent} />
+      ))}
+      <ClaimBars claim={correlateTopFeature(analysis)} format={(value) => fixed(value, 3)} />
+      <Finding phrase={describeClaims(t, claims)} />
+      <p className="aside">
+        This study is {plural(analysis.prompts.length, "prompt")} on {studyTitle(study.manifest)}, with model-labelled
+        rankings.
+      </p>
+    </>
+  );
+}
+
+export function Paper() {
+  const [watch, isSeen] = useSeen<HTMLDivElement>();
+  const query = useQuery({ ...analysisQuery(MAIN_STUDY, "head", { ranked: true }), enabled: isSeen });
+  const { citation, setup } = reported;
+  return (
+    <Section
+      step={6}
+      title="What the paper claims"
+      onward={{
+        href: linkTo("figures", { study: MAIN_STUDY, figure: "scorecard" }),
+        label: "See which claims hold, on the scorecard",
+      }}
+      figure={
+        <div className="awaited" ref={watch}>
+          <Loaded query={query} what="the study’s results">
+            {(loaded) => <Exhibit {...loaded} />}
+          </Loaded>
+        </div>
+      }
+    >
+      <p>
+        <a href={`https://arxiv.org/abs/${citation.arxiv}`} rel="noreferrer">
+          “Before and After Temperature”
+        </a>{" "}
+        gave {plural(sum(Object.values(setup.prompts)), "creative prompt")} to {modelName({ model: setup.model })} at
+        three temperatures, and had judges rank the replies.
+      </p>
+      <p>
+        It claims that one can predict those rankings without reading a word, from <b className="p">p</b> and{" "}
+        <b className="q">q</b> alone. Its best measure is the size of the plausible set where the model is surest.
+      </p>
+      <p>This site repeats the experiment on a smaller model, and puts its own numbers beside the reported ones.</p>
+    </Section>
+  );
+}
