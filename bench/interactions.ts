@@ -88,7 +88,17 @@ async function scroll(page: Page, name: string, selector: string): Promise<void>
 const repeated = (count: number, input: (i: number) => Input) => Array.from({ length: count }, (_, i) => input(i));
 
 export async function timeInteractions(app: App): Promise<void> {
-  const explore = await open(app, "Explore", "", ".chart-leak .boundary");
+  const front = await open(app, "The front page", "", ".chart-leak .boundary");
+  const heats = [0.2, 0.6, 1, 1.2, 1.4, 1.8];
+  await time(
+    front,
+    "Its slider",
+    repeated(60, (i) => [".dial [type=range]", `${heats[i % heats.length]}`]),
+    ".dial",
+  );
+  await front.close();
+
+  const explore = await open(app, "Explore", "#/explore", ".chart-leak .boundary");
   await time(
     explore,
     "The slider",

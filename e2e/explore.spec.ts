@@ -28,7 +28,7 @@ test("opens on a real prompt with a draw from outside the plausible set, and fet
 }) => {
   const requested: string[] = [];
   page.on("request", (request) => requested.push(request.url()));
-  await page.goto(app.url);
+  await page.goto(`${app.url}#/explore`);
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(opening.text);
   await expect(selected(page)).toHaveClass(/stray/);
   await expect(selected(page)).toBeInViewport();
@@ -94,7 +94,7 @@ test("A goes to where a text comes apart, and What if tries a cut there, which t
 });
 
 test("pointing at the leak reads out the band there, on either bar", async ({ page }) => {
-  await page.goto(app.url);
+  await page.goto(`${app.url}#/explore`);
   const picture = page.locator(".chart-leak .target");
   const { width, height } = await picture.boundingBox();
   for (const [y, label] of [
@@ -150,7 +150,7 @@ test("the URL restores the view, and Back undoes one gesture at a time", async (
 test("prompts can be searched, filtered and stepped through", async ({ page }) => {
   const title = page.getByRole("heading", { level: 1 });
   const uses = prompts.filter((prompt) => prompt.family === "uses");
-  await page.goto(app.url);
+  await page.goto(`${app.url}#/explore`);
   await page.getByLabel("Prompt family").selectOption("uses");
   await expect(title).toHaveText(uses[0].text);
   await page.getByRole("button", { name: "Next prompt" }).click();
@@ -211,7 +211,7 @@ test("odd tokens are visible and selectable, markup stays text, and a study with
   await run(["import", file, "--out", out]);
   const odd = await serve([out]);
   try {
-    await page.goto(odd.url);
+    await page.goto(`${odd.url}#/explore`);
     await expect(page.getByRole("heading", { level: 1 })).toHaveText(markup);
     await expect(tokens(page, 1.1)).toHaveCount(8);
     expect((await tokens(page, 1.1).allTextContents()).join("")).toBe(`café \n\u200B${markup}`);
@@ -241,7 +241,7 @@ test("odd tokens are visible and selectable, markup stays text, and a study with
 for (const colorScheme of ["light", "dark"] as const) {
   test(`is accessible in the ${colorScheme} theme`, async ({ page }) => {
     await page.emulateMedia({ colorScheme });
-    await page.goto(app.url);
+    await page.goto(`${app.url}#/explore`);
     await expect(sentence(page)).toBeVisible();
     await expectAccessible(page);
     const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);

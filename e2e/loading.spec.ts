@@ -13,7 +13,7 @@ test("with the network gone, a menu, a drop and a page each say so, and the rest
   page,
   context,
 }) => {
-  await page.goto(app.url);
+  await page.goto(`${app.url}#/explore`);
   await expect(sentence(page)).toBeVisible();
   await context.setOffline(true);
   await button(page, /^Study/).click();

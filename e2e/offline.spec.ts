@@ -44,6 +44,8 @@ test("after Prepare for offline a reload works with the server gone, and a new r
   await expect(page.locator(".chart-leak .boundary")).toBeAttached();
   await page.getByRole("link", { name: "Figures" }).click();
   await expect(page.locator("#table-1")).toContainText("1.5");
+  await page.getByRole("link", { name: "The idea" }).click();
+  await expect(page.locator(".dial .chart-leak .boundary")).toBeAttached();
   await expect(page.getByRole("alert")).toHaveCount(0);
 
   const index = join(site, "index.html");
@@ -109,6 +111,14 @@ test("the tick follows the open study, and a second study joins the one that rel
   await remove("Model");
   await expect(page.getByText("the chosen model is not")).toBeVisible();
   await expect(stored).toHaveText([/Study “main”/]);
+  // The front page is told with that study, and outlasts it.
+  await remove("main");
+  await expect(stored).toHaveCount(0);
+  await page.getByRole("link", { name: "The idea" }).click();
+  await page.reload();
+  await expect(page.locator(".dial .chart-leak .boundary")).toBeAttached();
+  await page.getByRole("link", { name: "Live", exact: true }).click();
+  await button(page, "Offline").click();
   await button(page, "Remove the copy").dblclick();
   await button(page, "Really delete the app and every stored study").click();
   await expect(stored).toHaveCount(0);

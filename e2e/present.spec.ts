@@ -95,24 +95,8 @@ test("a phone is offered recordings first", async ({ page }) => {
 });
 
 for (const colorScheme of ["light", "dark"] as const) {
-  test(`${colorScheme}: every stop of the tour answers its slider, and the new views pass axe`, async ({ page }) => {
+  test(`${colorScheme}: Live and Present pass axe`, async ({ page }) => {
     await page.emulateMedia({ colorScheme });
-    await page.goto(app.url);
-    await page.getByRole("link", { name: "Tour" }).click();
-    for (let step = 1; step <= 7; step++) {
-      const picture = page.locator(".picture");
-      const before = await picture.textContent();
-      await page.getByRole("slider", { name: "Temperature" }).fill("0.3");
-      await expect(picture).not.toHaveText(before);
-      await expectAccessible(page);
-      if (step < 7) await button(page, "Next").click();
-    }
-    await page.goto(`${app.url}#/tour?step=4&t=1.5`);
-    await expect(page.getByRole("heading", { level: 1 })).toHaveText("The leak");
-    const leak = await page.locator(".words .leak").textContent();
-    await page.getByRole("link", { name: "Skip the tour" }).click();
-    await expect(page.locator(".sentence .leak")).toHaveText(leak);
-
     for (const route of ["live", "present"]) {
       await page.goto(`${app.url}#/${route}`);
       await page.reload();

@@ -55,7 +55,7 @@ test("the ballots that version 0.1.0 stored are all there, under their rater's n
 });
 
 test("a study that version 0.1.0 imported opens whole, with its rankings", async ({ page }) => {
-  await page.goto(app.url);
+  await page.goto(`${app.url}#/explore`);
   await page.getByRole("button", { name: /^Study/ }).click();
   const zip = await download(page, /^Download traces\.jsonl/);
   const out = join(scratch(), "study");

@@ -10,7 +10,7 @@ test.beforeAll(async () => {
 test.afterAll(() => app.stop());
 
 test("outside draws are underlined, and the browser knows every style that the app needs", async ({ page }) => {
-  await page.goto(app.url);
+  await page.goto(`${app.url}#/explore`);
   await selected(page).waitFor();
   expect(await page.evaluate(readUnderline)).toEqual(UNDERLINE);
   expect(await page.evaluate(findUnsupported, listDeclarations())).toEqual([]);

@@ -21,7 +21,7 @@ test("a view survives its URL, and nonsense falls back on the defaults", () => {
       expect(parseView(viewHash(view))).toEqual(view);
     }),
   );
-  expect(parseView("#/explore?alpha=7&t=-1&position=x&shade=__proto__&scope=")).toEqual(parseView(""));
+  expect(parseView("#/explore?alpha=7&t=-1&position=x&shade=__proto__&scope=")).toEqual(parseView("#/explore"));
 });
 
 test("whatever text any keys hold, writing the view and reading it again changes nothing", () => {
@@ -33,7 +33,7 @@ test("whatever text any keys hold, writing the view and reading it again changes
   const text = fc.oneof(fc.constantFrom(...words), ...numbers, fc.string({ unit: "grapheme" }));
   const query = fc.record(Object.fromEntries(Object.keys(URL_KEYS).map((name) => [name, text])), { requiredKeys: [] });
   fc.assert(
-    fc.property(fc.constantFrom("explore", "figures", "live"), query, (route, values) => {
+    fc.property(fc.constantFrom("idea", "explore", "figures", "live"), query, (route, values) => {
       const view = parseView(`#/${route}?${new URLSearchParams(values)}`);
       expect(parseView(viewHash(view))).toEqual(view);
     }),
@@ -50,10 +50,23 @@ test.each([
   ["#/live?model=hub:a/b:q4&device=wasm&lanes=0.3,1.5", { model: "hub:a/b:q4", device: "wasm", lanes: "0.3,1.5" }],
   ["#/live?lanes=0,1.5:top_k=40,top_p=0.9,order=before,1.5", { lanes: "0,1.5:top_k=40,top_p=0.9,order=before,1.5" }],
   ["#/explore?t=2&cut=min_p=0.1", { t: 2, cut: "min_p=0.1" }],
-  ["#/tour?step=4", { route: "tour", step: 4 }],
+  ["#/", { route: "idea" }],
+  ["#/idea?t=1.4&step=4", { route: "idea", t: 1.4, step: 4 }],
 ])("the link %s keeps its meaning and its spelling", (link, values) => {
   expect(parseView(link)).toMatchObject(values);
   expect(viewHash(parseView(link))).toBe(link);
+});
+
+test.each([
+  ["", "#/"],
+  ["#/idea/", "#/"],
+  ["#/?utm_source=mail", "#/"],
+  ["#/tour", "#/"],
+  ["#/tour?step=5&t=1.5", "#/idea?t=1.5&step=4"],
+  ["#/?prompt=scene-001&position=4", "#/explore?prompt=scene-001&position=4"],
+  ["#?study=s", "#/explore?study=s"],
+])("the link %j leads to %s", (link, target) => {
+  expect(viewHash(parseView(link))).toBe(target);
 });
 
 test.each([

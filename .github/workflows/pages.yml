@@ -8,6 +8,7 @@ on:
 
 permissions:
   contents: read
+  pages: read
 
 concurrency:
   group: pages
@@ -23,8 +24,10 @@ jobs:
           node-version: 22
           cache: npm
       - run: npm ci
+      - id: pages
+        uses: actions/configure-pages@v5
       # Name your own studies after `build`. Without --model, Live only plays recordings.
-      - run: npm run -s cli -- build --model HuggingFaceTB/SmolLM2-135M-Instruct --out "$RUNNER_TEMP/site"
+      - run: npm run -s cli -- build --model HuggingFaceTB/SmolLM2-135M-Instruct --url "${{ steps.pages.outputs.base_url }}" --out "$RUNNER_TEMP/site"
       - uses: actions/upload-pages-artifact@v3
         with:
           path: ${{ runner.temp }}/site

@@ -7,6 +7,7 @@ import { By, Key } from "selenium-webdriver";
 import { fixed } from "../../src/figures/format.ts";
 import { prepareModel } from "../../src/models/node/prepare.ts";
 import { BUNDLED_STUDY } from "../../src/site/site-studies.ts";
+import { openingPrompt } from "../../src/study/manifest.ts";
 import { openStudyFolder } from "../../src/study/stores/node/folder.ts";
 import { percent } from "../../src/util/format.ts";
 import { parseLines, run } from "../../test/support/cli.ts";
@@ -23,6 +24,28 @@ test("outside draws are underlined, and the browser knows every style that the a
   await tab.find("[data-position][aria-current]");
   expect(await tab.driver.executeScript(readUnderline)).toEqual(UNDERLINE);
   expect(await tab.driver.executeScript(findUnsupported, listDeclarations())).toEqual([]);
+});
+
+test("the front page slides through recorded texts by key and by pointer, and its sections load", async ({ tab }) => {
+  const sweep = await openStudyFolder(join(BUNDLED_STUDY, "../sweep-1-7b"));
+  const traces = await sweep.traces(openingPrompt(sweep.manifest));
+  const expectShown = (t: number) =>
+    tab.expectText(".passage").toBe(traces.find(({ temperature }) => temperature === t).text);
+  await tab.open("");
+  await expectShown(1.3);
+  const slider = await tab.find(control("Temperature"));
+  // The middle of the track.
+  await tab.driver.actions().move({ origin: slider }).click().perform();
+  await expectShown(1);
+  await tab.driver.executeScript((input) => input.focus(), slider);
+  await tab.press(Key.ARROW_LEFT);
+  await expectShown(0.8);
+  await tab.press(Key.END);
+  await expectShown(1.8);
+
+  await tab.open("#/tour?step=5");
+  await tab.expectText("#step-4 .finding").toMatch(/At T = 1.3, \d+ of 24 texts came apart/);
+  await tab.expectText("#step-5 .finding").toContain("cutting first keeps");
 });
 
 test("Explore shows a prompt's texts, and the leakage of a token's recorded logits", async ({ tab }) => {

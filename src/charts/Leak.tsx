@@ -2,7 +2,7 @@ import { type PointerEvent, useId } from "react";
 import type { Reading } from "../metrics/inspection.ts";
 import type { Candidate } from "../trace/candidates.ts";
 import { truncationName } from "../trace/sampler.ts";
-import { count, percent, percentWithout, plural, tokenPercent } from "../util/format.ts";
+import { count, percent, percentWithout, plainPercent, plural, tokenPercent } from "../util/format.ts";
 import { ChartFrame } from "./ChartFrame.tsx";
 import { textWidth } from "./labels.ts";
 import { type Band, type BandEdge, buildBands, findBandEdge } from "./leak-bands.ts";
@@ -17,6 +17,8 @@ interface LeakProps {
   glideMs?: number;
   /** Draws that fall into the picture. */
   rain?: Rainfall;
+  /** For a newcomer: it speaks of words and long shots, and leaves out ranks and footnotes. */
+  plain?: boolean;
   hovered?: number;
   onHover: (place?: number) => void;
 }
@@ -25,6 +27,11 @@ const ABOVE = 20;
 const BELOW = 40;
 const BAR = 24;
 const SIDES = [0, 1] as const;
+const TITLES = {
+  long: ["p, what the model believes", "q, what the sampler draws from"],
+  short: ["p, believed", "q, drawn from"],
+  plain: ["what it believes", "what it draws from"],
+};
 const START: BandEdge = [0, 0];
 const END: BandEdge = [1, 1];
 
@@ -63,7 +70,7 @@ function geometry({ width, height }: Size) {
 }
 
 /** Each token is a band from its width in p to its width in q, so that the tail visibly swells. */
-export function Leak({ reading, candidates, glideMs, rain, hovered, onHover }: LeakProps) {
+export function Leak({ reading, candidates, glideMs, rain, plain, hovered, onHover }: LeakProps) {
   const { kernel, step, scope, width: setSize, leakage, outsideP, place, tokens, verb } = reading;
   const gradient = useId();
   const [from, progress] = useGlide(reading, glideMs === 0 ? null : step, glideMs);
@@ -88,12 +95,22 @@ export function Leak({ reading, candidates, glideMs, rain, hovered, onHover }: L
   const { kept } = kernel.q;
   const cutNote = `${reading.temperature === 0 ? "Greedy" : truncationName(reading.sampling)} keeps ${plural(kept, "token")}, and cuts ${percent(kernel.p.beyond(kept))} of p`;
   const pastHead = scope === "full" && tokens > k ? `${percent(kernel.q.beyond(k))} of q lies past the top ${k}` : "";
-  const footnote = kept < tokens ? cutNote : pastHead;
+  const footnote = plain ? "" : kept < tokens ? cutNote : pastHead;
+  const format = plain ? plainPercent : percent;
+  const plainDescription = `The model gives its long shots ${format(outsideP)}, and they are drawn ${format(leakage)} of the time.`;
   const description = `The plausible set of ${plural(setSize, "token")} holds ${percentWithout(outsideP)} of p and ${percentWithout(leakage)} of q${within}. Outside it lie ${percent(outsideP)} of p and ${percent(leakage)} of q. ${footnote}`;
   const readout = ({ after, last, label }: Band) => {
     const [p, q] = [kernel.p, kernel.q].map((side) => tokenPercent(side.beyond(after) - side.beyond(last)));
     return `${label}: ${p} of p → ${after < kept ? `${q} of q` : "cut"}`;
   };
+
+  const nameBand = ({ label }: Band) => {
+    if (!plain) return [label, label.replace("ranks ", "")];
+    return /^(ranks?|id) \d/.test(label) ? [] : [label.replace(/^␣(?=.)/, "")];
+  };
+  const farNames = plain
+    ? ["the rarest words", "rarest"]
+    : [`ranks ${count(farStart + 1)}–${count(tokens)}`, `past ${count(farStart)}`];
 
   function draw(size: Size) {
     const { width } = size;
@@ -134,9 +151,8 @@ export function Leak({ reading, candidates, glideMs, rain, hovered, onHover }: L
       onHover(bands.find((band) => xAt(band.right, y) >= (clientX - box.left) / zoom)?.last);
     }
     const roomy = width > 440;
-    const pTitle = roomy ? "p, what the model believes" : "p, believed";
-    const qTitle = roomy ? "q, what the sampler draws from" : "q, drawn from";
-    const drawnLabel = step.rank === null || !roomy ? verb : `${verb}, rank ${count(step.rank)}`;
+    const [pTitle, qTitle] = TITLES[plain ? "plain" : roomy ? "long" : "short"];
+    const drawnLabel = step.rank === null || !roomy || plain ? verb : `${verb}, rank ${count(step.rank)}`;
     const labelLeft = x(drawn[1]) > width - textWidth(drawnLabel) - 12;
 
     return (
@@ -180,18 +196,14 @@ export function Leak({ reading, candidates, glideMs, rain, hovered, onHover }: L
               )}
               {!isFar &&
                 band.last <= kept &&
-                onBars(band.left, band.right, band.last <= setSize ? "inside" : "near", [
-                  band.label,
-                  band.label.replace("ranks ", ""),
-                ])}
+                onBars(band.left, band.right, band.last <= setSize ? "inside" : "near", nameBand(band))}
             </g>
           );
         })}
         {onBars(cut, END, "cut-label haloed", ["cut"])}
-        {kept === tokens &&
-          onBars(far, END, "far", [`ranks ${count(farStart + 1)}–${count(tokens)}`, `past ${count(farStart)}`])}
+        {kept === tokens && onBars(far, END, "far", farNames)}
         {pointed && <path className="pointed" d={outline(pointed.left, pointed.right)} />}
-        <path className="boundary" d={line(edge, 5)} />
+        <path className="boundary" d={line(edge, plain ? 0 : 5)} />
 
         {rain && <Rain rain={rain} reading={reading} width={width} top={top} bottom={bottom} />}
 
@@ -221,9 +233,13 @@ export function Leak({ reading, candidates, glideMs, rain, hovered, onHover }: L
         <text className="ink-p" y={ABOVE - 7}>
           {pTitle}
         </text>
-        {shares(0, ABOVE - 7, `plausible set ${percentWithout(outsideP)}`, percent(outsideP), textWidth(pTitle))}
-        {shares(1, base + 17, percentWithout(leakage), `${percent(leakage)} leaks${within}`, 0)}
-        <text className="ink-q" y={base + 35}>
+        {plain
+          ? shares(0, ABOVE - 7, "", `long shots ${format(outsideP)}`, textWidth(pTitle))
+          : shares(0, ABOVE - 7, `plausible set ${percentWithout(outsideP)}`, percent(outsideP), textWidth(pTitle))}
+        {plain
+          ? shares(1, base + 17, "", `${format(leakage)} leaks`, textWidth(qTitle))
+          : shares(1, base + 17, percentWithout(leakage), `${percent(leakage)} leaks${within}`, 0)}
+        <text className="ink-q" y={base + (plain ? 17 : 35)}>
           {qTitle}
         </text>
         <text className="faint" x={width} y={base + 35} textAnchor="end">
@@ -243,7 +259,13 @@ export function Leak({ reading, candidates, glideMs, rain, hovered, onHover }: L
     "a band is a token or a group of rare ones, as wide as its chance"
   );
   return (
-    <ChartFrame name="leak" title="The leak" note={note} description={description} onLeave={onHover}>
+    <ChartFrame
+      name="leak"
+      title="The leak"
+      note={note}
+      description={plain ? plainDescription : description}
+      onLeave={onHover}
+    >
       {draw}
     </ChartFrame>
   );

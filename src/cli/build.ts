@@ -1,7 +1,13 @@
 import { buildSite, noteSiteSize } from "../site/build-site.ts";
+import { quote } from "../util/errors.ts";
 
-export async function build(folders: string[], { out, model = [] }: { out: string; model?: string[] }) {
-  await buildSite(out, folders, model);
+export async function build(
+  folders: string[],
+  { out, model = [], url }: { out: string; model?: string[]; url?: string },
+) {
+  if (url !== undefined && !(/^https?:\/\//.test(url) && URL.canParse(url)))
+    throw new Error(`--url needs a whole address, such as https://example.org/thermoscope/, and not ${quote(url)}`);
+  await buildSite(out, folders, model, url ? new URL(url) : undefined);
   const note = noteSiteSize(out);
   if (note) console.error(note);
   console.log(out);

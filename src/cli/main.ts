@@ -194,6 +194,7 @@ program
   .argument("[study...]", "studies' folders (default: the bundled ones)")
   .requiredOption("--out <dir>", "a new folder")
   .option("--model <id-or-dir>", "a model for Live; repeat it for several", repeated)
+  .option("--url <address>", "where the site will be published, for the picture of its social preview")
   .action(async (folders, options) => (await import("./build.ts")).build(folders, options));
 
 // A reader such as `head` may close the pipe early, which is no failure.

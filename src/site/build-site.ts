@@ -10,6 +10,7 @@ import { withByteProgress } from "../util/node/progress-bar.ts";
 import { utf8 } from "../util/strings.ts";
 import { builtApp } from "./app-build.ts";
 import { siteStudies, studyIndex } from "./site-studies.ts";
+import { fitPreview } from "./social-preview.ts";
 
 const GITHUB_PAGES_BYTES = 1e9;
 
@@ -23,8 +24,8 @@ export function noteSiteSize(folder: string): string | undefined {
   return `The site takes ${(bytes / 1e9).toFixed(2)} GB, and GitHub Pages holds 1 GB. To publish it there, leave out a model or slim its studies.`;
 }
 
-/** Writes the app, the studies in `folders` and the models of those `names` as a static site. */
-export async function buildSite(out: string, folders: string[], names: string[]): Promise<void> {
+/** Writes the app, the studies in `folders` and the models of those `names` as a static site, for the address `url`. */
+export async function buildSite(out: string, folders: string[], names: string[], url?: URL): Promise<void> {
   const studies = siteStudies(folders);
   const index = await studyIndex(studies);
   await createLockedFolder(out, async (site) => {
@@ -51,6 +52,8 @@ export async function buildSite(out: string, folders: string[], names: string[])
 
     const app = await builtApp();
     for (const path of listFiles(app)) await copy(join(app, path), path);
+    const page = await readFile(join(app, "index.html"), "utf8");
+    await site.write("index.html", utf8(fitPreview(page, folders.length === 0, url)));
     // Without this, GitHub Pages would leave out files whose names start with an underscore.
     await site.write(".nojekyll", new Uint8Array(0));
   });

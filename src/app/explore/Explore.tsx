@@ -86,6 +86,6 @@ function LinkedPrompt({ study }: { study: Study }) {
   );
 }
 
-export function Explore() {
+export default function Explore() {
   return <WithStudy>{(study) => <LinkedPrompt study={study} />}</WithStudy>;
 }

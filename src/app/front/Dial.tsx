@@ -1,3 +1,4 @@
+import "./dial.css";
 import { useCallback, useState } from "react";
 import { openingPrompt, type PromptEntry } from "../../study/manifest.ts";
 import type { Study } from "../../study/reader.ts";

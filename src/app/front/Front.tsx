@@ -22,9 +22,8 @@ const IDEA = (
   <header>
     <h1>What temperature does to a language model</h1>
     <p>
-      A chatbot <b className="q">draws</b> each word by chance: turn up its temperature, and the odds{" "}
-      <b className="leak">leak</b> from words it <b className="p">believes</b> in to long shots it had all but ruled
-      out.
+      A chatbot <b className="q">draws</b> each word by chance, favouring those it <b className="p">believes</b> likely;
+      turn up the temperature, and the odds <b className="leak">leak</b> to the long shots.
     </p>
   </header>
 );

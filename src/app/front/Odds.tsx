@@ -10,7 +10,15 @@ import { useEased } from "./use-eased.ts";
 const ignore = () => {};
 
 /** The leak at one token of a passage, in plain words. It swells to a new temperature, where a jump would hide what moved. */
-export function Odds({ passage, position, vocabulary }: { passage: Passage; position: number; vocabulary: Vocabulary }) {
+export function Odds({
+  passage,
+  position,
+  vocabulary,
+}: {
+  passage: Passage;
+  position: number;
+  vocabulary: Vocabulary;
+}) {
   const { trace, lens } = passage;
   const step = trace.steps[position];
   const sampling = useMemo(() => samplingByPosition(trace)[position], [trace, position]);

@@ -1,3 +1,4 @@
+import "./slider.css";
 import { leastIndex } from "d3";
 import { type CSSProperties, useId, useRef, useState } from "react";
 
@@ -86,7 +87,7 @@ export function Slider({ label, stops, ticks = stops, value, isHeat = true, ends
             </span>
           ))}
           {marks}
-          <i
+          <span
             className={dragged === undefined ? "thumb" : "thumb held"}
             style={{ left: `${100 * along(dragged ?? value)}%` }}
           />

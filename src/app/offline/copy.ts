@@ -2,8 +2,15 @@
 // on. What it holds is always read from its files, so no record of it can go out of date.
 import { queryOptions } from "@tanstack/react-query";
 import pMap from "p-map";
-import { buildListing, INDEX_FILE, isImported, type Listing } from "../../study/listing.ts";
-import { listStudyFiles, MANIFEST_FILE, type Manifest, parseManifest, RATER_FILES } from "../../study/manifest.ts";
+import { buildListing, findFrontStudy, INDEX_FILE, isImported, type Listing } from "../../study/listing.ts";
+import {
+  listStudyFiles,
+  MANIFEST_FILE,
+  type Manifest,
+  openingPrompt,
+  parseManifest,
+  RATER_FILES,
+} from "../../study/manifest.ts";
 import { fileUrl } from "../../study/stores/http.ts";
 import { queryClient, studyQuery } from "../queries.ts";
 import { SITE } from "../run-in-worker.ts";
@@ -30,6 +37,17 @@ const studyUrls = (name: string, manifest: Manifest) =>
   listStudyFiles(manifest).map(({ path, hash }) => fileUrl(studyFolder(name), path, hash));
 /** The few files that Figures draws a study from. The copy has them for all of the site's studies. */
 const isForFigures = (url: string) => /\/(overview-[^/]*|study\.json|rankings\.csv|ratings\.csv)$/.test(url);
+
+/** The files that the front page opens with, which the copy has whichever studies it holds. */
+async function listFrontUrls(): Promise<string[]> {
+  const { name } = findFrontStudy(await queryClient.query(siteListingsQuery));
+  const { manifest } = await queryClient.query(studyQuery(name));
+  return manifest.prompts.length > 0
+    ? studyUrls(name, { ...manifest, prompts: [openingPrompt(manifest)] }).filter(
+        (url) => !/\/features-[^/]*$/.test(url),
+      )
+    : [];
+}
 
 /** Whether this version of a study opens with no server. An imported one is in the browser already. */
 export function holdsStudy({ urls }: Pick<OfflineCopy, "urls">, name: string, manifest: Manifest): boolean {
@@ -124,7 +142,7 @@ export function storeCopy(added: string, report: (done: number, total: number) =
       RATER_FILES.map((file) => `${studyFolder(name)}/${file}`),
     );
     const optional = [MODEL_INDEX_FILE, INDEX_FILE, ...raterUrls];
-    const paths = [...new Set(["./", ...assets, ...files.flat(), ...optional, ...carried])];
+    const paths = [...new Set(["./", ...assets, ...files.flat(), ...(await listFrontUrls()), ...optional, ...carried])];
 
     const cacheName = CACHE_PREFIX + Date.now();
     const cache = await caches.open(cacheName);
@@ -150,7 +168,9 @@ export function storeCopy(added: string, report: (done: number, total: number) =
 export function removeStudy(name: string): Promise<void> {
   return changeCopy(async () => {
     const copy = await readCopy();
-    if (copy) await pMap(listUrls(copy, name), (url) => isForFigures(url) || copy.cache.delete(url));
+    if (!copy) return;
+    const front = await listFrontUrls();
+    await pMap(listUrls(copy, name), (url) => isForFigures(url) || front.includes(url) || copy.cache.delete(url));
   });
 }
 

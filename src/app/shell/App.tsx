@@ -8,11 +8,7 @@ import { Header } from "./Header.tsx";
 const PAGES = [
   { route: FRONT, name: "The idea", Page: Front },
   // The others stay out of the first download.
-  {
-    route: "explore",
-    name: "Explore",
-    Page: lazyView(() => import("../explore/Explore.tsx").then(({ Explore }) => ({ default: Explore }))),
-  },
+  { route: "explore", name: "Explore", Page: lazyView(() => import("../explore/Explore.tsx")) },
   { route: "live", name: "Live", Page: lazyView(() => import("../live/Live.tsx")) },
   { route: "figures", name: "Figures", Page: lazyView(() => import("../figures/Figures.tsx")) },
   { route: "rate", name: "Rate", Page: lazyView(() => import("../rate/Rate.tsx")) },

@@ -39,6 +39,9 @@ export function useVocabulary(study: Study, prompt: PromptEntry, { ahead = true 
     queryFn: async () => (await study.promptVocabulary(prompt)) ?? null,
     enabled: hasOwn,
   }).data;
-  const all = useQuery({ ...vocabularyQuery(study), enabled: (useVisitorIsActive() && ahead) || !hasOwn || own === null });
+  const all = useQuery({
+    ...vocabularyQuery(study),
+    enabled: (useVisitorIsActive() && ahead) || !hasOwn || own === null,
+  });
   return { vocabulary: all.data ?? own ?? NO_NAMES, error: all.error };
 }

@@ -14,7 +14,7 @@ export function LifetimeBars({ lifetimes: { texts, halfLife }, longest }: { life
   return (
     <figure className="lifetimes">
       <figcaption>
-        {bars < texts.length ? `An even spread of ${bars} texts, each a bar` : "Each bar is one text"}:{" "}
+        {bars < texts.length ? `An even spread of ${bars} texts, each a bar` : "Each bar is a text"}:{" "}
         <b className="p">holding together</b>, then <b className="leak">come apart</b>
       </figcaption>
       <div className="texts" aria-hidden="true">

@@ -44,11 +44,11 @@ function Exhibit({ study, analysis }: { study: Study; analysis: Analysis }) {
         <ClaimBars key={i} claim={claim} format={plainPercent} />
       ))}
       <ClaimBars claim={correlateTopFeature(analysis)} format={(value) => fixed(value, 3)} />
-      <Finding phrase={describeClaims(t, claims)} />
       <p className="aside">
         This study is {plural(analysis.prompts.length, "prompt")} on {studyTitle(study.manifest)}, with model-labelled
         rankings.
       </p>
+      <Finding phrase={describeClaims(t, claims)} />
     </>
   );
 }

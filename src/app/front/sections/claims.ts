@@ -27,7 +27,7 @@ export function listClaims(analysis: Analysis, temperature: number): Claim[] {
       own: 1 - analysis.mean({ value: KEPT }, t).value,
     },
     {
-      name: `Draws from beyond those ${count(theirs.k)}`,
+      name: `Draws that came from outside those ${count(theirs.k)}`,
       reported: theirs.appends / theirs.positions,
       own: (appends ?? Number.NaN) / positions,
     },
@@ -42,7 +42,7 @@ export function describeClaims(temperature: number, [leak]: Claim[]): Phrase {
 /** How closely the paper's best feature follows the rankings of its panel of models. */
 export function correlateTopFeature(analysis: Analysis): Claim {
   return {
-    name: "How well its best measure follows the judges’ rankings, over all three temperatures (1 is perfectly)",
+    name: "Its best measure’s correlation with the rankings, over all three",
     reported: reported.table2[0].llm,
     own: analysis.correlation({ value: TOP_FEATURE }, { panel: "llm" }).rho ?? Number.NaN,
   };

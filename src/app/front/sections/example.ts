@@ -37,8 +37,9 @@ export function chooseExample(study: string, passages: Passage[], vocabulary: Vo
         const width = row[METRIC.n90_p.index];
         const leading = listCandidates(trace.steps[position], vocabulary).slice(0, LISTED);
         const words = sum(leading, ({ name }) => Number(/^ \p{L}{4,}$/u.test(name ?? "")));
-        const isLegible = width >= 3 && width <= LISTED && position >= LEAST_CONTEXT;
-        return { trace, position, lens, merit: words + (isLegible ? LISTED : 0) };
+        const isLegible = width >= 3 && width <= 2 * LISTED && position >= LEAST_CONTEXT;
+        const isOpen = row[METRIC.top1_p.index] < 0.5;
+        return { trace, position, lens, merit: words + LISTED * (Number(isLegible) + Number(isOpen)) };
       }),
   );
   const { trace, position, lens } = greatest(examples, ({ merit }) => merit) ?? examples[0];

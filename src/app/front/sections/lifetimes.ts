@@ -36,11 +36,7 @@ export function listLifetimes(analysis: Analysis): Lifetimes[] {
     );
     return {
       temperature: condition.sampler.temperature,
-      texts: sort(
-        texts,
-        ({ apartAt }) => (isKnown(apartAt) ? -apartAt : Number.NEGATIVE_INFINITY),
-        ({ length }) => -length,
-      ),
+      texts: sort(texts, ({ apartAt, length }) => -(isKnown(apartAt) ? apartAt : length)),
       halfLife: measureSurvival(analysis, condition).halfLife.value,
       firstWidth,
       laterWidth,
@@ -54,6 +50,8 @@ export function describeLifetimes({ temperature, texts, halfLife, firstWidth, la
   const half = isKnown(halfLife) ? say`, with a half-life of ${inLeak(plural(halfLife, "token"))}` : "";
   const fate = say`At T = ${temperature}, ${(apart ? inLeak : inP)(tally)} came apart${half}.`;
   if (firstWidth === undefined || laterWidth === undefined) return fate;
-  const [first, later] = [firstWidth, laterWidth].map((width) => inP(plural(Number(Math.round(width).toPrecision(2)), "token")));
+  const [first, later] = [firstWidth, laterWidth].map((width) =>
+    inP(plural(Number(Math.round(width).toPrecision(2)), "token")),
+  );
   return say`${fate} A typical text starts with a plausible set of about ${first}, and averages ${later} from token ${LATER.first} to ${LATER.last}.`;
 }

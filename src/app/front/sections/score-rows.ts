@@ -32,7 +32,10 @@ export function listScoreRows(example: Example, temperature: number): { rows: Sc
   const listed = rows.length;
   if (tokens === listed) return { rows, total };
   const label = plural(tokens - listed, "other");
-  return { rows: [...rows, { label, weight: q.beyond(listed) * total, p: p.beyond(listed), q: q.beyond(listed) }], total };
+  return {
+    rows: [...rows, { label, weight: q.beyond(listed) * total, p: p.beyond(listed), q: q.beyond(listed) }],
+    total,
+  };
 }
 
 function nameFavourite(example: Example) {
@@ -54,7 +57,8 @@ export function describeDividing(example: Example, temperature: number): Phrase 
   const { p, q } = readExample(example, { temperature }).kernel;
   const [believed, drawn] = [p, q].map((side) => tokenPercent(side.probability(0)));
   const favourite = nameFavourite(example);
-  if (temperature === 1) return say`At T = 1 nothing changes: ${favourite} is drawn ${inQ(drawn)} of the time, just as the model believes.`;
+  if (temperature === 1)
+    return say`At T = 1 nothing changes: ${favourite} is drawn ${inQ(drawn)} of the time, just as the model believes.`;
   const gaps = temperature < 1 ? "widen" : "narrow";
   const beside = believed === drawn ? say`about as the model believes` : say`where the model believes ${inP(believed)}`;
   return say`At T = ${temperature} the gaps ${gaps}, and ${favourite} is drawn ${inQ(drawn)} of the time, ${beside}.`;
