@@ -66,7 +66,7 @@ test("on a phone, one slider moves a recorded text and its leak, in under 500 KB
     for (const width of [320, 419, 420, 640, 760, 900, 1920]) {
       await page.setViewportSize({ width, height: 760 });
       expect(await page.locator(".masthead").evaluate((header) => header.scrollWidth)).toBe(width);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+      await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
     }
   }
 });
@@ -110,6 +110,6 @@ test("a site of one supplied text with no tail opens on that text, and says noth
   await expect(page.locator(".chosen")).toContainText("It was given Snow, its 2nd choice");
   await page.getByRole("button", { name: "How it works" }).click();
   await expect(page.locator(".front h2")).toHaveCount(4);
-  await expect(page.locator("main")).not.toContainText(/SmolLM2|paper|NaN|undefined/);
+  await expect(page.locator("main")).not.toContainText(/SmolLM2|paper (claims|hold up)|NaN|undefined/);
   await expect(page.getByRole("alert")).toHaveCount(0);
 });

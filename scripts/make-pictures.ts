@@ -25,7 +25,9 @@ async function showFront(page: Page, { width, height }: { width: number; height:
 
 async function makePreview(page: Page): Promise<void> {
   await showFront(page, PREVIEW);
-  await page.addStyleTag({ content: ".opening h1 { font-size: 52px !important } .opening header p { display: none }" });
+  await page.addStyleTag({
+    content: ".opening h1 { margin-bottom: 14px; font-size: 53px !important } .opening header p { display: none }",
+  });
   const picture = await page.screenshot({ animations: "disabled" });
   await sharp(picture).png({ palette: true }).toFile(PREVIEW.path);
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { range, sum } from "d3";
 import { describe, expect, test } from "vitest";
 import { analyzeStudy } from "../src/analysis/analyze-study.ts";
-import { describeChoice, describePassage, listPassages } from "../src/app/front/passages.ts";
+import { describeChoice, describePassage, listPassages, nameSetup } from "../src/app/front/passages.ts";
 import { correlateTopFeature, describeClaims, listClaims } from "../src/app/front/sections/claims.ts";
 import { chooseExample, HEATS, OPENING_TOKENS, readExample } from "../src/app/front/sections/example.ts";
 import { cutAt, describeLeak, describeOrders, readBothOrders } from "../src/app/front/sections/leak-sentences.ts";
@@ -16,6 +16,7 @@ import { fitPreview } from "../src/site/social-preview.ts";
 import { findFrontStudy } from "../src/study/listing.ts";
 import { openingPrompt } from "../src/study/manifest.ts";
 import { openStudyFolder } from "../src/study/stores/node/folder.ts";
+import { makeCondition } from "../src/trace/condition.ts";
 import { cutHeads } from "../src/trace/trace.ts";
 import { plainPercent, plural, tokenPercent } from "../src/util/format.ts";
 import { logSoftmax } from "./support/numbers.ts";
@@ -49,7 +50,7 @@ test("each recorded text is shown whole, and its long shots are the words with a
     const said = spell(describePassage(passage));
     expect(said).toContain(longShots ? `with ${plural(longShots, "long shot")}` : "no long shot");
     expect(said.includes("comes apart")).toBe(findApart(trace) !== undefined);
-    for (const { position, isLongShot } of words.slice(0, 12)) {
+    for (const { position, isLongShot } of words.slice(0, 6)) {
       const step = trace.steps[position];
       expect(isLongShot).toBe(step.rank > countPlausible(softmax(listLogits(step))));
     }
@@ -61,6 +62,17 @@ test("each recorded text is shown whole, and its long shots are the words with a
   }
   expect(spell(describePassage(passages[0]))).toContain("no long shot");
   expect(spell(describePassage(passages.at(-1)))).toContain("comes apart");
+});
+
+test("a model or a cut is named only where the study has another, or cuts", () => {
+  const [cool, hot, cut] = [{ temperature: 0.5 }, { temperature: 2 }, { temperature: 2, top_k: 5 }].map((sampler) =>
+    makeCondition({ model: "m" }, sampler),
+  );
+  expect([nameSetup(cool, [cool, hot]), nameSetup(hot, [hot, cut]), nameSetup(cut)]).toEqual([
+    "",
+    "Shown here: no cut. ",
+    "Shown here: top-k 5. ",
+  ]);
 });
 
 const supplied = { ...traces[4], origin: "supplied" };

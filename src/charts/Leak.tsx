@@ -192,7 +192,7 @@ export function Leak({ reading, candidates, glideMs, rain, plain, hovered, onHov
             <g key={band.last}>
               {/* A line fades with its band, so that many thin ones do not wash the colour out. */}
               {widest > 1 && band.last < tokens && (
-                <path className="seam" d={seam} opacity={Math.min(1, widest / 12)} />
+                <path className="seam" d={seam} strokeOpacity={Math.min(1, widest / 12)} />
               )}
               {!isFar &&
                 band.last <= kept &&

@@ -25,7 +25,7 @@ function Sections({ study, isBundled, passages }: ArticleProps & { passages: Pas
   const { vocabulary } = useVocabulary(study, openingPrompt(study.manifest), { ahead: false });
   const example = useMemo(() => chooseExample(studyName(study), passages, vocabulary), [study, passages, vocabulary]);
   const step = useView((view) => view.step);
-  useEffect(() => document.getElementById(`step-${step}`)?.scrollIntoView({ behavior: "instant" }), [step]);
+  useEffect(() => void document.getElementById(`step-${step}`)?.scrollIntoView({ behavior: "instant" }), [step]);
   return (
     <>
       <Scores key={`${example.trace.id} ${example.position}`} example={example} />

@@ -2,6 +2,7 @@ import "./dial.css";
 import { useCallback, useState } from "react";
 import { openingPrompt, type PromptEntry } from "../../study/manifest.ts";
 import type { Study } from "../../study/reader.ts";
+import { isSample, startingCondition } from "../../trace/condition.ts";
 import { linkTo, navigate, useView } from "../navigation.ts";
 import { studyName } from "../queries.ts";
 import { useVocabulary } from "../studies/prefetch.ts";
@@ -9,7 +10,7 @@ import { Failure, Loaded } from "../ui/Loading.tsx";
 import { FRONT } from "../url.ts";
 import { Odds } from "./Odds.tsx";
 import { PassageText } from "./PassageText.tsx";
-import { describeChoice, describePassage, type Passage } from "./passages.ts";
+import { describeChoice, describePassage, nameSetup, type Passage } from "./passages.ts";
 import { Said } from "./Said.tsx";
 import { findNearest, Slider } from "./Slider.tsx";
 import { usePassages } from "./use-passages.ts";
@@ -22,7 +23,7 @@ function AnotherPrompt({ study, after }: { study: Study; after: PromptEntry }) {
   const next = prompts[(prompts.indexOf(after) + 1) % prompts.length];
   return (
     next !== after && (
-      <button type="button" className="link" onClick={() => navigate({ prompt: next.id })}>
+      <button type="button" className="link" onClick={() => navigate({ prompt: next.id, step: undefined })}>
         Another prompt
       </button>
     )
@@ -52,14 +53,14 @@ function Recordings({ study, asked, passages }: { study: Study; asked: PromptEnt
             stops={temperatures}
             value={trace.temperature}
             ends={["plays safe", "takes risks"]}
-            onChange={(t) => navigate({ t }, "slide")}
+            onChange={(t) => navigate({ t, step: undefined }, "slide")}
           />
         </div>
       )}
       <div className="panes" aria-busy={prompt !== asked}>
         <p className="asked">
           <span title={prompt.text}>
-            Asked: <bdi>{prompt.text ?? prompt.id}</bdi>
+            {prompt.text ? "Asked:" : "Prompt"} <bdi>{prompt.text ?? prompt.id}</bdi>
           </span>
           <AnotherPrompt study={study} after={asked} />
         </p>
@@ -72,6 +73,7 @@ function Recordings({ study, asked, passages }: { study: Study; asked: PromptEnt
         </p>
         <Odds {...{ passage, position, vocabulary }} />
         <p className="hint">
+          {isSample(trace) && nameSetup(startingCondition(trace), study.manifest.conditions)}
           {lens.scope === "head" && "Only the likeliest words were recorded, so the shares are among those. "}
           Choose any word to see its odds, or{" "}
           <a href={linkTo("explore", { study: studyName(study), prompt: prompt.id, trace: trace.id, position })}>

@@ -3,6 +3,8 @@ import { greatest, groups } from "d3";
 import { findApart } from "../../metrics/apart.ts";
 import { type Lens, markOutsideDraws } from "../../metrics/inspection.ts";
 import { hasTail } from "../../metrics/kernel.ts";
+import type { Condition } from "../../trace/condition.ts";
+import { arePlain, setupName } from "../../trace/setups.ts";
 import { shownTokenTexts, tokenName } from "../../trace/text.ts";
 import { rankInScope, type Trace } from "../../trace/trace.ts";
 import { count, ordinal, plural, visible } from "../../util/format.ts";
@@ -78,6 +80,11 @@ export function describePassage({ words, apartAt }: Passage): Phrase {
       ? say`${plural(words.length, "word")}, and ${inLeak("no long shot")} among them.`
       : say`${plural(words.length, "word")}, with ${inLeak(plural(longShots, "long shot"))}.`;
   return apartAt === undefined ? tally : say`${tally} It comes apart at word ${count(apartAt + 1)}.`;
+}
+
+/** Which model and cut are shown, as a sentence to put before others. Empty where a study has one model and no cut. */
+export function nameSetup(shown: Condition, all: Condition[] = []): string {
+  return arePlain([shown, ...all]) ? "" : `Shown here: ${setupName(shown, [shown, ...all])}. `;
 }
 
 /** A token in a sentence. Its leading space goes without saying. */

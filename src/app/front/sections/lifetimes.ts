@@ -9,6 +9,7 @@ import { METRIC } from "../../../metrics/metrics.ts";
 import { summaryValue } from "../../../metrics/summary.ts";
 import { groupBySetup } from "../../../trace/setups.ts";
 import { count, plural } from "../../../util/format.ts";
+import { nameSetup } from "../passages.ts";
 import { inLeak, inP, type Phrase, say } from "../phrase.ts";
 
 /** The stored stretch of a text that stands for "later on". */
@@ -16,6 +17,8 @@ const LATER = { first: 65, last: 128 };
 
 export interface Lifetimes {
   temperature: number;
+  /** See `nameSetup`. */
+  setup: string;
   /** Those that last longest come first. `apartAt` is NaN for one that holds together. */
   texts: { length: number; apartAt: number }[];
   /** NaN where it is not reached. */
@@ -36,6 +39,7 @@ export function listLifetimes(analysis: Analysis): Lifetimes[] {
     );
     return {
       temperature: condition.sampler.temperature,
+      setup: nameSetup(condition, analysis.listed),
       texts: sort(texts, ({ apartAt, length }) => -(isKnown(apartAt) ? apartAt : length)),
       halfLife: measureSurvival(analysis, condition).halfLife.value,
       firstWidth,
@@ -44,11 +48,11 @@ export function listLifetimes(analysis: Analysis): Lifetimes[] {
   });
 }
 
-export function describeLifetimes({ temperature, texts, halfLife, firstWidth, laterWidth }: Lifetimes): Phrase {
+export function describeLifetimes({ temperature, setup, texts, halfLife, firstWidth, laterWidth }: Lifetimes): Phrase {
   const apart = texts.filter(({ apartAt }) => isKnown(apartAt)).length;
   const tally = `${apart === 0 ? "none" : count(apart)} of ${plural(texts.length, "text")}`;
   const half = isKnown(halfLife) ? say`, with a half-life of ${inLeak(plural(halfLife, "token"))}` : "";
-  const fate = say`At T = ${temperature}, ${(apart ? inLeak : inP)(tally)} came apart${half}.`;
+  const fate = say`${setup}At T = ${temperature}, ${(apart ? inLeak : inP)(tally)} came apart${half}.`;
   if (firstWidth === undefined || laterWidth === undefined) return fate;
   const [first, later] = [firstWidth, laterWidth].map((width) =>
     inP(plural(Number(Math.round(width).toPrecision(2)), "token")),
