@@ -6,7 +6,9 @@ import { expect, test } from "vitest";
 import { exportTokens } from "../src/cli/export-tokens.ts";
 import { measureTrace } from "../src/metrics/kernel.ts";
 import { METRICS } from "../src/metrics/metrics.ts";
+import { Study } from "../src/study/reader.ts";
 import { openStudyFolder } from "../src/study/stores/node/folder.ts";
+import { tabulateInThreads } from "../src/study/stores/node/token-table-in-threads.ts";
 import { unescapeFormula } from "../src/util/csv.ts";
 import { cli, contentsOf, run } from "./support/cli.ts";
 import { FIXTURE_STUDY, scratch, scratchFile } from "./support/paths.ts";
@@ -54,6 +56,22 @@ test("text stays text, and what is unknown, undefined or no sample is null, in b
   );
   await expect(exportTokens(study, join(folder, "b.csv"), "full")).rejects.toThrow("use --scope head");
   expect(readdirSync(folder)).toEqual(["a.csv", "a.parquet"]);
+});
+
+test("threads give the same rows in the same order, and name a damaged file", async () => {
+  const { source, manifest } = await openStudyFolder(FIXTURE_STUDY);
+  async function read(prompts, threads) {
+    const parts = [];
+    for await (const lines of tabulateInThreads(new Study(source, { ...manifest, prompts }), "full", "csv", threads))
+      parts.push(lines);
+    return parts;
+  }
+  // Five parts, one more than two threads are sent at once.
+  const many = Array.from({ length: 5 * 16 }, (_, i) => manifest.prompts[i % 5]);
+  const alone = await read(many, 1);
+  expect(alone).toHaveLength(5);
+  expect((await read(many, 2)).map((lines, i) => lines === alone[i])).toEqual(alone.map(() => true));
+  await expect(read([{ ...many[0], hash: "0".repeat(16) }], 2)).rejects.toThrow("0000000000000000.parquet");
 });
 
 test("it writes over none of a study's own files, and takes no other kind of file", async () => {

@@ -4,8 +4,10 @@ import { basename, dirname, join } from "node:path";
 import { fileWriter, ParquetWriter, schemaFromColumnData } from "hyparquet-writer";
 import type { Scope } from "../math/distribution.ts";
 import { listStudyFiles, MANIFEST_FILE, RATER_FILES, studyCaveats } from "../study/manifest.ts";
+import type { Study } from "../study/reader.ts";
 import { openStudyFolder } from "../study/stores/node/folder.ts";
-import { EMPTY_TOKEN_TABLE, readTokenTable, type TokenColumn } from "../study/token-table.ts";
+import { tabulateInThreads } from "../study/stores/node/token-table-in-threads.ts";
+import { EMPTY_TOKEN_TABLE } from "../study/token-table.ts";
 import { writeCsvRows } from "../util/csv.ts";
 import { withErrorContext } from "../util/errors.ts";
 import { replaceFile } from "../util/node/atomic-files.ts";
@@ -13,22 +15,19 @@ import { replaceFile } from "../util/node/atomic-files.ts";
 /** Measured values hardly repeat, so a search for repeats would only take time. */
 const AS_THEY_ARE = { encoding: "PLAIN", codec: "UNCOMPRESSED" } as const;
 
-async function writeAsParquet(path: string, batches: AsyncIterable<TokenColumn[]>): Promise<void> {
+async function writeAsParquet(path: string, study: Study, scope: Scope): Promise<void> {
   const schema = schemaFromColumnData({ columnData: EMPTY_TOKEN_TABLE });
   const parquet = new ParquetWriter({ writer: fileWriter(path), schema, statistics: false });
-  for await (const columns of batches) {
+  for await (const columns of tabulateInThreads(study, scope, "columns")) {
     const columnData = columns.map((column) => (column.type === "DOUBLE" ? { ...column, ...AS_THEY_ARE } : column));
     await parquet.write({ columnData, rowGroupSize: columns[0].data.length });
   }
   await parquet.finish();
 }
 
-async function writeAsCsv(path: string, batches: AsyncIterable<TokenColumn[]>): Promise<void> {
+async function writeAsCsv(path: string, study: Study, scope: Scope): Promise<void> {
   await writeFile(path, writeCsvRows([EMPTY_TOKEN_TABLE.map(({ name }) => name)]));
-  for await (const columns of batches) {
-    const rows = Array.from(columns[0].data, (_, row) => columns.map(({ data }) => data[row]));
-    await appendFile(path, writeCsvRows(rows));
-  }
+  for await (const lines of tabulateInThreads(study, scope, "csv")) await appendFile(path, lines);
 }
 
 /** A study keeps its tokens' names in `tokens.parquet`, which is just what one would call this table. */
@@ -50,7 +49,7 @@ export async function exportTokens(folder: string, out: string, wanted?: Scope):
   }
   for (const note of studyCaveats(study.manifest)) console.error(note);
   const write = /\.csv$/i.test(out) ? writeAsCsv : writeAsParquet;
-  await withErrorContext(out, () => replaceFile(out, (partial) => write(partial, readTokenTable(study, scope))));
+  await withErrorContext(out, () => replaceFile(out, (partial) => write(partial, study, scope)));
   console.error(`The metrics are in the ${scope} scope.`);
   console.log(out);
 }

@@ -6,7 +6,9 @@ import { listSamples, type Sample } from "../trace/condition.ts";
 import { samplingByPosition } from "../trace/sampler.ts";
 import { tokenName } from "../trace/text.ts";
 import type { Step, Trace } from "../trace/trace.ts";
-import type { Study } from "./reader.ts";
+import { writeCsvRows } from "../util/csv.ts";
+import type { PromptEntry } from "./manifest.ts";
+import { Study } from "./reader.ts";
 
 /** One position of a trace. Its condition and sample are absent where the trace is no sample. */
 interface Position extends Partial<Sample> {
@@ -56,8 +58,7 @@ function buildColumns(positions: Position[], measured: Float64Array[][]): TokenC
 /** The columns, with no rows. */
 export const EMPTY_TOKEN_TABLE = buildColumns([], []);
 
-/** The table in batches of rows, so that memory does not grow with the study. */
-export async function* readTokenTable(study: Study, scope: Scope): AsyncGenerator<TokenColumn[]> {
+async function* readBatches(study: Study, scope: Scope): AsyncGenerator<TokenColumn[]> {
   const positions: Position[] = [];
   const measured: Float64Array[][] = [];
   for await (const { traces } of study.eachPrompt({ ids: true })) {
@@ -72,4 +73,38 @@ export async function* readTokenTable(study: Study, scope: Scope): AsyncGenerato
     }
   }
   if (positions.length > 0) yield buildColumns(positions, measured);
+}
+
+/** The metrics are numbers, which need no quoting, and the CSV writer would spend most of the time finding that out. */
+function writeCsvLines(columns: TokenColumn[]): string {
+  const [facts, metrics] = [columns.slice(0, FACTS.length), columns.slice(FACTS.length)];
+  const lines = Array.from(columns[0].data, (_, row) => {
+    const cells = (own: TokenColumn[]) => own.map(({ data }) => data[row]);
+    return `${writeCsvRows([cells(facts)]).slice(0, -1)},${cells(metrics).join()}\n`;
+  });
+  return lines.join("");
+}
+
+/** The forms that a batch of rows comes in. */
+export interface TableParts {
+  columns: TokenColumn[];
+  csv: string;
+}
+
+const FORMS: { [Form in keyof TableParts]: (columns: TokenColumn[]) => TableParts[Form] } = {
+  columns: (columns) => columns,
+  csv: writeCsvLines,
+};
+
+/** The rows of some of a study's prompts, in batches. */
+export async function tabulateTokens<Form extends keyof TableParts>(
+  { source, manifest }: Study,
+  prompts: PromptEntry[],
+  scope: Scope,
+  form: Form,
+): Promise<TableParts[Form][]> {
+  const batches: TableParts[Form][] = [];
+  for await (const columns of readBatches(new Study(source, { ...manifest, prompts }), scope))
+    batches.push(FORMS[form](columns));
+  return batches;
 }

@@ -1,13 +1,12 @@
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
-import { Worker } from "node:worker_threads";
 import type { TraceSummary } from "../../../metrics/summary.ts";
 import { Study } from "../../reader.ts";
 import { computeSummaries } from "../../summaries.ts";
+import { MOST_THREADS, startThread } from "./thread.ts";
 
 /** A thread takes as long to start as about this many traces take to compute. */
 const START_IN_TRACES = 200;
-const MOST_THREADS = 8;
 
 /** Computes the summaries of a study in a folder on every core. */
 export const summarizeInThreads: typeof computeSummaries = async (study, variant, { diagnostics } = {}) => {
@@ -24,8 +23,7 @@ export const summarizeInThreads: typeof computeSummaries = async (study, variant
   const module = new URL("summarize.thread.ts", import.meta.url).href;
   const workers = Array.from({ length: threads - 1 }, (_, i) => {
     const start = own + i * share;
-    const workerData = { module, folder: source.name, variant, diagnostics, manifest: part(start, start + share) };
-    return new Worker(new URL("../../../../bin/thread.js", import.meta.url), { workerData, execArgv: [] });
+    return startThread({ module, folder: source.name, variant, diagnostics, manifest: part(start, start + share) });
   });
   const parts = [
     computeSummaries(new Study(source, part(0, own)), variant, { diagnostics }),
