@@ -38,6 +38,7 @@ test("of thirty conditions, Figures compares the picked ones and Explore reaches
   await page.goto(`${app.url}#/figures`);
   const rows = page.locator("#table-1 tbody tr");
   await expect(rows).toHaveCount(31);
+  await expect(page.locator("#whole-study canvas")).toHaveCount(30);
   await expect(page.getByText("In Table 1, but not compared: 150 traces under 25 other conditions.")).toBeVisible();
   await page.getByRole("button", { name: "5 of 30 conditions" }).click();
   await page.getByRole("checkbox", { name: "T = 1.5, min-p 0.1 after T", exact: true }).check();

@@ -11,7 +11,7 @@ import { expectAccessible, selected, sentence, test } from "./support.ts";
 const report = async (study: string, ...flags: string[]) =>
   JSON.parse(await run(["analyze", study, "--json", ...flags]));
 const row = (page: Page, feature: string) =>
-  page.locator("#table-2 tbody tr", { has: page.getByRole("button", { name: feature, exact: true }) });
+  page.locator("#table-2 tbody tr", { has: page.getByText(feature, { exact: true }) });
 
 let app: Awaited<ReturnType<typeof serve>>;
 test.beforeAll(async () => {
@@ -33,14 +33,15 @@ test("past the paper: the figures are the command's, and a mark leads to its tra
     await expect(page.locator(`#${id} .notes li`)).toContainText(notes);
   }
   await expect(page.locator("#figure-cliff")).toBeInViewport();
-  await expect(page.locator("#figure-pair")).toContainText("model-labelled");
+  await expect(page.getByText("model-labelled")).toHaveCount(1);
   await expectAccessible(page);
 
   await page
     .locator("#figure-cliff")
     .getByRole("button", { name: /1\.7B, temperature 1\.2:/ })
     .last()
-    .press("Enter");
+    .click();
+  await expect(page.getByRole("dialog")).toContainText("SmolLM2-1.7B sweep");
   await page.getByRole("dialog").getByRole("link").first().click();
   const shown = () =>
     page.locator("[data-temperature]").evaluateAll((all) => all.map((one) => one.dataset.temperature));
@@ -53,7 +54,7 @@ test("past the paper: the figures are the command's, and a mark leads to its tra
   await expectAccessible(page);
 });
 
-test("the paper's six items open from summaries, in under 1.5 MB, with the numbers that analyze prints", async ({
+test("the scorecard, the whole study and the paper's six items open from summaries, in under 1.5 MB, with the numbers that analyze prints", async ({
   page,
 }) => {
   const sizes: Promise<[string, number]>[] = [];
@@ -62,6 +63,7 @@ test("the paper's six items open from summaries, in under 1.5 MB, with the numbe
   );
   await page.goto(`${app.url}#/figures`);
   for (const n of [1, 2, 3, 4]) await expect(page.locator(`#figure-${n} svg`)).toBeVisible();
+  await expect(page.locator("#whole-study canvas")).toHaveCount(3);
   await page.evaluate(() => document.fonts.ready);
   const fetched = await Promise.all(sizes);
   expect(fetched.filter(([url]) => /traces\/|features-|(?<!figures)\.worker|sweep-/.test(url))).toEqual([]);
@@ -69,12 +71,82 @@ test("the paper's six items open from summaries, in under 1.5 MB, with the numbe
   console.log(`Figures transferred ${bytes} bytes`);
   expect(bytes).toBeLessThan(1.5e6);
 
-  const { table1, correlations } = await report(BUNDLED_STUDY);
+  const { table1, correlations, scorecard } = await report(BUNDLED_STUDY);
+  await expect(page.locator("#scorecard h2")).toHaveText(scorecard.summary);
+  await expect(page.locator("#scorecard .found")).toHaveText(scorecard.claims.map(({ found }) => found));
+  await expect(page.locator("#figure-4")).toContainText("control_hottest");
   await expect(page.locator("#table-1 tbody tr").nth(2)).toContainText(table1[2].appends.toLocaleString("en"));
   const { rho, rho_interval: interval } = correlations.llm.js__p10;
   await expect(row(page, "js__p10")).toContainText(`${fixed(rho)} [${fixed(interval[0])}, ${fixed(interval[1])}]`);
   await expect(row(page, "js__p10").locator(".reported")).toHaveText(["0.767", "0.66", "0.798"]);
-  await expect(page.locator("#table-2").getByRole("link", { name: "Rate some yourself" })).toBeVisible();
+  await expect(page.getByRole("link", { name: "Rate some yourself" })).toBeVisible();
+
+  await page.getByRole("link", { name: "With a catch" }).click();
+  await expect(page.locator("#check-ties svg")).toBeInViewport();
+  const contents = page.getByRole("navigation", { name: "Contents" });
+  await expect(contents.getByRole("link", { name: "Five checks" })).toHaveAttribute("aria-current", "true");
+  await contents.getByRole("link", { name: "Does it hold up?" }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toBeInViewport();
+});
+
+test("the whole study reads the text under the pointer or the keys, and opens that token", async ({ page }) => {
+  await page.goto(`${app.url}#/figures?figure=whole-study`);
+  const [hot, mark] = [page.locator("#whole-study canvas").last(), page.locator("#whole-study mark")];
+  const where = page.locator("#whole-study .where b");
+  await expect(hot).toHaveAccessibleName(/^T = 1.5: 500 texts, of which \d+ come apart/);
+  const [red, , blue] = await hot.evaluate((canvas) => [
+    ...canvas.getContext("2d").getImageData(canvas.width / 2, canvas.height / 2, 1, 1).data,
+  ]);
+  expect(red).toBeGreaterThan(blue);
+  await hot.hover({ position: { x: 5, y: 100 } });
+  await expect(where).toHaveText(/^T = 1.5, token [4-7]$/);
+  const pointed = await mark.textContent();
+  await hot.click({ position: { x: 5, y: 100 } });
+  await expect(page.locator('[data-temperature="1.5"]').locator(selected(page))).toContainText(pointed.trim());
+
+  await page.mouse.move(0, 0);
+  await page.goBack();
+  await expect(hot).toBeInViewport();
+  await page.getByRole("application").focus();
+  for (const key of ["PageDown", "ArrowDown", "Shift+ArrowRight"]) await page.keyboard.press(key);
+  await expect(where).toHaveText("T = 0.8, token 11");
+  await page.keyboard.press("Enter");
+  await expect(page.locator('[data-temperature="0.8"]').locator(selected(page))).toHaveAttribute("data-position", "10");
+});
+
+test("the place is kept through a filter, the worker's death and Back, and a sort's link names its column", async ({
+  page,
+}) => {
+  await page.goto(`${app.url}#/figures?figure=table-2&rows=all&sort=-3`);
+  const [box, list] = [page.locator("#table-2 .table-box"), page.getByRole("dialog")];
+  const findTop = async () => Math.round((await page.locator("#table-2").boundingBox()).y);
+  await expect(box).toBeInViewport();
+  await expect(box.locator("[aria-sort=descending]")).toHaveText("ρ [95% interval]");
+  await box.locator("[aria-sort] button").click();
+  await expect(page).toHaveURL(/sort=rho\.llm/);
+
+  await page.locator(".figures").evaluate((element) => element.scrollBy(0, -90));
+  const top = await findTop();
+  await page.workers()[0].evaluate(() => void setTimeout(close));
+  await page.getByLabel("Prompt family").focus();
+  await page.getByLabel("Prompt family").selectOption("uses");
+  await expect(page.locator(".study-notes")).toContainText("of family uses");
+  await expect(page.locator("#table-2")).toHaveAttribute("aria-busy", "false");
+  expect(Math.abs((await findTop()) - top)).toBeLessThan(3);
+
+  await box.locator("tbody tr").nth(60).locator("td button").click();
+  await list.getByRole("button", { name: "Show more" }).click();
+  const link = list.getByRole("link").nth(70);
+  await link.scrollIntoViewIfNeeded();
+  const read = async () => [
+    await findTop(),
+    ...(await Promise.all([box, list].map((one) => one.evaluate((e) => e.scrollTop)))),
+  ];
+  const before = await read();
+  await link.click();
+  await selected(page).waitFor();
+  await page.goBack();
+  await expect.poll(read).toEqual(before);
 });
 
 test("a family, a scope and every feature, sorted and searched", async ({ page }) => {
@@ -93,7 +165,7 @@ test("a family, a scope and every feature, sorted and searched", async ({ page }
   await expect(page.locator("#table-2 tbody tr")).toHaveCount(7);
   await page.getByRole("button", { name: "hellinger__max" }).click();
   await page.reload();
-  await expect(page.locator("#feature-by-prompt")).toContainText("hellinger__max, prompt by prompt");
+  await expect(page.locator("#feature-by-prompt")).toContainText("(hellinger__max), prompt by prompt");
 });
 
 test("a search goes on while every feature loads, and Print waits for the checks", async ({ page }) => {
@@ -115,7 +187,7 @@ test("a mark opens its prompts, worst first, and each of those its tokens, with 
   await page.goto(`${app.url}#/figures?k=100`);
   await page
     .locator("#figure-4")
-    .getByRole("button", { name: /^entropy_shift__p90/ })
+    .getByRole("button", { name: /entropy_shift__p90/ })
     .click();
   const items = page.getByRole("dialog").getByRole("listitem");
   await expect(items).toHaveCount(50);
@@ -183,6 +255,7 @@ test("a study with no rankings shows what it can, and a K that is not stored is 
   try {
     await page.goto(`${small.url}#/figures`);
     await expect(page.locator("#figure-1")).toContainText("no whole ballot");
+    await expect(page.locator("#whole-study canvas")).toHaveCount(3);
     await Promise.all([page.waitForEvent("worker"), page.getByLabel("Head size").selectOption("10")]);
     const { traces } = await report(FIXTURE_STUDY, "--k", "10");
     const hot = traces.filter(({ temperature }) => temperature === 1.5).map(({ features }) => features.n95_q__p10);
@@ -211,13 +284,14 @@ test("a failed request neither blanks Figures nor passes for a fact, and can be 
 
   await page.route(/figures\.worker/, (route) => route.continue());
   await page.getByRole("button", { name: "Try again" }).last().click();
-  for (const id of ["figure-1", "table-2", "check-leak", "figure-cliff", "table-precision"])
+  for (const id of ["scorecard", "figure-1", "table-2", "check-leak", "figure-cliff", "table-precision"])
     await expect(page.locator(`#${id}`)).toContainText(/cannot be drawn: .*HTTP 503/);
   await expect(page.locator("#figure-3 svg")).toBeVisible();
   await expect(page.locator("article")).not.toContainText(/no tail|no whole ballot|needs a study|No study here/);
 
   await page.unrouteAll();
   await page.locator("#check-leak").getByRole("button", { name: "Try again" }).click();
+  await page.locator("#check-leak h2 button").click();
   for (const id of ["figure-1", "check-leak", "figure-cliff"]) await expect(page.locator(`#${id} svg`)).toBeVisible();
 });
 
@@ -243,9 +317,16 @@ test("while a download hangs, each figure is named, and no number of an earlier 
   await page.goto(`${app.url}#/figures`);
   await expect(page.locator("#figure-3")).toContainText("Figure 3: features by temperature. Loading…");
   await release();
-  const numbers = [page.locator("#figure-3 svg"), page.locator("#table-1 table"), page.getByText("Here it reaches")];
+  const numbers = [
+    page.locator("#figure-3 svg"),
+    page.locator("#table-1 table"),
+    page.locator("#scorecard h2"),
+    page.locator("#figure-3 h2"),
+  ];
   for (const shown of numbers) await expect(shown).toBeVisible();
   await page.getByRole("radio", { name: "Whole vocabulary" }).check();
+  for (const shown of numbers) await expect(shown).toBeHidden();
+  await page.emulateMedia({ media: "print" });
   for (const shown of numbers) await expect(shown).toBeHidden();
   await release();
   for (const shown of numbers) await expect(shown).toBeVisible();

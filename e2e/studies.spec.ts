@@ -107,7 +107,9 @@ test("a reply is asked its temperature, shows what it lacks, and stays text; a b
   await expect(page.getByRole("note")).toContainText(/as few as 2 candidates.*before temperature/);
   await expect(inspector(page)).toContainText("No tail was recorded");
   await page.getByRole("link", { name: "Figures" }).click();
-  await expect(page.locator("#figure-3")).toContainText("as few as 2 candidates");
+  await expect(page.getByText("as few as 2 candidates")).toHaveCount(1);
+  await expect(page.locator("#whole-study")).toContainText("1 text without a tail");
+  await expect(page.locator("#whole-study canvas")).toHaveCount(1);
 
   const before = page.url();
   await drop(page, { "cut.jsonl": utf8((await run(["export", FIXTURE_STUDY])).slice(0, -100)) });

@@ -22,6 +22,22 @@ export interface Correlation {
 
 /** What `thermoscope analyze --json` prints. */
 export interface Report {
+  /** The paper's claims, each with its verdict on this study. `panel` is the one whose ranks were used. */
+  scorecard: {
+    summary: string;
+    panel: string | null;
+    claims: {
+      id: string;
+      topic: string;
+      says: string;
+      reported: string;
+      found: string;
+      value: number | null;
+      verdict: "holds" | "qualified" | "weaker" | "fails" | "untested";
+      rule: string;
+      figure: string;
+    }[];
+  };
   /** A condition is a model and a sampler. The correlations are among those that are `compared`. */
   conditions: {
     id: string;

@@ -48,7 +48,10 @@ test("correlations equal NumPy's, with ties, partial ballots and constant rows",
 });
 
 test("the tables print the report's numbers", async () => {
-  const [text, { correlations, table1 }] = [await run(["analyze", study]), await report()];
+  const [text, { correlations, table1, scorecard }] = [await run(["analyze", study]), await report()];
+  expect(text).toContain(scorecard.summary);
+  for (const { says, found } of scorecard.claims)
+    expect(text.split("\n").find((line) => line.includes(says))).toContain(found);
   expect(text).toMatch(new RegExp(`1.5 +200 +${table1[2].positions} +${table1[2].appends} `));
   expect(text).toMatch(new RegExp(`js__p10 +\\d +${correlations.dice.js__p10.rho.toFixed(3).replace("-", "−")}`));
 });

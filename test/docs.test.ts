@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { CLAIMS } from "../src/analysis/claims.ts";
+import { SHARED_RULES } from "../src/analysis/scorecard.ts";
 import { NEEDS, SECTIONS } from "../src/figures/figures.ts";
 import { listColumns } from "../src/metrics/columns.ts";
 import { METRIC, metricsAt } from "../src/metrics/metrics.ts";
@@ -49,11 +51,34 @@ test("docs/metrics.md is the tables of metrics and of columns", async () => {
   await expect(`${blocks.join("\n\n")}\n`).toMatchFileSnapshot("../docs/metrics.md");
 });
 
+test("docs/scorecard.md is the table of claims", async () => {
+  const blocks = [
+    "# The scorecard",
+    "Figures opens on a verdict for each claim of the paper, and `thermoscope analyze STUDY` prints the same. This page gives\nthe rules that decide them, and [the method](method.md) defines their terms. It is made from `src/analysis/claims.ts`.",
+    "## Rules for every claim",
+    SHARED_RULES.map((rule) => `- ${rule}`).join("\n"),
+    "The ranks are those of panel `llm`, or else of the first other panel that is not `human`, or else of `human`. The page's\nfilter can choose another. Against people, the reported values are the paper's for people. The sentence above the\nscorecard sums up the first four claims as the collapse, and then `top-feature` and `lead`.",
+    ...CLAIMS.flatMap(({ topic, claims }) => [
+      `## ${topic}`,
+      table(
+        ["Id", "The paper says", "Reported", "What is measured"],
+        claims.map(({ id, says, reported, rule }) => [
+          `\`${id}\``,
+          says,
+          reported("llm"),
+          rule.replace(/\w+_\w+/g, "`$&`"),
+        ]),
+      ),
+    ]),
+  ];
+  await expect(`${blocks.join("\n\n")}\n`).toMatchFileSnapshot("../docs/scorecard.md");
+});
+
 test("docs/figures.md is the table of figures", async () => {
   const blocks = [
     "# The figures",
     "To link to a figure, put its id in the address, as in `#/figures?figure=figure-3`. A figure with a command can also be\nprinted by [`thermoscope figure`](commands.md#figure-precision). This page is made from `src/figures/figures.ts`.",
-    ...SECTIONS.flatMap(({ heading = "The paper's results", figures }) => [
+    ...SECTIONS.flatMap(({ heading, figures }) => [
       `## ${heading}`,
       table(
         ["Id", "Figure", "Besides the study's features, it needs", "Command"],

@@ -175,9 +175,12 @@ describe("figures", () => {
           const context = contextOf({ rankings, summaries: some });
           for (const { id, build } of FIGURES) {
             const spec = build(context) ?? {};
-            expect([spec.caption, spec.notes, spec.lacks, JSON.stringify(rowsOf(spec))].join(" "), id).not.toMatch(
-              /NaN|undefined|Infinity/,
-            );
+            expect(
+              [spec.title, spec.caption, spec.notes, spec.lacks, JSON.stringify([rowsOf(spec), spec.scorecard])].join(
+                " ",
+              ),
+              id,
+            ).not.toMatch(/NaN|undefined|Infinity/);
           }
         },
       ),
@@ -234,6 +237,28 @@ describe("the tables", () => {
     expect(drilldown.rows).toHaveLength(prompts.length);
     for (const answer of [builder.outline(), drilldown, ...FIGURES.map(({ id }) => builder.build(id, request))])
       expect(structuredClone(answer)).toEqual(answer);
+  });
+
+  test("a figure of several studies names its family, tells a sweep from its model's other study, and says that lengths differ", () => {
+    const [source] = study.manifest.provenance;
+    const manifest = {
+      ...study.manifest,
+      temperatures: [1, 2, 3, 4, 5],
+      provenance: [{ ...source, max_new_tokens: 7 }],
+    };
+    builder.store("sweep", {
+      name: "sweep",
+      manifest,
+      variant: "head",
+      summaries: summaries.get("head"),
+      rankings: [],
+    });
+    const both = { ...request, others: ["sweep"], family: "uses" };
+    const { title, provenance, lacks, chart } = builder.build("compare-features", both);
+    expect(provenance.match(/2 prompts of family uses/g)).toHaveLength(2);
+    expect(title).toMatch(/^At T = 1.5, (\S+) leaks \S+ and \1 sweep leaks/);
+    expect(lacks[0]).toMatch(/differ in length, up to \d+ tokens against 7/);
+    expect(builder.drilldown(chart.panels[0].lines[1].points[0].mark, both).studyName).toMatch(/ sweep$/);
   });
 
   test("a figure that does not need the variants is the same without them", () => {

@@ -90,6 +90,14 @@ test("two models are two conditions, and an id that they share gains the model",
   expect(report.traces.map(({ trace_id }) => trace_id)).toEqual(["a@1,model=x", "a@1,model=y", "b@1"]);
 });
 
+test("a report that compares no conditions does not say that some are left out of a comparison", async () => {
+  const { analysis, notes } = await analyzed(
+    [1, 2, 3, 4, 5].map((t) => line("a", t)).concat(line("a", 1, { cuts: MIN_P })),
+  );
+  expect(notes).toEqual([expect.stringContaining("not compared")]);
+  expect(describeLeftOut(analysis, true)).toEqual([]);
+});
+
 test("one stray trace is in Table 1 and counted aloud, and Table 2 stays as it was", async () => {
   const before = await analyzed(paperLines(), ballots());
   const { report, notes, figure, drilldown } = await analyzed([...paperLines(), line("a", 2)], ballots());
@@ -169,10 +177,10 @@ test("the paper's values stand only beside conditions like the paper's", async (
   expect(countReported(await analyzed(paperLines({ cuts: MIN_P }), ballots()))).toBe(0);
 
   const { figure } = await analyzed([...paperLines(), ...paperLines({ cuts: MIN_P })]);
-  const { chart, notes } = figure("figure-3");
+  const { chart, caption } = figure("figure-3");
   const panel = chart.panels.find(({ title }) => title === "post_cum_on_pre90__mean");
   expect(panel.x.filter((_, t) => panel.reported[t] !== undefined)).toEqual(["0.3a", "0.8a", "1.5a"]);
-  expect(notes).toEqual(["After a temperature, a is no cut; b is min-p 0.1 after T."]);
+  expect(caption).toContain("After a temperature, a is no cut; b is min-p 0.1 after T.");
   expect(figure("table-1").chart.rows.map((cells) => cells[5].value)).toEqual([
     100,
     100,

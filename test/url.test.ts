@@ -45,7 +45,7 @@ test.each([
   ["#/explore?prompt=scene-001&trace=scene-001@1.5&position=0&t=0.7", { position: 0, t: 0.7, scope: "full" }],
   ["#/explore?study=s&alpha=99&scope=head&shade=n_q&show=metrics", { alpha: 99, shade: "n#_q", show: "metrics" }],
   ["#/explore?search=a+b&family=uses&temperatures=0.8,1.2,1.4", { search: "a b", temperatures: "0.8,1.2,1.4" }],
-  ["#/figures?compare=s&k=20&panel=llm&figure=figure-3&rows=all&sort=-2", { scope: "head", k: 20, sort: -2 }],
+  ["#/figures?compare=s&k=20&panel=llm&figure=figure-3&rows=all&sort=-2", { scope: "head", k: 20, sort: "-2" }],
   ["#/figures?scope=full", { scope: "full" }],
   ["#/live?model=hub:a/b:q4&device=wasm&lanes=0.3,1.5", { model: "hub:a/b:q4", device: "wasm", lanes: "0.3,1.5" }],
   ["#/live?lanes=0,1.5:top_k=40,top_p=0.9,order=before,1.5", { lanes: "0,1.5:top_k=40,top_p=0.9,order=before,1.5" }],

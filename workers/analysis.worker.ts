@@ -1,4 +1,4 @@
 import { expose } from "comlink";
-import { summarizeAt } from "../src/analysis/summarize-at.ts";
+import { logitReader } from "../src/analysis/logit-reader.ts";
 
-expose(summarizeAt);
+expose(logitReader);

@@ -35,7 +35,8 @@ function describeUncompared(analysis: Analysis): string | undefined {
   const names = others.map((condition) => conditionName(condition, studyConditions));
   const where = names.length > MOST_NAMED ? `under ${count(names.length)} other conditions` : `at ${names.join("; ")}`;
   const isListed = listed.length === studyConditions.length;
-  return `${isListed ? "In Table 1, but not compared" : "Left out, as not picked"}: ${plural(length, "trace")} ${where}.`;
+  const what = `${plural(length, "trace")} ${where}`;
+  return isListed ? `In Table 1, but not compared: ${what}.` : `Left out, as not picked: ${what}.`;
 }
 
 function describeIncomplete(analysis: Analysis): string | undefined {
@@ -55,13 +56,17 @@ function describeUnranked(analysis: Analysis, panel: string): string | undefined
   return `Left out of the correlations with panel ${panel}: ${plural(unranked, "sample")} that it did not rank.`;
 }
 
-/** The traces, prompts and ballots that some statistics do not use, in sentences. */
-export function describeLeftOut(analysis: Analysis): string[] {
-  const { summaries, partialBallots, axis } = analysis;
+/**
+ * The traces, prompts and ballots that some statistics do not use, in sentences. A report that `comparesNothing` between
+ * conditions leaves nothing out of a comparison.
+ */
+export function describeLeftOut(analysis: Analysis, comparesNothing = false): string[] {
+  const { summaries, partialBallots, axis, listed, studyConditions } = analysis;
+  const isMoot = comparesNothing && listed.length === studyConditions.length;
   return [
     describeNonSamples(summaries),
-    describeUncompared(analysis),
-    describeIncomplete(analysis),
+    isMoot ? undefined : describeUncompared(analysis),
+    comparesNothing ? undefined : describeIncomplete(analysis),
     ...[...analysis.panels.keys()].map((panel) => describeUnranked(analysis, panel)),
     partialBallots > 0
       ? `Left out: ${plural(partialBallots, "ballot")} without a rank for every ${axis.noun}.`

@@ -7,6 +7,7 @@ import type { Condition } from "../trace/condition.ts";
 import { readFraming } from "../trace/framing.ts";
 import type { Analysis } from "./analysis.ts";
 import { reportOutcomes } from "./outcomes.ts";
+import { buildScorecard } from "./scorecard.ts";
 
 export interface AppendRow {
   /** Null where the traces differ in it or do not state it. */
@@ -34,6 +35,7 @@ export function buildReport(analysis: Analysis, summaries: TraceSummary[]) {
   const byId = <T>(ids: string[], read: (id: string) => T) => Object.fromEntries(ids.map((id) => [id, read(id)]));
   const prompts = new Set(analysis.prompts);
   return {
+    scorecard: buildScorecard(analysis),
     conditions: analysis.listed.map((condition) => ({
       id: condition.id,
       model: condition.model ?? null,

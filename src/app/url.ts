@@ -100,9 +100,9 @@ export const URL_KEYS = {
   /** The figure to scroll to, and its mark whose prompts are listed, as JSON. */
   figure: optionalText,
   mark: optionalText,
-  /** Table 2: its rows, its sorted column from 1 (negative for descending), and the pair of conditions. */
+  /** Table 2: its rows, its sorted column's key (after a minus for descending), and the pair of conditions. */
   rows: oneOf(["paper", "all"], "paper"),
-  sort: integer(),
+  sort: optionalText,
   pair: optionalText,
 };
 type KeyName = keyof typeof URL_KEYS;

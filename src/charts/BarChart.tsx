@@ -11,16 +11,20 @@ const TITLE = 34;
 const NUMBER = 54;
 const AXIS = 40;
 /** Under this width a row's label stands above its bar. */
-const NARROW = 480;
+const NARROW = 620;
 
 /** Rows of bars with their intervals, and the paper's values as diamonds. */
 export function BarChart({ chart, width, title, onPick }: ChartProps<Bars>) {
   const { groups, axis } = chart;
   const format = FORMATS[chart.format];
   const rows = groups.flatMap((group) => group.rows);
-  const labelWidth = Math.min(0.36 * width, 12 + Math.max(...rows.map((row) => textWidth(row.label))));
+  const labelWidth = Math.min(
+    0.46 * width,
+    12 + Math.max(...rows.map(({ label, name = label }) => 0.94 * textWidth(name))),
+  );
   const stacked = width < NARROW && labelWidth > 90;
-  const rowHeight = stacked ? ROW + 14 : ROW;
+  // A plain name has its id in small type underneath.
+  const rowHeight = stacked ? ROW + 14 : rows.some(({ name }) => name) ? ROW + 10 : ROW;
   const anyReported = rows.some((row) => row.reported !== undefined);
   const ownX = width - (anyReported ? NUMBER : 0);
   const [low = 0, high = 1] = extent([
@@ -31,8 +35,9 @@ export function BarChart({ chart, width, title, onPick }: ChartProps<Bars>) {
   const ticks = x.ticks(stacked ? 4 : 5);
 
   function drawRow(row: BarRow, top: number) {
-    const { label, value = Number.NaN, interval, reported, n, tone = "feature" } = row;
-    const y = top + rowHeight - ROW / 2;
+    const { label, name, value = Number.NaN, interval, reported, n, tone = "feature" } = row;
+    const y = top + (stacked ? rowHeight - ROW / 2 : rowHeight / 2);
+    const showsId = name && !stacked;
     const has = isKnown(value);
     const words = [
       has && format(value),
@@ -44,13 +49,18 @@ export function BarChart({ chart, width, title, onPick }: ChartProps<Bars>) {
       <MarkButton
         key={top}
         mark={has ? row.mark : undefined}
-        label={`${label}: ${words.filter(Boolean).join(", ")}`}
+        label={`${name ? `${name}, ` : ""}${label}: ${words.filter(Boolean).join(", ")}`}
         onPick={onPick}
       >
         <rect className="backdrop" x={-4} y={top} width={width + 8} height={rowHeight} rx={4} />
-        <text className={has ? undefined : "reported"} y={stacked ? top + 10 : y} dy="0.35em">
-          {clip(label, stacked ? width : labelWidth - 6)}
+        <text className={has ? undefined : "reported"} y={stacked ? top + 10 : showsId ? y - 6 : y} dy="0.35em">
+          {clip(name ?? label, 1.08 * (stacked ? width : labelWidth - 6))}
         </text>
+        {showsId && (
+          <text className="faint small" y={y + 11}>
+            {label}
+          </text>
+        )}
         {has && (
           <rect
             className={`bar tone-${tone}`}

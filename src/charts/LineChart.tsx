@@ -1,31 +1,72 @@
-import { area, line as linePath, scaleLinear, scalePoint } from "d3";
+import { area, line as linePath, max, min, pairs, scaleLinear, scalePoint } from "d3";
 import { FORMATS } from "../figures/format.ts";
 import type { LinePanel, Lines, Mark, Point } from "../figures/spec.ts";
 import { isKnown } from "../math/aggregates.ts";
 import { plural } from "../util/format.ts";
-import { clip, textWidth } from "./labels.ts";
+import { clip } from "./labels.ts";
 import { dodge, verticalAxis } from "./line-axis.ts";
+import {
+  countTitleRows,
+  isTabulated,
+  LEFT,
+  layOutLegend,
+  layOutPanels,
+  POINT_ROOM,
+  RIGHT,
+  spreadPoints,
+  staggerLabels,
+  TEXT_ROW,
+  wrapTitle,
+} from "./line-layout.ts";
 import { type ChartProps, Diamond, MarkButton } from "./MarkButton.tsx";
 import { StepLines } from "./StepLines.tsx";
 
-const GAP = 24;
-const LEFT = 48;
-const LEGEND_ROW = 17;
-const UNDER = 58;
+function PanelHeading({ panel, width }: { panel: LinePanel; width: number }) {
+  const rows = countTitleRows(panel, width);
+  return (
+    <>
+      {wrapTitle(panel, width).map((line, row) => (
+        <text key={line} className="strong" y={13 + row * TEXT_ROW}>
+          {line}
+        </text>
+      ))}
+      {panel.name && (
+        <text className="faint small" y={rows * TEXT_ROW - 4}>
+          {clip(panel.title, width * 1.3)}
+        </text>
+      )}
+      {layOutLegend(panel, width).map(({ text, tone, x, row }) => (
+        <g key={text} className={`tone-${tone}`} transform={`translate(${x} ${16 + (rows + row) * TEXT_ROW})`}>
+          <circle className="point" cx={4} cy={-4} r={4} />
+          <text x={12}>{text}</text>
+        </g>
+      ))}
+    </>
+  );
+}
 
-/** Where each line's key goes, wrapping at the panel's width. */
-function layOutLegend({ lines }: LinePanel, width: number) {
-  let [x, row] = [0, 0];
-  return lines
-    .filter(({ label }) => label)
-    .map(({ label, tone, dashed }) => {
-      const text = clip(label, width - 16);
-      // Capitals, as in a model's name, are wider than the average letter.
-      const room = 0.92 * textWidth(text) + 2.5 * text.replace(/[^A-Z\d]/g, "").length + 26;
-      if (x > 0 && x + room - 12 > width) [x, row] = [0, row + 1];
-      x += room;
-      return { text, tone: dashed ? `${tone} dashed` : tone, x: x - room, row };
-    });
+interface ValueRowProps {
+  name: string;
+  texts: (string | undefined)[];
+  x(place: number): number;
+  y: number;
+  className?: string;
+}
+
+/** A named row of texts under the axis, one at each place. */
+function ValueRow({ name, texts, x, y, className = "" }: ValueRowProps) {
+  return (
+    <g transform={`translate(0 ${y})`}>
+      <text className={`number faint small ${className}`} x={LEFT - 7}>
+        {name}
+      </text>
+      {[...texts.entries()].map(([place, text]) => (
+        <text key={place} className={`middle small ${className}`} x={x(place)}>
+          {text}
+        </text>
+      ))}
+    </g>
+  );
 }
 
 interface PanelProps {
@@ -37,42 +78,38 @@ interface PanelProps {
   onPick: (mark: Mark) => void;
 }
 
+type Placed = Point & { place: number; x: number };
+
 function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
-  const { title, steps, reported = [] } = panel;
+  const { title, name, steps, at, reported = [] } = panel;
   /** Those that are drawn point by point. */
   const lines = steps ? [] : panel.lines;
   const format = FORMATS[panel.format];
   const { y, ticks, symlog } = verticalAxis(panel, bottom, top);
-  const lone = lines.length === 1 && panel.x.length <= 4;
-  const right = width - (lone || steps ? 4 : 50);
-  const place = scalePoint([...panel.x.keys()], [LEFT, right]).padding(lone ? 0.45 : 0.25);
-  const { at } = panel;
-  const byValue = at && scaleLinear([at[0], at[at.length - 1]], [place(0) ?? 0, place(at.length - 1) ?? 0]);
-  const x = (i: number) => (at && byValue ? byValue(at[i]) : (place(i) ?? 0));
-  const room = Math.max(...panel.x.map(textWidth)) + (at ? 5 : 2);
-  const labelled = [0];
-  for (const i of steps?.ticks ?? panel.x.keys()) if (x(i) - x(labelled[labelled.length - 1]) >= room) labelled.push(i);
-  const dense = at !== undefined && at.length > 4;
-  // Lines stand a little apart, so that points with one value can each be seen and chosen.
-  const shift = (line: number) =>
-    dense ? 0 : (line - (lines.length - 1) / 2) * Math.min(8, place.step() / (2 * lines.length));
-  const known = (line: number) =>
-    lines[line].points.flatMap((point, i) => (isKnown(point.value) ? [{ ...point, x: x(i) + shift(line) }] : []));
-  type Placed = Point & { x: number };
+  const tabulated = isTabulated(panel, width);
+  const right = width - (tabulated ? 0 : steps ? 10 : RIGHT);
+  const evenly = scalePoint([...panel.x.keys()], [LEFT, right]).padding(tabulated ? 0.5 : 0.25);
+  const byValue = at && scaleLinear([at[0], at[at.length - 1]], [evenly(0) ?? 0, evenly(at.length - 1) ?? 0]);
+  const x = (place: number) => (at && byValue ? byValue(at[place]) : (evenly(place) ?? 0));
+
+  const narrowest = min(pairs([...panel.x.keys()], (a, b) => x(b) - x(a))) ?? right - LEFT;
+  const aside = Math.min(POINT_ROOM, narrowest / Math.max(1, lines.length));
+  const shifts = panel.x.map((_, place) =>
+    spreadPoints(lines.map(({ points }) => y(points[place]?.value) ?? Number.NaN)),
+  );
+  const placed = lines.map(({ points }, line) =>
+    points.flatMap((point, place) =>
+      isKnown(point.value) ? { ...point, place, x: x(place) + aside * shifts[place][line] } : [],
+    ),
+  );
+  const findEdge = (place: number) => x(place) + aside * (max(shifts[place]) ?? 0);
   const end = (side: 0 | 1) => (point: Placed) => y(point.interval?.[side] ?? point.value);
   const path = linePath<Placed>(
     (point) => point.x,
     (point) => y(point.value),
   );
   const band = area<Placed>((point) => point.x, end(0), end(1));
-  /** Whether a lone line's label would run into the one before it. */
-  const crowded = (i: number) => {
-    const [before, own] = [lines[0].points[i - 1]?.value ?? Number.NaN, lines[0].points[i].value];
-    return (
-      i % 2 === 1 && Math.abs(y(before) - y(own)) < 12 && textWidth(format(before) + format(own)) / 2 > place.step()
-    );
-  };
-  const ends = lines
+  const ends = (tabulated ? [] : lines)
     .map(({ points, tone }) => ({ tone, value: points.at(-1)?.value ?? Number.NaN }))
     .filter(({ value }) => isKnown(value));
   const endY = dodge(
@@ -80,132 +117,108 @@ function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
     13,
     bottom,
   );
+  const labelRows = staggerLabels(panel, x);
+  const under = bottom + 18 + 13 * (max(labelRows.values()) ?? 0);
+  const describe = (label: string, { value, interval, n, place }: Placed) =>
+    `${label || [name, title].filter(Boolean).join(", ")}, ${axis} ${panel.x[place]}: ${format(value)}${interval ? `, 95% interval ${interval.map(format).join(" to ")}` : ""}, from ${plural(n ?? 0, "prompt")}`;
+  const toneClass = ({ tone, dashed }: (typeof lines)[number]) => (dashed ? `tone-${tone} dashed` : `tone-${tone}`);
 
   return (
     <>
-      <text className="strong" y={13}>
-        {clip(title, width + GAP / 2)}
-      </text>
-      {layOutLegend(panel, width).map((key) => (
-        <g key={key.text} className={`tone-${key.tone}`} transform={`translate(${key.x} ${31 + key.row * LEGEND_ROW})`}>
-          <circle className="point" cx={4} cy={-4} r={4} />
-          <text x={12}>{key.text}</text>
-        </g>
-      ))}
+      <PanelHeading panel={panel} width={width} />
       {symlog && (
-        <text className="faint small" transform={`translate(6 ${(top + bottom) / 2}) rotate(-90)`} textAnchor="middle">
+        <text className="number faint small" x={right} y={top - 5}>
           symlog
         </text>
       )}
       {ticks.map((tick) => (
         <g key={tick} transform={`translate(0 ${y(tick)})`}>
           <line className="grid" x1={LEFT} x2={right} />
-          <text className="number faint small" x={LEFT - 5} dy="0.35em">
+          <text className="number faint small" x={LEFT - 7} dy="0.35em">
             {format(tick)}
           </text>
         </g>
       ))}
-      {panel.x.map(
-        (label, i) =>
-          labelled.includes(i) && (
-            <text key={label} className="faint middle" x={x(i)} y={bottom + 18}>
-              {label}
-            </text>
-          ),
+      {[...labelRows].map(([place, row]) => (
+        <text key={place} className="faint middle small" x={x(place)} y={bottom + 18 + 13 * row}>
+          {panel.x[place]}
+        </text>
+      ))}
+      {tabulated ? (
+        <>
+          <ValueRow name={axis.startsWith("temperature") ? "T" : "at"} texts={[]} x={x} y={bottom + 18} />
+          <ValueRow name="here" texts={lines[0].points.map(({ value }) => format(value))} x={x} y={under + TEXT_ROW} />
+        </>
+      ) : (
+        <text className="faint middle small" x={(LEFT + right) / 2} y={under + TEXT_ROW}>
+          {axis}
+        </text>
+      )}
+      {reported.some((value) => value !== undefined) && (
+        <ValueRow
+          name="paper"
+          className="reported"
+          texts={reported.map((value) => (value === undefined ? undefined : format(value)))}
+          x={x}
+          y={under + 2 * TEXT_ROW}
+        />
       )}
       {byValue &&
         panel.rules?.map(({ at, tone }) => (
           <path key={tone} className={`rule tone-${tone}`} d={`M${byValue(at)} ${top}V${bottom}`} />
         ))}
-      <text className="faint middle small" x={(LEFT + right) / 2} y={bottom + 33}>
-        {axis}
-      </text>
-      {reported.some((value) => value !== undefined) && (
-        <text className="reported small" y={bottom + 47}>
-          paper
-        </text>
-      )}
+      {lines.map((line, i) => (
+        <g key={line.label} className={toneClass(line)}>
+          {line.points.some((point) => point.interval) && <path className="band" d={band(placed[i]) ?? undefined} />}
+          <path className="line" d={path(placed[i]) ?? undefined} />
+        </g>
+      ))}
       {reported.map(
-        (value, i) =>
+        (value, place) =>
           value !== undefined && (
             <MarkButton
-              key={panel.x[i]}
-              label={`${title} at ${panel.x[i]}: the paper reports ${format(value)}`}
+              key={panel.x[place]}
+              label={`${title} at ${panel.x[place]}: the paper reports ${format(value)}`}
               onPick={onPick}
             >
-              <Diamond x={x(i) + (dense ? 0 : lone ? 11 : shift(-1) - 6)} y={y(value)} />
-              <text className="reported middle small" x={x(i)} y={bottom + 47}>
-                {format(value)}
-              </text>
+              <Diamond x={x(place) + aside * (min(shifts[place]) ?? 0) - 11} y={y(value)} />
             </MarkButton>
           ),
       )}
-      {lines.map(
-        ({ label, tone, points }, line) =>
-          points.some((point) => point.interval) && (
-            <path key={label} className={`band tone-${tone}`} d={band(known(line)) ?? undefined} />
-          ),
-      )}
-      {lines.map(({ label, tone, dashed, points }, line) => (
-        <g key={label} className={dashed ? `tone-${tone} dashed` : `tone-${tone}`}>
-          <path className="line" d={path(known(line)) ?? undefined} />
-          {points.map(
-            ({ value, interval, n, mark }, i) =>
-              isKnown(value) && (
-                <MarkButton
-                  key={panel.x[i]}
-                  mark={mark}
-                  label={`${label || title}, ${axis} ${panel.x[i]}: ${format(value)}${interval ? `, 95% interval ${interval.map(format).join(" to ")}` : ""}, from ${plural(n ?? 0, "prompt")}`}
-                  onPick={onPick}
-                >
-                  <circle className="backdrop" cx={x(i) + shift(line)} cy={y(value)} r={lone ? 12 : 6} />
-                  <circle className="point" cx={x(i) + shift(line)} cy={y(value)} r={dense ? 2.8 : 4} />
-                  {lone && (
-                    <text className="middle haloed" x={x(i)} y={y(value) - (crowded(i) ? 22 : 9)}>
-                      {format(value)}
-                    </text>
-                  )}
-                </MarkButton>
-              ),
-          )}
+      {/* Last, so that no line lies over a point. */}
+      {lines.map((line, i) => (
+        <g key={line.label} className={toneClass(line)}>
+          {placed[i].map((point) => (
+            <MarkButton key={point.place} mark={point.mark} label={describe(line.label, point)} onPick={onPick}>
+              <circle
+                className="backdrop"
+                cx={point.x}
+                cy={y(point.value)}
+                r={lines.length > 1 ? 0.6 * aside : Math.min(12, narrowest / 2)}
+              />
+              <circle className="point" cx={point.x} cy={y(point.value)} r={Math.max(2, 0.45 * aside)} />
+            </MarkButton>
+          ))}
         </g>
       ))}
       {steps && <StepLines {...{ title, x, y, onPick }} lines={panel.lines} />}
-      {!lone &&
-        ends.map(({ tone, value }, i) => (
-          <text
-            key={endY[i]}
-            className={`end tone-${tone}`}
-            x={x(panel.x.length - 1) + shift(lines.length) + 4}
-            y={endY[i]}
-            dy="0.35em"
-          >
-            {format(value)}
-          </text>
-        ))}
+      {ends.map(({ tone, value }, i) => (
+        <text key={endY[i]} className={`end tone-${tone}`} x={findEdge(panel.x.length - 1) + 9} y={endY[i]} dy="0.35em">
+          {format(value)}
+        </text>
+      ))}
     </>
   );
 }
 
-/** Small panels of lines, with their intervals as bands and the paper's values as diamonds. */
+/** Panels of lines, with their intervals as bands and the paper's values as diamonds. */
 export function LineChart({ chart, width, title, onPick }: ChartProps<Lines>) {
-  const { panels, axis } = chart;
-  const small = chart.columns > 3;
-  const columns = Math.max(1, Math.min(chart.columns, Math.floor((width + GAP) / ((small ? 150 : 270) + GAP))));
-  const panelWidth = (width - GAP * (columns - 1)) / columns;
-  const legendRows = Math.max(...panels.map((panel) => (layOutLegend(panel, panelWidth).at(-1)?.row ?? -1) + 1));
-  const top = 44 + legendRows * LEGEND_ROW;
-  const bottom = top + (small ? 100 : 170);
-  const rowHeight = bottom + UNDER + 8;
-  const height = Math.ceil(panels.length / columns) * rowHeight - 14;
+  const { boxes, height } = layOutPanels(chart, width);
   return (
     <svg className="drawing" width={width} height={height} viewBox={`0 0 ${width} ${height}`} aria-label={title}>
-      {panels.map((panel, i) => (
-        <g
-          key={panel.title}
-          transform={`translate(${(i % columns) * (panelWidth + GAP)} ${Math.floor(i / columns) * rowHeight})`}
-        >
-          <Panel panel={panel} axis={axis} width={panelWidth} top={top} bottom={bottom} onPick={onPick} />
+      {boxes.map(({ x, y, ...box }) => (
+        <g key={box.panel.title} transform={`translate(${x} ${y})`}>
+          <Panel {...box} axis={chart.axis} onPick={onPick} />
         </g>
       ))}
     </svg>

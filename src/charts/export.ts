@@ -1,7 +1,7 @@
 // A figure as a file of its own: always light, with its title and its provenance.
 import { create, type Selection, sum } from "d3";
 import type { Table } from "../figures/spec.ts";
-import { textWidth } from "./labels.ts";
+import { textWidth, wrap } from "./labels.ts";
 
 const STYLES = [
   "fill",
@@ -47,15 +47,6 @@ export function tableSvg({ columns, rows }: Table): SVGSVGElement {
     });
   });
   return svg.node() as SVGSVGElement;
-}
-
-function wrap(text: string, width: number): string[] {
-  const lines = [""];
-  for (const word of text.split(" ")) {
-    if (lines.at(-1) && 0.88 * textWidth(`${lines.at(-1)} ${word}`) > width) lines.push("");
-    lines[lines.length - 1] += `${word} `;
-  }
-  return lines;
 }
 
 /** Any CSS colour as `rgb()`, which every SVG editor reads. */

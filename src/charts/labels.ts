@@ -19,3 +19,12 @@ export function candidateLabel({ name, id, rank }: Candidate): string {
   if (name !== null) return visible(name);
   return id === null ? `rank ${count(rank ?? 0)}` : `id ${id}`;
 }
+
+export function wrap(text: string, width: number): string[] {
+  const lines = [""];
+  for (const word of text.split(" ")) {
+    if (lines.at(-1) && 0.88 * textWidth(`${lines.at(-1)} ${word}`) > width) lines.push("");
+    lines[lines.length - 1] += `${word} `;
+  }
+  return lines;
+}

@@ -1,6 +1,7 @@
 import { type AnalyzeOptions, analyzeStudy } from "../analysis/analyze-study.ts";
 import { areAllSupplied, describeLeftOut } from "../analysis/left-out.ts";
 import { buildReport } from "../analysis/report.ts";
+import { buildScorecard } from "../analysis/scorecard.ts";
 import { scopeName } from "../figures/format.ts";
 import { appendTable, correlationTable } from "../figures/tables.ts";
 import { CONTROL_IDS } from "../metrics/columns.ts";
@@ -12,14 +13,15 @@ import { summarizeInThreads } from "../study/stores/node/summarize-in-threads.ts
 import { conditionName } from "../trace/condition.ts";
 import { arePlain } from "../trace/setups.ts";
 import { quote } from "../util/errors.ts";
-import { ratingTexts, tableText } from "./figure-text.ts";
+import { ratingTexts, scorecardText, tableText } from "./figure-text.ts";
 
 export async function analyze(folder: string, { json, ...options }: AnalyzeOptions & { json?: boolean }) {
   const { scope, k, family } = options;
   const study = await openStudyFolder(folder);
   if (!options.recompute) await study.verify();
   const { analysis, summaries, setAside } = await analyzeStudy(study, options, summarizeInThreads);
-  for (const note of [...studyCaveats(study.manifest), ...setAside, ...describeLeftOut(analysis)]) console.error(note);
+  const leftOut = describeLeftOut(analysis, analysis.panels.size === 0);
+  for (const note of [...studyCaveats(study.manifest), ...setAside, ...leftOut]) console.error(note);
   if (json) return console.log(JSON.stringify({ scope, k, family, ...buildReport(analysis, summaries) }));
 
   const rows = [...TABLE_2_FEATURES, ...BASELINE_IDS, ...CONTROL_IDS];
@@ -40,5 +42,6 @@ export async function analyze(folder: string, { json, ...options }: AnalyzeOptio
   if (seconds.length === 0)
     seconds.push(`Table 2 needs rankings, and this study has no ${RANKINGS_FILE}; see \`thermoscope judge\`.`);
   seconds.push(...rated);
-  console.log([tableText("Table 1. Draws from outside the top K", appendTable(analysis)), ...seconds].join("\n\n"));
+  const first = tableText("Table 1. Draws from outside the top K", appendTable(analysis));
+  console.log([scorecardText(buildScorecard(analysis)), first, ...seconds].join("\n\n"));
 }

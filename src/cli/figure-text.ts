@@ -1,5 +1,7 @@
 import { groups } from "d3-array";
 import type { RatingAnalysis } from "../analysis/rating-analysis.ts";
+import type { Scorecard } from "../analysis/scorecard.ts";
+import { VERDICTS } from "../analysis/verdicts.ts";
 import { FORMATS, type Format, NONE } from "../figures/format.ts";
 import { describeScores, ratingTable, warnOfFewPrompts } from "../figures/ratings.ts";
 import type { Cell, Chart, FigureSpec, Point, Table } from "../figures/spec.ts";
@@ -45,6 +47,16 @@ function chartTables(chart: Chart): string[] {
       ]),
     }),
   );
+}
+
+export function scorecardText({ summary, panel, claims }: Scorecard): string {
+  const lines = [
+    ["verdict", "the paper says", "reported", "this study"],
+    ...claims.map(({ verdict, says, reported, found }) => [VERDICTS[verdict], says, reported, found]),
+  ];
+  const pad = (cell: string, i: number) => cell.padEnd(Math.max(...lines.map((line) => line[i].length)));
+  const title = `Scorecard${panel === null ? "" : `, by panel ${quote(panel)}`}. ${summary}`;
+  return [title, ...lines.map((line) => line.map(pad).join("  ").trimEnd())].join("\n");
 }
 
 /** A figure for a terminal. */

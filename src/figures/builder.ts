@@ -1,7 +1,6 @@
 import { Analysis } from "../analysis/analysis.ts";
 import type { Place } from "../analysis/axis.ts";
 import { describeLeftOut } from "../analysis/left-out.ts";
-import { TOP_FEATURE } from "../metrics/paper-features.ts";
 import type { TraceSummary } from "../metrics/summary.ts";
 import { type Manifest, promptIds, studyCaveats } from "../study/manifest.ts";
 import type { Ranking } from "../study/rankings.ts";
@@ -11,11 +10,20 @@ import { modelName } from "../trace/provenance.ts";
 import { arePlain, shortId } from "../trace/setups.ts";
 import { plural } from "../util/format.ts";
 import { comparesSweep } from "./chart-data.ts";
-import { allPanels, type Choices, type FigureInput, figureInput, type NamedStudy, rankedPanels } from "./context.ts";
+import {
+  allPanels,
+  type Choices,
+  type FigureInput,
+  figureInput,
+  lacksRankings,
+  type NamedStudy,
+  rankedPanels,
+} from "./context.ts";
 import { drilldownRows } from "./drilldown.ts";
 import { FIGURE, type Figure, SECTIONS, type Section } from "./figures.ts";
-import { rho, scopeName } from "./format.ts";
-import { describeSetups } from "./multi-study.ts";
+import { scopeName } from "./format.ts";
+import { describeSetups, nameStudy } from "./multi-study.ts";
+import { OTHER_CONDITIONS } from "./paper-values.ts";
 import type { Mark } from "./spec.ts";
 
 /** Families past this many are analysed only when they are chosen. */
@@ -74,6 +82,12 @@ function describeSource(input: FigureInput, family: string): string {
     .join("; ");
 }
 
+/** What keeps every figure of rankings from standing beside the paper's. */
+function describeRankings(input: FigureInput): string[] {
+  const lacks = lacksRankings(input);
+  return lacks.length > 0 || input.analysis.axis.isPapers ? lacks : [OTHER_CONDITIONS];
+}
+
 /** Does all of Figures' arithmetic, in a worker. It is sent each study once, and answers with plain data. */
 export class FigureBuilder {
   private readonly stored = new Map<string, StudyData>();
@@ -96,30 +110,35 @@ export class FigureBuilder {
       panels: allPanels(analysis),
       matchesFilters: analysis.prompts.length > 0 && input.panels.length > 0,
       provenance: `${describeSource(input, request.family)}; ${scopeName(analysis.variant)}`,
-      leftOut: describeLeftOut(analysis),
+      caveats: [...studyCaveats(input.study.manifest), ...describeLeftOut(analysis)],
       conditions: { all: analysis.studyConditions, compared: analysis.axis.conditions.map(({ id }) => id) },
-      topFeature: (analysis.axis.isPapers ? rankedPanels(input) : []).flatMap((panel) => {
-        const { rho: found, n } = analysis.correlation({ value: TOP_FEATURE }, { panel });
-        return found === null ? [] : `${rho(found)} against panel ${panel} (${plural(n, "prompt")})`;
-      }),
     };
   }
 
-  /** A figure with its provenance and the study's caveats, or null where it does not apply. */
+  /**
+   * A figure with its provenance, or null where it does not apply. Its `caveats` are of the whole study: the page says
+   * them once, under the scorecard, and an export carries them along.
+   */
   build(id: string, request: FigureRequest) {
     const input = this.input(request);
-    const spec = FIGURE[id].build(input);
+    const { name, build } = FIGURE[id];
+    const spec = build(input);
     if (request.choices) this.prepareFamilies(request);
     if (!spec) return null;
     const own = spec.source ? undefined : input.study.manifest;
+    const ofRankings = describeRankings(input);
+    const lacks = spec.scorecard ? ofRankings : (spec.lacks ?? []);
+    const shared = spec.chart ? lacks.filter((note) => ofRankings.includes(note)) : [];
     // What the source left out changes every number but the raters' own.
-    const caveats = own && spec.chart && !spec.aboutRaters ? studyCaveats(own) : [];
+    const ofSource = own && spec.chart && !spec.aboutRaters ? studyCaveats(own) : [];
     const { legend } = input.analysis.axis;
     return {
       ...spec,
-      ...(own && legend && spec.chart?.kind === "lines" && { notes: [legend, ...(spec.notes ?? [])] }),
+      ...(own && legend && spec.chart?.kind === "lines" && { caption: `${legend} ${spec.caption}` }),
       id,
-      lacks: [...(spec.lacks ?? []), ...caveats, ...(request.leftOut ?? [])],
+      name,
+      lacks: [...lacks.filter((note) => !shared.includes(note)), ...(request.leftOut ?? [])],
+      caveats: [...shared, ...ofSource],
       description: own?.description,
       provenance: `${spec.source ?? describeSource(input, request.family)}; ${spec.scope ?? scopeName(input.analysis.variant)}.`,
     };
@@ -144,6 +163,7 @@ export class FigureBuilder {
     };
     return {
       study: name,
+      studyName: nameStudy(manifest),
       variant: analysis.variant,
       temperatures: analysis.temperatures,
       labels: axis.labels,
@@ -178,8 +198,9 @@ export class FigureBuilder {
       rankings,
       ratings,
     });
-    this.analysed.set(id, { name, manifest, analysis });
-    return { name, manifest, analysis };
+    const study = { name, manifest, family, analysis };
+    this.analysed.set(id, study);
+    return study;
   }
 
   /** Table 2's bootstraps are most of the work, so the other families' are computed while the reader reads. */

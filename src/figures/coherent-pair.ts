@@ -6,7 +6,7 @@ import { TABLE_2_FEATURES } from "../metrics/paper-features.ts";
 import { SEQUENCE_IDS } from "../metrics/sequence.ts";
 import { plural } from "../util/format.ts";
 import { type Context, lacksRankings, mainPanel, type NamedStudy } from "./context.ts";
-import { fixed, formatInterval, seriesName } from "./format.ts";
+import { fixed, formatInterval, plainName, seriesName } from "./format.ts";
 import type { BarRow, FigureSpec, Tone } from "./spec.ts";
 
 type Pair = [Place, Place];
@@ -19,10 +19,11 @@ function findCoherentPair({ axis }: Analysis): number[] {
 
 function tested(analysis: Analysis, value: string, against: Series, pair: Pair) {
   const { lowerWins, scores } = analysis.heldOut({ value }, against, pair);
-  const label = `${lowerWins ? "lower" : "higher"} ${value}`;
+  const direction = lowerWins ? "lower" : "higher";
   const row = {
     ...bootstrapMean(scores.filter(isKnown)),
-    label,
+    label: `${direction} ${value}`,
+    name: `${plainName(value)}: the ${direction}`,
     mark: { of: { value }, against, pair },
   } satisfies BarRow;
   return { row, scores, lowerWins };
@@ -39,7 +40,7 @@ export function coherentPair(context: Context & { study?: NamedStudy }): FigureS
     ? `a first part of ${fitted}, drawn by their ids’ hashes`
     : `the study’s first ${fitted}`;
   const spec = {
-    title: `${warm ? `${names[cool]} against ${names[warm]}: does` : "Does"} anything predict which text is preferred?`,
+    title: "What predicts the choice between two coherent texts cannot be tested here",
     caption: `How often a feature picks the text that the raters preferred, where they preferred one. Whether higher or lower wins is fixed on ${firstPart}, and the bars are of the rest. A tie scores a half. The control always picks the temperature that won more often in the first part.`,
     lacks: lacksRankings(context),
   };
@@ -69,13 +70,14 @@ export function coherentPair(context: Context & { study?: NamedStudy }): FigureS
   const rules = [{ value: control.row.value, label: always, series: always }];
   return {
     ...spec,
+    title: `Between ${axis.names[cool]} and ${axis.names[warm]}, ${winners.length || "none"} of ${plural(ranked.length, "feature")} ${winners.length > 1 ? "pick" : "picks"} the preferred text clearly better than “${always}”`,
     chart: {
       kind: "bars",
       axis: "pair accuracy; 0.5 is chance",
       format: "rho",
       domain: [0, 1],
       groups: [
-        { title: "Control", rows: [{ ...control.row, label: always, tone: "control" as const }] },
+        { title: "Control", rows: [{ ...control.row, label: always, name: undefined, tone: "control" as const }] },
         { title: "Features of the sequence", rows: sequence.map(({ row }) => row), rules },
         { title: "The paper’s best features", rows: papers.map(({ row }) => row) },
       ].filter(({ rows }) => rows.length > 0),

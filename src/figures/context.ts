@@ -9,6 +9,8 @@ export interface NamedStudy {
   /** As the URL has it. */
   name: string;
   manifest: Manifest;
+  /** The family that its analysis is narrowed to. */
+  family?: string;
   analysis: Analysis;
 }
 
@@ -60,6 +62,14 @@ export function rankedPanels({ analysis, panels }: Context): string[] {
 export function mainPanel(context: Context): Series | undefined {
   const [panel] = rankedPanels(context);
   return panel === undefined ? undefined : { panel };
+}
+
+/** A title for a figure of rankings, which `state` words from the main panel. Among several, it names that panel. */
+export function stateOfPanel(context: Context, state: (panel: string) => string | undefined): string {
+  const [panel, ...others] = rankedPanels(context);
+  if (panel === undefined || context.analysis.temperatures.length < 2) return "There are no rankings here to go by";
+  const finding = state(panel) ?? "These rankings give too little to go by";
+  return others.length > 0 ? `${finding} (panel ${panel})` : finding;
 }
 
 export function wantsPeople({ analysis, panels }: Context): boolean {

@@ -1,12 +1,19 @@
 // The paper's Figures 3 and 4, and the close-up of one feature.
 
-import { greatest, rollups } from "d3-array";
+import { greatest, maxIndex, pairs, rollups, sum } from "d3-array";
+import { SAME_RHO } from "../analysis/claims.ts";
 import { isKnown } from "../math/aggregates.ts";
 import { gapInterval } from "../math/bootstrap.ts";
 import { explainColumn, findColumn } from "../metrics/columns.ts";
 import { BASELINE_IDS } from "../metrics/features.ts";
-import { HEADLINE_FEATURES, reported, TABLE_2_FEATURES, TOP_FEATURE } from "../metrics/paper-features.ts";
-import { plural } from "../util/format.ts";
+import {
+  FIGURE_3_FEATURES,
+  HEADLINE_FEATURES,
+  reported,
+  TABLE_2_FEATURES,
+  TOP_FEATURE,
+} from "../metrics/paper-features.ts";
+import { percent, plural } from "../util/format.ts";
 import { buildLine, conditionAxis, correlationPoint, lineChart, rhoBars, toAbsoluteRow } from "./chart-data.ts";
 import {
   type Context,
@@ -15,10 +22,10 @@ import {
   lacksRankings,
   mainPanel,
   rankedPanels,
-  wantsPeople,
+  stateOfPanel,
 } from "./context.ts";
 import { rhoBin } from "./drilldown.ts";
-import { fixed, formatInterval, rho } from "./format.ts";
+import { fixed, formatInterval, plainName, rho, roughly } from "./format.ts";
 import { reportedByCondition, reportedNotes } from "./paper-values.ts";
 import type { BarGroup, BarRow, FigureSpec, LinePanel, Tone } from "./spec.ts";
 
@@ -35,6 +42,7 @@ function featurePanel(context: Context, value: string): LinePanel {
   const { x, at } = conditionAxis(analysis);
   return {
     title: value,
+    name: plainName(value),
     x,
     at,
     lines: [buildLine(analysis, { value }, { label: "", tone: featureTone(value), against: mainPanel(context) })],
@@ -43,13 +51,31 @@ function featurePanel(context: Context, value: string): LinePanel {
   };
 }
 
+const readMeans = ({ lines: [line] }: LinePanel) => line.points.map(({ value }) => value);
+
+/** Between which neighbouring conditions most of the features make their largest move. */
+function stateChange({ analysis: { axis } }: Context, panels: LinePanel[]): string {
+  const { names, noun } = axis;
+  if (names.length < 2) return `With one ${noun}, there is no change to see`;
+  const changes = panels.map((panel) => pairs(readMeans(panel), (a, b) => b - a));
+  const counted = (n: number) => `In ${n} of the paper’s ${panels.length} features,`;
+  if (names.length === 2)
+    return `${counted(changes.filter(([change]) => change > 0).length)} ${names[1]} is higher than ${names[0]}`;
+  const steps = changes.map((own) => maxIndex(own, (change) => Math.abs(change) || undefined));
+  const tally = names.map((_, t) => steps.filter((step) => step === t).length);
+  const t = maxIndex(tally);
+  return tally[t] > 0
+    ? `${counted(tally[t])} the largest step is from ${names[t]} to ${names[t + 1]}`
+    : "None of the paper’s features is seen to change";
+}
+
 export function figure3(context: Context): FigureSpec {
   const { coherent, "1.5": hot } = reported.abstract.n95_q;
   const panels = HEADLINE_FEATURES.map((id) => featurePanel(context, id));
   return {
-    title: "Figure 3. What does temperature do to each feature?",
+    title: stateChange(context, panels.slice(0, FIGURE_3_FEATURES.length)),
     caption:
-      "Means over prompts: eight features of p and q in violet, then the four baselines in grey. A feature’s name ends in how it sums up a trace, as p10 does for the 10th percentile. The paper does not list its eight; these are Table 2’s, and the share of q that does not leak.",
+      "Means over prompts: eight features of p and q in violet, then the four baselines in grey. The paper does not list its eight; these are Table 2’s, and the share of q that does not leak.",
     chart: lineChart(4, panels),
     reported: reportedNotes(
       context.analysis,
@@ -58,10 +84,23 @@ export function figure3(context: Context): FigureSpec {
   };
 }
 
-function leadGroup({ analysis }: Context, panel: string): BarGroup & { note?: string } {
+function stateLead(feature: number, baseline: number, control = 0): string {
+  const gap = feature - baseline;
+  if (Math.abs(gap) < SAME_RHO) return "The best feature is level with the best baseline";
+  if (gap < 0) return `The best feature trails the best baseline by ${roughly(-gap)}`;
+  const beside = control >= feature - SAME_RHO ? "but not a bare flag" : "and also a bare flag";
+  return `The best feature beats the baselines by ${roughly(gap)}, ${beside} for the hottest text`;
+}
+
+function leadGroup({ analysis }: Context, panel: string): BarGroup & { note?: string; finding?: string } {
   const paperPanel = panel === "llm" || panel === "human" ? panel : undefined;
   const row = (value: string): BarRow => ({
-    ...toAbsoluteRow({ label: value, tone: featureTone(value), ...correlationPoint(analysis, { value }, { panel }) }),
+    ...toAbsoluteRow({
+      label: value,
+      name: plainName(value),
+      tone: featureTone(value),
+      ...correlationPoint(analysis, { value }, { panel }),
+    }),
     reported: paperPanel && reported.table2.find(({ feature }) => feature === value)?.[paperPanel],
   });
   const [features, baselines] = [TABLE_2_FEATURES.slice(0, 4).map(row), BASELINE_IDS.map(row)];
@@ -80,11 +119,18 @@ function leadGroup({ analysis }: Context, panel: string): BarGroup & { note?: st
   const theirTop = features[0].reported;
   if (theirBest && theirTop)
     gaps.push({ from: theirBest, to: theirTop, label: `paper’s gap ${rho(theirTop - theirBest)}`, reported: true });
-  const rows = [...features, ...baselines, { ...best, label: "the best baseline", reported: theirBest }];
+  const control = row("control_hottest");
+  const rows = [
+    ...features,
+    control,
+    ...baselines,
+    { ...best, label: "The best baseline", name: undefined, reported: theirBest },
+  ];
   return {
     title: `Against panel ${panel}`,
     rows: rows.filter((item) => item.n || item.reported),
     gaps,
+    finding: top && best && stateLead(top.value ?? 0, best.value ?? 0, control.n ? control.value : undefined),
     note:
       top &&
       best &&
@@ -95,22 +141,28 @@ function leadGroup({ analysis }: Context, panel: string): BarGroup & { note?: st
 export function figure4(context: Context): FigureSpec {
   const groups = context.panels.map((panel) => leadGroup(context, panel));
   return {
-    title: "Figure 4. Do the paper’s features beat the baselines?",
+    title: stateOfPanel(context, (panel) => groups[context.panels.indexOf(panel)].finding),
     caption:
-      "Table 2’s first four features in violet, and the four baselines in grey. The gap runs from the best baseline to the best feature, and its interval is paired. The paper states only its best baseline’s value.",
+      "Table 2’s first four features in violet, the four baselines in grey, and between them a control that knows only which text is the hottest. The gap runs from the best baseline to the best feature, and its interval is paired. The paper states only its best baseline’s value.",
     chart: rhoBars(groups, "|mean within-prompt ρ|"),
     notes: groups.flatMap(({ note }) => note ?? []),
     lacks: lacksRankings(context),
-    wantsPeople: wantsPeople(context),
   };
 }
 
 export function featureByTemperature(input: FigureInput): FigureSpec {
   const value = chosenFeature(input.choices);
+  const panel = featurePanel(input, value);
+  const means = readMeans(panel);
+  const highest = maxIndex(means);
+  const isAlone = means.filter((one) => one === means[highest]).length === 1 && means.filter(isKnown).length > 1;
+  const { names, noun } = input.analysis.axis;
   return {
-    title: `${value} by temperature`,
-    caption: explainColumn(findColumn(value)),
-    chart: lineChart(1, [{ ...featurePanel(input, value), title: "Mean over prompts" }]),
+    title: isAlone
+      ? `The chosen feature is highest at ${names[highest]}`
+      : `No one ${noun} is highest in the chosen feature`,
+    caption: `${explainColumn(findColumn(value))} Each point is its mean over prompts.`,
+    chart: lineChart(1, [panel]),
   };
 }
 
@@ -129,9 +181,12 @@ export function featureByPrompt(context: FigureInput): FigureSpec {
       return { title: `Against panel ${panel}`, rows };
     })
     .filter((group) => group.rows.length);
+  const bars = groups[0]?.rows ?? [];
+  const usual = greatest(bars, (row) => row.value);
+  const share = (usual?.value ?? 0) / sum(bars, (row) => row.value);
   return {
-    title: `${value}, prompt by prompt`,
-    caption: "How many prompts have each ρ. With few traces to a prompt, it takes few values.",
+    title: usual ? `On ${percent(share)} of prompts it has ${usual.label}` : "It has no ρ here",
+    caption: `${plainName(value)} (${value}), prompt by prompt: how many have each ρ. With few traces to a prompt, ρ takes few values.`,
     chart: groups.length ? { kind: "bars", axis: "prompts", format: "count", domain: [0, 1], groups } : undefined,
     lacks:
       groups.length || !mainPanel(context)

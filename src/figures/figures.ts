@@ -1,5 +1,6 @@
 // The table of figures. The page, the command line, docs/figures.md and the tests are all made from it.
 
+import { buildScorecard } from "../analysis/scorecard.ts";
 import { coherentPair } from "./coherent-pair.ts";
 import { compareFeatures, compareRankings } from "./comparison.ts";
 import type { FigureInput } from "./context.ts";
@@ -15,6 +16,7 @@ import type { FigureSpec } from "./spec.ts";
 import { halfLifeTable, survivalFigure } from "./survival.ts";
 import { cliff, feedback } from "./sweep.ts";
 import { table1, table2 } from "./tables.ts";
+import { wholeStudy } from "./whole-study.ts";
 
 /** What a figure may need besides the open study's overview. It is built only once all of that has loaded. */
 export const NEEDS = {
@@ -30,28 +32,47 @@ export type Need = keyof typeof NEEDS;
 export interface Figure {
   /** For links and exports. */
   id: string;
-  /** What it is called before it is built. Its title may depend on the data. */
+  /** What it is called in the contents and above its title, which depends on the data. */
   name: string;
   needs: Need[];
   /** Its name in `thermoscope figure`, if that prints it. */
   command?: string;
   /** Whether it shares its row with another. */
   half?: boolean;
+  /** Whether only its title shows until the reader opens it. */
+  folded?: boolean;
   /** Undefined where the figure does not apply. */
   build(input: FigureInput): FigureSpec | undefined;
 }
 
 export interface Section<F = Figure> {
   id: string;
-  heading?: string;
+  /** In the contents. It is also shown on the page if the section has a `lead`. */
+  heading: string;
   lead?: string;
   figures: F[];
+}
+
+function scorecardFigure({ analysis, panels }: FigureInput): FigureSpec {
+  const scorecard = buildScorecard(analysis, panels);
+  return { title: scorecard.summary, caption: "", scorecard };
 }
 
 /** In the page's order. */
 export const SECTIONS: Section[] = [
   {
-    id: "paper",
+    id: "verdicts",
+    heading: "Does it hold up?",
+    figures: [{ id: "scorecard", name: "The scorecard", needs: ["rankings"], build: scorecardFigure }],
+  },
+  {
+    id: "texts",
+    heading: "The whole study",
+    figures: [{ id: "whole-study", name: "The whole study", needs: [], build: wholeStudy }],
+  },
+  {
+    id: "comparison",
+    heading: "Two studies",
     figures: [
       {
         id: "compare-features",
@@ -65,6 +86,13 @@ export const SECTIONS: Section[] = [
         needs: ["comparison", "rankings"],
         build: compareRankings,
       },
+    ],
+  },
+  {
+    id: "paper",
+    heading: "The paper’s figures",
+    lead: "Its two tables and four figures, computed again on this study.",
+    figures: [
       { id: "table-1", name: "Table 1: draws from outside the top K", needs: [], build: table1 },
       { id: "figure-1", name: "Figure 1: the preferred temperature", needs: ["rankings"], build: besidePaper(figure1) },
       { id: "figure-2", name: "Figure 2: agreement between raters", needs: ["rankings"], build: besidePaper(figure2) },
@@ -101,24 +129,37 @@ export const SECTIONS: Section[] = [
   {
     id: "checks",
     heading: "Five checks",
-    lead: "Each asks how far one reading of the results holds, with this study’s numbers.",
+    lead: "Each tests one reading of those results. Open a finding to see its figure.",
     figures: [
-      { id: "check-ties", name: "Check 1: ties", needs: ["rankings"], build: ties },
-      { id: "check-leak", name: "Check 2: the leak that the head sees", needs: ["variants"], build: leakSize },
-      { id: "check-context", name: "Check 3: temperature or text", needs: ["variants"], build: retempering },
-      { id: "check-k", name: "Check 4: one K for all", needs: ["variants"], build: commonK },
-      { id: "check-ceiling", name: "Check 5: the human ceiling", needs: ["rankings"], build: besidePaper(ceiling) },
+      { id: "check-ties", name: "Check 1: ties", needs: ["rankings"], folded: true, build: ties },
+      {
+        id: "check-leak",
+        name: "Check 2: the leak that the head sees",
+        needs: ["variants"],
+        folded: true,
+        build: leakSize,
+      },
+      {
+        id: "check-context",
+        name: "Check 3: temperature or text",
+        needs: ["variants"],
+        folded: true,
+        build: retempering,
+      },
+      { id: "check-k", name: "Check 4: one K for all", needs: ["variants"], folded: true, build: commonK },
+      {
+        id: "check-ceiling",
+        name: "Check 5: the human ceiling",
+        needs: ["rankings"],
+        folded: true,
+        build: besidePaper(ceiling),
+      },
     ],
-  },
-  {
-    id: "position",
-    heading: "By position",
-    figures: [{ id: "figure-position", name: "Along a trace", needs: [], build: byPosition }],
   },
   {
     id: "past",
     heading: "Past the paper",
-    lead: "How long a text lasts, and the paper’s open questions: the choice between its two coherent temperatures, a finer grid, and other models.",
+    lead: "How long a text lasts, and the paper’s open questions: a finer grid of temperatures, other models, and the choice between its two coherent temperatures.",
     figures: [
       {
         id: "figure-survival",
@@ -127,15 +168,24 @@ export const SECTIONS: Section[] = [
         needs: ["sweeps"],
         build: survivalFigure,
       },
-      { id: "table-half-life", name: "Half-life and diversity", command: "half-life", needs: [], build: halfLifeTable },
-      { id: "figure-pair", name: "The coherent pair", command: "pair", needs: ["rankings"], build: coherentPair },
       { id: "figure-cliff", name: "The cliff", command: "cliff", needs: ["sweeps"], build: cliff },
       { id: "figure-feedback", name: "Cause and feedback", command: "feedback", needs: ["sweeps"], build: feedback },
+      { id: "figure-pair", name: "The coherent pair", command: "pair", needs: ["rankings"], build: coherentPair },
+      { id: "figure-position", name: "Along a trace", needs: [], folded: true, build: byPosition },
+      {
+        id: "table-half-life",
+        name: "Half-life and diversity",
+        command: "half-life",
+        needs: [],
+        folded: true,
+        build: halfLifeTable,
+      },
       {
         id: "table-precision",
         name: "The precision of live numbers",
         command: "precision",
         needs: ["sweeps"],
+        folded: true,
         build: ({ study, others }) =>
           precision(others.some(({ name }) => name === study.name) ? others : [study, ...others]),
       },

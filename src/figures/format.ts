@@ -1,4 +1,5 @@
 import type { Series } from "../analysis/analysis.ts";
+import { findColumn } from "../metrics/columns.ts";
 import { parseVariant } from "../metrics/summary.ts";
 import { count, percent, quantity } from "../util/format.ts";
 
@@ -11,6 +12,16 @@ export function fixed(value: number | null | undefined, digits = 3): string {
 }
 
 export const rho = (value: number) => fixed(value);
+
+/** For a heading, where a third digit would only distract. */
+export const roughly = (value: number) => fixed(value, 2);
+
+/** The least and the greatest of some values, or one where those read the same. */
+export function formatRange(values: number[], format = roughly): string {
+  return [...new Set([Math.min(...values), Math.max(...values)].map((end) => format(end)))].join(" to ");
+}
+
+export const plainName = (id: string) => findColumn(id)?.name;
 
 export function formatInterval(interval: [number, number] | null | undefined): string | undefined {
   return interval ? `[${interval.map(rho).join(", ")}]` : undefined;
@@ -25,9 +36,10 @@ export function scopeName(variant: string): string {
   return scope === "full" ? "whole vocabulary" : `head scope${k ? `, cut to K = ${k}` : ""}`;
 }
 
-export function seriesName(series: Series): string {
-  if ("flag" in series) return `${series.flag}, cut at a threshold`;
-  if ("value" in series) return series.value + (series.variant ? ` (${scopeName(series.variant)})` : "");
+export function seriesName(series: Series, temperatures?: number[]): string {
+  const name = (id: string) => findColumn(id, temperatures)?.name ?? id;
+  if ("flag" in series) return `${name(series.flag)}, cut at a threshold`;
+  if ("value" in series) return name(series.value) + (series.variant ? ` (${scopeName(series.variant)})` : "");
   if (series.rater !== undefined) return `${series.rater}’s rank`;
   return `panel ${series.panel}’s rank${series.without === undefined ? "" : ` without ${series.without}`}`;
 }

@@ -1,10 +1,10 @@
 import type { Series } from "../analysis/analysis.ts";
-import { isKnown } from "../math/aggregates.ts";
+import { isKnown, mean } from "../math/aggregates.ts";
 import { DIAGNOSTIC } from "../metrics/diagnostics.ts";
 import { ALPHAS } from "../metrics/metrics.ts";
 import { COMMON_K, reported, TABLE_2_FEATURES, TOP_FEATURE } from "../metrics/paper-features.ts";
 import { variantName } from "../metrics/summary.ts";
-import { percent } from "../util/format.ts";
+import { percent, quantity } from "../util/format.ts";
 import {
   buildLine,
   chosenConditions,
@@ -15,7 +15,7 @@ import {
   summaryPoint,
 } from "./chart-data.ts";
 import { type Context, mainPanel } from "./context.ts";
-import { fixed, scopeName, seriesName } from "./format.ts";
+import { fixed, plainName, scopeName, seriesName } from "./format.ts";
 import { reportedByCondition, reportedNotes } from "./paper-values.ts";
 import type { FigureSpec, Line, LinePanel, Tone } from "./spec.ts";
 
@@ -56,9 +56,15 @@ export function leakSize({ analysis }: Context): FigureSpec {
   );
   const last = analysis.temperatures.length - 1;
   const past = analysis.pooled({ value: DIAGNOSTIC.pastHead.id, variant: "head" }, last);
+  const [head, full] = ["head", "full"].map((variant) =>
+    mean(analysis.column({ value: DIAGNOSTIC.leakage.id, variant }, last)),
+  );
+  const whole = isKnown(full) ? `the whole vocabulary one of ${percent(full)}` : "without a tail the rest is unknown";
   return {
     scope: "both scopes, with heads as recorded",
-    title: "2. How much of the leak does the head see?",
+    title: isKnown(head)
+      ? `At ${analysis.axis.names[last]} the head shows a leak of ${percent(head)}, and ${whole}`
+      : "The size of the leak is unknown here",
     caption:
       "The paper measures within the head, as if it were everything. A width nα is censored where the head truly holds less than α. The paper drops such positions but reports none at 90% or 95%, which holds only after renormalising; here they are kept, and counted.",
     chart: lineChart(3, [leak, ...censored.filter((panel) => panel.lines.length)]),
@@ -71,6 +77,14 @@ export function leakSize({ analysis }: Context): FigureSpec {
     ),
     lacks: analysis.has("full") ? [] : [NO_TAIL],
   };
+}
+
+/** What the coolest text and the hottest leak at the hottest temperature. */
+function stateRetempered(lines: Line[], temperatures: string[]): string {
+  const [cool, hot] = [lines[0], lines.at(-1)].map((line) => line?.points.at(-1)?.value ?? Number.NaN);
+  if (temperatures.length < 2 || !isKnown(cool + hot))
+    return "This study cannot tell the temperature’s part from the text’s";
+  return `At T = ${temperatures.at(-1)}, ${lines[0].label} would leak ${percent(cool)}, and ${lines[lines.length - 1].label} leaks ${percent(hot)}`;
 }
 
 export function retempering(context: Context): FigureSpec {
@@ -95,11 +109,11 @@ export function retempering(context: Context): FigureSpec {
   });
   const panels: LinePanel[] = [
     { title: leakTitle(variant), x, at, lines: lines.filter(hasValue), format: "percent", shares: true },
-    { title: TOP_FEATURE, x, at, lines: widths, format: "quantity" },
+    { title: TOP_FEATURE, name: plainName(TOP_FEATURE), x, at, lines: widths, format: "quantity" },
   ];
   return {
     scope: scopeName(variant),
-    title: "3. Is it the temperature, or the text so far?",
+    title: stateRetempered(lines, x),
     caption: `The top feature, ${TOP_FEATURE}, has no q in it: it measures how flat the model’s belief has become after reading its own draws. Here each recorded trace is re-tempered, so that its text stays and only T changes. That moves the leak, but cannot move the feature. So that K plays no part, this figure is always in one scope: ${scopeName(variant)}.`,
     chart: lineChart(2, panels, "temperature applied"),
     notes: [ownShareNote(analysis, variant)],
@@ -114,6 +128,7 @@ export function commonK(context: Context): FigureSpec {
   const panels = features.map(
     (value): LinePanel => ({
       title: value,
+      name: plainName(value),
       ...conditionAxis(analysis),
       format: "quantity",
       lines: [
@@ -124,11 +139,25 @@ export function commonK(context: Context): FigureSpec {
   );
   const change = (value: string, to: Series) =>
     ["head", CUT].map((variant) => fixed(analysis.correlation({ value, variant }, to).rho)).join(" to ");
+  const moves = features.flatMap((value) => {
+    const [before, after] = ["head", CUT].map(
+      (variant) => against && analysis.correlation({ value, variant }, against).rho,
+    );
+    return typeof before === "number" && typeof after === "number" ? Math.abs(after - before) : [];
+  });
+  const most = Math.max(...moves);
+  const [before, after] = panels[0].lines.map(({ points }) => quantity(points.at(-1)?.value ?? Number.NaN));
+  const effect =
+    moves.length > 0
+      ? `moves the top three ρ by ${most < 0.001 ? "less than 0.001" : `up to ${fixed(most)}`}`
+      : before === after
+        ? "leaves the hottest texts’ top feature as it was"
+        : `takes the hottest texts’ top feature from ${before} to ${after}`;
   return {
     scope: `head scope, as recorded and cut to K = ${COMMON_K}`,
-    title: "4. Does it matter that K differs by temperature?",
+    title: `Cutting every head to ${COMMON_K} ${effect}`,
     caption:
-      "The paper keeps 100 logits at the lower temperatures and 200 at the highest, and a width cannot pass K + 1. The control at the top of the page cuts every head to one K in the paper’s figures.",
+      "The paper keeps 100 logits at the lower temperatures and 200 at the highest, and a width cannot pass K + 1. The filter on K cuts every head to one K in the paper’s figures.",
     chart: lineChart(3, panels),
     notes: against && [
       `Against ${seriesName(against)}, the cut takes ρ from ${features.map((value) => `${change(value, against)} for ${value}`).join("; ")}.`,

@@ -1,13 +1,16 @@
 // What figures of several studies share.
 
+import { max } from "d3-array";
 import type { Analysis } from "../analysis/analysis.ts";
-import { isImported, studyTitle } from "../study/listing.ts";
-import { studyCaveats } from "../study/manifest.ts";
+import { isImported, isSweep, studyTitle } from "../study/listing.ts";
+import { type Manifest, studyCaveats } from "../study/manifest.ts";
 import { type Condition, distinctModelName, modelId } from "../trace/condition.ts";
 import { modelName } from "../trace/provenance.ts";
 import { arePlain, setupName } from "../trace/setups.ts";
+import { plural } from "../util/format.ts";
 import { meanPoints } from "./chart-data.ts";
 import type { NamedStudy } from "./context.ts";
+import { plainName } from "./format.ts";
 import type { LinePanel, Point, Tone } from "./spec.ts";
 
 export interface Labels {
@@ -17,15 +20,23 @@ export interface Labels {
 
 const TONES: Tone[] = ["cool", "feature", "control", "hot", "baseline"];
 
+const shortTitle = (manifest: Manifest) => studyTitle(manifest).replace(/-Instruct$/, "");
+export const nameStudy = (manifest: Manifest) => shortTitle(manifest) + (isSweep(manifest) ? " sweep" : "");
+
+/** The most tokens that its texts could have, or where it does not say, that one has. */
+export function findLengthLimit({ manifest, analysis }: NamedStudy): number {
+  return manifest.provenance[0]?.max_new_tokens ?? max(analysis.samples().flat(2), (trace) => trace.positions) ?? 0;
+}
+
 /** Each study with a colour, and the shortest label that tells it from the others. */
 export function labelStudies<S extends Pick<NamedStudy, "name" | "manifest">>(studies: S[]): (S & Labels)[] {
   const ways: ((study: S, i: number) => string)[] = [
-    ({ manifest }) => studyTitle(manifest).replace(/-Instruct$/, ""),
+    ({ manifest }) => shortTitle(manifest),
+    ({ manifest }) => nameStudy(manifest),
     ({ manifest }) => modelName(manifest.provenance[0] ?? {}),
-    ({ manifest, name }, i) =>
-      `${studyTitle(manifest).replace(/-Instruct$/, "")} (${isImported(name) ? `yours, ${i + 1}` : name})`,
+    ({ manifest, name }, i) => `${nameStudy(manifest)} (${isImported(name) ? `yours, ${i + 1}` : name})`,
   ];
-  const makeLabel = ways.find((way) => new Set(studies.map(way)).size === studies.length) ?? ways[2];
+  const makeLabel = ways.find((way) => new Set(studies.map(way)).size === studies.length) ?? ways[ways.length - 1];
   return studies.map((study, i) => ({ ...study, label: makeLabel(study, i), tone: TONES[i % TONES.length] }));
 }
 
@@ -65,7 +76,15 @@ export function meansPanel(studies: (NamedStudy & Labels)[], value: string, titl
       points: placePoints(study, at, meanPoints(study.analysis, { value }), setup),
     }));
   });
-  return { title, x: at.map(String), at, format: shares ? "percent" : "quantity", shares, lines };
+  return {
+    title,
+    name: plainName(title),
+    x: at.map(String),
+    at,
+    format: shares ? "percent" : "quantity",
+    shares,
+    lines,
+  };
 }
 
 export function listAllCaveats(studies: (NamedStudy & Labels)[]): string[] {
@@ -81,11 +100,11 @@ export function describeSetups({ axis, studyConditions }: Analysis): string {
 /** For a figure's exports. */
 export function describeSources(studies: NamedStudy[]): string {
   return studies
-    .map(({ manifest, analysis }) =>
+    .map(({ manifest, family, analysis }) =>
       [
         new Set(manifest.provenance.map(modelId)).size > 1 ? "" : modelName(manifest.provenance[0] ?? {}),
         describeSetups(analysis),
-        `${analysis.prompts.length} prompts`,
+        plural(analysis.prompts.length, "prompt") + (family ? ` of family ${family}` : ""),
       ]
         .filter(Boolean)
         .join(", "),

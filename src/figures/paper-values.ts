@@ -4,7 +4,7 @@ import { isLikePaper } from "../trace/condition.ts";
 import { type Context, mainPanel } from "./context.ts";
 import type { Chart, FigureSpec } from "./spec.ts";
 
-const OTHER_CONDITIONS =
+export const OTHER_CONDITIONS =
   "The paper’s values are not shown. It ranks one model at T = 0.3, 0.8 and 1.5 with no cut, and other conditions are compared here.";
 
 /** The paper's value for each compared condition that is like one of its own. */

@@ -17,8 +17,13 @@ export function precision(given: Pick<NamedStudy, "name" | "manifest">[]): Figur
   const studies = labelStudies(given.filter(({ manifest }) => manifest.precision)).flatMap(({ label, manifest }) =>
     manifest.precision ? [{ label, ...manifest.precision }] : [],
   );
+  const findMost = (...keys: (keyof Precision["weights"])[]) =>
+    quantity(Math.max(...studies.flatMap(({ weights }) => keys.map((key) => weights[key]))));
   const spec = {
-    title: "How far can a live number be trusted?",
+    title:
+      studies.length > 0
+        ? `Eight-bit weights move p by up to ${findMost("q8", "q8_int8")} nats, and four-bit ones by up to ${findMost("q4")}`
+        : "How far a live number can be trusted is unknown here",
     caption:
       "The mean KL divergence from the fp32 model’s p, in nats a position. The first rows are what rounding the weights does to p, and the others what temperature does to it. On a CPU the activations are rounded too, which is faster there.",
     scope: scopeName("full"),

@@ -2,6 +2,7 @@
 
 import type { Analysis } from "../analysis/analysis.ts";
 import { isKnown, mean } from "../math/aggregates.ts";
+import { forRanking } from "../math/statistics.ts";
 import { reported } from "../metrics/paper-features.ts";
 import { count } from "../util/format.ts";
 import {
@@ -13,8 +14,8 @@ import {
   listSeparator,
   rhoBars,
 } from "./chart-data.ts";
-import { type Context, lacksRankings, rankedPanels, wantsPeople } from "./context.ts";
-import { rho } from "./format.ts";
+import { type Context, lacksRankings, rankedPanels, stateOfPanel, wantsPeople } from "./context.ts";
+import { formatRange, rho } from "./format.ts";
 import type { BarGroup, BarRow, FigureSpec, LinePanel, Tone } from "./spec.ts";
 
 /** Raters past this many count in their panel's mean, but are not drawn one by one. */
@@ -49,6 +50,16 @@ function firstAndLast(analysis: Analysis, panel: string, rater: string): string 
   return `Of ${count(ballots.length)} prompts, ${rater} put first (ties included) ${firsts}; and ${names[last]} last on ${times(last, Math.max)}.`;
 }
 
+function statePreference(analysis: Analysis, panel: string): string {
+  const { names, noun } = analysis.axis;
+  const ranks = names.map((_, t) => forRanking(mean(analysis.column({ panel }, t))));
+  const [best, worst] = [Math.min(...ranks), Math.max(...ranks)];
+  const list = (rank: number) => names.filter((_, t) => ranks[t] === rank).join(" and ");
+  return best === worst
+    ? `On average, raters rank every ${noun} alike`
+    : `On average, raters put ${list(best)} first and ${list(worst)} last`;
+}
+
 export function figure1(context: Context): FigureSpec {
   const { analysis, panels } = context;
   const ranked = rankedPanels(context);
@@ -60,7 +71,7 @@ export function figure1(context: Context): FigureSpec {
   );
   const people = `Three people ranked ${humans.ballots.join(", ")} prompts. The mean rank at T = 1.5 was ${humans["mean_rank_at_1.5"]}, and those at 0.3 and 0.8 were ${humans["gap_between_0.3_and_0.8"]}.`;
   return {
-    title: `Figure 1. Which ${analysis.axis.noun} do raters prefer?`,
+    title: stateOfPanel(context, (panel) => statePreference(analysis, panel)),
     caption:
       "Each rater saw a prompt’s responses blind, and ranked them by creativity, 1 for the best. The paper’s text gives counts and bounds but no mean ranks, so its values are in the notes.",
     chart: lineChart(2, charted),
@@ -111,6 +122,16 @@ function againstPeople({ analysis, panels }: Context, panel: string): BarGroup {
   return { title: `Panel human against panel ${panel}`, rows };
 }
 
+function stateAgreement(context: Context): string {
+  const parts = rankedPanels(context).flatMap((panel) => {
+    const rhos = raterPairs(context.analysis, panel).map(({ value = 0 }) => value);
+    return rhos.length > 0 ? `ρ = ${formatRange(rhos)} within panel ${panel}` : [];
+  });
+  return parts.length > 0
+    ? `Agreement between raters is ${parts.join(", and ")}`
+    : "No panel here has two raters to compare";
+}
+
 export function figure2(context: Context): FigureSpec {
   const { analysis, panels } = context;
   const others = panels.filter((panel) => panel !== "human");
@@ -119,13 +140,12 @@ export function figure2(context: Context): FigureSpec {
     : [];
   return {
     aboutRaters: true,
-    title: "Figure 2. Do the raters agree?",
+    title: stateAgreement(context),
     caption:
       "ρ is 1 where two rankings of a prompt are the same, and −1 where they are opposite; it is averaged over prompts. The paper takes agreement between people as the ceiling for any judge.",
     chart: rhoBars([...people, ...others.map((panel) => withinPanel(analysis, panel))]),
     lacks: rankedPanels(context)
       .filter((panel) => analysis.raters(panel).length === 1)
       .map((panel) => `Panel ${panel} has one rater, and a pair needs two.`),
-    wantsPeople: wantsPeople(context),
   };
 }

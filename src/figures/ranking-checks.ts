@@ -1,15 +1,29 @@
-import type { Series } from "../analysis/analysis.ts";
+import type { Analysis, Series } from "../analysis/analysis.ts";
+import { SAME_RHO } from "../analysis/claims.ts";
 import { isKnown, mean } from "../math/aggregates.ts";
 import { CONTROL_IDS } from "../metrics/columns.ts";
 import { BASELINE_IDS } from "../metrics/features.ts";
 import { reported, TOP_FEATURE } from "../metrics/paper-features.ts";
 import { percent } from "../util/format.ts";
 import { allPairs, correlationPoint, rhoBars, toAbsoluteRow } from "./chart-data.ts";
-import { type Context, lacksRankings, rankedPanels, wantsPeople } from "./context.ts";
+import { type Context, lacksRankings, rankedPanels, stateOfPanel } from "./context.ts";
 import { featureTone } from "./feature-figures.ts";
-import { fixed, rho } from "./format.ts";
+import { fixed, formatRange, rho, roughly, seriesName } from "./format.ts";
 import { drawnRaters, raterPairs } from "./rank-figures.ts";
 import type { BarGroup, BarRow, FigureSpec, Tone } from "./spec.ts";
+
+function stateTies(analysis: Analysis, panel: string): string | undefined {
+  const strongest = (...all: Series[]) =>
+    Math.max(...all.map((series) => Math.abs(analysis.correlation(series, { panel }).rho ?? 0)));
+  const top = strongest({ value: TOP_FEATURE });
+  const plain = strongest(...BASELINE_IDS.map((value) => ({ value })));
+  const cut = strongest(...BASELINE_IDS.map((flag) => ({ flag })));
+  if (top === 0) return;
+  if (top < plain + SAME_RHO) return "The top feature has no lead over the baselines to explain";
+  return cut >= top - SAME_RHO
+    ? "The lead comes from ties: a baseline does as well once it only flags the hottest texts"
+    : `Ties do not explain all of the lead: a baseline that only flags the hottest texts stays ${roughly(top - cut)} behind`;
+}
 
 export function ties(context: Context): FigureSpec {
   const { analysis } = context;
@@ -17,7 +31,7 @@ export function ties(context: Context): FigureSpec {
   const [cool, warm] = names;
   const groups = rankedPanels(context).map((panel): BarGroup => {
     const row = (label: string, series: Series, tone: Tone) =>
-      toAbsoluteRow({ label, tone, ...correlationPoint(analysis, series, { panel }) });
+      toAbsoluteRow({ label, name: seriesName(series), tone, ...correlationPoint(analysis, series, { panel }) });
     const plain = (value: string) => row(value, { value }, featureTone(value));
     const rows = [TOP_FEATURE, ...CONTROL_IDS].map(plain);
     return {
@@ -34,7 +48,7 @@ export function ties(context: Context): FigureSpec {
     return `Panel ${panel} ties ${cool} with ${warm} on ${tieRate({ panel })} of prompts. Where it does not, ${TOP_FEATURE} has a pair accuracy of ${fixed(accuracy)}; chance is 0.5.`;
   });
   return {
-    title: "1. How much of the lead comes from ties?",
+    title: stateOfPanel(context, (panel) => stateTies(analysis, panel)),
     caption:
       "Suppose three traces, with the hottest ranked last. A feature that ties the other two scores 0.866, or 1 where the panel ties them too; one that orders them by a coin flip averages 0.75. A bare flag for the hottest trace would therefore reach the paper’s 0.918 with a panel that ties 39% of prompts. So a feature is set beside that flag, and each baseline beside itself cut at one threshold, which flags as many traces as one temperature has.",
     chart: rhoBars(groups, "|mean within-prompt ρ|"),
@@ -80,9 +94,15 @@ export function ceiling(context: Context): FigureSpec {
       }),
     )
     .filter((row) => row.n || row.reported);
+  const people = ranked.includes("human") ? raterPairs(analysis, "human").map(({ value = 0 }) => value) : [];
+  const panels = averaged.flatMap(({ n, value = 0 }) => (n ? value : []));
+  const beside = panels.length > 0 ? `, and between panels’ averages ${formatRange(panels)}` : "";
   return {
     aboutRaters: true,
-    title: "5. Is the human ceiling like for like?",
+    title:
+      people.length > 0
+        ? `Agreement between single people is ρ = ${roughly(mean(people))}${beside}`
+        : "The paper’s ceiling is between two people, and there is no such pair here",
     caption: `The paper’s ceiling, ${rho(agreement.human)}, is between single people. The judges’ ${rho(reported.figure2.human_majority_vs.averaged)} that passes it is between averages, which are less noisy. One rater against the mean of the others lies between the two kinds.`,
     chart: rhoBars([
       { title: "One rater with one rater", rows: singles },
@@ -90,6 +110,5 @@ export function ceiling(context: Context): FigureSpec {
       { title: "An average with an average", rows: averaged },
     ]),
     lacks: large.length ? [] : ["No panel here has three raters, which one against the mean of the others needs."],
-    wantsPeople: wantsPeople(context),
   };
 }

@@ -1,12 +1,12 @@
 // Features against the scores of a study's ratings.
-import { group } from "d3-array";
+import { greatest, group } from "d3-array";
 import { countPrompts, type RatingAnalysis, type Scores } from "../analysis/rating-analysis.ts";
 import { explainColumn, findColumn } from "../metrics/columns.ts";
 import { BASELINE_IDS } from "../metrics/features.ts";
 import { TABLE_2_FEATURES } from "../metrics/paper-features.ts";
 import { count, plural } from "../util/format.ts";
 import { chosenFeature, type FigureInput } from "./context.ts";
-import { fixed, formatInterval } from "./format.ts";
+import { fixed, formatInterval, plainName } from "./format.ts";
 import type { Cell, FigureSpec, Table } from "./spec.ts";
 
 /** With fewer prompts than this, a bootstrap's interval tends to be too narrow. */
@@ -26,7 +26,10 @@ export function ratingTable(ratings: RatingAnalysis, columns: Scores[], features
       { label: "feature" },
       ...columns.map(({ panel, criterion }) => ({ label: criterion, group: `Panel ${panel}` })),
     ],
-    rows: features.map((feature) => [{ text: feature }, ...columns.map((scores) => correlate(scores, feature))]),
+    rows: features.map((feature) => [
+      { text: feature, name: plainName(feature) },
+      ...columns.map((scores) => correlate(scores, feature)),
+    ]),
   };
 }
 
@@ -60,8 +63,14 @@ export function ratingsFigure({ analysis: { ratings }, panel, choices }: FigureI
   if (columns.length === 0) return undefined;
   const chosen = chosenFeature(choices);
   const features = new Set([chosen, ...TABLE_2_FEATURES.slice(0, 4), ...BASELINE_IDS, "control_temperature"]);
+  const found = columns.flatMap((scores) =>
+    [...features].map((feature) => ({ feature, scores, rho: ratings.correlation(scores, feature).rho })),
+  );
+  const best = greatest(found, ({ rho }) => (rho === null ? undefined : Math.abs(rho)));
   return {
-    title: "Which features follow the ratings?",
+    title: best
+      ? `Of these, “${plainName(best.feature)}” follows a rating most closely: ${best.scores.criterion}, at ρ = ${fixed(best.rho, 2)}`
+      : "These ratings give too little to go by",
     caption:
       "Spearman’s ρ across traces, between a feature and a panel’s mean score, with a 95% interval. Here, unlike in Table 2, positive means that a higher value goes with a higher score. A feature that does no better than the last row may only be telling the temperature.",
     chart: ratingTable(ratings, columns, [...features]),

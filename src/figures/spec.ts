@@ -1,6 +1,7 @@
 // A figure as plain data. The page draws it, and the exports are made from the same object.
 import * as z from "zod/mini";
 import { seriesSchema } from "../analysis/analysis.ts";
+import type { Scorecard } from "../analysis/scorecard.ts";
 import type { Interval } from "../math/bootstrap.ts";
 import type { Format } from "./format.ts";
 
@@ -38,6 +39,8 @@ export interface Point {
 
 export interface BarRow extends Partial<Point> {
   label: string;
+  /** Where the label is an id: the plain name that is shown before it. */
+  name?: string;
   tone?: Tone;
   reported?: number;
 }
@@ -71,6 +74,10 @@ export interface Line {
 
 export interface LinePanel {
   title: string;
+  /** Where the title is an id: the plain name that is shown before it. */
+  name?: string;
+  /** Whether it has a row to itself. */
+  wide?: boolean;
   /** Labels of places, which are evenly spaced unless `at` gives their values. */
   x: string[];
   at?: number[];
@@ -97,6 +104,8 @@ export interface Lines {
 
 export interface Cell {
   text: string;
+  /** Where the text is an id: the plain name that is shown before it. */
+  name?: string;
   /** Smaller text after it, such as an interval. */
   aside?: string;
   /** For sorting and export. */
@@ -107,17 +116,32 @@ export interface Cell {
 
 export interface Table {
   kind: "table";
-  columns: { label: string; group?: string; reported?: boolean; title?: string }[];
+  /** `key` names a column in a link. */
+  columns: { label: string; key?: string; group?: string; reported?: boolean; title?: string }[];
   rows: Cell[][];
 }
 
 export type Chart = Bars | Lines | Table;
 
+/** The texts of one condition, in the picture of the whole study. */
+export interface TextPanel {
+  name: string;
+  /** From the top, by the ids of their prompts and traces. */
+  texts: { prompt: string; trace: string; positions: number }[];
+  /** How many have the tail that it takes to tell, and how many of those come apart. */
+  known: number;
+  cameApart: number;
+}
+
 export interface FigureSpec {
+  /** The heading. It states the finding, in words that are true of whatever study is loaded. */
   title: string;
   caption: string;
   /** Absent where neither the study nor the paper gives anything to draw. */
   chart?: Chart;
+  /** In place of a chart, for the two figures that have a card of their own. */
+  scorecard?: Scorecard;
+  texts?: TextPanel[];
   /** Sentences with this study's numbers, and with the paper's. */
   notes?: string[];
   reported?: string[];

@@ -93,6 +93,17 @@ function describeHalfLives({ title, survivals }: Setup): string[] {
   return parts.length > 0 ? [`${title}: the half-life in tokens is ${parts.join("; ")}.`] : [];
 }
 
+/** Of the setup that reaches the most half-lives. */
+function stateHalfLives(setups: Setup[]): string {
+  const findReached = ({ survivals }: Setup) => survivals.filter(({ halfLife }) => isKnown(halfLife.value));
+  const setup = greatest(setups, (one) => findReached(one).length);
+  const reached = setup ? findReached(setup) : [];
+  if (!setup || reached.length === 0) return "No half-life is reached in what these texts can show";
+  const ends = [...new Set([reached[0], reached[reached.length - 1]])];
+  const parts = ends.map((end) => `${plural(end.halfLife.value, "token")} at ${listTemperatures([end])}`);
+  return `Half of the texts have come apart after ${parts.join(", and after ")} (${setup.title})`;
+}
+
 export function survivalFigure(input: FigureInput): FigureSpec {
   const { studies, setups } = listSetups(input);
   const failing = setups.flatMap(({ survivals }) => survivals.filter(({ cameApart }) => cameApart > 0));
@@ -105,11 +116,11 @@ export function survivalFigure(input: FigureInput): FigureSpec {
       : [];
   });
   return {
-    title: "How long does a text last?",
+    title: stateHalfLives(setups),
     caption: `The share of texts that still hold together, by Kaplan and Meier’s estimator: one that ends early counts for as long as it is seen. ${RULE} The dot is the half-life, where half have come apart, and its 95% interval is in brackets below. Grey is where none does. ${BLIND_SPOT}`,
     scope: scopeName("full"),
     source: describeSources(studies),
-    chart: lineChart(panels.length % 3 === 0 ? 3 : 2, panels, "tokens written"),
+    chart: lineChart(Math.min(2, panels.length), panels, "tokens written"),
     notes: setups.flatMap(describeHalfLives),
     lacks: [
       ...setups.flatMap(({ title, survivals }) => describeUnknown(survivals, `${title}: `)),
@@ -147,8 +158,13 @@ export function halfLifeTable({ analysis }: Context): FigureSpec | undefined {
     ];
   });
   const labels = ["condition", "texts", "come apart", "half-life, tokens", ...(hasSamples ? ["diversity"] : [])];
+  const known = survivals.filter(({ curve }) => curve.length > 0);
+  const reached = known.filter(({ halfLife }) => isKnown(halfLife.value));
   return {
-    title: "Half-life and diversity, by condition",
+    title:
+      known.length > 0
+        ? `Half of the texts come apart under ${reached.length || "none"} of ${plural(known.length, "condition")}`
+        : "Whether these texts come apart is unknown",
     caption:
       "The half-life is the number of tokens by which half of the texts have come apart. Diversity is one minus Self-BLEU between a prompt’s samples: 0 where they are copies, and 1 where they share no token. Nonsense is diverse too, so read the two together.",
     scope: scopeName("full"),

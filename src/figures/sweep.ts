@@ -1,18 +1,19 @@
 // Figures of studies with many temperatures, in the full scope: K changes at T = 1, and the head would jump with it.
-import { max } from "d3-array";
+import { greatest } from "d3-array";
 import type { Analysis } from "../analysis/analysis.ts";
 import { crossing, crossingInterval } from "../math/bootstrap.ts";
 import { DEEP_RANK, DIAGNOSTIC } from "../metrics/diagnostics.ts";
 import { MEAN_WIDTH } from "../metrics/paper-features.ts";
 import { LEAST_IN_SWEEP } from "../study/listing.ts";
-import { percent } from "../util/format.ts";
+import { percent, plural } from "../util/format.ts";
 import { comparesSweep, lineChart, meanPoint, meanPoints } from "./chart-data.ts";
 import type { FigureInput, NamedStudy } from "./context.ts";
-import { fixed, scopeName } from "./format.ts";
+import { fixed, formatRange, scopeName } from "./format.ts";
 import {
   allTemperatures,
   describeSetups,
   describeSources,
+  findLengthLimit,
   type Labels,
   labelStudies,
   listAllCaveats,
@@ -35,7 +36,8 @@ function shared(studies: (NamedStudy & Labels)[]) {
   return { scope: scopeName("full"), source: describeSources(studies), lacks };
 }
 
-function findCliff({ analysis, manifest, label, tone }: NamedStudy & Labels) {
+function findCliff(study: NamedStudy & Labels) {
+  const { analysis, label, tone } = study;
   const { temperatures } = analysis;
   const series = { value: DIAGNOSTIC.deep.id };
   const means = meanPoints(analysis, series).map((point) => point.value);
@@ -44,11 +46,10 @@ function findCliff({ analysis, manifest, label, tone }: NamedStudy & Labels) {
   const place = Number.isNaN(at)
     ? "not within its temperatures"
     : `at T = ${fixed(at, 2)}${interval ? ` [${interval.join(", ")}]` : ""}`;
-  const length = manifest.provenance[0]?.max_new_tokens ?? max(analysis.samples().flat(2), (trace) => trace.positions);
   return {
     at,
     tone,
-    note: `${nameSweep(label, analysis)}: the cliff is ${place}, over texts of up to ${length} tokens.`,
+    note: `${nameSweep(label, analysis)}: the cliff is ${place}, over texts of up to ${findLengthLimit(study)} tokens.`,
   };
 }
 
@@ -56,24 +57,34 @@ export function cliff({ others }: FigureInput): FigureSpec {
   const studies = onlySweeps(others);
   const spec = {
     ...shared(studies),
-    title: "Where is the cliff, and does it move with size?",
+    title: "There is no sweep to place a cliff in",
     caption: `Means over prompts, on the whole vocabulary, with their 95% intervals. The cliff, dotted, is the temperature at which half of the draws fall past rank ${DEEP_RANK}. A text takes time to come apart, so longer ones put it lower. p itself leaves up to 10% outside the plausible set, which is the leakage at T = 1.`,
   };
   if (studies.length === 0) return spec;
   const cliffs = studies.map(findCliff);
+  const rules = cliffs.filter(({ at }) => !Number.isNaN(at));
+  const among =
+    studies.length > 1
+      ? `, in ${rules.length < studies.length ? `${rules.length} of` : "all"} ${plural(studies.length, "sweep")}`
+      : "";
   const tailed = studies.filter(hasTail);
   const panels = [
     {
       ...meansPanel(studies, DIAGNOSTIC.deep.id, DIAGNOSTIC.deep.name, true),
-      rules: cliffs.filter(({ at }) => !Number.isNaN(at)),
+      wide: true,
+      rules,
     },
     meansPanel(tailed, DIAGNOSTIC.leakage.id, DIAGNOSTIC.leakage.name, true),
-    meansPanel(tailed, MEAN_WIDTH, "Width of p, n90"),
+    meansPanel(tailed, MEAN_WIDTH, "Plausible set’s size at 90%"),
   ].filter(({ lines }) => lines.length > 0);
   const tailless = studies.filter((study) => !hasTail(study));
   return {
     ...spec,
-    chart: lineChart(3, panels),
+    title:
+      rules.length > 0
+        ? `The cliff is at T = ${formatRange(rules.map(({ at }) => at))}${among}`
+        : "No cliff lies within the recorded temperatures",
+    chart: lineChart(2, panels),
     notes: cliffs.map(({ note }) => note),
     lacks: [...spec.lacks, ...tailless.map(({ label }) => `${label} has no tail, so only its ranks are drawn.`)],
   };
@@ -119,22 +130,27 @@ export function feedback({ others }: FigureInput): FigureSpec {
       }),
     ),
   );
-  const notes = studies.map(({ label, analysis, both: [deep, leak] }) => {
+  const widest = studies.map(({ label, analysis, both: [deep, leak] }) => {
     const gaps = deep.found.map(({ value }, t) => value - deep.foreseen[t].value || 0);
     const t = gaps.indexOf(Math.max(...gaps));
     const pair = ({ found, foreseen }: typeof deep) =>
       `${percent(found[t].value)} against ${percent(foreseen[t].value)}`;
-    return `${nameSweep(label, analysis)}: the gap is widest at T = ${analysis.temperatures[t]}, with ${pair(deep)} of draws past rank ${DEEP_RANK}. Leakage there is ${pair(leak)}.`;
+    const [name, temperature] = [nameSweep(label, analysis), analysis.temperatures[t]];
+    return {
+      gap: gaps[t],
+      finding: `At T = ${temperature}, heat alone would send ${percent(deep.foreseen[t].value)} of draws past rank ${DEEP_RANK}; with feedback, ${percent(deep.found[t].value)} go there (${name})`,
+      note: `${name}: the gap is widest at T = ${temperature}, with ${pair(deep)} of draws past rank ${DEEP_RANK}. Leakage there is ${pair(leak)}.`,
+    };
   });
   const { lacks, ...source } = shared(all);
   const left = all.filter((study) => !studies.includes(study));
   return {
     ...source,
-    title: "Cause and feedback: what does the model do to itself?",
+    title: greatest(widest, ({ gap }) => gap)?.finding ?? "There is no sweep to tell cause from feedback in",
     caption:
       "The dashed line applies each temperature to the logits of coherent text, so it shows what temperature alone would do. The solid line was really sampled there. The gap between them is what the model does to itself by reading its own draws. Leakage can fall below its prediction, because the plausible set that it is measured against widens too.",
     chart: lineChart(Math.min(3, studies.length), panels),
-    notes,
+    notes: widest.map(({ note }) => note),
     lacks: [
       ...lacks,
       ...left.map(

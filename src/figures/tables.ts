@@ -1,5 +1,6 @@
 // The paper's Tables 1 and 2.
 
+import { greatest } from "d3-array";
 import type { Analysis } from "../analysis/analysis.ts";
 import { type AppendRow, countAppends } from "../analysis/report.ts";
 import { CONTROL_IDS } from "../metrics/columns.ts";
@@ -7,10 +8,10 @@ import { DIAGNOSTIC } from "../metrics/diagnostics.ts";
 import { reported, TABLE_2_FEATURES } from "../metrics/paper-features.ts";
 import { type Condition, conditionName, isLikePaper } from "../trace/condition.ts";
 import { arePlain } from "../trace/setups.ts";
-import { count } from "../util/format.ts";
+import { count, percent } from "../util/format.ts";
 import { allPairs, markCondition } from "./chart-data.ts";
-import { type Choices, type Context, type FigureInput, lacksRankings, wantsPeople } from "./context.ts";
-import { fixed, formatInterval, NONE } from "./format.ts";
+import { type Choices, type Context, type FigureInput, lacksRankings, stateOfPanel } from "./context.ts";
+import { fixed, formatInterval, formatRange, NONE, plainName } from "./format.ts";
 import type { Cell, FigureSpec, Table } from "./spec.ts";
 
 const counted = (value: number | null | undefined): Cell => ({
@@ -71,10 +72,25 @@ export function appendTable(analysis: Analysis): Table {
   };
 }
 
+function stateAppends(analysis: Analysis): string {
+  const rates = analysis.listed.flatMap((condition) => {
+    const { k, positions, appends } = countAppends(analysis, [condition]);
+    return appends === null || positions === 0 ? [] : { condition, k, rate: appends / positions };
+  });
+  const most = greatest(rates, ({ rate }) => rate);
+  if (!most) return "How many draws fall outside the top K is unknown here";
+  if (most.rate === 0) return "No draw is known to fall outside the top K";
+  const next = greatest(rates, (other) => (other === most ? undefined : other.rate));
+  const rest =
+    next && next.rate < most.rate ? `, and ${next.rate > 0 ? `at most ${percent(next.rate)}` : "none"} elsewhere` : "";
+  const where = conditionName(most.condition, analysis.studyConditions);
+  return `${percent(most.rate)} of draws at ${where} fall outside the top ${most.k ?? "K"}${rates.length === analysis.listed.length ? rest : ""}`;
+}
+
 export function table1({ analysis }: Context): FigureSpec {
   const isUnknown = countAppends(analysis, analysis.listed).appends === null;
   return {
-    title: "Table 1. How often is a token drawn from outside the top K?",
+    title: stateAppends(analysis),
     caption:
       "The paper records the top K logits at each position. A drawn token from outside them is added to the record, as an append.",
     chart: appendTable(analysis),
@@ -90,11 +106,13 @@ function panelColumns(analysis: Analysis, panel: string, pair: string): TableCol
   const own = analysis.raters(panel).length > 0 || !["llm", "human"].includes(panel);
   const columns: (TableColumn | false)[] = [
     own && {
+      key: "n",
       label: "n",
       title: "Prompts where neither the feature nor the rank is constant",
       cell: (id) => counted(correlate(id).n),
     },
     own && {
+      key: "rho",
       label: "ρ [95% interval]",
       cell: (value) => {
         const { rho, rho_interval: interval } = correlate(value);
@@ -107,23 +125,33 @@ function panelColumns(analysis: Analysis, panel: string, pair: string): TableCol
       },
     },
     (panel === "llm" || panel === "human") && {
+      key: "paper_rho",
       label: "paper’s ρ",
       reported: true,
       cell: (id) => decimal(theirs(id)?.[panel]),
     },
     own && {
+      key: "share",
       label: "|ρ| ≥ 0.6",
       title: "The share of those prompts with |ρ| ≥ 0.6",
       cell: (id) => decimal(correlate(id).frac_ge_0_6, 2),
     },
-    panel === "llm" && { label: "paper’s share", reported: true, cell: (id) => decimal(theirs(id)?.frac_ge_0_6, 2) },
+    panel === "llm" && {
+      key: "paper_share",
+      label: "paper’s share",
+      reported: true,
+      cell: (id) => decimal(theirs(id)?.frac_ge_0_6, 2),
+    },
     own && {
+      key: "pair",
       label: `pair accuracy ${pair}`,
       title: "How often the lower value has the better rank, where the panel prefers one of the two. 0.5 is chance",
       cell: (id) => decimal(correlate(id).pair_accuracy[pair]),
     },
   ];
-  return columns.flatMap((column) => (column ? [{ ...column, group: `Panel ${panel}` }] : []));
+  return columns.flatMap((column) =>
+    column ? [{ ...column, key: `${column.key}.${panel}`, group: `Panel ${panel}` }] : [],
+  );
 }
 
 function listPairs({ axis }: Analysis) {
@@ -141,18 +169,22 @@ export function correlationTable({ analysis, panels }: Context, choices: Choices
   const columns = panels.flatMap((panel) => panelColumns(analysis, panel, pair));
   return {
     kind: "table",
-    columns: [{ label: "feature" }, ...columns.map(({ cell, ...column }) => column)],
-    rows: rows.map((id) => [{ text: id }, ...columns.map(({ cell }) => cell(id))]),
+    columns: [{ key: "feature", label: "feature" }, ...columns.map(({ cell, ...column }) => column)],
+    rows: rows.map((id) => [{ text: id, name: plainName(id) }, ...columns.map(({ cell }) => cell(id))]),
   };
 }
 
 export function table2(input: FigureInput): FigureSpec {
   return {
-    title: "Table 2. Which features follow the rankings?",
-    caption: `ρ is within each prompt, and then averaged; positive means that a higher value goes with a worse rank. The two controls know only the temperature. Pair accuracy asks about two ${input.analysis.axis.noun}s alone, and 0.5 is chance.`,
+    title: stateOfPanel(input, (panel) => {
+      const rhos = TABLE_2_FEATURES.flatMap((value) => input.analysis.correlation({ value }, { panel }).rho ?? []);
+      return rhos.length > 0
+        ? `The paper’s features follow the rankings with a |ρ| of ${formatRange(rhos.map(Math.abs))}`
+        : undefined;
+    }),
+    caption: `Spearman’s ρ is 1 or −1 where a feature orders a prompt’s texts as the raters did, and 0 where it is no guide. It is taken within each prompt, and then averaged; positive means that a higher value goes with a worse rank. The two controls know only the temperature. Pair accuracy asks about two ${input.analysis.axis.noun}s alone, and 0.5 is chance.`,
     chart: correlationTable(input, input.choices),
     pairs: listPairs(input.analysis),
     lacks: lacksRankings(input),
-    wantsPeople: wantsPeople(input),
   };
 }

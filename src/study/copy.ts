@@ -1,12 +1,12 @@
 import type { Vocabulary } from "../trace/text.ts";
 import type { Step } from "../trace/trace.ts";
 import type { ImportProgress } from "../util/progress.ts";
-import { listStudyFiles, type Manifest, RATER_FILES } from "./manifest.ts";
+import { ENTROPIES_FILE, listStudyFiles, type Manifest, RATER_FILES } from "./manifest.ts";
 import { Study } from "./reader.ts";
 import type { StudySource, StudyStore } from "./store.ts";
 import { StudyWriter } from "./writer.ts";
 
-/** Copies a study, and checks that each file reads as it goes by. Only stale features change. */
+/** Copies a study, and checks that each file reads as it goes by. Only stale or missing features change. */
 export async function copyStudy(
   source: StudySource,
   target: StudyStore,
@@ -29,7 +29,7 @@ export async function copyStudy(
   }
   for (const { path, hash } of listStudyFiles(manifest)) if (!copied.has(path)) await copy(path, hash);
   for (const path of RATER_FILES) await copy(path);
-  if (study.cached) return new Study(target, manifest);
+  if (study.cached?.[ENTROPIES_FILE]) return new Study(target, manifest);
   return new Study(target, await new StudyWriter(target, manifest).finish(report));
 }
 

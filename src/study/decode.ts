@@ -1,5 +1,6 @@
 // The Parquet files of a study, as values. `encode.ts` is the reverse, and stays out of the page's first download.
 import * as z from "zod/mini";
+import type { Entropies } from "../metrics/entropies.ts";
 import { indexColumns, type TraceSummary } from "../metrics/summary.ts";
 import type { Condition } from "../trace/condition.ts";
 import type { Provenance } from "../trace/provenance.ts";
@@ -108,6 +109,11 @@ export async function decodeVocabulary(bytes: Uint8Array): Promise<Vocabulary> {
   const vocabulary: Vocabulary = new Map();
   for (let row = 0; row < rows; row++) vocabulary.set(columns.id[row], columns.name[row]);
   return vocabulary;
+}
+
+export async function decodeEntropies(bytes: Uint8Array): Promise<Entropies> {
+  const { columns } = await readParquet<{ trace_id: string; entropies: Uint8Array }>(bytes);
+  return new Map(Array.from(columns.trace_id, (id, row) => [id, columns.entropies[row]]));
 }
 
 /** The columns of a summaries file that come before its features. */

@@ -1,5 +1,6 @@
 // Values as the Parquet files of a study. docs/study-format.md describes every column.
 
+import type { Entropies } from "../metrics/entropies.ts";
 import type { TraceSummary } from "../metrics/summary.ts";
 import type { Provenance } from "../trace/provenance.ts";
 import { samplingByPosition } from "../trace/sampler.ts";
@@ -62,6 +63,14 @@ export function encodeVocabulary(gzip: Gzip, vocabulary: Vocabulary): Uint8Array
   ];
   const rows = [...vocabulary].sort(([a], [b]) => a - b);
   return writeParquet(gzip, rows, columns, undefined, TOKENS_PER_ROW_GROUP);
+}
+
+export function encodeEntropies(gzip: Gzip, entropies: Entropies): Uint8Array {
+  const columns: Column<[string, Uint8Array]>[] = [
+    { name: "trace_id", type: "STRING", value: ([id]) => id },
+    { name: "entropies", ...BYTES, value: ([, steps]) => steps },
+  ];
+  return writeParquet(gzip, [...entropies], columns);
 }
 
 /** By trace id. */

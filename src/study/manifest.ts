@@ -122,6 +122,9 @@ export function openingPrompt({ prompts, opening_prompt }: Manifest): PromptEntr
   return prompts.find(({ id }) => id === opening_prompt) ?? prompts[0];
 }
 
+/** Among the cached files: the entropy at every token. */
+export const ENTROPIES_FILE = "overview-entropies";
+
 /** Among the cached files: the names that one prompt needs, so that the first chart does without all the others. */
 export const namesFile = ({ hash }: PromptEntry) => `names-${hash}`;
 

@@ -1,10 +1,12 @@
+import type { Entropies } from "../metrics/entropies.ts";
 import { FEATURES_VERSION } from "../metrics/features.ts";
 import type { TraceSummary } from "../metrics/summary.ts";
 import type { Vocabulary } from "../trace/text.ts";
 import type { Trace } from "../trace/trace.ts";
 import { parseJson } from "../util/validate.ts";
-import { decodeSummaries, decodeTraces, decodeVocabulary, type SkippedColumns } from "./decode.ts";
+import { decodeEntropies, decodeSummaries, decodeTraces, decodeVocabulary, type SkippedColumns } from "./decode.ts";
 import {
+  ENTROPIES_FILE,
   listStudyFiles,
   MANIFEST_FILE,
   type Manifest,
@@ -80,6 +82,11 @@ export class Study {
   /** The names of one prompt's candidates, if the study has them apart. */
   async promptVocabulary(prompt: PromptEntry): Promise<Vocabulary | undefined> {
     return this.readCached(namesFile(prompt), decodeVocabulary);
+  }
+
+  /** The entropy at every token, if the study has stored that. */
+  storedEntropies(): Promise<Entropies | undefined> {
+    return this.readCached(ENTROPIES_FILE, decodeEntropies);
   }
 
   private async readCached<T>(name: string, decode: (bytes: Uint8Array) => Promise<T>): Promise<T | undefined> {

@@ -1,3 +1,4 @@
+import { type Entropies, measureEntropies } from "../metrics/entropies.ts";
 import { summarize, type TraceSummary, type Variant, variantName } from "../metrics/summary.ts";
 import { quote, withErrorContext } from "../util/errors.ts";
 import type { Study } from "./reader.ts";
@@ -29,4 +30,14 @@ export async function computeSummaries(
     if (done % PROMPTS_PER_REPORT === 0) report?.(done);
   }
   return summaries;
+}
+
+/** The entropy at every token, for a study that has not stored it. */
+export async function computeEntropies(study: Study, report: (prompts: number) => void): Promise<Entropies> {
+  const entropies: Entropies = new Map();
+  for await (const { traces, done } of study.eachPrompt({ ids: true })) {
+    for (const trace of traces) entropies.set(trace.id, measureEntropies(trace));
+    if (done % PROMPTS_PER_REPORT === 0) report(done);
+  }
+  return entropies;
 }

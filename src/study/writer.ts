@@ -1,3 +1,4 @@
+import { type Entropies, measureEntropies } from "../metrics/entropies.ts";
 import { FEATURES_VERSION } from "../metrics/features.ts";
 import { hasTail } from "../metrics/kernel.ts";
 import {
@@ -18,8 +19,9 @@ import { shortHash } from "../util/hash.ts";
 import type { ImportProgress } from "../util/progress.ts";
 import { utf8 } from "../util/strings.ts";
 import { findShortfall } from "./caveats.ts";
-import { type Descriptions, encodeSummaries, encodeTraces, encodeVocabulary } from "./encode.ts";
+import { type Descriptions, encodeEntropies, encodeSummaries, encodeTraces, encodeVocabulary } from "./encode.ts";
 import {
+  ENTROPIES_FILE,
   type Failure,
   FORMAT,
   FORMAT_VERSION,
@@ -133,8 +135,10 @@ export class StudyWriter {
     report?.({ done: 0, total: prompts.length });
     const study = new Study(this.store, { ...this.manifest, prompts });
     const descriptions: Descriptions = new Map();
+    const entropies: Entropies = new Map();
     for await (const { traces, done } of study.eachPrompt({ ids: true })) {
       for (const { id, text } of traces) descriptions.set(id, { family: prompts[done - 1].family, text });
+      for (const trace of traces) entropies.set(trace.id, measureEntropies(trace));
       if (!traces.every(hasTail))
         for (const variant of variants.keys()) if (variant.scope === "full") variants.delete(variant);
       const own = summarizeEach(traces, [...variants.keys()], this.manifest.temperatures);
@@ -156,6 +160,7 @@ export class StudyWriter {
       const names = new Map([...(await study.vocabulary())].filter(([id]) => used.has(id)));
       await cache(namesFile(opening), encodeVocabulary(this.store.gzip, names));
     }
+    await cache(ENTROPIES_FILE, encodeEntropies(this.store.gzip, entropies));
     for (const name of this.cachedBefore.splice(0)) if (!files[name]) this.replaced.push(`${name}.parquet`);
     const [summaries] = variants.values();
     this.manifest.conditions = distinctConditions(summaries.map(({ condition }) => condition));

@@ -1,13 +1,14 @@
 import { groups } from "d3";
 import type { Cell, Mark, Table } from "../../figures/spec.ts";
 import { explainColumn, findColumn } from "../../metrics/columns.ts";
+import { restoreScroll } from "./place.ts";
 
 /** For a table that can be sorted and have a row chosen. */
 export interface TableControls {
   sort?: { column: number; descending: boolean };
   onSort: (column: number) => void;
   chosen: string;
-  onChoose: (name: string) => void;
+  onChoose: (id: string) => void;
 }
 
 interface DataTableProps {
@@ -15,6 +16,15 @@ interface DataTableProps {
   title: string;
   controls?: TableControls;
   onPick: (mark: Mark) => void;
+}
+
+function RowName({ id, name }: { id: string; name?: string }) {
+  if (!name) return id;
+  return (
+    <span className="named">
+      {name} <small>{id}</small>
+    </span>
+  );
 }
 
 export function DataTable({ table: { columns, rows }, title, controls, onPick }: DataTableProps) {
@@ -36,7 +46,7 @@ export function DataTable({ table: { columns, rows }, title, controls, onPick }:
   );
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must take the focus
-    <section className="table-box" aria-label={title} tabIndex={0}>
+    <section ref={restoreScroll} data-keeps-scroll={title} className="table-box" aria-label={title} tabIndex={0}>
       <table>
         <thead>
           <tr className="groups">
@@ -73,21 +83,21 @@ export function DataTable({ table: { columns, rows }, title, controls, onPick }:
           </tr>
         </thead>
         <tbody>
-          {rows.map(([{ text: name }, ...cells]) => (
-            <tr key={name} className={controls?.chosen === name ? "chosen" : undefined}>
+          {rows.map(([{ text: id, name }, ...cells]) => (
+            <tr key={id} className={controls?.chosen === id ? "chosen" : undefined}>
               <th scope="row">
                 {controls ? (
                   <button
                     type="button"
                     className="plain"
-                    title={explainColumn(findColumn(name))}
-                    aria-pressed={controls.chosen === name}
-                    onClick={() => controls.onChoose(name)}
+                    title={explainColumn(findColumn(id))}
+                    aria-pressed={controls.chosen === id}
+                    onClick={() => controls.onChoose(id)}
                   >
-                    {name}
+                    <RowName id={id} name={name} />
                   </button>
                 ) : (
-                  name
+                  <RowName id={id} name={name} />
                 )}
               </th>
               {cells.map((cell, i) => (

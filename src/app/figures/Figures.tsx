@@ -1,10 +1,11 @@
 import "../../charts/drawing.css";
 import "./figures.css";
+import "./sidebar.css";
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { useCallback, useEffect, useState } from "react";
 import type { Need } from "../../figures/figures.ts";
 import type { Study } from "../../study/reader.ts";
-import { navigate } from "../navigation.ts";
+import { navigate, useView } from "../navigation.ts";
 import { studyName } from "../queries.ts";
 import { ConditionPicker } from "../studies/ConditionPicker.tsx";
 import { SetAside } from "../studies/SetAside.tsx";
@@ -12,15 +13,21 @@ import { useListings } from "../studies/study-catalogue.ts";
 import { WithStudy } from "../studies/WithStudy.tsx";
 import { Failure, Loaded } from "../ui/Loading.tsx";
 import { Notice } from "../ui/Notice.tsx";
+import { Contents } from "./Contents.tsx";
 import { Filters } from "./Filters.tsx";
 import { type FigureWorker, figureWorkerQuery } from "./figure-worker.ts";
 import { Introduction } from "./Introduction.tsx";
 import { useNeeds } from "./needs.ts";
 import { Progress } from "./Progress.tsx";
 import { Sections } from "./Sections.tsx";
+import { StudyNotes } from "./StudyNotes.tsx";
 import { useChoices } from "./Table2.tsx";
 import { useAnswer } from "./use-answer.ts";
 import { whenDrawn } from "./when-drawn.ts";
+
+function openNotes(): void {
+  for (const details of document.querySelectorAll<HTMLDetailsElement>("article details")) details.open = true;
+}
 
 function Page({ study, worker }: { study: Study; worker: UseQueryResult<FigureWorker> }) {
   const [wanted, setWanted] = useState<Need[]>([]);
@@ -46,6 +53,19 @@ function Page({ study, worker }: { study: Study; worker: UseQueryResult<FigureWo
     });
   }, [printing]);
 
+  useEffect(() => {
+    addEventListener("beforeprint", openNotes);
+    return () => removeEventListener("beforeprint", openNotes);
+  }, []);
+
+  const compares = useView((view) => Boolean(view.compare) && view.compare !== studyName(study));
+  const sections = (worker.data?.sections ?? [])
+    .map((section) => ({
+      ...section,
+      figures: section.figures.filter(({ needs }) => compares || !needs.includes("comparison")),
+    }))
+    .filter(({ figures }) => figures.length > 0);
+
   const reset = (
     <button
       type="button"
@@ -57,28 +77,37 @@ function Page({ study, worker }: { study: Study; worker: UseQueryResult<FigureWo
   const matchesNothing = answer?.matchesFilters === false && !isStale;
   return (
     <div className="figures">
-      <Filters study={study} panels={answer?.panels ?? []}>
-        {answer && <ConditionPicker {...answer.conditions} />}
+      <div className="sidebar">
+        <Contents sections={sections} />
+        <Filters study={study} panels={answer?.panels ?? []}>
+          {answer && <ConditionPicker {...answer.conditions} />}
+          <button type="button" className="print" disabled={!worker.data} onClick={() => setPrinting(true)}>
+            Print
+          </button>
+        </Filters>
         <Progress />
-        <button type="button" className="quiet print" disabled={!worker.data} onClick={() => setPrinting(true)}>
-          Print
-        </button>
-      </Filters>
-      <Failure title="These figures could not be computed" error={error}>
-        {reset}
-      </Failure>
-      <Failure inline title="The study’s rankings are left out." error={!error && findStudies(["rankings"]).error} />
-      <SetAside study={study} />
-      <Failure inline title="Some studies to compare with could not be listed." error={listingError} />
-      {matchesNothing && <Notice title="Nothing in this study matches the link’s filters">{reset}</Notice>}
-      {!error && !matchesNothing && (
-        <article>
-          <Introduction description={study.manifest.description} summary={answer} isStale={isStale} />
-          <Loaded query={worker} what="the figures">
-            {({ sections }) => <Sections {...{ study, supplies, sections, printing }} />}
-          </Loaded>
-        </article>
-      )}
+      </div>
+      <article>
+        <Failure title="These figures could not be computed" error={error}>
+          {reset}
+        </Failure>
+        <Failure inline title="The study’s rankings are left out." error={!error && findStudies(["rankings"]).error} />
+        <SetAside study={study} />
+        <Failure inline title="Some studies to compare with could not be listed." error={listingError} />
+        {matchesNothing && <Notice title="Nothing in this study matches the link’s filters">{reset}</Notice>}
+        {!error && !matchesNothing && (
+          <>
+            <Introduction />
+            <Loaded query={worker} what="the figures">
+              {() => (
+                <Sections {...{ study, supplies, sections, printing }}>
+                  <StudyNotes description={study.manifest.description} summary={answer} isStale={isStale} />
+                </Sections>
+              )}
+            </Loaded>
+          </>
+        )}
+      </article>
     </div>
   );
 }

@@ -1,15 +1,16 @@
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "react";
 import type { FigureBuilder } from "../../figures/builder.ts";
 import type { Need } from "../../figures/figures.ts";
 import { fixed, seriesName } from "../../figures/format.ts";
 import { type Mark, markSchema } from "../../figures/spec.ts";
-import { explainColumn, findColumn, formatValue } from "../../metrics/columns.ts";
+import { findColumn, formatValue } from "../../metrics/columns.ts";
 import { parseVariant } from "../../metrics/summary.ts";
 import { plural, quantity } from "../../util/format.ts";
 import { parseJson, validate } from "../../util/validate.ts";
 import { navigate, useView } from "../navigation.ts";
 import { Failure, Loading } from "../ui/Loading.tsx";
 import { joinConditions, parseView, viewHash } from "../url.ts";
+import { readPlace, restoreScroll } from "./place.ts";
 import { type Supplies, useAnswer } from "./use-answer.ts";
 
 const PAGE = 50;
@@ -25,8 +26,9 @@ function readMark(text: string): Mark | undefined {
 
 function List({ mark, list }: { mark: Mark; list: NonNullable<ReturnType<FigureBuilder["drilldown"]>> }) {
   const { of: series, against } = mark;
-  const { study, variant, temperatures, labels, legend, where, conditions, rows: items } = list;
-  const [limit, setLimit] = useState(PAGE);
+  const { study, studyName, variant, temperatures, labels, legend, where, conditions, rows: items } = list;
+  const [limit, setLimit] = useState(() => Math.max(PAGE, readPlace()?.listed ?? 0));
+  useEffect(() => restoreScroll(document.querySelector(".behind")), []);
 
   const feature = "value" in series ? series.value : "flag" in series ? series.flag : undefined;
   const column = findColumn(feature, temperatures);
@@ -45,13 +47,14 @@ function List({ mark, list }: { mark: Mark; list: NonNullable<ReturnType<FigureB
 
   return (
     <>
+      <p className="source">{[studyName, feature].filter(Boolean).join(" · ")}</p>
       <h2 id="behind-title">
-        {seriesName(series)}
+        {seriesName(series, temperatures)}
         {where && ` at ${where}`}
         {against && `, against ${seriesName(against)}`}
       </h2>
       <p>
-        {explainColumn(column)} {plural(items.length, mark.pair ? "held-out prompt" : "prompt")}
+        {column?.meaning} {plural(items.length, mark.pair ? "held-out prompt" : "prompt")}
         {mark.rho !== undefined && ` with ρ ≈ ${fixed(mark.rho, 1)}`},{" "}
         {against ? "worst disagreement" : "furthest from the mean"} first. Each opens in Explore, in the same scope.{" "}
         {legend}
@@ -121,12 +124,13 @@ function Prompts({ supplies, needs = [], mark }: DrilldownProps & { mark: Mark }
 
 function Drawer({ children }: { children: ReactNode }) {
   const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => dialog.current?.showModal(), []);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: a click on the backdrop closes it, as Escape does
     <dialog
       ref={dialog}
       className="behind"
+      data-keeps-scroll="list"
       aria-labelledby="behind-title"
       onClose={close}
       onClick={(event) => event.target === dialog.current && dialog.current.close()}

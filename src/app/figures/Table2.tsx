@@ -1,7 +1,7 @@
 import { memo, useMemo } from "react";
 import type { BuiltFigure } from "../../figures/builder.ts";
 import { type Choices, chosenFeature } from "../../figures/context.ts";
-import type { Cell } from "../../figures/spec.ts";
+import type { Cell, Table } from "../../figures/spec.ts";
 import { CONTROL_IDS, explainColumn, findColumn } from "../../metrics/columns.ts";
 import { FEATURE_IDS } from "../../metrics/features.ts";
 import { TABLE_2_FEATURES } from "../../metrics/paper-features.ts";
@@ -33,6 +33,13 @@ function sorted(rows: Cell[][], sort: TableControls["sort"]): Cell[][] {
   return rows.toSorted((a, b) => (sort.column === 0 ? sign * a[0].text.localeCompare(b[0].text) : key(a) - key(b)));
 }
 
+/** A link names the column by its key, after a minus for descending. Earlier links have its number from 1. */
+function readSort(text: string | undefined, columns: Table["columns"]): TableControls["sort"] {
+  const key = text?.replace(/^-/, "");
+  const column = columns.findIndex((one, i) => key === one.key || key === `${i + 1}`);
+  return column < 0 ? undefined : { column, descending: key !== text };
+}
+
 /** Table 2's card, with its controls. */
 export const Table2 = memo(({ figure }: { figure: BuiltFigure }) => {
   const rows = useView((view) => view.rows);
@@ -41,20 +48,24 @@ export const Table2 = memo(({ figure }: { figure: BuiltFigure }) => {
   const pair = useView((view) => view.pair);
   const chosen = useView(chosenFeature);
   const { pairs = [] } = figure;
-  const sort = useMemo(() => (order ? { column: Math.abs(order) - 1, descending: order < 0 } : undefined), [order]);
+  const columns = figure.chart?.kind === "table" ? figure.chart.columns : undefined;
+  const sort = useMemo(() => readSort(order, columns ?? []), [order, columns]);
 
   const arranged = useMemo(() => {
     if (figure.chart?.kind !== "table") return figure;
     const matches = holdsWords(search);
     const found = figure.chart.rows.filter(([{ text: id }]) => CONTROL_IDS.includes(id) || matches(searchText(id)));
-    const notes = found.length > CONTROL_IDS.length ? [] : ["No feature matches the search."];
-    return { ...figure, chart: { ...figure.chart, rows: sorted(found, sort) }, notes };
+    const unmatched = found.length > CONTROL_IDS.length ? [] : ["No feature matches the search."];
+    return { ...figure, chart: { ...figure.chart, rows: sorted(found, sort) }, lacks: [...unmatched, ...figure.lacks] };
   }, [figure, search, sort]);
 
   const controls: TableControls = {
     sort,
     // Numbers start with the largest, and names from A.
-    onSort: (column) => navigate({ sort: sort?.column === column ? -(order ?? 0) : column ? -column - 1 : 1 }),
+    onSort(column) {
+      const descending = sort?.column === column ? !sort.descending : column > 0;
+      navigate({ sort: `${descending ? "-" : ""}${columns?.[column].key}` });
+    },
     chosen,
     onChoose: (feature) => navigate({ feature }),
   };

@@ -1,7 +1,8 @@
 import { queryOptions } from "@tanstack/react-query";
-import { wrap } from "comlink";
+import { type Remote, wrap } from "comlink";
+import type { FigureWorkerApi } from "../../../workers/figures.worker.ts";
 import workerUrl from "../../../workers/figures.worker.ts?worker&url";
-import type { FigureBuilder, StudyData } from "../../figures/builder.ts";
+import type { StudyData } from "../../figures/builder.ts";
 import { queryClient } from "../queries.ts";
 
 /** A study in one variant, and the key that the worker knows it by. */
@@ -10,18 +11,47 @@ export interface KeyedStudy {
   read(): StudyData;
 }
 
-async function startWorker() {
+export type Builder = Remote<FigureWorkerApi>;
+
+/** One life of the worker. `death` fails with its cause when that ends. */
+function spawn() {
   const worker = new Worker(workerUrl, { type: "module" });
-  const builder = wrap<FigureBuilder>(worker);
-  const failure = new Promise<never>((_, reject) => {
+  const builder: Builder = wrap(worker);
+  const death = new Promise<never>((_, reject) => {
     worker.onerror = (event) => reject(new Error(event.message || "the worker could not start"));
+    // A page served over plain http has no locks.
+    if (!navigator.locks) return;
+    const lock = `figures ${Math.random()}`;
+    builder
+      .holdLock(lock)
+      .then(() =>
+        navigator.locks.request(lock, () => reject(new Error("the worker stopped, perhaps for lack of memory"))),
+      )
+      .catch(() => {});
   });
-  const sent = new Set<string>();
-  function send({ key, read }: KeyedStudy): void {
-    if (!sent.has(key)) builder.store(key, read());
-    sent.add(key);
+  return { worker, builder, death, sent: new Set<string>() };
+}
+
+async function startWorker() {
+  let living: ReturnType<typeof spawn> | undefined;
+  function stop(): void {
+    living?.worker.terminate();
+    living = undefined;
   }
-  return { worker, builder, send, sections: await Promise.race([builder.outline(), failure]) };
+  /** If the worker dies, what it was asked fails, and the next question starts another. */
+  function ask<Answer>(studies: KeyedStudy[], job: (builder: Builder) => Promise<Answer>): Promise<Answer> {
+    if (!living) {
+      living = spawn();
+      living.death.catch(stop);
+    }
+    const { builder, death, sent } = living;
+    for (const { key, read } of studies) {
+      if (!sent.has(key)) builder.store(key, read());
+      sent.add(key);
+    }
+    return Promise.race([job(builder), death]);
+  }
+  return { ask, stop, sections: await ask([], (builder) => builder.outline()) };
 }
 
 export type FigureWorker = Awaited<ReturnType<typeof startWorker>>;
@@ -30,5 +60,5 @@ export type FigureWorker = Awaited<ReturnType<typeof startWorker>>;
 export const figureWorkerQuery = queryOptions({ queryKey: ["figure worker"], queryFn: startWorker });
 
 queryClient.getQueryCache().subscribe(({ type, query }) => {
-  if (type === "removed" && query.queryKey[0] === figureWorkerQuery.queryKey[0]) query.state.data?.worker.terminate();
+  if (type === "removed" && query.queryKey[0] === figureWorkerQuery.queryKey[0]) query.state.data?.stop();
 });

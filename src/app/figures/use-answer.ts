@@ -5,7 +5,7 @@ import type { Choices } from "../../figures/context.ts";
 import type { Need } from "../../figures/figures.ts";
 import { useView } from "../navigation.ts";
 import { splitConditions } from "../url.ts";
-import type { FigureWorker } from "./figure-worker.ts";
+import type { Builder, FigureWorker } from "./figure-worker.ts";
 import type { useNeeds } from "./needs.ts";
 
 /** What the parts of the page share. */
@@ -21,7 +21,7 @@ interface Question<Answer> {
   needs: Need[];
   /** Whether to fetch the needs that otherwise wait. */
   isWanted?: boolean;
-  ask(builder: FigureWorker["builder"], request: FigureRequest): Promise<Answer>;
+  ask(builder: Builder, request: FigureRequest): Promise<Answer>;
 }
 
 /**
@@ -48,10 +48,7 @@ export function useAnswer<Answer>({ worker, choices, findStudies, want }: Suppli
     queryKey: ["figures", ...key, request],
     queryFn:
       worker && studies && request
-        ? () => {
-            for (const study of [...studies.own, ...studies.others]) worker.send(study);
-            return ask(worker.builder, request);
-          }
+        ? () => worker.ask([...studies.own, ...studies.others], (builder) => ask(builder, request))
         : skipToken,
     placeholderData: keepPreviousData,
   });

@@ -1,24 +1,31 @@
 import { queryOptions } from "@tanstack/react-query";
-import { proxy } from "comlink";
+import { proxy, type Remote } from "comlink";
 import { create } from "zustand";
-import type { summarizeAt } from "../../analysis/summarize-at.ts";
-import { type TraceSummary, type Variant, variantName } from "../../metrics/summary.ts";
+import type { logitReader, StudyAddress } from "../../analysis/logit-reader.ts";
+import { type Variant, variantName } from "../../metrics/summary.ts";
 import type { Study } from "../../study/reader.ts";
 import { studyKey, studyName } from "../queries.ts";
 import { runInWorker, SITE } from "../run-in-worker.ts";
 
-/** The prompts done and in all, for each set of summaries that is being computed from the logits. */
+/** The prompts done and in all, for each job that is reading the logits. */
 export const useProgress = create<Record<string, { done: number; total: number } | undefined>>(() => ({}));
 
-function computeSummaries(study: Study, variant: Variant, signal: AbortSignal): Promise<TraceSummary[]> {
-  const job = JSON.stringify([studyKey(study), variantName(variant)]);
-  const total = study.manifest.prompts.length;
-  const report = (done: number) => void (signal.aborted || useProgress.setState({ [job]: { done, total } }));
-  return runInWorker<typeof summarizeAt, TraceSummary[]>(
+type Job<Result> = (
+  reader: Remote<typeof logitReader>,
+  address: StudyAddress,
+  report: (done: number) => void,
+) => Promise<Result>;
+
+function readLogits<Result>(study: Study, what: string, signal: AbortSignal, job: Job<Result>): Promise<Result> {
+  const { manifest } = study;
+  const key = JSON.stringify([studyKey(study), what]);
+  const total = manifest.prompts.length;
+  const report = (done: number) => void (signal.aborted || useProgress.setState({ [key]: { done, total } }));
+  return runInWorker<typeof logitReader, Result>(
     new Worker(new URL("../../../workers/analysis.worker.ts", import.meta.url), { type: "module" }),
     signal,
-    (run) => run(studyName(study), SITE, study.manifest, variant, proxy(report)),
-  ).finally(() => useProgress.setState({ [job]: undefined }));
+    (reader) => job(reader, { name: studyName(study), base: SITE, manifest }, proxy(report)),
+  ).finally(() => useProgress.setState({ [key]: undefined }));
 }
 
 /**
@@ -30,6 +37,17 @@ export function summariesQuery(study: Study, variant: Variant, everyFeature = fa
   const file = !everyFeature && study.cached?.[overview] ? overview : `features-${variantName(variant)}`;
   return queryOptions({
     queryKey: ["summaries", studyKey(study), file],
-    queryFn: async ({ signal }) => (await study.stored(file)) ?? computeSummaries(study, variant, signal),
+    queryFn: async ({ signal }) =>
+      (await study.stored(file)) ??
+      readLogits(study, file, signal, (reader, address, report) => reader.summarize(address, variant, report)),
   });
 }
+
+/** The entropy at every token of a study, likewise. */
+export const entropiesQuery = (study: Study) =>
+  queryOptions({
+    queryKey: ["entropies", studyKey(study)],
+    queryFn: async ({ signal }) =>
+      (await study.storedEntropies()) ??
+      readLogits(study, "entropies", signal, (reader, address, report) => reader.measureEntropies(address, report)),
+  });

@@ -1,0 +1,333 @@
+// The paper's claims, each with the test that a study puts it to.
+import { extent, greatest, least, max, mean as meanOfKnown, min, sum } from "d3-array";
+import { isKnown, mean } from "../math/aggregates.ts";
+import { bootstrapMean, clusterInterval, type Estimate, gapInterval } from "../math/bootstrap.ts";
+import { forRanking, pairScore } from "../math/statistics.ts";
+import { BASELINE_IDS } from "../metrics/features.ts";
+import { COMMON_K, reported, TABLE_2_FEATURES, TOP_FEATURE } from "../metrics/paper-features.ts";
+import { summaryValue, type TraceSummary } from "../metrics/summary.ts";
+import { isLikePaper } from "../trace/condition.ts";
+import { count, percent, plural } from "../util/format.ts";
+import type { Analysis } from "./analysis.ts";
+import { type Finding, judge, reaching, untested } from "./verdicts.ts";
+
+/** An analysis, the panels that may be consulted, and the one whose ranks the features are set against. */
+export interface Evidence {
+  analysis: Analysis;
+  panels: string[];
+  panel?: string;
+}
+
+export interface Claim {
+  id: string;
+  says: string;
+  /** The id of the figure that shows the evidence. */
+  figure: string;
+  rule: string;
+  /** The paper's value may depend on who ranked. */
+  reported(panel: PaperPanel): string;
+  test(evidence: Evidence): Finding;
+}
+
+type PaperPanel = "llm" | "human";
+export const matchPaperPanel = (panel?: string): PaperPanel => (panel === "human" ? "human" : "llm");
+
+const HOT = reported.table1[2];
+const HOT_APPENDS = HOT.appends / HOT.positions;
+const HOT_LEAK = 1 - reported.figure3.post_cum_on_pre90__mean["1.5"];
+const HOT_WIDTH = reported.abstract.n95_q["1.5"];
+const HOT_LAST = mean(Object.values(reported.figure1.ranked_last_of_500).map((judge) => judge["1.5"] / 500));
+/** Section 3.3 of the paper. */
+const HEAD_MASS = 0.95;
+/** A text takes time to collapse, so shorter ones are no fair test. */
+const LEAST_LENGTH = reported.setup.max_new_tokens / 2;
+/** Two values of ρ that are this close count as equal. */
+export const SAME_RHO = 0.01;
+/** How far from a half a pair accuracy may be, and still count as chance. */
+const NEAR_CHANCE = 0.1;
+/** The spreads of |ρ| up to which the baselines count as alike, and as somewhat alike. */
+const SPREADS = [0.05, 0.1];
+
+export const CONDITION_RULES = [
+  `Claims about T = ${HOT.temperature} need one model at that temperature with no cut, texts that reach ${LEAST_LENGTH} tokens, and the paper’s K = ${HOT.k} wherever the head bears on the result.`,
+  `Claims about rankings need one model ranked at the paper’s three temperatures with no cut. In the head scope, those about features also need a K of ${COMMON_K} or more.`,
+  "The model need not be the paper’s, so a verdict says whether a claim carries over to this study, and not whether the paper measured its own model rightly.",
+];
+
+const tenths = (share: number) => `${Number((100 * share).toFixed(1))}%`;
+const decimal = (value: number) => value.toFixed(2).replace("-", "−");
+const describeRhos = (values: number[]) =>
+  `ρ ${[...new Set(extent(values).map((end = 0) => decimal(end)))].join(" to ")}`;
+const reportedRho = (feature: string, panel: PaperPanel) =>
+  reported.table2.find((row) => row.feature === feature)?.[panel] ?? Number.NaN;
+const reportedGap = (panel: PaperPanel) => reportedRho(TOP_FEATURE, panel) - reported.figure4.best_baseline_abs[panel];
+
+/** Why these traces' heads will not do, if they will not. */
+function faultHeads(traces: TraceSummary[], isFit: (k: number) => boolean): Finding | undefined {
+  const unfit = traces.find(({ k }) => k === null || !isFit(k));
+  return unfit && untested(unfit.k === null ? "K is not stated" : `it keeps the top ${count(unfit.k)} logits`);
+}
+
+/** A test of the texts at the paper's hottest temperature, which it is given by prompt. */
+function testHot(test: (byPrompt: TraceSummary[][]) => Finding, isOfHead = false) {
+  return ({ analysis }: Evidence): Finding => {
+    const hot = analysis.listed.filter((one) => isLikePaper(one) && one.sampler.temperature === HOT.temperature);
+    if (hot.length === 0) return untested(`no texts at T = ${HOT.temperature} without a cut`);
+    if (hot.length > 1) return untested("several models; pick one’s conditions");
+    const byPrompt = analysis.samplesUnder(hot[0]).filter((samples) => samples.length > 0);
+    const traces = byPrompt.flat();
+    const longest = max(traces, ({ positions }) => positions) ?? LEAST_LENGTH;
+    if (longest < LEAST_LENGTH) return untested(`no text is longer than ${plural(longest, "token")}`);
+    const fault = isOfHead || analysis.variant !== "full" ? faultHeads(traces, (k) => k === HOT.k) : undefined;
+    return fault ?? test(byPrompt);
+  };
+}
+
+function estimateMean(byPrompt: TraceSummary[][], read: (trace: TraceSummary) => number): Estimate {
+  return bootstrapMean(byPrompt.flatMap((samples) => meanOfKnown(samples, read) ?? []));
+}
+
+/** A share of all positions, as in Table 1. */
+function estimateShare(byPrompt: TraceSummary[][], tally: (trace: TraceSummary) => number): Estimate {
+  const [parts, wholes] = [tally, (trace: TraceSummary) => trace.positions].map((read) =>
+    byPrompt.map((own) => sum(own, read)),
+  );
+  const share = (counts: ArrayLike<number>) =>
+    sum(parts, (n, p) => n * counts[p]) / sum(wholes, (n, p) => n * counts[p]);
+  const interval = clusterInterval(
+    byPrompt.map(([trace]) => trace.prompt_id),
+    share,
+  );
+  return { value: share(byPrompt.map(() => 1)), interval, n: byPrompt.length };
+}
+
+/** A test against a panel's ranks. */
+function testRanks(test: (analysis: Analysis, panel: string) => Finding) {
+  return ({ analysis, panel }: Evidence): Finding => {
+    if (!analysis.axis.isPapers) return untested("not the paper’s three conditions");
+    return panel === undefined ? untested("no rankings") : test(analysis, panel);
+  };
+}
+
+const testFeatures = (test: (analysis: Analysis, panel: string) => Finding) =>
+  testRanks((analysis, panel) => {
+    const traces = analysis.variant === "full" ? [] : analysis.samples().flat(2);
+    return faultHeads(traces, (k) => k >= COMMON_K) ?? test(analysis, panel);
+  });
+
+/** A test that is put to the panel of people, whoever the others are put to. */
+function testPeople(test: (evidence: Evidence) => Finding) {
+  return (evidence: Evidence): Finding => {
+    if (evidence.analysis.raters("human").length === 0) return untested("no person has ranked them");
+    return evidence.panels.includes("human") ? test(evidence) : untested("panel human is filtered out");
+  };
+}
+
+/** Some of Table 2's features follow the ranks, each in the direction that the paper found. */
+const testRho = (features: string[]) =>
+  testFeatures((analysis, panel) => {
+    const theirs = features.map((feature) => reportedRho(feature, matchPaperPanel(panel)));
+    const signed = features.map((value, i) =>
+      analysis.correlation({ value }, { panel }).byPrompt.map((rho) => Math.sign(theirs[i]) * rho),
+    );
+    // A feature that is constant within every prompt follows nothing.
+    const rhos = signed.map((own) => mean(own.filter(isKnown)) || 0);
+    const byPrompt = analysis.prompts.map((_, p) => mean(signed.map((own) => own[p]).filter(isKnown)));
+    const estimate = { ...bootstrapMean(byPrompt.filter(isKnown)), value: mean(rhos) };
+    return judge(estimate, reaching(mean(theirs.map(Math.abs))), describeRhos(rhos));
+  });
+
+function rhoClaim(id: string, says: string, features: string[]): Claim {
+  const named =
+    features.length > 1
+      ? `The mean ρ of ${features.join(", ")}, each in the paper’s direction`
+      : `The ρ of ${features[0]}`;
+  return {
+    id,
+    says,
+    figure: "table-2",
+    rule: `${named}, against the panel’s rank.`,
+    reported: (panel) => describeRhos(features.map((feature) => Math.abs(reportedRho(feature, panel)))),
+    test: testRho(features),
+  };
+}
+
+const correlateBaselines = (analysis: Analysis, panel: string) =>
+  BASELINE_IDS.map((value) => analysis.correlation({ value }, { panel })).map((one) => ({
+    ...one,
+    size: Math.abs(one.rho ?? 0),
+  }));
+
+/** The signs of the collapse, which the scorecard's sentence sums up. */
+export const COLLAPSE: Claim[] = [
+  {
+    id: "hottest-last",
+    says: "Raters rank the text written at T = 1.5 last",
+    figure: "figure-1",
+    rule: "The share of prompts where the panel ranks that text below both others.",
+    reported: () => `${tenths(HOT_LAST)} of prompts`,
+    test: testRanks((analysis, panel) => {
+      const ballots = analysis.rows({ panel }).filter((row) => row.every(isKnown));
+      const last = bootstrapMean(ballots.map(([cool, warm, hot]) => Number(hot > Math.max(cool, warm))));
+      return judge(last, reaching(HOT_LAST), `${tenths(last.value)} of prompts`);
+    }),
+  },
+  {
+    id: "appends",
+    says: "Most of its tokens come from outside the top 200",
+    figure: "table-1",
+    rule: "The share of all draws at T = 1.5 from outside the top K.",
+    reported: () => percent(HOT_APPENDS),
+    test: testHot((texts) => {
+      const rate = estimateShare(texts, ({ appends }) => appends ?? 0);
+      return judge(rate, reaching(HOT_APPENDS), percent(rate.value));
+    }, true),
+  },
+  {
+    id: "leak",
+    says: "Probability leaks to implausible tokens",
+    figure: "check-leak",
+    rule: "One minus post_cum_on_pre90__mean at T = 1.5.",
+    reported: () => percent(HOT_LEAK),
+    test: testHot((texts) => {
+      const leak = estimateMean(texts, (trace) => 1 - summaryValue(trace, "post_cum_on_pre90__mean"));
+      return judge(leak, reaching(HOT_LEAK), percent(leak.value));
+    }),
+  },
+  {
+    id: "width",
+    says: "Even its calmest steps choose among many tokens",
+    figure: "figure-3",
+    rule: "The mean of n95_q__p10 at T = 1.5.",
+    reported: () => `${HOT_WIDTH} tokens`,
+    test: testHot((texts) => {
+      const width = estimateMean(texts, (trace) => summaryValue(trace, "n95_q__p10"));
+      return judge(width, reaching(HOT_WIDTH), plural(Math.round(width.value), "token"));
+    }),
+  },
+];
+
+export const BEST_MEASURE = rhoClaim("top-feature", "The best measure predicts the creativity ranking", [TOP_FEATURE]);
+
+export const LEAD: Claim = {
+  id: "lead",
+  says: "It beats the usual measures, such as perplexity",
+  figure: "check-ties",
+  rule: `The ρ of ${TOP_FEATURE}, less the |ρ| of the best baseline. A lead comes with a catch if control_hottest, which knows only which text is the hottest, is no more than ${SAME_RHO} behind.`,
+  reported: (panel) => `by ${decimal(reportedGap(panel))}`,
+  test: testFeatures((analysis, panel) => {
+    const [top, control] = [TOP_FEATURE, "control_hottest"].map((value) => analysis.correlation({ value }, { panel }));
+    const baselines = correlateBaselines(analysis, panel);
+    const best = greatest(baselines, ({ size }) => size) ?? baselines[0];
+    const rho = top.rho ?? 0;
+    const value = rho - best.size;
+    // The paired interval is of sizes, so it does not serve where the feature points the wrong way.
+    const interval = rho > 0 ? gapInterval(top.byPrompt, best.byPrompt) : null;
+    const found = value < 0 ? `behind by ${decimal(-value)}` : `by ${decimal(value)}`;
+    const finding = judge({ value, interval, n: top.n }, reaching(reportedGap(matchPaperPanel(panel))), found);
+    const hasCatch = ["holds", "weaker"].includes(finding.verdict) && (control.rho ?? 0) >= rho - SAME_RHO;
+    return hasCatch
+      ? { value, verdict: "qualified", found: `${found}, but so does just marking the hottest text` }
+      : finding;
+  }),
+};
+
+export const CLAIMS: { topic: string; claims: Claim[] }[] = [
+  {
+    topic: "Does hot text collapse?",
+    claims: [
+      ...COLLAPSE,
+      {
+        id: "head-mass",
+        says: "The top 200 still hold nearly all the probability",
+        figure: "check-leak",
+        rule: `The share of draws at T = 1.5 from within the top K, which estimates their mass. It holds from ${tenths(HEAD_MASS)}. The paper’s own Table 1 gives ${percent(1 - HOT_APPENDS)}.`,
+        reported: () => `at least ${tenths(HEAD_MASS)}`,
+        test: testHot((texts) => {
+          const mass = estimateShare(texts, ({ positions, appends }) => positions - (appends ?? 0));
+          return judge(mass, reaching(HEAD_MASS, HEAD_MASS), percent(mass.value));
+        }, true),
+      },
+    ],
+  },
+  {
+    topic: "Do the logits predict creativity?",
+    claims: [
+      BEST_MEASURE,
+      LEAD,
+      {
+        id: "coherent-pair",
+        says: "It cannot tell T = 0.3 from T = 0.8",
+        figure: "figure-pair",
+        rule: `The pair accuracy of ${TOP_FEATURE} between those two, where the panel prefers one. It holds within ${NEAR_CHANCE} of a half, which is chance, and otherwise does not.`,
+        reported: () => "equal at both",
+        test: testFeatures((analysis, panel) => {
+          const ranks = analysis.rows({ panel });
+          const rows = analysis.rows({ value: TOP_FEATURE }, { panel });
+          const scores = bootstrapMean(
+            rows.map((row, p) => pairScore(row.map(forRanking), ranks[p], 0, 1)).filter(isKnown),
+          );
+          const rule = (value: number) => (Math.abs(value - 0.5) <= NEAR_CHANCE ? "holds" : "fails");
+          return judge(
+            scores,
+            rule,
+            `picks the winner ${percent(Math.max(scores.value, 1 - scores.value))} of the time`,
+          );
+        }),
+      },
+      rhoClaim("next-features", "The next three measures predict the ranking too", TABLE_2_FEATURES.slice(1, 4)),
+      rhoClaim("last-features", "So do the last three, such as KL divergence", TABLE_2_FEATURES.slice(4)),
+      {
+        id: "baselines-alike",
+        says: "The four usual measures all score alike",
+        figure: "figure-4",
+        rule: `The spread of the baselines’ |ρ|. It holds up to ${SPREADS[0]}, and is weaker up to ${SPREADS[1]}.`,
+        reported: (panel) => `within ${reported.figure4.baseline_spread[panel === "llm" ? "llm_below" : panel]}`,
+        test: testFeatures((analysis, panel) => {
+          const baselines = correlateBaselines(analysis, panel);
+          const [worst, best] = [least, greatest].map((pick) => pick(baselines, ({ size }) => size) ?? baselines[0]);
+          const value = best.size - worst.size;
+          const spread = {
+            value,
+            interval: gapInterval(best.byPrompt, worst.byPrompt),
+            n: min(baselines, ({ n }) => n) ?? 0,
+          };
+          const rule = (value: number) => (value <= SPREADS[0] ? "holds" : value <= SPREADS[1] ? "weaker" : "fails");
+          return judge(spread, rule, `${decimal(value)} apart`);
+        }),
+      },
+    ],
+  },
+  {
+    topic: "Do people agree?",
+    claims: [
+      {
+        id: "top-feature-people",
+        says: "The best measure predicts people’s rankings too",
+        figure: "table-2",
+        rule: `The ρ of ${TOP_FEATURE} against panel human.`,
+        reported: () => describeRhos([reportedRho(TOP_FEATURE, "human")]),
+        test: testPeople((evidence) => BEST_MEASURE.test({ ...evidence, panel: "human" })),
+      },
+      {
+        id: "judges-people",
+        says: "People rank the texts as the model judges do",
+        figure: "figure-2",
+        rule: "The ρ between the ranks of panel human and of the other panel.",
+        reported: () => describeRhos([reported.figure2.human_majority_vs.averaged]),
+        test: testPeople(
+          testRanks((analysis, panel) => {
+            if (panel === "human") return untested("no other panel to compare with");
+            const { rho, rho_interval: interval, n } = analysis.correlation({ panel }, { panel: "human" });
+            const value = rho ?? 0;
+            return judge(
+              { value, interval, n },
+              reaching(reported.figure2.human_majority_vs.averaged),
+              describeRhos([value]),
+            );
+          }),
+        ),
+      },
+    ],
+  },
+];

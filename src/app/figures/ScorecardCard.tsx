@@ -1,0 +1,70 @@
+import "./scorecard.css";
+import { groups } from "d3";
+import { type Scorecard, SHARED_RULES } from "../../analysis/scorecard.ts";
+import { VERDICTS } from "../../analysis/verdicts.ts";
+import { FigureLink } from "./FigureLink.tsx";
+
+/** Each claim of the paper beside what this study finds, under the sentence that sums them up. */
+export function ScorecardCard({
+  scorecard: { summary, panel, claims },
+  lacks,
+}: {
+  scorecard: Scorecard;
+  lacks: string[];
+}) {
+  const tally = Object.entries(VERDICTS)
+    .map(([verdict, name]) => ({ verdict, name, n: claims.filter((claim) => claim.verdict === verdict).length }))
+    .filter(({ n }) => n > 0);
+  return (
+    <div className="scorecard computed">
+      <h2>{summary}</h2>
+      <table>
+        {groups(claims, ({ topic }) => topic).map(([topic, own], i) => (
+          <tbody key={topic}>
+            <tr className={i === 0 ? "topic first" : "topic"}>
+              <th scope="col">{topic}</th>
+              {["The paper", "This study", "Verdict"].map((label) => (
+                <th key={label} scope="col">
+                  <span>{label}</span>
+                </th>
+              ))}
+            </tr>
+            {own.map(({ id, says, reported, found, verdict, figure }) => (
+              <tr key={id} className={verdict}>
+                <th scope="row">{says}</th>
+                <td className="reported">{reported}</td>
+                <td className="found">{found}</td>
+                <td>
+                  <FigureLink to={figure} title="See the evidence">
+                    <span className="verdict">{VERDICTS[verdict]}</span>
+                  </FigureLink>
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        ))}
+      </table>
+      <ul className="tally" aria-label="Verdicts in all">
+        {tally.map(({ verdict, name, n }) => (
+          <li key={verdict} className={verdict}>
+            {name} <b>{n}</b>
+          </li>
+        ))}
+      </ul>
+      <details>
+        <summary>How each verdict is reached</summary>
+        <p>
+          {SHARED_RULES.join(" ")} {panel !== null && `The ranks here are those of panel ${panel}.`}
+        </p>
+        <dl>
+          {claims.map(({ id, says, rule }) => (
+            <div key={id}>
+              <dt>{says}.</dt> <dd>{rule}</dd>
+            </div>
+          ))}
+        </dl>
+      </details>
+      <p className="lacks">ρ is a rank correlation, where 1 is perfect agreement and 0 is none. {lacks.join(" ")}</p>
+    </div>
+  );
+}
