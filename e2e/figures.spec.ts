@@ -309,7 +309,7 @@ test("a sweep that fails is named and left out, and the others are drawn", async
 
 test("while a download hangs, each figure is named, and no number of an earlier filter shows", async ({ page }) => {
   const held = [];
-  await page.route(/overview-/, (route) => held.push(route));
+  await page.route(/overview-(head|full)/, (route) => held.push(route));
   const release = async () => {
     await expect.poll(() => held.length).toBe(1);
     await held.pop().continue();

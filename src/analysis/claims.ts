@@ -92,8 +92,14 @@ function estimateShare(byPrompt: TraceSummary[][], tally: (trace: TraceSummary) 
   const [parts, wholes] = [tally, (trace: TraceSummary) => trace.positions].map((read) =>
     byPrompt.map((own) => sum(own, read)),
   );
-  const share = (counts: ArrayLike<number>) =>
-    sum(parts, (n, p) => n * counts[p]) / sum(wholes, (n, p) => n * counts[p]);
+  function share(counts: ArrayLike<number>): number {
+    let [part, whole] = [0, 0];
+    for (let p = 0; p < counts.length; p++) {
+      part += parts[p] * counts[p];
+      whole += wholes[p] * counts[p];
+    }
+    return part / whole;
+  }
   const interval = clusterInterval(
     byPrompt.map(([trace]) => trace.prompt_id),
     share,

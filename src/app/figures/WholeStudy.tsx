@@ -164,7 +164,7 @@ export const WholeStudy = memo(({ study, figure }: { study: Study; figure: Built
       <Failure inline title="The tokens could not be loaded." error={error} />
       {entropies && panels.length > 0 && <Picture {...{ study, panels, entropies }} />}
       {!entropies && !error && (
-        <p className="pending" aria-busy>
+        <p className="pending" data-unprintable>
           Loading every token…
         </p>
       )}
