@@ -328,7 +328,9 @@ test("while a download hangs, each figure is named, and no number of an earlier 
   for (const shown of numbers) await expect(shown).toBeHidden();
   await page.emulateMedia({ media: "print" });
   for (const shown of numbers) await expect(shown).toBeHidden();
-  await release();
+  // Laid out for paper, every figure is near, and asks for what it needs.
+  await page.unrouteAll();
+  await Promise.allSettled(held.map((route) => route.continue()));
   for (const shown of numbers) await expect(shown).toBeVisible();
 });
 

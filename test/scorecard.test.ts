@@ -78,7 +78,7 @@ describe("the bundled study", () => {
     expect(["table-1", "figure-1", "figure-4", "check-ties"].map((id) => heading(id, analysis))).toEqual([
       "84% of draws at T = 1.5 fall outside the top 200, and at most 0.58% elsewhere",
       "On average, raters put T = 0.8 first and T = 1.5 last",
-      "The best feature beats the baselines by 0.23, but not a bare flag for the hottest text",
+      "The best feature beats the baselines by 0.23, but does no better than just marking the hottest text",
       expect.stringContaining("The lead comes from ties"),
     ]);
   });

@@ -88,8 +88,8 @@ function stateLead(feature: number, baseline: number, control = 0): string {
   const gap = feature - baseline;
   if (Math.abs(gap) < SAME_RHO) return "The best feature is level with the best baseline";
   if (gap < 0) return `The best feature trails the best baseline by ${roughly(-gap)}`;
-  const beside = control >= feature - SAME_RHO ? "but not a bare flag" : "and also a bare flag";
-  return `The best feature beats the baselines by ${roughly(gap)}, ${beside} for the hottest text`;
+  const beside = control >= feature - SAME_RHO ? "but does no better than" : "and also does better than";
+  return `The best feature beats the baselines by ${roughly(gap)}, ${beside} just marking the hottest text`;
 }
 
 function leadGroup({ analysis }: Context, panel: string): BarGroup & { note?: string; finding?: string } {

@@ -18,7 +18,7 @@ export function precision(given: Pick<NamedStudy, "name" | "manifest">[]): Figur
     manifest.precision ? [{ label, ...manifest.precision }] : [],
   );
   const findMost = (...keys: (keyof Precision["weights"])[]) =>
-    quantity(Math.max(...studies.flatMap(({ weights }) => keys.map((key) => weights[key]))));
+    quantity(Number(Math.max(...studies.flatMap(({ weights }) => keys.map((key) => weights[key]))).toPrecision(2)));
   const spec = {
     title:
       studies.length > 0

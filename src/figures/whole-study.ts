@@ -52,7 +52,7 @@ export function wholeStudy({ analysis }: Context): FigureSpec {
   const tailless = sum(panels, ({ texts, known }) => texts.length - known);
   return {
     title: stateFinding(panels),
-    caption: `All ${plural(tokens, "token")}. A row is a text, read from left to right, and those that hold together longest are at the top. A text comes apart where the model has lost the thread for many tokens in a row.`,
+    caption: `Here are all ${plural(tokens, "token")}. A row is a text, read from left to right, and those that last longest are at the top. A text comes apart where the model has lost the thread for many tokens running.`,
     texts: panels,
     lacks:
       tailless > 0

@@ -4,6 +4,7 @@ import "./sidebar.css";
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { useCallback, useEffect, useState } from "react";
 import type { Need } from "../../figures/figures.ts";
+import { studyTitle } from "../../study/listing.ts";
 import type { Study } from "../../study/reader.ts";
 import { navigate, useView } from "../navigation.ts";
 import { studyName } from "../queries.ts";
@@ -97,7 +98,7 @@ function Page({ study, worker }: { study: Study; worker: UseQueryResult<FigureWo
         {matchesNothing && <Notice title="Nothing in this study matches the link’s filters">{reset}</Notice>}
         {!error && !matchesNothing && (
           <>
-            <Introduction />
+            <Introduction model={studyTitle(study.manifest)} />
             <Loaded query={worker} what="the figures">
               {() => (
                 <Sections {...{ study, supplies, sections, printing }}>

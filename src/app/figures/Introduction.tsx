@@ -1,7 +1,7 @@
 import { reported } from "../../metrics/paper-features.ts";
 
 /** What the paper is, for a reader who has not met it. */
-export function Introduction() {
+export function Introduction({ model }: { model: string }) {
   const { title, arxiv } = reported.citation;
   return (
     <header className="introduction">
@@ -11,7 +11,7 @@ export function Introduction() {
           “{title.split(":")[0]}”
         </a>{" "}
         says that a language model’s text collapses at a high sampling temperature, T, and that one number from its
-        logits predicts how creative a text is judged to be. On this study:
+        logits predicts how creative a text is judged to be. It used Llama-3.1-8B. Here it is tested on {model}.
       </p>
     </header>
   );

@@ -117,9 +117,11 @@ function Picture({ study, panels, entropies }: { study: Study; panels: TextPanel
               onPointerMove={(event) => event.pointerType !== "touch" && setWanted(locate(i, event))}
               onPointerDown={(event) => {
                 isTouch.current = event.pointerType === "touch";
+                if (!isTouch.current) setWanted(locate(i, event));
               }}
-              // A finger cannot point without choosing, so a tap reads, and the readout's link opens.
-              onClick={(event) => (isTouch.current ? setWanted : open)(locate(i, event))}
+              // A finger cannot point without choosing, so a tap only reads. A click opens the token that is shown, since
+              // its own coordinates are rounded.
+              onClick={(event) => (isTouch.current || !cursor ? setWanted(locate(i, event)) : open(cursor))}
             >
               <TextCanvas rows={rows[i]} longest={longest} top={top} label={describePanel(panel)} />
               {cursor?.panel === i && (
