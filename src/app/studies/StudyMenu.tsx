@@ -1,6 +1,7 @@
 import { memo, Suspense, useState } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import type { Picked } from "../../importers/browser-import.ts";
+import { isSweep } from "../../study/listing.ts";
 import { modelName } from "../../trace/provenance.ts";
 import { plural } from "../../util/format.ts";
 import { useOpenStudy } from "../queries.ts";
@@ -27,14 +28,15 @@ function ImportFault({ error, close }: { error: unknown; close(): void }) {
 
 /** Which study is open, the others on offer, and the way in for one's own files. */
 export const StudyMenu = memo(({ shown, named }: { shown: boolean; named: boolean }) => {
-  const provenance = useOpenStudy(named).data?.manifest.provenance;
+  const manifest = useOpenStudy(named).data?.manifest;
   const [picked, setPicked] = useState<Picked[] | Promise<Picked[]>>();
   const over = useDrop(setPicked);
-  const names = [...new Set(provenance?.map(modelName))];
+  const names = [...new Set(manifest?.provenance.map(modelName))];
   const face = (
     <>
       <span className="long">
-        Study{named && names.length > 0 && `: ${names.length === 1 ? names[0] : plural(names.length, "source")}`}
+        {manifest && named && isSweep(manifest) ? "Study (sweep)" : "Study"}
+        {named && names.length > 0 && `: ${names.length === 1 ? names[0] : plural(names.length, "source")}`}
       </span>
       <span className="short">Study</span>
     </>
