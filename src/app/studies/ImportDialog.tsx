@@ -89,7 +89,7 @@ export default function ImportDialog({ picked }: { picked: Picked[] | Promise<Pi
         <p key={note}>{note}</p>
       ))}
       {done?.unpaired && <OnePrompt />}
-      {done?.study && <p>It stays in this browser, in the Study menu.</p>}
+      {done?.study && <p>The study stays in this browser, in the Study menu.</p>}
       <p className="fields">
         <button type="button" className={done ? "primary" : undefined} onClick={closeImport}>
           {working || asks ? "Cancel" : "Close"}
