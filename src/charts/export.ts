@@ -9,7 +9,11 @@ const STYLES = [
   "stroke",
   "stroke-width",
   "stroke-dasharray",
+  "stroke-linecap",
   "stroke-linejoin",
+  "stroke-opacity",
+  "stop-color",
+  "opacity",
   "paint-order",
   "font-size",
   "font-style",
@@ -21,13 +25,15 @@ const LINE = 16;
 const ROW = 22;
 /** Pixels of a PNG for each of the SVG. */
 const DENSITY = 2;
+/** The page's own fonts stay behind. */
+export const SANS = "Inter, Helvetica, Arial, sans-serif";
 
-type Svg = Selection<SVGSVGElement, undefined, null, undefined>;
+export type Svg = Selection<SVGSVGElement, undefined, null, undefined>;
 
 const createDrawing = (width: number, height: number): Svg =>
   create("svg").attr("class", "drawing").attr("width", width).attr("height", height);
 
-const write = (svg: Svg, text: string, classes: string, x: number, y: number) =>
+export const write = (svg: Svg, text: string, classes: string, x: number, y: number) =>
   svg.append("text").attr("class", classes).attr("x", x).attr("y", y).text(text);
 
 /** The page shows a table in HTML, so its export is set here. */
@@ -64,7 +70,7 @@ export function standaloneSvg(drawing: SVGSVGElement, title: string, footer: str
   const [outerWidth, outerHeight] = [width + 2 * MARGIN, top + height + LINE * (lines.length + 1) + MARGIN];
   const svg = createDrawing(outerWidth, outerHeight)
     .attr("viewBox", `0 0 ${outerWidth} ${outerHeight}`)
-    .attr("font-family", "Inter, Helvetica, Arial, sans-serif");
+    .attr("font-family", SANS);
   svg.append("title").text(title);
   svg.append("rect").attr("width", outerWidth).attr("height", outerHeight).style("fill", "white");
   for (const [i, line] of titles.entries())
@@ -75,7 +81,11 @@ export function standaloneSvg(drawing: SVGSVGElement, title: string, footer: str
     .node()
     ?.append(...drawing.cloneNode(true).childNodes);
   for (const [i, line] of lines.entries()) write(svg, line, "faint small", MARGIN, top + height + LINE * (i + 1.5));
+  return serializeSvg(svg);
+}
 
+/** The file's text, with the light theme's styles written into each element. */
+export function serializeSvg(svg: Svg): string {
   // Styles resolve only inside the document, so the copy stands there, unseen, while they are read. Nothing is painted meanwhile.
   const root = svg.style("position", "fixed").style("visibility", "hidden").node() as SVGSVGElement;
   document.body.append(root);
@@ -87,15 +97,18 @@ export function standaloneSvg(drawing: SVGSVGElement, title: string, footer: str
     .getContext("2d", { willReadFrequently: true }) as CanvasRenderingContext2D;
   const elements = [root, ...root.querySelectorAll("*")];
   const styles = elements.map((element) => {
-    const style = element.matches("text, path, line, rect, circle") ? getComputedStyle(element) : undefined;
+    const style = element.matches("text, path, line, rect, circle, stop") ? getComputedStyle(element) : undefined;
     return style ? STYLES.map((name) => [name, style.getPropertyValue(name)]) : [];
   });
   dataset.theme = theme;
   root.remove();
   elements.forEach((element, i) => {
     for (const name of ["class", "style", "role", "tabindex"]) element.removeAttribute(name);
-    for (const [name, value] of styles[i])
-      element.setAttribute(name, value.includes("(") ? plainColour(value, canvas) : value);
+    for (const [name, value] of styles[i]) {
+      // A gradient or a pattern is named by the element itself.
+      if (!value.startsWith("url("))
+        element.setAttribute(name, value.includes("(") ? plainColour(value, canvas) : value);
+    }
   });
   // XML has no place for most control characters, which a rater's name could hold.
   return new XMLSerializer().serializeToString(root).replace(/[^\P{Cc}\t\n]|[\uFFFE\uFFFF\p{Cs}]/gu, "\uFFFD");
