@@ -31,7 +31,7 @@ async function throughPage(model: string, prompts: string[], more: string[]): Pr
   const { card } = await prepareModel(model);
   const app = await startApp();
   const page = await app.open(`#/live?device=wasm&model=${card.folder}`);
-  await page.getByRole("button", { name: "Settings" }).click();
+  for (const name of ["More", "Settings"]) await page.getByRole("button", { name, exact: true }).click();
   await page.getByLabel("Seed").fill(`${JOB_SEED}`);
   await page.keyboard.press("Escape");
   const longTasks = await watchLongTasks(page);

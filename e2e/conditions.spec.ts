@@ -61,4 +61,7 @@ test("of thirty conditions, Figures compares the picked ones and Explore reaches
   await page.reload();
   await expect.poll(shown).toEqual(["b@1.5", "b@1.5,min_p=0.1-3", "b@3,top_k=50"]);
   await expectAccessible(page);
+  await page.getByRole("radio", { name: "Samples" }).check();
+  await page.reload();
+  await expect.poll(shown).toEqual(["b@3,top_k=50", "b@3,top_k=50-2", "b@3,top_k=50-3"]);
 });

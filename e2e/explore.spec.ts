@@ -9,7 +9,17 @@ import { percent } from "../src/util/format.ts";
 import { run, serve } from "../test/support/cli.ts";
 import { exactLeakage } from "../test/support/numbers.ts";
 import { scratch } from "../test/support/paths.ts";
-import { expectAccessible, inspector, selected, sentence, test, tokens } from "./support.ts";
+import {
+  chooseView,
+  countLines,
+  expectAccessible,
+  inMenu,
+  inspector,
+  selected,
+  sentence,
+  test,
+  tokens,
+} from "./support.ts";
 
 const study = await openStudyFolder(BUNDLED_STUDY);
 const { prompts, opening_prompt } = study.manifest;
@@ -32,7 +42,7 @@ test("opens on a real prompt with a draw from outside the plausible set, and fet
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(opening.text);
   await expect(selected(page)).toHaveClass(/stray/);
   await expect(selected(page)).toBeInViewport();
-  await expect(inspector(page).getByRole("img")).toHaveCount(3);
+  await expect(inspector(page).getByRole("img")).toHaveCount(2);
   for (const trace of await study.traces(opening)) {
     await expect(tokens(page, trace.temperature)).toHaveCount(trace.steps.length);
     expect((await tokens(page, trace.temperature).allTextContents()).join("")).toBe(trace.text);
@@ -44,6 +54,8 @@ test("opens on a real prompt with a draw from outside the plausible set, and fet
   );
   expect(bytes).toBeLessThan(500e3);
   expect(requested.filter((url) => /worker|wasm|models/.test(url))).toEqual([]);
+  await chooseView(page, "All pictures");
+  await expect(inspector(page).getByRole("img")).toHaveCount(3);
 });
 
 test("the slider, α and the scope give the leakage of the recorded logits", async ({ page }) => {
@@ -61,12 +73,12 @@ test("the slider, α and the scope give the leakage of the recorded logits", asy
   await expect(leak).toHaveText(percent(exactLeakage(full, 2.5, 0.9)));
   await expect(inspector(page).locator(".chart-leak .boundary")).not.toHaveAttribute("d", picture);
   await expect(inspector(page)).toContainText("the context stays as recorded");
-  await page.getByRole("radio", { name: "95%" }).check();
+  await chooseView(page, "95%");
   await expect(leak).toHaveText(percent(exactLeakage(full, 2.5, 0.95)));
-  await page.getByRole("radio", { name: /^Head/ }).check();
+  await chooseView(page, /^Head/);
   await expect(leak).toHaveText(percent(exactLeakage(head, 2.5, 0.95)));
   await expect(sentence(page)).toContainText("Within the head");
-  await page.getByRole("radio", { name: "All metrics" }).check();
+  await chooseView(page, "All metrics");
   await expect(page.locator("[data-metric]")).toHaveCount(24);
   await expect(page.locator("[data-metric=leakage95] .value")).toHaveText(percent(exactLeakage(head, 2.5, 0.95)));
 });
@@ -89,7 +101,7 @@ test("A goes to where a text comes apart, and What if tries a cut there, which t
   await expect(sentence(page)).not.toContainText("would");
 
   await page.goto(linkTo("scope=head&k=100"));
-  await expect(page.getByRole("radio", { name: "Head: top 100" }).first()).toBeChecked();
+  await inMenu(page, "View", () => expect(page.getByRole("radio", { name: "Head: top 100" })).toBeChecked());
   await expect(page.getByRole("button", { name: /^comes apart/ })).toHaveText([`comes apart at ${position + 1}`]);
 });
 
@@ -135,14 +147,18 @@ test("the URL restores the view, and Back undoes one gesture at a time", async (
   await tokens(page, 0.8).nth(2).click();
   const before = await sentence(page).textContent();
   for (const t of ["1", "1.2", "2"]) await page.getByRole("slider").fill(t);
-  await page.getByLabel("Shade by").selectOption({ label: "Entropy of p" });
+  const atTwo = await sentence(page).textContent();
+  await page.getByRole("slider").click({ position: { x: 30, y: 10 } });
+  await inMenu(page, "View", () => page.getByLabel("Shade by").selectOption({ label: "Entropy of p" }));
 
   const other = await context.newPage();
   await other.goto(page.url());
   await expect(sentence(other)).toHaveText(await sentence(page).textContent());
-  await expect(other.getByLabel("Shade by")).toHaveValue("entropy_p");
+  await expect(other.locator(".legend")).toContainText("Entropy of p");
   await page.goBack();
-  await expect(page.getByLabel("Shade by")).toHaveValue("leakage#");
+  await expect(page.locator(".legend")).toContainText("Leakage");
+  await page.goBack();
+  await expect(sentence(page)).toHaveText(atTwo);
   await page.goBack();
   await expect(sentence(page)).toHaveText(before);
 });
@@ -151,7 +167,9 @@ test("prompts can be searched, filtered and stepped through", async ({ page }) =
   const title = page.getByRole("heading", { level: 1 });
   const uses = prompts.filter((prompt) => prompt.family === "uses");
   await page.goto(`${app.url}#/explore`);
+  await page.getByRole("searchbox").click();
   await page.getByLabel("Prompt family").selectOption("uses");
+  await expect(page.locator(".prompt-search button:not([tabindex='-1'])")).toHaveCount(1);
   await expect(title).toHaveText(uses[0].text);
   await page.getByRole("button", { name: "Next prompt" }).click();
   await expect(title).toHaveText(uses[1].text);
@@ -160,7 +178,10 @@ test("prompts can be searched, filtered and stepped through", async ({ page }) =
   await page.getByRole("searchbox").fill(uses[4].text.toUpperCase());
   await page.keyboard.press("Enter");
   await expect(title).toHaveText(uses[4].text);
+  await expect(title).toBeFocused();
   await expect(page.locator("[data-temperature]").first()).toHaveAccessibleName(`Trace ${uses[4].id}@0.3`);
+  await page.keyboard.press("?");
+  await expect(page.getByRole("complementary", { name: "Guide" })).toBeFocused();
 });
 
 test("a stale link or a damaged file gives a message and a way on", async ({ page }) => {
@@ -231,8 +252,9 @@ test("odd tokens are visible and selectable, markup stays text, and a study with
     const [first, last] = [await tokens(page, 1.1).first().boundingBox(), await tokens(page, 1.1).last().boundingBox()];
     expect(last.y).toBeGreaterThan(first.y);
     await expect(page.locator("main img")).toHaveCount(0);
+    await page.getByRole("button", { name: "View" }).click();
     await expect(page.getByRole("radio", { name: "Whole vocabulary" })).toBeDisabled();
-    await expect(inspector(page)).toContainText("No tail was recorded");
+    await expect(page.getByRole("complementary", { name: "View" })).toContainText("No tail was recorded");
   } finally {
     odd.stop();
   }
@@ -252,19 +274,32 @@ for (const colorScheme of ["light", "dark"] as const) {
 }
 
 test.describe("on a phone", () => {
-  test.use({ viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true });
+  test.use({ viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true });
 
-  test("the inspector is a bottom sheet, and nothing overflows", async ({ page }) => {
+  test("the inspector is a bottom sheet under eight lines of text, and nothing overflows", async ({ page }) => {
     await page.goto(linkTo(""));
     await expect(selected(page)).toBeInViewport({ ratio: 0.9 });
     await tokens(page, 1.5).nth(1).tap();
     await expect(inspector(page)).toContainText("token 2 of");
     const sheet = await inspector(page).boundingBox();
-    expect([sheet.width, Math.round(sheet.y + sheet.height)]).toEqual([390, 844]);
-    await page.getByRole("button", { name: "More pictures and metrics" }).tap();
+    expect([sheet.width, Math.round(sheet.y + sheet.height)]).toEqual([390, 760]);
+    expect(await countLines(page)).toBeGreaterThanOrEqual(8);
+    await expect(page.getByRole("slider")).toBeInViewport({ ratio: 1 });
+    const inView = page.locator(".trace-tabs [aria-pressed=true]");
+    await expect(inView).toHaveText("1.5");
+    await page.getByRole("button", { name: "Show 0.8" }).tap();
+    await expect(inView).toHaveText("0.8");
+    await expect(sentence(page)).toContainText("At T = 0.8");
+    await page.getByRole("button", { name: "More about this token" }).tap();
     await page.getByRole("slider").fill("0.5");
     await expect(sentence(page)).toContainText("would");
     await expect(inspector(page).getByRole("img")).toHaveCount(3);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+
+    await page.goto(`${app.url}#/explore?study=sweep-135m`);
+    await page.getByRole("button", { name: "Show 0.8" }).tap();
+    const slider = page.getByRole("slider", { name: "Recording in column 2" });
+    for (let i = 0; i < 3; i++) await slider.press("ArrowRight");
+    await expect(slider).toBeInViewport({ ratio: 1 });
   });
 });

@@ -3,8 +3,19 @@ import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { parseLines, run, serve } from "../test/support/cli.ts";
 import { scratch } from "../test/support/paths.ts";
-import { AGREEMENT, button, gapFromCpu, generate, savedRun, status, tinyModel, withoutIds } from "./live-support.ts";
-import { expectAccessible, inspector, sentence, test, tokens } from "./support.ts";
+import {
+  AGREEMENT,
+  button,
+  gapFromCpu,
+  generate,
+  more,
+  savedRun,
+  setPace,
+  status,
+  tinyModel,
+  withoutIds,
+} from "./live-support.ts";
+import { chooseView, expectAccessible, inspector, sentence, test, tokens } from "./support.ts";
 
 let app: Awaited<ReturnType<typeof serve>>;
 let tiny: Awaited<ReturnType<typeof tinyModel>>;
@@ -73,7 +84,7 @@ test("a lane's temperature and a cut apply from the next token, and each positio
   await tokens(page, 1.5).nth(2).click();
   await expect(sentence(page)).toContainText("with top-k 2, they get 100%, so 0% of draws land outside");
   await expect(page.locator(".chart-leak")).toContainText("top-k 2 keeps 2 tokens");
-  await page.getByRole("radio", { name: "All metrics" }).check();
+  await chooseView(page, "All metrics");
   const top = 1 / (1 + Math.exp(steps[2].logits[1] / 0.5));
   await expect(page.locator("[data-metric=top1_q] .value")).toHaveText(`${Math.round(100 * top)}%`);
   await expect(page.locator("[data-metric=kl_pq] .value")).toHaveText("undefined");
@@ -83,7 +94,7 @@ test("a lane's temperature and a cut apply from the next token, and each positio
   expect(parseLines(await run(["export", study]))).toEqual(traces);
 });
 
-test("one click compares cuts at one temperature, and the address and the lanes name each sampler", async ({
+test("one click compares cuts at one temperature, the lanes name each sampler, and a link repeats the run", async ({
   page,
 }) => {
   await button(page, "Sampler").click();
@@ -103,7 +114,22 @@ test("one click compares cuts at one temperature, and the address and the lanes 
   expect(traces[3].steps.map(({ rank }) => rank)).toEqual(Array(10).fill(1));
   const names = [/T = 1\.5.*no cut/, /T = 1\.5.*top-p 0\.9/, /T = 1\.5.*min-p 0\.1/, /Greedy/];
   await expect(page.locator(".trace h2")).toHaveText(names);
-  await button(page, "Present").click();
+
+  await button(page, "Share").click();
+  const link = await page.getByLabel("Link", { exact: true }).inputValue();
+  const other = await page.context().newPage();
+  await other.goto(link);
+  await expect(other.getByRole("textbox", { name: "Prompt" })).toHaveValue("Hello");
+  await button(other, "Generate").click();
+  expect(withoutIds((await savedRun(other)).traces)).toEqual(withoutIds(traces));
+  await other.getByRole("textbox", { name: "Prompt" }).fill("Mine");
+  expect(other.url()).not.toContain("text=");
+  await other.goto(link.replace("seed=7", "seed=seven"));
+  await expect(other.getByRole("alert")).toContainText('"seed=seven" was not used');
+  await other.close();
+
+  await page.keyboard.press("Escape");
+  await more(page, "Present");
   await expect(page.locator(".big-lane header")).toHaveText(names);
 });
 
@@ -142,7 +168,7 @@ test("a branch keeps the original, and has the logits of a fresh run on its pref
 
 test("a scored text is marked as supplied, stays text, and has the model's logits", async ({ page }) => {
   const response = `<b>é</b> <|end|> ${"and so on, ".repeat(8)}`;
-  await button(page, "Score a text").click();
+  await more(page, "Score a text");
   await generate(page, "Hello", undefined, "Score");
   await expect(page.getByRole("alert")).toContainText("the response is empty");
   await page.getByLabel("Response").fill(response);
@@ -157,7 +183,7 @@ test("a scored text is marked as supplied, stays text, and has the model's logit
 test("runs are kept over a reload, replay without a model, open from a file, and can be deleted", async ({ page }) => {
   await generate(page, "Keep me", 10);
   const { path, traces } = await savedRun(page);
-  await button(page, "Runs").click();
+  await more(page, "Runs");
   await expect(button(page, /^Keep me/)).toBeVisible();
   await expectAccessible(page);
   await page.context().route("**/models/**", (route) => route.abort());
@@ -170,18 +196,19 @@ test("runs are kept over a reload, replay without a model, open from a file, and
   await expect(tokens(page, 0.3)).toHaveCount(10);
   expect(page.workers()).toEqual([]);
 
-  await button(page, "Runs").click();
+  await more(page, "Runs");
   await button(page, /^Delete/).click();
   await button(page, /^Really delete/).click();
   await expect(page.getByText("There is none yet")).toBeVisible();
+  await expect(page.getByRole("complementary", { name: "More" })).toBeFocused();
   const broken = join(scratch(), "broken.jsonl");
   writeFileSync(broken, JSON.stringify(traces[0]).slice(0, 500));
   await page.locator("input[type=file]").setInputFiles(broken);
   await expect(page.getByRole("alert")).toContainText("broken.jsonl: line 1: not valid JSON");
   await expect(tokens(page, 0.3)).toHaveCount(10);
-  await button(page, "Runs").click();
+  await more(page, "Runs");
   await page.locator("input[type=file]").setInputFiles(path);
-  await button(page, "Runs").click();
+  await more(page, "Runs");
   await expect(button(page, /^Keep me/)).toBeVisible();
 });
 
@@ -191,9 +218,9 @@ test("Generate, Stop and the model menu in quick succession never mix two runs",
   const { traces } = await savedRun(page);
   await page.evaluate(
     async (folders) => {
-      const press = (name) => [...document.querySelectorAll("button")].find((b) => b.textContent === name).click();
+      const press = (name) => [...document.querySelectorAll("button")].find((b) => b.textContent === name)?.click();
       for (let i = 0; i < 24; i++) {
-        press(i % 3 === 1 ? "Stop" : "Generate");
+        for (const name of i % 3 === 1 ? ["Stop", "Cancel"] : ["Generate"]) press(name);
         await new Promise((resolve) => setTimeout(resolve, (i * 37) % 90));
         if (i % 6 === 2) location.hash = `#/live?device=wasm&model=${folders[Number(i % 12 === 2)]}`;
       }
@@ -228,7 +255,7 @@ test("a reload in mid-run keeps the run, which goes on with its own cut, by a cl
   await button(page, "Adjust lane 3").click();
   await page.getByLabel("top-k", { exact: true }).fill("5");
   await page.keyboard.press("Escape");
-  await page.getByLabel("Pace").selectOption("4");
+  await setPace(page, "4");
   await generate(page, "Hello", 150);
   await tokens(page, 1.5).nth(12).waitFor();
   await page.reload();
@@ -244,7 +271,7 @@ test("a reload in mid-run keeps the run, which goes on with its own cut, by a cl
   await expect(sentence(page)).toContainText("with top-k 5");
 
   await heat.fill("0.5");
-  await button(page, "Present").click();
+  await more(page, "Present");
   await expect(page.locator(".big-lane h2").last()).toHaveText("T = 1.5 → 0.5");
   await page.keyboard.press("t");
   await expect(page.locator(".big-lane .lane-cut")).toHaveText(["no cut", "no cut", "top-k 5 → no cut"]);
@@ -256,10 +283,11 @@ test("a linked prompt is filled in once, and what is typed after it stays", asyn
   await page.getByRole("link", { name: "Open in Live" }).click();
   await expect(prompt).toHaveValue(/grinds coffee/);
   await prompt.fill("Mine");
-  await button(page, "Score a text").click();
+  await more(page, "Score a text");
   await page.getByLabel("Response").fill("Pasted");
-  await button(page, "Score a text").dblclick();
-  await button(page, "Present").click();
+  await more(page, "Stop scoring");
+  await more(page, "Score a text");
+  await more(page, "Present");
   await button(page, "Leave presenter mode").click();
   await expect(prompt).toHaveValue("Mine");
   await expect(page.getByLabel("Response")).toHaveValue("Pasted");
@@ -268,7 +296,7 @@ test("a linked prompt is filled in once, and what is typed after it stays", asyn
 test("measuring the device reports a speed, and leaves the run alone", async ({ page }) => {
   await generate(page, "Hello", 10);
   const before = await savedRun(page);
-  await button(page, "Model").click();
+  await more(page, "Model");
   await button(page, "Measure this device").click();
   await expect(page.getByText(/[\d.,]+ tokens\/s over \d+ tokens in three lanes: .*wasm/)).toBeVisible();
   await page.keyboard.press("Escape");
@@ -276,7 +304,7 @@ test("measuring the device reports a speed, and leaves the run alone", async ({ 
 });
 
 test("Space plays and pauses after a click on any button, and a branch can be deleted", async ({ page }) => {
-  await page.getByLabel("Pace").selectOption("1");
+  await setPace(page, "1");
   await generate(page, "Hello", 50);
   await tokens(page, 1.5).first().click();
   await button(page, "Branch").click();
@@ -287,19 +315,20 @@ test("Space plays and pauses after a click on any button, and a branch can be de
   await button(page, "Draw 1,000").click();
   await page.keyboard.press("Space");
   await expect(status(page)).toContainText("Writing");
-  await button(page, /^Next outside/).click({ force: true });
+  await button(page, "Next leak").click({ force: true });
   await page.keyboard.press("Space");
   await expect(status(page)).toContainText("Paused");
 
   await button(page, "Delete the branch from token 1").click();
   await button(page, /^Really delete the branch/).click();
   await expect(page.locator("[data-temperature]")).toHaveCount(3);
-  await button(page, "Settings").press("Tab");
+  await button(page, "More").press("Tab");
   await page.keyboard.press("Shift+Tab");
   await page.keyboard.press("Space");
+  await button(page, "Settings").click();
   await expect(page.getByLabel("Seed")).toHaveValue("7");
   await page.reload();
-  await button(page, "Settings").click();
+  await more(page, "Settings");
   await expect(page.getByLabel("Seed")).toHaveValue("7");
   await expect(page.getByLabel("Length")).toHaveValue("50");
 });
@@ -308,7 +337,7 @@ test("a run that the last release kept opens whole, and two tabs that change it 
   page,
 }) => {
   const record = JSON.parse(readFileSync(new URL("../test/fixtures/saved-run-v1.json", import.meta.url), "utf8"));
-  await button(page, "Runs").click();
+  await more(page, "Runs");
   await page.getByText("There is none yet").waitFor();
   await page.evaluate(async (saved) => {
     const request = indexedDB.open("thermoscope-runs");
@@ -336,7 +365,7 @@ test("a run that the last release kept opens whole, and two tabs that change it 
     paths.push((await savedRun(tab)).path);
   }
   await expect(other.getByRole("alert")).toContainText("Runs now has both versions");
-  await button(other, "Runs").click();
+  await more(other, "Runs");
   await expect(button(other, /^Twice.*seed 7/)).toHaveCount(2);
   await run(["import", ...paths, "--out", scratch()]);
 });

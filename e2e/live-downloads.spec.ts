@@ -13,6 +13,7 @@ import {
   gapFromCpu,
   generate,
   inWorker,
+  more,
   savedRun,
   status,
   tinyModel,
@@ -110,7 +111,7 @@ for (const [name, cause, spoil] of [
 
 test("a published export is fetched only when picked, and can be cancelled, kept and cleared", async ({ page }) => {
   await open(page);
-  await button(page, "Model").click();
+  await more(page, "Model");
   for (const name of ["135M", "360M", "1.7B", "SmolLM3-3B", "gpt2", "Llama-3.2-1B-Instruct"]) {
     await expect(page.getByRole("radio", { name })).toHaveAccessibleName(/\d MB.*(needs about|too large)/);
   }
@@ -140,7 +141,7 @@ test("a published export is fetched only when picked, and can be cancelled, kept
   await generate(page, "Hello", 10);
   expect(withoutIds((await savedRun(page)).traces)).toEqual(withoutIds(traces));
   expect(hub.requested).toEqual([]);
-  await button(page, "Model").click();
+  await more(page, "Model");
   await button(page, /^Clear tiny-ONNX/).click();
   await expect
     .poll(() => page.evaluate(async () => (await (await caches.open("transformers-cache")).keys()).length))
@@ -206,7 +207,7 @@ test("files of models that are no longer listed are shown, and can be cleared", 
       await cache.put(url, new Response("bytes", { headers: { "content-length": "5" } }));
     }
   }, hub.url);
-  await button(page, "Model").click();
+  await more(page, "Model");
   await expect(page.getByText("no longer listed")).toHaveCount(2);
   for (const name of ["Old-q8-0123abcd", "earlier"]) await button(page, `Clear ${name} from this browser`).click();
   await expect(page.getByText("no longer listed")).toHaveCount(0);

@@ -9,6 +9,7 @@ import {
   generate,
   inWorker,
   savedRun,
+  setPace,
   status,
   tinyModel,
   withoutIds,
@@ -84,7 +85,7 @@ test("a lost GPU keeps the text, and the run goes on with wasm", async ({ page }
     "{ const ask = GPUAdapter.prototype.requestDevice; GPUAdapter.prototype.requestDevice = async function (...a) { return (self.gpu = await ask.apply(this, a)) } }",
   );
   await open(page, "webgpu");
-  await page.getByLabel("Pace").selectOption("1");
+  await setPace(page, "1");
   await generate(page, "Hello", 10);
   await expect(tokens(page, 0.3).nth(1)).toBeAttached();
   await page.workers()[0].evaluate("self.gpu.destroy()");

@@ -18,23 +18,35 @@ export const tinyModel = () => prepareModel(writeTinyLlama(scratch(), { config: 
 export const status = (page: Page) => page.getByRole("status").and(page.locator(":not(output)"));
 export const LOADING = { timeout: 150_000 };
 
+/** Chooses an entry of Live's More. */
+export async function more(page: Page, entry: string) {
+  await button(page, "More").click();
+  await button(page, entry).click();
+}
+
+export async function setPace(page: Page, pace: string) {
+  await more(page, "Settings");
+  await page.getByRole("complementary", { name: "More" }).getByLabel("Pace").selectOption(pace);
+  await page.keyboard.press("Escape");
+}
+
+/** `press` is the form's button, or "Step" to write only the first token. */
 export async function generate(page: Page, prompt: string, length?: number, press = "Generate") {
   if (length) {
-    await page.getByRole("button", { name: "Settings" }).click();
+    await more(page, "Settings");
     await page.getByLabel("Length").selectOption(`${length}`);
     await page.getByLabel("Seed").fill("7");
     await page.keyboard.press("Escape");
   }
   await page.getByRole("textbox", { name: "Prompt" }).fill(prompt);
-  await page.getByRole("button", { name: press, exact: true }).click();
+  await (press === "Step" ? more(page, "Step by step") : button(page, press).click());
 }
 
 export async function savedRun(page: Page, word = "Finished") {
   await expect(status(page)).toContainText(word, LOADING);
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByRole("button", { name: /^Save/ }).click(),
-  ]);
+  await button(page, "Share").click();
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Save as trace JSONL").click()]);
+  await page.keyboard.press("Escape");
   return { path: await download.path(), traces: parseLines(readFileSync(await download.path(), "utf8")) };
 }
 

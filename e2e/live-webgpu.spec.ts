@@ -13,6 +13,7 @@ import {
   gapFromCpu,
   generate,
   inWorker,
+  more,
   savedRun,
   status,
 } from "./live-support.ts";
@@ -52,7 +53,7 @@ test("a tiny Llama agrees with the CPU on both sides of each length at which the
     const { traces } = await savedRun(page, "Paused");
     expect(traces[0]).toMatchObject({ prompt, provenance: { device: "webgpu" } });
     expect(await gapFromCpu(traces, tiny), `${length} tokens`).toBeLessThan(AGREEMENT);
-    await button(page, "Prompts").click();
+    await more(page, "Start over");
   }
 });
 

@@ -3,7 +3,7 @@ import { prepareModel } from "../src/models/node/prepare.ts";
 import { run, serve } from "../test/support/cli.ts";
 import { mockHub } from "../test/support/mock-hub.ts";
 import { CHECKPOINT, scratch } from "../test/support/paths.ts";
-import { divergenceFromCpu, generate, savedRun, status, withoutIds } from "./live-support.ts";
+import { divergenceFromCpu, generate, more, savedRun, status, withoutIds } from "./live-support.ts";
 import { expectAccessible, sentence, test, tokens } from "./support.ts";
 
 let app: Awaited<ReturnType<typeof serve>>;
@@ -19,7 +19,7 @@ test.afterAll(() => [app.stop(), hub.close()]);
 
 test("wasm: the app prepares SmolLM2-135M, writes three traces, and stops at once", async ({ page }) => {
   await page.goto(`${app.url}#/live`);
-  await page.getByRole("button", { name: "Settings" }).click();
+  await more(page, "Settings");
   await page.getByLabel("Device").selectOption("wasm");
   await page.keyboard.press("Escape");
   await generate(page, "  ");
@@ -57,7 +57,7 @@ test("wasm: the app prepares SmolLM2-135M, writes three traces, and stops at onc
   await generate(page, "What is the capital of France?", 10);
   expect(withoutIds((await savedRun(page)).traces)).toEqual(withoutIds(traces));
 
-  await page.getByRole("button", { name: "Score a text" }).click();
+  await more(page, "Score a text");
   await page.getByLabel("Response").fill("The capital of France is Paris.");
   await page.getByRole("button", { name: "Score", exact: true }).click();
   await expect(status(page)).toContainText("Supplied, not sampled");

@@ -5,7 +5,7 @@ import { startServer } from "../src/server/server.ts";
 import { builtApp } from "../src/site/app-build.ts";
 import { listStudyFiles, parseManifest } from "../src/study/manifest.ts";
 import { FIXTURE_STUDY, scratch } from "../test/support/paths.ts";
-import { button, generate, status, tinyModel } from "./live-support.ts";
+import { button, generate, more, status, tinyModel } from "./live-support.ts";
 import { expectAccessible, test } from "./support.ts";
 
 test.beforeAll(() => {
@@ -22,7 +22,7 @@ test("after Prepare for offline a reload works with the server gone, and a new r
   const { port } = server.address();
   const stop = () => server.close().closeAllConnections();
   await page.goto(`http://localhost:${port}/#/live?model=${card.folder}&device=wasm`);
-  await button(page, "Offline").click();
+  await more(page, "Offline");
   await button(page, "Prepare for offline").click();
   await expect(page.getByText("Ready. The model ran a token")).toBeVisible();
 
@@ -31,12 +31,13 @@ test("after Prepare for offline a reload works with the server gone, and a new r
   await page.reload();
   await generate(page, "Hello", 10);
   await expect(status(page)).toContainText(/Finished.*[2-4] threads/);
-  await button(page, "Offline ✓").click();
+  await more(page, "Offline ✓");
   await button(page, "Prepare for offline").click();
   await expect(page.getByText("Ready. The model ran a token")).toBeVisible();
   await page.keyboard.press("Escape");
-  await button(page, "Model").click();
+  await more(page, "Model");
   await button(page, /^Clear /).click();
+  await button(page, "Back").click();
   await expect(button(page, "Offline")).toBeAttached();
   await page.keyboard.press("Escape");
   await page.getByRole("link", { name: "Explore" }).click();
@@ -55,12 +56,12 @@ test("after Prepare for offline a reload works with the server gone, and a new r
   await page.getByRole("link", { name: "Live", exact: true }).click();
   await page.reload();
   await expect(page.locator("html")).toHaveAttribute("data-release", "next");
-  await button(page, "Offline").click();
+  await more(page, "Offline");
   await expect(page.getByText("the chosen model is not")).toBeVisible();
   await page.keyboard.press("Escape");
   await generate(page, "Hello", 10);
   await expect(status(page)).toContainText("Finished");
-  await button(page, "Offline").click();
+  await more(page, "Offline");
   await expect(page.getByText("is of an earlier release")).toBeVisible();
   stop();
 });
@@ -87,11 +88,12 @@ test("the tick follows the open study, and a second study joins the one that rel
   }, files);
   await page.goto(`${live}&study=second`);
   await page.reload();
-  await button(page, "Offline").click();
+  await more(page, "Offline");
   await expect(stored).toHaveText([/Study “main”/]);
   await expect(page.getByText("The open study and the chosen model are not stored")).toBeVisible();
   await button(page, "Prepare for offline").click();
-  await expect(button(page, "Offline ✓")).toBeVisible();
+  await button(page, "Back").click();
+  await button(page, "Offline ✓").click();
   await expect(stored).toHaveText([/Study “main”/, /Study “second”/, /Model/]);
   await expectAccessible(page);
 
@@ -99,15 +101,16 @@ test("the tick follows the open study, and a second study joins the one that rel
   await (await page.context().newCDPSession(page)).send("Network.clearBrowserCache");
   await page.reload();
   await page.context().setOffline(true);
-  await button(page, "Offline ✓").click();
+  await more(page, "Offline ✓");
   await remove("second");
   await expect(page.getByText("the open study is not")).toBeVisible();
-  await expect(button(page, "Offline")).toBeVisible();
+  await button(page, "Back").click();
+  await button(page, "Offline").click();
   await stored.first().getByRole("button").first().click();
   await button(page, "Next prompt").click();
   await expect(page.locator(".reader:not([inert]) .chart-leak .boundary")).toBeAttached();
   await page.getByRole("link", { name: "Live", exact: true }).click();
-  await button(page, "Offline ✓").click();
+  await more(page, "Offline ✓");
   await remove("Model");
   await expect(page.getByText("the chosen model is not")).toBeVisible();
   await expect(stored).toHaveText([/Study “main”/]);

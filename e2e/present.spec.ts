@@ -3,7 +3,7 @@ import { expect } from "@playwright/test";
 import { greatest } from "d3-array";
 import { serve } from "../test/support/cli.ts";
 import { scratch } from "../test/support/paths.ts";
-import { button, generate, status, tinyModel } from "./live-support.ts";
+import { button, generate, more, status, tinyModel } from "./live-support.ts";
 import { expectAccessible, test, tokens } from "./support.ts";
 
 let app: Awaited<ReturnType<typeof serve>>;
@@ -16,7 +16,7 @@ test.use({ viewport: { width: 1280, height: 720 } });
 
 test("a clicker drives a labelled recording with no model, and both scopes agree with Explore", async ({ page }) => {
   await page.goto(`${app.url}#/live`);
-  await button(page, "Present").click();
+  await more(page, "Present");
   await expect.poll(() => page.evaluate(() => Boolean(document.fullscreenElement))).toBe(true);
   await page.getByLabel("Search recordings").fill("scene-001");
   await button(page, /grinds coffee/).click();
@@ -135,7 +135,7 @@ test("a whole talk takes only Page Down and Page Up, also after a fault", async 
   await page.goto(`${app.url}#/live?model=${card.folder}&device=wasm`);
   await generate(page, "My own", 10);
   await expect(status(page)).toContainText("Finished");
-  await button(page, "Present").click();
+  await more(page, "Present");
   await expect(tokens(page, 0.3)).toHaveCount(1);
   await page.keyboard.press("PageUp");
   await markUpTo(page, /brick/);

@@ -20,6 +20,24 @@ export const tokens = (page: Page, temperature: number) =>
   page.locator(`[data-temperature="${temperature}"] [data-position]`);
 export const selected = (page: Page) => page.locator("[data-position][aria-current]");
 
+/** Uses the controls of a menu, and closes it. */
+export async function inMenu(page: Page, name: string, use: () => Promise<unknown>) {
+  await page.getByRole("button", { name, exact: true }).click();
+  await use();
+  await page.keyboard.press("Escape");
+}
+export const chooseView = (page: Page, name: string | RegExp) =>
+  inMenu(page, "View", () => page.getByRole("radio", { name }).check());
+
+/** The number of lines of the chosen token's text that show whole. */
+export const countLines = (page: Page) =>
+  page.locator(".text:has([aria-current])").evaluate((text) => {
+    const bottom = Math.min(...[text, document.documentElement].map((box) => box.getBoundingClientRect().bottom));
+    const { lineHeight, paddingTop } = getComputedStyle(text);
+    const height = bottom - text.getBoundingClientRect().top - Number.parseFloat(paddingTop);
+    return Math.floor(height / Number.parseFloat(lineHeight));
+  });
+
 export async function expectAccessible(page: Page) {
   const { violations } = await new AxeBuilder({ page }).analyze();
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");

@@ -68,6 +68,11 @@ test("Explore shows a prompt's texts, and the leakage of a token's recorded logi
   const slider = await tab.find(control("Temperature"));
   await slider.sendKeys(Key.END);
   await tab.expectText(".sentence .leak").toBe(leakage(4, Number(await slider.getAttribute("max"))));
+
+  await tab.click(control("Share"));
+  expect(`${await tab.download(control("Save as SVG"))}`).toMatch(/<linearGradient.*fill="url\(#.*would leak/s);
+  await tab.click(By.xpath('//label[.="Text"]/input'));
+  expect((await tab.download(control("Save as PNG"))).length).toBeGreaterThan(50_000);
 });
 
 test("Live runs SmolLM2-135M on wasm with the CPU's logits, and keeps the run over a reload", async ({ tab }) => {
@@ -75,16 +80,18 @@ test("Live runs SmolLM2-135M on wasm with the CPU's logits, and keeps the run ov
     "Write a short story about a fox who finds a key in the snow, and tries it on every door in the village.";
   const prepared = await prepareModel(CHECKPOINT);
   await tab.open(`#/live?model=${prepared.card.folder}&device=wasm`);
+  await tab.click(control("More"));
   await tab.click(control("Settings"));
   // WebKit is apt to stretch a menu to the foot of the window.
-  expect.soft((await tab.find('[popover][aria-label="Settings"]').getRect()).height).toBeLessThan(250);
+  expect.soft((await tab.find('[popover][aria-label="More"]').getRect()).height).toBeLessThan(450);
   await tab.click(By.xpath('//option[.="up to 10 tokens"]'));
   await tab.find(control("Seed")).sendKeys("7", Key.ESCAPE);
   await tab.find(control("Prompt")).sendKeys(prompt);
   await tab.click(control("Generate"));
   await tab.expectText("[role=status], [role=alert]", LOADING.timeout).toMatch(/Finished|could not/);
   await tab.expectText("[role=status]").toContain("wasm");
-  const traces = parseLines(`${await tab.download(buttonStarting("Save"))}`);
+  await tab.click(control("Share"));
+  const traces = parseLines(`${await tab.download(control("Save as trace JSONL"))}`);
   expect(traces.map(({ temperature, steps }) => [temperature, steps.length])).toEqual([
     [0.3, 10],
     [0.8, 10],
@@ -94,8 +101,9 @@ test("Live runs SmolLM2-135M on wasm with the CPU's logits, and keeps the run ov
   expect(await tab.readTexts("[role=alert]")).toEqual([]);
 
   await tab.open("#/live");
+  await tab.click(control("More"));
   await tab.click(control("Runs"));
-  await tab.click(By.xpath(`//*[@aria-label="Runs"]//button[contains(., "${prompt}")]`));
+  await tab.click(By.xpath(`//*[@aria-label="More"]//button[contains(., "${prompt}")]`));
   for (const { temperature, text } of traces) await tab.expectText(tokens(temperature)).toBe(text);
 });
 

@@ -77,6 +77,11 @@ export function chooseStudy(study: string): void {
   navigate(inStudy(showsOpenStudy(view.route) ? view : pageView("explore"), study));
 }
 
+// Each drag of a slider is a gesture of its own.
+addEventListener("pointerdown", ({ target }) => {
+  if (target instanceof Element && target.matches("[type=range]")) lastGesture = undefined;
+});
+
 addEventListener("popstate", () => {
   clearTimeout(catchUp);
   catchUp = lastGesture = undefined;

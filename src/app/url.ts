@@ -7,6 +7,7 @@ import { parseLanes, printLanes } from "./lanes.ts";
 
 export const SLIDER = { min: 0.05, max: 3, step: 0.05 };
 export const MOST_LANES = 4;
+export const MOST_LIVE_TOKENS = 1000;
 const METRIC_FAMILIES = METRICS.map((metric) => metric.family);
 const DEVICE_CHOICES = ["auto", "webgpu", "wasm"] as const;
 export type DeviceChoice = (typeof DEVICE_CHOICES)[number];
@@ -47,14 +48,15 @@ const orNothing = (read: (text: string) => string | undefined) => (text: string)
     return undefined;
   }
 };
-const laneList: Key<string> = {
-  fallback: `${PAPER_TEMPERATURES}`,
-  read: orNothing((text) => {
-    const lanes = parseLanes(text);
-    const areSound = lanes.every(({ temperature }) => temperature === 0 || onSlider(temperature));
-    return lanes.length <= MOST_LANES && areSound ? printLanes(lanes) : undefined;
-  }),
-};
+/** The lanes in their usual spelling. It throws where Live cannot run them. */
+export function checkLanes(text: string): string {
+  const lanes = parseLanes(text);
+  if (lanes.length > MOST_LANES) throw new Error(`there are ${lanes.length}, and the most is ${MOST_LANES}`);
+  if (!lanes.every(({ temperature }) => temperature === 0 || onSlider(temperature)))
+    throw new Error(`each needs a temperature from ${SLIDER.min} to ${SLIDER.max}, or 0 for greedy`);
+  return printLanes(lanes);
+}
+const laneList: Key<string> = { fallback: `${PAPER_TEMPERATURES}`, read: orNothing(checkLanes) };
 const samplerSpec: Key<string | undefined> = {
   fallback: undefined,
   read: orNothing((text) => printSampler(parseSampler(text))),
@@ -77,13 +79,19 @@ export const URL_KEYS = {
   alpha: lasting(oneOf(ALPHAS, 90)),
   scope: lasting(oneOf(SCOPES, "full")),
   shade: lasting(oneOf(METRIC_FAMILIES, "leakage#")),
-  show: lasting(oneOf(["pictures", "metrics"], "pictures")),
+  show: lasting(oneOf(["leak", "pictures", "metrics"], "leak")),
   search: text(""),
   family: text(""),
   model: lasting(optionalText),
   device: lasting(oneOf(DEVICE_CHOICES, "auto")),
   /** The samplers that Live starts its lanes with, as `lanes.ts` spells them. */
   lanes: lasting(laneList),
+  /** The rest of a run that Live fills in: its prompt, seed and length, and its system prompt, or 1 for no chat template. */
+  text: optionalText,
+  seed: number((seed) => Number.isSafeInteger(seed) && seed >= 0),
+  length: number((length) => Number.isInteger(length) && length >= 1 && length <= MOST_LIVE_TOKENS),
+  system: optionalText,
+  raw: oneOf([0, 1], 0),
   /** The three that Explore shows of a study with many, with commas between. */
   temperatures: optionalText,
   /** The conditions that Figures compares, that Rate ranks, or that Explore shows, with | between; and the sample in each column. */

@@ -25,7 +25,6 @@ interface LeakProps {
 
 const ABOVE = 20;
 const BELOW = 40;
-const BAR = 24;
 const SIDES = [0, 1] as const;
 const TITLES = {
   long: ["p, what the model believes", "q, what the sampler draws from"],
@@ -37,7 +36,9 @@ const END: BandEdge = [1, 1];
 
 /** The picture's pixels: the two bars, and the curves that carry a cut from one to the other. */
 function geometry({ width, height }: Size) {
-  const [top, bottom] = [ABOVE + BAR, height - BELOW - BAR];
+  // A low picture has thinner bars, which leaves the room to the bands between them.
+  const barHeight = height < 180 ? 17 : 24;
+  const [top, bottom] = [ABOVE + barHeight, height - BELOW - barHeight];
   const middle = (top + bottom) / 2;
   const x = (share: number) => Math.round(share * width * 100) / 100;
   const down = ([p, q]: BandEdge) => `${x(p)} ${top}C${x(p)} ${middle} ${x(q)} ${middle} ${x(q)} ${bottom}`;
@@ -57,14 +58,14 @@ function geometry({ width, height }: Size) {
     /** Between the bars. */
     ribbon: (left: BandEdge, right: BandEdge) => `M${down(left)}L${up(right)}Z`,
     /** Through the bars too, and `reach` pixels beyond them. */
-    line: (cut: BandEdge, reach = 0) => `M${x(cut[0])} ${ABOVE - reach}L${down(cut)}v${BAR + reach}`,
+    line: (cut: BandEdge, reach = 0) => `M${x(cut[0])} ${ABOVE - reach}L${down(cut)}v${barHeight + reach}`,
     outline: (left: BandEdge, right: BandEdge) =>
-      `M${x(left[0])} ${ABOVE}L${down(left)}v${BAR}H${x(right[1])}L${up(right)}v${-BAR}Z`,
+      `M${x(left[0])} ${ABOVE}L${down(left)}v${barHeight}H${x(right[1])}L${up(right)}v${-barHeight}Z`,
     bar: (side: 0 | 1, left: BandEdge, right: BandEdge) => ({
       x: x(left[side]),
       y: side ? bottom : ABOVE,
       width: Math.max(0, x(right[side]) - x(left[side])),
-      height: BAR,
+      height: barHeight,
     }),
   };
 }
@@ -115,7 +116,7 @@ export function Leak({ reading, candidates, glideMs, rain, plain, hovered, onHov
   function draw(size: Size) {
     const { width } = size;
     const { top, bottom, x, xAt, ribbon, line, outline, bar } = geometry(size);
-    const base = bottom + BAR;
+    const base = size.height - BELOW;
 
     /** The two shares of one bar, either side of the set's edge, or as near to it as they fit. */
     const shares = (side: 0 | 1, y: number, inside: string, outside: string, leftLimit: number) => {
@@ -138,7 +139,12 @@ export function Leak({ reading, candidates, glideMs, rain, plain, hovered, onHov
         const label = labels.find((text) => textWidth(text) + 4 < box.width);
         return (
           label && (
-            <text key={side} className={`on-bar ${zone} side-${side}`} x={box.x + box.width / 2} y={box.y + 16}>
+            <text
+              key={side}
+              className={`on-bar ${zone} side-${side}`}
+              x={box.x + box.width / 2}
+              y={box.y + box.height / 2 + 4}
+            >
               {label}
             </text>
           )
@@ -256,7 +262,7 @@ export function Leak({ reading, candidates, glideMs, rain, plain, hovered, onHov
   ) : rain ? (
     <output className="readout">{rainReport(rain, reading)}</output>
   ) : (
-    "a band is a token or a group of rare ones, as wide as its chance"
+    "each band is as wide as its tokens’ chance"
   );
   return (
     <ChartFrame

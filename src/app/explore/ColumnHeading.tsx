@@ -8,6 +8,9 @@ interface HeadingProps {
   onChange(recording: Recording, sample: number): void;
 }
 
+const listColumns = (columns: Column[], recording: Recording) =>
+  columns.filter((shown) => shown.recording === recording);
+
 function RecordingSlider({ recordings, columns, index, onChange }: HeadingProps) {
   const { recording, sample } = columns[index];
   const stops = recordings.filter((one) => one === recording || !columns.some((shown) => shown.recording === one));
@@ -41,7 +44,7 @@ function RecordingSelect({ recordings, columns, index, onChange }: HeadingProps)
             <option
               key={one.id}
               value={recordings.indexOf(one)}
-              disabled={one !== recording && columns.some((shown) => shown.recording === one)}
+              disabled={one !== recording && listColumns(columns, one).length >= one.samples.length}
             >
               {one.condition ? one.name : one.id}
             </option>
@@ -55,7 +58,8 @@ function RecordingSelect({ recordings, columns, index, onChange }: HeadingProps)
 function SampleChoice({ columns, index, onChange }: HeadingProps) {
   const { recording, sample } = columns[index];
   if (recording.samples.length === 1) return null;
-  if (columns.filter((shown) => shown.recording === recording).length > 1) return <small>sample {sample + 1}</small>;
+  const shown = listColumns(columns, recording).map((column) => column.sample);
+  if (shown.length === recording.samples.length) return <small>sample {sample + 1}</small>;
   return (
     <select
       className="sample"
@@ -64,7 +68,7 @@ function SampleChoice({ columns, index, onChange }: HeadingProps) {
       onChange={({ target }) => onChange(recording, Number(target.value))}
     >
       {recording.samples.map((one) => (
-        <option key={one.sample} value={one.sample}>
+        <option key={one.sample} value={one.sample} disabled={one.sample !== sample && shown.includes(one.sample)}>
           Sample {one.sample + 1}
         </option>
       ))}

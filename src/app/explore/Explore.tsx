@@ -1,6 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useState } from "react";
-import { tellingToken } from "../../metrics/cursor.ts";
 import { variantHeadSize } from "../../metrics/summary.ts";
 import { openingPrompt, type PromptEntry } from "../../study/manifest.ts";
 import type { Study } from "../../study/reader.ts";
@@ -11,6 +10,7 @@ import { NO_SELECTION, navigate, useView } from "../navigation.ts";
 import { tracesQuery } from "../queries.ts";
 import { Caveats } from "../reading/Caveats.tsx";
 import { Reader } from "../reading/Reader.tsx";
+import { TokenLinks } from "../share/TokenLinks.tsx";
 import { useVocabulary } from "../studies/prefetch.ts";
 import { WithStudy } from "../studies/WithStudy.tsx";
 import { Failure, Loaded } from "../ui/Loading.tsx";
@@ -18,6 +18,7 @@ import { Notice } from "../ui/Notice.tsx";
 import { useColumns } from "./columns.tsx";
 import { FromFigures, useFigureToken } from "./FromFigures.tsx";
 import { PromptBar } from "./PromptBar.tsx";
+import { useTellingToken } from "./use-telling-token.ts";
 
 /** The last prompt's texts stay this long while the next ones load, so that a quick change does not flicker. */
 const LINGER_MS = 500;
@@ -47,13 +48,19 @@ function Traces({ study, prompt, all, vocabulary, leaving }: TracesProps) {
   const k = useView(variantHeadSize);
   const { traces: recorded, names, columns } = useColumns(all, study.manifest.conditions);
   const traces = useMemo(() => recorded.map((trace) => cutHeads(trace, k)), [recorded, k]);
-  const telling = useMemo(() => tellingToken(recorded), [recorded]);
+  const telling = useTellingToken(recorded);
   const { values, cursor } = useFigureToken(recorded, names, study.manifest.temperatures);
   return (
     <>
       {(values || k) && <FromFigures values={values} k={k} />}
       <Caveats traces={recorded} failed={study.manifest.failed} />
-      <Reader {...{ traces, recorded, vocabulary, columns, leaving }} fallback={cursor ?? telling} prompt={prompt.id} />
+      <Reader
+        {...{ traces, recorded, vocabulary, columns, leaving }}
+        fallback={cursor ?? telling}
+        prompt={prompt.id}
+        promptText={prompt.text}
+        links={(token) => <TokenLinks token={{ ...token, prompt: prompt.id }} />}
+      />
     </>
   );
 }

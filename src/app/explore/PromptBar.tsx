@@ -1,4 +1,4 @@
-import { useMemo } from "react";
+import { useMemo, useRef } from "react";
 import type { PromptEntry } from "../../study/manifest.ts";
 import type { Study } from "../../study/reader.ts";
 import { count } from "../../util/format.ts";
@@ -7,7 +7,7 @@ import { useKeys } from "../reading/use-token-keys.ts";
 import { matchingPrompts } from "../studies/matching-prompts.ts";
 import { usePrefetchTraces } from "../studies/prefetch.ts";
 import { FamilySelect } from "../ui/FamilySelect.tsx";
-import { IconButton } from "../ui/Icon.tsx";
+import { Icon, IconButton } from "../ui/Icon.tsx";
 import { viewHash } from "../url.ts";
 import { PromptSearch } from "./PromptSearch.tsx";
 
@@ -32,6 +32,8 @@ export function PromptBar({ study, prompt }: { study: Study; prompt: PromptEntry
   const previous = matches.at(Math.max(0, index) - 1);
   const next = matches.at((index + 1) % matches.length);
 
+  const heading = useRef<HTMLHeadingElement>(null);
+
   useKeys({ "[": () => open(previous), "]": () => open(next) });
   usePrefetchTraces(study, next, PREFETCH_AFTER_MS);
 
@@ -43,26 +45,29 @@ export function PromptBar({ study, prompt }: { study: Study; prompt: PromptEntry
 
   return (
     <div className="prompt-bar">
-      <div className="prompt-text">
-        <h1 dir="auto" className={long ? "long" : undefined} tabIndex={long ? 0 : undefined}>
-          {prompt.text ?? prompt.id}
-        </h1>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long prompt scrolls */}
+      <h1 ref={heading} dir="auto" className={long ? "long" : undefined} tabIndex={0}>
+        {prompt.text ?? prompt.id}
+      </h1>
+      <div className="prompt-tools">
         {prompt.text && (
           <a
-            className="button"
+            className="button quiet"
             aria-label="Open in Live"
             href={viewHash({ ...pageView("live"), ...NO_SELECTION, prompt: prompt.id })}
             title="Run this prompt on the model in your browser"
           >
-            <span>
-              <span className="wide-only">Open in </span>Live
-            </span>
+            <Icon name="play" /> <span className="word">Open in Live</span>
           </a>
         )}
-      </div>
-      <div className="prompt-tools">
-        <PromptSearch search={search} matches={matches} current={prompt} onPick={open} />
-        <FamilySelect prompts={prompts} value={family} onChange={filter} />
+        <PromptSearch
+          {...{ search, family, matches }}
+          current={prompt}
+          onPick={open}
+          onClose={() => heading.current?.focus()}
+        >
+          <FamilySelect prompts={prompts} value={family} onChange={filter} />
+        </PromptSearch>
         <IconButton icon="left" label="Previous prompt" keys="[" off={!previous} onClick={() => open(previous)} />
         <span className="counter">
           {index < 0 ? "–" : count(index + 1)} of {count(matches.length)}

@@ -1,20 +1,26 @@
-import { type KeyboardEvent, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
 import type { PromptEntry } from "../../study/manifest.ts";
 import { count } from "../../util/format.ts";
 import { navigate } from "../navigation.ts";
 import { useKeys } from "../reading/use-token-keys.ts";
+import { Icon } from "../ui/Icon.tsx";
 
 /** More results than anyone reads; the rest are a word away. */
 const MOST_RESULTS = 100;
 
 interface PromptSearchProps {
   search: string;
+  family: string;
   matches: PromptEntry[];
   current: PromptEntry;
-  onPick: (prompt: PromptEntry) => void;
+  onPick(prompt: PromptEntry): void;
+  /** Takes the focus. */
+  onClose(): void;
+  /** Other filters, shown above the results. */
+  children: ReactNode;
 }
 
-export function PromptSearch({ search, matches, current, onPick }: PromptSearchProps) {
+export function PromptSearch({ search, family, matches, current, onPick, onClose, children }: PromptSearchProps) {
   const input = useRef<HTMLInputElement>(null);
   const list = useRef<HTMLUListElement>(null);
   const [open, setOpen] = useState(false);
@@ -22,7 +28,7 @@ export function PromptSearch({ search, matches, current, onPick }: PromptSearchP
 
   function close(): void {
     setOpen(false);
-    (document.activeElement as HTMLElement | null)?.blur();
+    onClose();
   }
   function pick(prompt: PromptEntry | undefined): void {
     if (!prompt) return;
@@ -32,9 +38,10 @@ export function PromptSearch({ search, matches, current, onPick }: PromptSearchP
   function onKeyDown(event: KeyboardEvent): void {
     const stops = [input.current, ...(list.current?.querySelectorAll("button") ?? [])];
     const at = stops.indexOf(event.target as HTMLButtonElement);
-    if (event.key === "ArrowDown") stops[at + 1]?.focus();
+    if (event.key === "Escape") close();
+    else if (at < 0) return;
+    else if (event.key === "ArrowDown") stops[at + 1]?.focus();
     else if (event.key === "ArrowUp") stops[at - 1]?.focus();
-    else if (event.key === "Escape") close();
     else if (event.key === "Enter" && at === 0) pick(matches[0]);
     else return;
     event.preventDefault();
@@ -42,34 +49,44 @@ export function PromptSearch({ search, matches, current, onPick }: PromptSearchP
 
   return (
     <search
-      className="prompt-search"
+      className={search || family ? "prompt-search filtered" : "prompt-search"}
       onKeyDown={onKeyDown}
       onFocus={() => setOpen(true)}
       onBlur={(event) => setOpen(event.currentTarget.contains(event.relatedTarget))}
     >
+      <Icon name="search" />
       <input
         ref={input}
         type="search"
         aria-label="Search prompts"
-        placeholder="Search"
+        placeholder={family ? `Search “${family}”` : "Search"}
         value={search}
         onChange={(event) => navigate({ search: event.target.value }, "search")}
       />
       {open && (
-        // Safari gives a clicked button no focus, which would close the list before the click lands.
-        <ul ref={list} className="card" aria-label="Matching prompts" onMouseDown={(event) => event.preventDefault()}>
-          {matches.slice(0, MOST_RESULTS).map((prompt) => (
-            <li key={prompt.id}>
-              <button type="button" aria-current={prompt === current || undefined} onClick={() => pick(prompt)}>
-                <span dir="auto">{prompt.text}</span> <small>{prompt.id}</small>
-              </button>
-            </li>
-          ))}
-          {matches.length === 0 && <li className="aside">No prompt matches.</li>}
-          {matches.length > MOST_RESULTS && (
-            <li className="aside">{count(matches.length - MOST_RESULTS)} more. Type to narrow the list.</li>
-          )}
-        </ul>
+        <div className="card">
+          {children}
+          {/* Safari gives a clicked button no focus, which would close the list before the click lands. */}
+          <ul ref={list} aria-label="Matching prompts" onMouseDown={(event) => event.preventDefault()}>
+            {matches.slice(0, MOST_RESULTS).map((prompt, i) => (
+              <li key={prompt.id}>
+                <button
+                  type="button"
+                  // Tab stops once in the list, and the arrow keys go through it.
+                  tabIndex={i === 0 ? 0 : -1}
+                  aria-current={prompt === current || undefined}
+                  onClick={() => pick(prompt)}
+                >
+                  <span dir="auto">{prompt.text}</span> <small>{prompt.id}</small>
+                </button>
+              </li>
+            ))}
+            {matches.length === 0 && <li className="aside">No prompt matches.</li>}
+            {matches.length > MOST_RESULTS && (
+              <li className="aside">{count(matches.length - MOST_RESULTS)} more. Type to narrow the list.</li>
+            )}
+          </ul>
+        </div>
       )}
     </search>
   );

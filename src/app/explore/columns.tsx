@@ -5,18 +5,21 @@ import { NO_SELECTION, navigate, useView } from "../navigation.ts";
 import type { Columns } from "../reading/Reader.tsx";
 import { joinConditions, splitConditions, type View } from "../url.ts";
 import { ColumnHeading } from "./ColumnHeading.tsx";
+import { ComparisonChoice } from "./ComparisonChoice.tsx";
 import {
   areCrowded,
   arePlainSamples,
   arrangeColumns,
   type Column,
+  hasRepeats,
   listRecordings,
   type Recording,
 } from "./recordings.ts";
 
 /** The keys of a link that shows these columns. */
 function linkColumns(recordings: Recording[], columns: Omit<Column, "trace">[]): Partial<View> {
-  const ids = areCrowded(recordings) ? columns.map(({ recording }) => recording.id) : undefined;
+  const shown = columns.map(({ recording }) => recording.id);
+  const ids = areCrowded(recordings) || hasRepeats(shown) ? shown : undefined;
   const isPlain = arePlainSamples(recordings) && ids?.every((id) => Number(id) >= 0);
   return {
     temperatures: isPlain ? ids?.join() : undefined,
@@ -47,11 +50,27 @@ export function useColumns(
     const findIndex = ({ id }: Trace) => arranged.findIndex(({ trace }) => trace.id === id);
     const change = (index: number) => (recording: Recording, sample: number) => {
       const changed = (arranged as Omit<Column, "trace">[]).with(index, { recording, sample });
-      const holdsSelection = arranged[index].trace.id === useView.getState().trace;
-      navigate({ ...linkColumns(recordings, changed), ...(holdsSelection && NO_SELECTION) }, "columns");
+      const view = linkColumns(recordings, changed);
+      // The inspector goes with the column, unless a token has been chosen in another.
+      const { trace, position } = useView.getState();
+      if (position !== undefined && trace !== arranged[index].trace.id) return navigate(view, "columns");
+      const names = changed.map((column) => column.recording.id);
+      const next = arrangeColumns(recordings, { names, samples: changed.map((column) => column.sample) });
+      navigate({ ...view, ...NO_SELECTION, prompt: all[0].promptId, trace: next[index].trace.id }, "columns");
     };
+    const compare = (chosen: Recording[]) =>
+      navigate({
+        ...linkColumns(
+          recordings,
+          chosen.map((recording) => ({ recording, sample: 0 })),
+        ),
+        ...NO_SELECTION,
+      });
     const columns: Columns = {
-      view: linkColumns(recordings, arranged),
+      view: arranged.length < all.length ? linkColumns(recordings, arranged) : {},
+      comparisons: arranged.length < all.length && (
+        <ComparisonChoice recordings={recordings} columns={arranged} onChoose={compare} />
+      ),
       columnKey: (trace) => (arranged.length < all.length ? `${findIndex(trace)}` : trace.id),
       heading: (trace) => (
         <ColumnHeading

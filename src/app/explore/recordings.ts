@@ -64,6 +64,8 @@ const listConditions = (recordings: Recording[]) => recordings.flatMap(({ condit
 export const areCrowded = (recordings: Recording[]) =>
   recordings.filter(({ condition, samples }) => condition || hasOwnName(samples[0].trace)).length > MOST_LANES;
 
+export const hasRepeats = (items: unknown[]) => new Set(items).size < items.length;
+
 /** Whether a temperature says which is which. */
 export const arePlainSamples = (recordings: Recording[]) =>
   recordings.every(({ condition }) => condition) && arePlain(listConditions(recordings));
@@ -92,7 +94,7 @@ export function pickLanes(traces: Trace[], most: number): Trace[] {
 }
 
 export interface Asked {
-  /** By column: a recording's id, or a temperature to come near. */
+  /** By column: a recording's id, or a temperature to come near. A recording that is named again shows another sample. */
   names?: string[];
   samples?: number[];
   /** The id of a trace that must be among them. */
@@ -102,18 +104,20 @@ export interface Asked {
 /** Three recordings: those that are named, and in the other columns, the nearest to the paper's in the first setup. */
 function chooseThree(recordings: Recording[], names: string[], needed?: Recording): Recording[] {
   const distance = (one: Recording, temperature: number) => Math.abs(one.temperature - temperature);
-  const named = PAPER_TEMPERATURES.map((_, i) =>
-    names.indexOf(names[i]) === i ? recordings.find(({ id }) => id === names[i]) : undefined,
-  );
+  const named = PAPER_TEMPERATURES.map((_, i) => {
+    const earlier = names.slice(0, i).filter((name) => name === names[i]).length;
+    return recordings.find(({ id, samples }) => id === names[i] && samples.length > earlier);
+  });
   const shown: Recording[] = [];
   for (const [i, usual] of PAPER_TEMPERATURES.entries()) {
     const free = recordings.filter((one) => !shown.includes(one) && !named.includes(one));
     const alike = free.filter(({ group }) => group === free[0].group);
-    shown.push(named[i] ?? least(alike, (one) => distance(one, Number(names[i]) || usual)) ?? free[0]);
+    const recording = named[i] ?? least(alike, (one) => distance(one, Number(names[i]) || usual));
+    if (recording) shown.push(recording);
   }
   if (!needed || shown.includes(needed)) return shown;
   const nearest = least(shown, (one) => distance(one, needed.temperature));
-  return shown.map((one) => (one === nearest ? needed : one));
+  return shown.with(shown.lastIndexOf(nearest ?? needed), needed);
 }
 
 /** A few traces each have a column. Of more, a column shows one sample of a recording. */
@@ -122,9 +126,13 @@ export function arrangeColumns(recordings: Recording[], { names = [], samples = 
   const coolestFirst = recordings.toSorted((a, b) => a.temperature - b.temperature);
   const all = coolestFirst.flatMap((recording) => recording.samples.map((sample) => ({ ...sample, recording })));
   if (all.length <= MOST_LANES) return all;
-  const shown = areCrowded(recordings) ? chooseThree(recordings, names, all.find(isNeeded)?.recording) : coolestFirst;
-  return shown.map((recording, i) => {
-    const own = recording.samples;
-    return { ...(own.find(isNeeded) ?? own.find(({ sample }) => sample === samples[i]) ?? own[0]), recording };
-  });
+  const isChoice = areCrowded(recordings) || hasRepeats(names);
+  const shown = isChoice ? chooseThree(recordings, names, all.find(isNeeded)?.recording) : coolestFirst;
+  const columns: Column[] = [];
+  for (const [i, recording] of shown.entries()) {
+    const free = recording.samples.filter((one) => !columns.some((column) => column.trace === one.trace));
+    columns.push({ ...(free.find(({ sample }) => sample === samples[i]) ?? free[0]), recording });
+  }
+  const needed = all.find(isNeeded);
+  return !needed || columns.some(isNeeded) ? columns : columns.with(shown.indexOf(needed.recording), needed);
 }

@@ -3,24 +3,23 @@ import { CandidateBars } from "../../charts/CandidateBars.tsx";
 import { Cumulative } from "../../charts/Cumulative.tsx";
 import { Leak } from "../../charts/Leak.tsx";
 import { glideFor } from "../../charts/use-glide.ts";
-import { type Lens, readPosition } from "../../metrics/inspection.ts";
+import type { Lens } from "../../metrics/inspection.ts";
 import { listCandidates } from "../../trace/candidates.ts";
-import { atTemperature, samplingByPosition, type Truncation } from "../../trace/sampler.ts";
-import { parseSampler, printSampler } from "../../trace/sampler-spec.ts";
+import type { Truncation } from "../../trace/sampler.ts";
+import { printSampler } from "../../trace/sampler-spec.ts";
 import type { Vocabulary } from "../../trace/text.ts";
 import type { Trace } from "../../trace/trace.ts";
-import { navigate, useView } from "../navigation.ts";
+import { useView } from "../navigation.ts";
 import type { TokenMoves } from "../reading/use-token-keys.ts";
 import { CutSelect } from "../ui/CutSelect.tsx";
-import type { View } from "../url.ts";
 import { BranchMenu, type OnBranch } from "./BranchMenu.tsx";
-import { LensChoices } from "./LensChoices.tsx";
 import { MetricList } from "./MetricList.tsx";
 import { Sentence } from "./Sentence.tsx";
 import { SheetHandle } from "./SheetHandle.tsx";
 import { TemperatureSlider } from "./TemperatureSlider.tsx";
 import { TokenButtons } from "./TokenButtons.tsx";
 import { useRain } from "./use-rain.ts";
+import { useWhatIf, type WhatIf } from "./use-what-if.ts";
 
 interface InspectorProps {
   trace: Trace;
@@ -34,10 +33,10 @@ interface InspectorProps {
   onBranch?: OnBranch;
   moves: TokenMoves;
   /** Holds the inspector on this token, and tries another temperature or cut there. */
-  onWhatIf(change: Partial<Pick<View, "t" | "cut">>): void;
+  onWhatIf(change: WhatIf): void;
 }
 
-/** One token, in a sentence, three pictures and every metric. On a narrow screen it is a bottom sheet. */
+/** One token, in a sentence and in pictures or metrics. On a narrow screen it is a bottom sheet. */
 export function Inspector({
   trace,
   position,
@@ -51,17 +50,11 @@ export function Inspector({
   onWhatIf,
 }: InspectorProps) {
   const step = trace.steps[position];
-  const sampling = useMemo(() => samplingByPosition(trace)[position], [trace, position]);
-  const temperature = useView((view) => view.t) ?? sampling.temperature;
-  const recordedCut = printSampler(sampling);
-  const cut = useView((view) => view.cut) ?? recordedCut;
+  const { t, cut, show } = useView();
+  const { reading, recorded, isRecut } = useWhatIf(trace, position, lens, { t, cut });
+  const { temperature, kernel } = reading;
   const tryCut = (tried: Truncation) =>
-    onWhatIf({ cut: printSampler(tried) === recordedCut ? undefined : printSampler(tried) });
-  const panel = useView((view) => view.show);
-  const reading = useMemo(() => {
-    const tried = cut === recordedCut ? atTemperature(sampling, temperature) : { ...parseSampler(cut), temperature };
-    return readPosition(step, tried, lens, trace.origin);
-  }, [step, sampling, temperature, cut, recordedCut, lens, trace.origin]);
+    onWhatIf({ cut: printSampler(tried) === printSampler(recorded) ? undefined : printSampler(tried) });
   const { rain, pour } = useRain(step);
   const branch = onBranch && ((pick?: number) => onBranch(trace.id, position, reading.sampling, pick));
   const candidates = useMemo(() => listCandidates(step, vocabulary), [step, vocabulary]);
@@ -70,53 +63,46 @@ export function Inspector({
   const pictured = { reading, candidates, hovered, onHover };
 
   return (
-    <section className={open ? "inspector open" : "inspector"} aria-label="Token inspector">
+    <section className={open ? "inspector open" : "inspector"} data-show={show} aria-label="Token inspector">
       <SheetHandle open={open} onChange={setOpen} />
-      <Sentence reading={reading} trace={trace} position={position} recorded={sampling} announce={!pace} />
+      <Sentence {...{ reading, trace, position, recorded }} announce={!pace} />
       <TemperatureSlider
         value={temperature}
-        recorded={sampling.temperature}
+        recorded={recorded.temperature}
         label={
           <>
-            What if T were <b>{temperature}</b>, with{" "}
-            <CutSelect aria-label="Cut" value={reading.sampling} also={sampling} onChange={tryCut} />?
+            What if T were <b>{temperature}</b>
+            <span className="with-cut">
+              , with <CutSelect aria-label="Cut" value={reading.sampling} also={recorded} onChange={tryCut} />
+            </span>
+            ?
           </>
         }
         note={
-          !hasTail && cut !== recordedCut && cut !== "none" && !reading.kernel.unknownQ
+          !hasTail && isRecut && cut !== "none" && !kernel.unknownQ
             ? "With no tail, the cut is placed within the head."
             : undefined
         }
         onChange={(t) => onWhatIf({ t })}
-        onReset={cut === recordedCut ? undefined : () => onWhatIf({ t: undefined, cut: undefined })}
+        onReset={isRecut ? () => onWhatIf({ t: undefined, cut: undefined }) : undefined}
       />
-      <div className="toolbar">
-        <TokenButtons position={position} length={trace.steps.length} hasStrays={hasStrays} moves={moves}>
-          <button
-            type="button"
-            aria-keyshortcuts="D"
-            disabled={reading.kernel.unknownQ !== undefined}
-            onClick={() => {
-              navigate({ show: "pictures" });
-              setOpen(true);
-              pour();
-            }}
-          >
-            Draw 1,000
-          </button>
-          {branch && (
-            <BranchMenu reading={reading} candidates={candidates} onOpen={() => onWhatIf({})} onBranch={branch} />
-          )}
-        </TokenButtons>
-        <LensChoices lens={lens} hasTail={hasTail} headSize={step.head.length} panel={panel} />
-      </div>
-      {panel === "metrics" || reading.kernel.unknownQ ? (
+      <TokenButtons position={position} length={trace.steps.length} hasStrays={hasStrays} moves={moves}>
+        {branch && (
+          <BranchMenu reading={reading} candidates={candidates} onOpen={() => onWhatIf({})} onBranch={branch} />
+        )}
+      </TokenButtons>
+      {show === "metrics" || kernel.unknownQ ? (
         <MetricList reading={reading} />
       ) : (
         <div className="pictures">
+          <div className="leak-picture">
+            <Leak {...pictured} glideMs={glideFor(pace)} rain={rain} />
+            <button type="button" className="link" aria-keyshortcuts="D" onClick={pour}>
+              Draw 1,000
+            </button>
+          </div>
           <CandidateBars {...pictured} onPick={branch} />
-          <Leak {...pictured} glideMs={glideFor(pace)} rain={rain} />
-          <Cumulative reading={reading} />
+          {(show === "pictures" || open) && <Cumulative reading={reading} />}
         </div>
       )}
     </section>

@@ -2,7 +2,7 @@ import type { Reading } from "../../metrics/inspection.ts";
 import { type Sampler, truncationName } from "../../trace/sampler.ts";
 import { printSampler } from "../../trace/sampler-spec.ts";
 import { drawnName } from "../../trace/text.ts";
-import type { Trace } from "../../trace/trace.ts";
+import type { Step, Trace } from "../../trace/trace.ts";
 import { ordinal, percent, percentWithout, plural, visible } from "../../util/format.ts";
 import { cutName } from "../ui/CutSelect.tsx";
 
@@ -14,11 +14,16 @@ interface SentenceProps {
   announce: boolean;
 }
 
-function tokenWords({ steps, end }: Trace, position: number): string {
+export function tokenWords({ steps, end }: Trace, position: number): string {
   if (end === "eos" && position === steps.length - 1) return "the end token";
   const name = drawnName(steps[position]);
   if (/<0x[89A-F][0-9A-F]>/.test(name)) return `part of a character, ${visible(name)}`;
   return `“${visible(name.replace(/^ (?=\S)/, ""))}”`;
+}
+
+/** A short head can hold little of the belief, and every share within it is then much larger than the true one. */
+function describeHead({ headMass = 1 }: Step): string {
+  return headMass < 0.995 ? `Within the head, which holds ${percent(headMass)} of the whole,` : "Within the head,";
 }
 
 /** What the pictures show, in words. */
@@ -46,8 +51,9 @@ export function Sentence({ reading, trace, position, recorded, announce }: Sente
           ? `At T\u00A0=\u00A0${recorded.temperature}${isRecut ? `, with ${cutName(recorded)},` : ""} it drew`
           : "It drew";
   return (
-    <p className="sentence" aria-live={announce ? "polite" : "off"} aria-atomic>
-      {scope === "head" ? "Within the head," : "Here"} the model put <b className="p">{percentWithout(outsideP)}</b> of
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a long one scrolls
+    <p tabIndex={0} className="sentence" aria-live={announce ? "polite" : "off"} aria-atomic>
+      {scope === "head" ? describeHead(step) : "Here"} the model put <b className="p">{percentWithout(outsideP)}</b> of
       its belief on{" "}
       {scope === "full" && width > step.head.length
         ? `about ${plural(Number(width.toPrecision(2)), "token")}`

@@ -21,7 +21,7 @@ export function SheetHandle({ open, onChange }: { open: boolean; onChange: (open
         if (Math.abs(rise) > SWIPE_PX) onChange(rise > 0);
       }}
     >
-      <Icon name={open ? "down" : "up"} /> {open ? "Back to the text" : "More pictures and metrics"}
+      <Icon name={open ? "down" : "up"} /> {open ? "Back to the text" : "More about this token"}
     </button>
   );
 }

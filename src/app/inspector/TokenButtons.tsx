@@ -26,16 +26,12 @@ export function TokenButtons({ position, length, hasStrays, moves, children }: T
       />
       <button
         type="button"
-        aria-label="Next outside draw"
-        title="The next draw from outside the plausible set"
+        title="The next token that was drawn from outside the plausible set (N)"
         aria-keyshortcuts="N"
         disabled={!hasStrays}
         onClick={() => moves.jump(1)}
       >
-        <span>
-          Next outside<span className="wide-only"> draw</span>
-        </span>{" "}
-        <kbd>N</kbd>
+        Next leak
       </button>
       {children}
     </div>

@@ -1,7 +1,7 @@
 import { navigate, useView } from "../navigation.ts";
 import { Notice } from "../ui/Notice.tsx";
-import { MODEL_MENU } from "./ModelMenu.tsx";
 import type { Fault, Way } from "./model/faults.ts";
+import { openMore } from "./more-page.ts";
 import { currentRunWarning } from "./state/state.ts";
 import { live, useLive } from "./use-live.ts";
 import type { Offer } from "./use-offers.ts";
@@ -17,10 +17,7 @@ const WAYS: Record<Way, { label: string; take(fault: Fault): void }> = {
   },
   models: {
     label: "Choose a model",
-    take: () =>
-      useView.getState().route === "live"
-        ? document.getElementById(MODEL_MENU)?.showPopover()
-        : navigate({ route: "live" }),
+    take: () => (useView.getState().route === "live" ? openMore("Model") : navigate({ route: "live" })),
   },
 };
 

@@ -1,22 +1,28 @@
 import "./live.css";
-import { useEffect } from "react";
-import { readFraming } from "../../trace/framing.ts";
+import "./menus.css";
+import "./invitation.css";
 import type { Trace } from "../../trace/trace.ts";
-import { replaceView, useView } from "../navigation.ts";
-import { fetchOpenStudy } from "../queries.ts";
 import { Caveats } from "../reading/Caveats.tsx";
 import { Reader } from "../reading/Reader.tsx";
 import { useKeys } from "../reading/use-token-keys.ts";
+import { TokenLinks } from "../share/TokenLinks.tsx";
 import { DeleteButton } from "../ui/DeleteButton.tsx";
+import type { View } from "../url.ts";
 import { Faults } from "./Faults.tsx";
+import { Invitation, Welcome } from "./Invitation.tsx";
 import { LaneName } from "./LaneName.tsx";
+import { LinkedRun } from "./LinkedRun.tsx";
 import { LiveForm } from "./LiveForm.tsx";
 import { LiveStatus } from "./LiveStatus.tsx";
-import { LiveTools } from "./LiveTools.tsx";
-import { OfferLists } from "./OfferLists.tsx";
+import { MoreMenu } from "./MoreMenu.tsx";
+import { RunLinks, SaveRun } from "./RunLinks.tsx";
+import { SamplerMenu } from "./SamplerMenu.tsx";
 import { listGrowing, type Run, runLength, tokenLimit } from "./state/run.ts";
+import { isBusy } from "./state/state.ts";
+import { Transport } from "./Transport.tsx";
 import { live, useLive } from "./use-live.ts";
-import { type Offer, useOffers } from "./use-offers.ts";
+import type { Offer } from "./use-offers.ts";
+import { useSpaceKey } from "./use-space-key.ts";
 import { useStage } from "./use-stage.ts";
 
 const heading = (trace: Trace) => <LaneName trace={trace} />;
@@ -35,16 +41,22 @@ const headingWithDelete = (trace: Trace) => (
 );
 const take = (offer: Offer) => offer.take();
 
-function EmptyState() {
-  return <OfferLists lists={useOffers(useLive((state) => state.draft))} onTake={take} />;
-}
-
 function RunReader({ run }: { run: Run }) {
   const { traces, followed, pace } = useStage(run);
   const span = Math.max(runLength(run), ...listGrowing(run).map(tokenLimit));
   const onBranch = run.key && run.prompt.text !== undefined ? live.branch : undefined;
+  const links = (token: Partial<View>) =>
+    run.key ? (
+      <RunLinks run={run} />
+    ) : (
+      <TokenLinks token={{ ...token, prompt: run.prompt.id }}>
+        <SaveRun run={run} />
+      </TokenLinks>
+    );
   return (
     <Reader
+      promptText={run.prompt.text}
+      links={links}
       traces={traces}
       recorded={run.traces}
       vocabulary={run.vocabulary}
@@ -54,38 +66,35 @@ function RunReader({ run }: { run: Run }) {
   );
 }
 
-/** A link may name a prompt of the study, to be run live. */
-function useLinkedPrompt(): void {
-  const id = useView((view) => view.prompt);
-  useEffect(() => {
-    if (id === undefined) return;
-    fetchOpenStudy().then(
-      ({ manifest }) => {
-        const draft = manifest.prompts.find((prompt) => prompt.id === id)?.text;
-        // Left in the address, it would replace whatever is typed later.
-        if (useView.getState().route === "live") replaceView({ prompt: undefined });
-        if (draft) live.configure({ draft, framing: readFraming(manifest.provenance[0] ?? {}), scoring: false });
-        else live.warn("The link names a prompt that this study does not have.");
-      },
-      () => live.warn("The link names a prompt of a study that could not be opened."),
-    );
-  }, [id]);
-}
-
 export default function Live() {
   const run = useLive((state) => state.run);
+  const busy = useLive(isBusy);
   const loading = useLive((state) => state.status === "loading");
-  useLinkedPrompt();
+  useSpaceKey();
   useKeys({ PageDown: () => live.step(1), PageUp: () => live.step(-1) });
   return (
-    <>
-      <h1 className="unseen">Live</h1>
-      <LiveForm />
-      <LiveTools />
-      <LiveStatus />
+    <div className={run ? "live" : "live empty"}>
+      <div className="live-controls">
+        {run ? <h1 className="unseen">Live</h1> : <Welcome />}
+        <LiveForm />
+        <div className="menus">
+          <SamplerMenu />
+          <MoreMenu />
+        </div>
+        <div className="run-buttons">
+          {run && <Transport />}
+          {busy && !loading && (
+            <button type="button" className="quiet" onClick={() => live.stop()}>
+              Stop
+            </button>
+          )}
+        </div>
+        <LiveStatus />
+      </div>
+      <LinkedRun />
       <Faults onTake={take} />
       {run && <Caveats traces={run.traces} />}
-      {run ? <RunReader run={run} /> : !loading && <EmptyState />}
-    </>
+      {run ? <RunReader run={run} /> : !loading && <Invitation />}
+    </div>
   );
 }

@@ -1,11 +1,9 @@
 import { type KeyboardEvent, memo } from "react";
-import { isBusy } from "./state/state.ts";
 import { live, useLive } from "./use-live.ts";
 
 export const LiveForm = memo(() => {
   const draft = useLive((state) => state.draft);
   const response = useLive((state) => state.response);
-  const busy = useLive(isBusy);
   const scoring = useLive((state) => state.scoring);
   function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
     if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
@@ -18,7 +16,7 @@ export const LiveForm = memo(() => {
     <div className="live-form">
       <textarea
         aria-label="Prompt"
-        placeholder="Ask for a story, a scene, an idea…"
+        placeholder="Ask for a story or an idea…"
         rows={1}
         dir="auto"
         value={draft}
@@ -37,9 +35,6 @@ export const LiveForm = memo(() => {
       )}
       <button type="button" className="primary" onClick={() => live.submit()}>
         {scoring ? "Score" : "Generate"}
-      </button>
-      <button type="button" disabled={!busy} onClick={() => live.stop()}>
-        Stop
       </button>
     </div>
   );

@@ -1,8 +1,9 @@
+import { framingName } from "../../trace/framing.ts";
 import { modelName } from "../../trace/provenance.ts";
 import { quote } from "../../util/errors.ts";
 import { megabytes, plural } from "../../util/format.ts";
-import { saveFile } from "./RunsMenu.tsx";
-import { canGrow, describePick, LIVE_PREFIX, type Run } from "./state/run.ts";
+import { useView } from "../navigation.ts";
+import { canGrow, DEFAULT_LENGTH, describePick, LIVE_PREFIX, type Run } from "./state/run.ts";
 import { isBusy } from "./state/state.ts";
 import { live, useLive } from "./use-live.ts";
 import { usePlan } from "./use-plan.ts";
@@ -37,10 +38,22 @@ export function Loading() {
 /** What the next run will use. */
 function Plan() {
   const { entry, menu, device, error } = usePlan();
+  const chosen = useView((view) => view.model);
+  const seed = useLive((state) => state.seed);
+  const length = useLive((state) => state.maxNewTokens);
+  const framing = useLive((state) => state.framing);
   if (error && !menu) return "The list of models could not be fetched. Generate tries again.";
-  if (!entry) return menu && "No model is chosen. Recordings play without one.";
+  if (!menu) return null;
+  if (!entry && chosen) return `This site does not list the model ${quote(chosen)}. Choose another under More.`;
+  if (!entry) return "No model is chosen. Recordings play without one.";
+  const parts = [
+    modelName({ ...entry, device }),
+    seed !== undefined && `seed ${seed}`,
+    length !== DEFAULT_LENGTH && `up to ${plural(length, "token")}`,
+    framingName(framing),
+  ];
   const first = entry.downloadBytes ? `. The first run downloads ${megabytes(entry.downloadBytes)}.` : "";
-  return modelName({ ...entry, device }) + first;
+  return parts.filter(Boolean).join(" · ") + first;
 }
 
 /** What is on screen, in a word. A recording says so at all times. */
@@ -60,7 +73,6 @@ export function useStateWord(run: Run): string {
 function Summary({ run }: { run: Run }) {
   const draft = useLive((state) => state.draft);
   const speed = useLive((state) => state.speed);
-  const busy = useLive(isBusy);
   const [{ provenance, origin }] = run.traces;
   const parts = [
     modelName(provenance),
@@ -74,11 +86,6 @@ function Summary({ run }: { run: Run }) {
     <>
       <b>{useStateWord(run)}</b>
       {parts.filter(Boolean).join(" · ")}
-      {!busy && (
-        <button type="button" className="link" onClick={() => saveFile(live.exportRun(run))}>
-          Save as trace JSONL
-        </button>
-      )}
     </>
   );
 }

@@ -1,18 +1,28 @@
+import type { ComponentProps } from "react";
 import { IconButton } from "../ui/Icon.tsx";
 import { FULL_SPEED, isAtEnd, isAtStart, isBusy, PACES } from "./state/state.ts";
 import { live, useLive } from "./use-live.ts";
-import { useSpaceKey } from "./use-space-key.ts";
+
+export function PaceSelect(props: ComponentProps<"select">) {
+  const pace = useLive((state) => state.pace);
+  return (
+    <select {...props} value={pace} onChange={({ target }) => live.configure({ pace: Number(target.value) })}>
+      {PACES.map((value) => (
+        <option key={value} value={value}>
+          {value === FULL_SPEED ? "Full speed" : `${value} a second`}
+        </option>
+      ))}
+    </select>
+  );
+}
 
 export function Transport() {
   const busy = useLive(isBusy);
-  const pace = useLive((state) => state.pace);
-  const hasRun = useLive(({ run }) => run !== undefined);
   const atStart = useLive(isAtStart);
   const atEnd = useLive(isAtEnd);
-  useSpaceKey();
   return (
     <div className="transport">
-      <IconButton icon="replay" label="Replay" off={!hasRun} onClick={() => live.replay()} />
+      <IconButton icon="replay" label="Replay" onClick={() => live.replay()} />
       <IconButton icon="back" label="Step back" keys="Page Up" off={atStart} onClick={() => live.step(-1)} />
       <IconButton
         icon={busy ? "pause" : "play"}
@@ -21,13 +31,7 @@ export function Transport() {
         onClick={live.playOrPause}
       />
       <IconButton icon="forward" label="Step" keys="Page Down" off={atEnd} onClick={() => live.step(1)} />
-      <select aria-label="Pace" value={pace} onChange={({ target }) => live.configure({ pace: Number(target.value) })}>
-        {PACES.map((value) => (
-          <option key={value} value={value}>
-            {value === FULL_SPEED ? "Full speed" : `${value} a second`}
-          </option>
-        ))}
-      </select>
+      <PaceSelect aria-label="Pace" />
     </div>
   );
 }

@@ -20,7 +20,6 @@ const PREPARED_PROMPTS = [
   "Continue this scene in a vivid, imaginative way: A kettle begins to whistle.",
 ];
 const LISTED = 3;
-const MOST_MATCHES = 20;
 
 export interface Offer {
   id: string;
@@ -46,11 +45,11 @@ async function readRecording(study: Study, prompt: PromptEntry): Promise<Run> {
   return { prompt, traces: pickLanes(traces, MOST_TRACES), pickedFrom: traces.length, vocabulary };
 }
 
-/** A presenter cannot scroll or type, so a long list comes in pages, each with an offer of the next. */
+/** Live offers only the first. A presenter cannot scroll or type, so gets a long list in pages, each with an offer of the next. */
 function usePage<T>(items: T[], name: string, presenting: boolean): { page: T[]; more: Offer[]; rewind(): void } {
   const [wanted, setStart] = useState(0);
   const start = wanted < items.length ? wanted : 0;
-  const page = items.slice(start, start + LISTED);
+  const page = items.slice(start, start + (presenting ? LISTED : 1));
   const label = `More ${name} (these are ${start + 1}–${start + page.length} of ${count(items.length)})`;
   const more: Offer = { id: `more ${name}`, kind: "more", label, take: () => setStart(start + LISTED) };
   return { page, more: presenting && items.length > LISTED ? [more] : [], rewind: () => setStart(0) };
@@ -90,7 +89,7 @@ function useRecordings(draft: string, presenting: boolean): OfferList | undefine
   }
   if (!study || prompts.length === 0) return;
 
-  const offers = (search && !presenting ? matches.slice(0, MOST_MATCHES) : page).map(
+  const offers = page.map(
     (prompt): Offer => ({
       id: `recording ${prompt.id}`,
       kind: "recording",

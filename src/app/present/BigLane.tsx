@@ -10,6 +10,7 @@ import { originLabel } from "../reading/TraceColumn.tsx";
 import { TraceText } from "../reading/TraceText.tsx";
 
 const ignore = () => {};
+const keepInSight = (lane: HTMLElement | null) => lane?.scrollIntoView({ block: "nearest" });
 
 interface BigLaneProps {
   trace: Trace;
@@ -32,6 +33,7 @@ export const BigLane = memo(({ trace, lens, apartAt, followed }: BigLaneProps) =
   return (
     <section
       className={lens.scope === "head" ? "big-lane head-only" : "big-lane"}
+      ref={followed ? keepInSight : undefined}
       data-temperature={trace.temperature}
       aria-current={followed || undefined}
       aria-label={`Trace ${trace.id}`}

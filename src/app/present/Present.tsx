@@ -4,8 +4,6 @@ import { type CSSProperties, useEffect } from "react";
 import { modelName } from "../../trace/provenance.ts";
 import { Faults } from "../live/Faults.tsx";
 import { Loading, useStateWord, WAITS } from "../live/LiveStatus.tsx";
-import { fillScreen } from "../live/LiveTools.tsx";
-import { OfferLists } from "../live/OfferLists.tsx";
 import { describePick, type Run } from "../live/state/run.ts";
 import { FULL_SPEED, isBusy, PACES } from "../live/state/state.ts";
 import { Transport } from "../live/Transport.tsx";
@@ -17,6 +15,8 @@ import { Definitions } from "../ui/Definitions.tsx";
 import { IconButton } from "../ui/Icon.tsx";
 import { Menu } from "../ui/Menu.tsx";
 import { Clicker } from "./Clicker.tsx";
+import { fillScreen } from "./fill-screen.ts";
+import { OfferLists } from "./OfferLists.tsx";
 import { Stage } from "./Stage.tsx";
 import { useTalk } from "./use-talk.ts";
 

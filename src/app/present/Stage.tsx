@@ -6,6 +6,7 @@ import { type Sampler, truncates } from "../../trace/sampler.ts";
 import { useLaneSampler } from "../live/LaneName.tsx";
 import type { Run } from "../live/state/run.ts";
 import { live } from "../live/use-live.ts";
+import { useSpaceKey } from "../live/use-space-key.ts";
 import { useStage } from "../live/use-stage.ts";
 import { followLane, useView } from "../navigation.ts";
 import { useApartAt } from "../reading/use-apart-at.ts";
@@ -24,6 +25,7 @@ function toggleCut({ temperature, ...cut }: Sampler): Sampler {
 export function Stage({ run }: { run: Run }) {
   const { traces, followed, pace } = useStage(run);
   const trace = traces[followed];
+  useSpaceKey();
   const apartAt = useApartAt(run.traces);
   const alpha = useView((view) => view.alpha);
   const scope = useMemo(() => (run.traces.every(hasTail) ? "full" : "head"), [run]);

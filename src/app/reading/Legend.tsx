@@ -1,36 +1,29 @@
 import { memo } from "react";
 import { metricValue } from "../../metrics/format-metric.ts";
 import type { Lens } from "../../metrics/inspection.ts";
-import { type Metric, type MetricFamily, metricsAt } from "../../metrics/metrics.ts";
-import { navigate } from "../navigation.ts";
+import type { Metric } from "../../metrics/metrics.ts";
 
-/** Chooses the shading, and says what it and the underline mean. */
+/** The value at which a metric's shading is darkest. */
+export const describeFullShade = (metric: Metric) =>
+  metric.unit === "probability" ? "100%" : metricValue(metric, metric.full);
+
+/** Says what the shading and the underline mean. */
 export const Legend = memo(({ metric, lens }: { metric: Metric; lens: Lens }) => (
-  <>
-    <label>
-      <span>Shade by</span>
-      <select value={metric.family} onChange={(event) => navigate({ shade: event.target.value as MetricFamily })}>
-        {metricsAt(lens.alpha).map(({ family, label }) => (
-          <option key={family} value={family}>
-            {label}
-          </option>
-        ))}
-      </select>
-    </label>
-    <span className="scale">
-      0 <i className="ramp" /> {metric.unit === "probability" ? "100%" : metricValue(metric, metric.full)}
+  <p className="key">
+    <span className="scale" title={metric.meaning}>
+      <span className="name">
+        {metric.label}
+        {lens.scope === "head" && ", within the head"}
+      </span>
+      0 <i className="ramp" /> {describeFullShade(metric)}
       {metric.signed && (
         <>
           <i className="ramp negative" /> negative
         </>
       )}
     </span>
-    <span className="meaning" title={metric.meaning}>
-      {lens.scope === "head" && "Within the head. "}
-      {metric.meaning}
-    </span>
     <span className="stray-key">
-      <u>Underlined</u>: drawn outside the plausible set
+      <u>Underlined</u> tokens leaked: they were drawn from outside the plausible set
     </span>
-  </>
+  </p>
 ));

@@ -1,4 +1,4 @@
-import { type CSSProperties, type ReactNode, useCallback, useMemo, useRef } from "react";
+import { type CSSProperties, type ReactNode, useCallback, useEffect, useMemo, useRef } from "react";
 import { metricTone } from "../../charts/shading.ts";
 import { type Cursor, moveCursor, nextApart, nextOutsideDraw } from "../../metrics/cursor.ts";
 import { type Lens, markOutsideDraws } from "../../metrics/inspection.ts";
@@ -9,6 +9,7 @@ import type { Trace } from "../../trace/trace.ts";
 import type { OnBranch } from "../inspector/BranchMenu.tsx";
 import { Inspector } from "../inspector/Inspector.tsx";
 import { NO_SELECTION, navigate, useView } from "../navigation.ts";
+import { ShareMenu } from "../share/ShareMenu.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import type { View } from "../url.ts";
 import { Legend } from "./Legend.tsx";
@@ -16,6 +17,7 @@ import { TraceColumn } from "./TraceColumn.tsx";
 import { TraceTabs } from "./TraceTabs.tsx";
 import { useApartAt } from "./use-apart-at.ts";
 import { type TokenMoves, useKeys, useTokenKeys } from "./use-token-keys.ts";
+import { ViewMenu } from "./ViewMenu.tsx";
 
 /** What Live adds. */
 interface LiveReading {
@@ -35,6 +37,8 @@ export interface Columns {
   /** Stays the same while a column's trace changes. */
   columnKey(trace: Trace): string;
   heading(trace: Trace): ReactNode;
+  /** Chooses what is set side by side. */
+  comparisons: ReactNode;
 }
 
 interface ReaderProps {
@@ -47,6 +51,9 @@ interface ReaderProps {
   fallback: Cursor;
   /** The prompt's id, where a link to a token needs it. */
   prompt?: string;
+  promptText?: string;
+  /** What Share offers besides pictures. It is given the keys of a link to the chosen token. */
+  links(token: Partial<View>): ReactNode;
   live?: LiveReading;
   columns?: Columns;
   /** The URL has already moved on to a prompt that is still loading. */
@@ -54,7 +61,8 @@ interface ReaderProps {
 }
 
 /** Traces side by side over the inspector. Recorded and live traces both go through here. */
-export function Reader({ traces, recorded, vocabulary, fallback, prompt, live, columns, leaving }: ReaderProps) {
+export function Reader(props: ReaderProps) {
+  const { traces, recorded, vocabulary, fallback, prompt, promptText, links, live, columns, leaving } = props;
   const view = useView();
   const complete = useMemo(() => traces.every(hasTail), [traces]);
   const scope = complete ? view.scope : "head";
@@ -91,6 +99,19 @@ export function Reader({ traces, recorded, vocabulary, fallback, prompt, live, c
   useKeys({ a: () => go(nextApart(apartAt, cursor)) });
 
   const trace = traces[cursor.trace];
+  const { position } = cursor;
+
+  // The row moves to a trace that is chosen, or that another prompt opens on. A column that is being changed stays put.
+  const reveal = (index: number) =>
+    row.current?.children[index]?.scrollIntoView({ block: "nearest", inline: "center" });
+  // biome-ignore lint/correctness/useExhaustiveDependencies: these two are the occasions
+  useEffect(() => void reveal(cursor.trace), [trace.promptId, named.trace]);
+  function showTrace(index: number): void {
+    reveal(index);
+    if (index !== cursor.trace)
+      navigate({ ...columns?.view, ...NO_SELECTION, prompt, trace: traces[index].id }, "tabs");
+  }
+
   const span = live?.span ?? Math.max(...traces.map(({ steps }) => steps.length));
   return (
     <div className="reader" inert={leaving} style={{ "--tone": metricTone(metric) } as CSSProperties}>
@@ -102,10 +123,15 @@ export function Reader({ traces, recorded, vocabulary, fallback, prompt, live, c
         </Notice>
       )}
       <div className="legend">
+        <TraceTabs traces={traces} row={row} onChoose={showTrace} />
+        {columns?.comparisons}
         <Legend metric={metric} lens={lens} />
-        <TraceTabs traces={traces} row={row} />
+        <ShareMenu token={{ trace, position, promptText, vocabulary, lens, metric }}>
+          {links({ ...columns?.view, trace: trace.id, position })}
+        </ShareMenu>
+        <ViewMenu lens={lens} hasTail={complete} headSize={trace.steps[position].head.length} />
       </div>
-      <div className="traces" ref={row}>
+      <div className="traces" ref={row} tabIndex={-1}>
         {traces.map((item, index) => (
           <TraceColumn
             key={columns?.columnKey(item) ?? item.id}
@@ -123,7 +149,7 @@ export function Reader({ traces, recorded, vocabulary, fallback, prompt, live, c
       </div>
       <Inspector
         trace={trace}
-        position={cursor.position}
+        position={position}
         vocabulary={vocabulary}
         lens={lens}
         hasTail={complete}
@@ -131,7 +157,7 @@ export function Reader({ traces, recorded, vocabulary, fallback, prompt, live, c
         pace={found ? undefined : live?.pace}
         onBranch={live?.onBranch}
         moves={moves}
-        onWhatIf={(change) => navigate({ prompt, trace: trace.id, position: cursor.position, ...change }, "slide")}
+        onWhatIf={(change) => navigate({ prompt, trace: trace.id, position, ...change }, "slide")}
       />
     </div>
   );

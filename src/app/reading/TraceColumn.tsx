@@ -4,7 +4,7 @@ import { metricValue } from "../../metrics/format-metric.ts";
 import { type Lens, metricRows, runningLeak } from "../../metrics/inspection.ts";
 import type { Metric } from "../../metrics/metrics.ts";
 import type { Trace } from "../../trace/trace.ts";
-import { percent, plural } from "../../util/format.ts";
+import { count, percent, plural } from "../../util/format.ts";
 import { ApartFlag } from "./ApartFlag.tsx";
 import { TraceText } from "./TraceText.tsx";
 
@@ -45,10 +45,11 @@ export const TraceColumn = memo(
             </p>
           ) : (
             <p
-              title={`Means over ${plural(values.length, "token")} of q’s and p’s share outside the plausible set, and how many came from there`}
+              title={`The mean of q’s share outside the plausible set is what one expects to leak. The model’s own belief, p, leaves ${percent(outsideP)} there.`}
             >
-              <b className="leak">{percent(leakage)}</b> leaks{lens.scope === "head" && " within the head"} (p:{" "}
-              {percent(outsideP)}) · {outside} outside
+              {count(outside)} of {plural(values.length, "token")}{" "}
+              {trace.origin === "supplied" ? "lie outside" : "leaked"}
+              {lens.scope === "head" && " within the head"} (<b className="leak">{percent(leakage)}</b> expected)
             </p>
           )}
         </header>

@@ -1,30 +1,39 @@
-import type { RefObject } from "react";
+import { type RefObject, useEffect, useState } from "react";
 import { conditionName, startingCondition } from "../../trace/condition.ts";
-import { activeCuts, type Sampler, truncates } from "../../trace/sampler.ts";
 import type { Trace } from "../../trace/trace.ts";
+import { nameTabs } from "./tab-names.ts";
 
-/** The temperature, or where only their cuts tell the traces apart, the kind of cut. */
-function nameTab(own: Sampler, all: Sampler[]): string | number {
-  if (!all.some(truncates) || all.some(({ temperature }) => temperature !== own.temperature)) return own.temperature;
-  const cuts = activeCuts(own);
-  return cuts.length > 1 ? `${cuts.length} cuts` : (cuts[0]?.name ?? "none");
+interface TraceTabsProps {
+  traces: Trace[];
+  /** Holds their columns, which are equally wide, and scrolls sideways. */
+  row: RefObject<HTMLElement | null>;
+  onChoose(index: number): void;
 }
 
-/** Brings a trace into view, on screens that show one at a time. */
-export function TraceTabs({ traces, row }: { traces: Trace[]; row: RefObject<HTMLElement | null> }) {
-  const show = (index: number) => row.current?.children[index].scrollIntoView({ block: "nearest", inline: "center" });
+/** Marks the trace that is in view and leads to the others, on screens that show one at a time. */
+export function TraceTabs({ traces, row, onChoose }: TraceTabsProps) {
+  const [scrolled, setScrolled] = useState(0);
+  useEffect(() => {
+    const box = row.current;
+    if (!box) return;
+    const measure = () => setScrolled(box.scrollLeft / (box.scrollWidth - box.clientWidth) || 0);
+    box.addEventListener("scroll", measure);
+    return () => box.removeEventListener("scroll", measure);
+  }, [row]);
+  const inView = Math.round(scrolled * (traces.length - 1));
   const conditions = traces.map(startingCondition);
-  const samplers = conditions.map(({ sampler }) => sampler);
   return (
     <span className="trace-tabs">
-      {conditions.map((condition, index) => (
+      {nameTabs(traces).map((name, index) => (
         <button
-          key={traces[index].id}
+          key={name}
           type="button"
-          aria-label={`Show ${conditionName(condition, conditions)}`}
-          onClick={() => show(index)}
+          title={conditionName(conditions[index], conditions)}
+          aria-label={`Show ${name}`}
+          aria-pressed={index === inView}
+          onClick={() => onChoose(index)}
         >
-          {nameTab(condition.sampler, samplers)}
+          {name}
         </button>
       ))}
     </span>

@@ -1,7 +1,8 @@
 import { type CSSProperties, memo, type SyntheticEvent, useEffect, useLayoutEffect, useMemo, useRef } from "react";
 import { shadeScale } from "../../charts/shading.ts";
 import type { Metric } from "../../metrics/metrics.ts";
-import { type Sampler, truncationName } from "../../trace/sampler.ts";
+import { isSample } from "../../trace/condition.ts";
+import { firstSampler, type Sampler, truncationName } from "../../trace/sampler.ts";
 import { shownTokenTexts } from "../../trace/text.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { visible } from "../../util/format.ts";
@@ -20,7 +21,8 @@ function signFor(text: string, isEnd: boolean): string | undefined {
 
 /** For each position, what it begins with: a change of settings, a branching, or the text's coming apart. */
 function describeEvents(trace: Trace, apartAt?: number): (string | undefined)[] {
-  let before: Sampler = { temperature: trace.temperature };
+  // A sample's heading already names its cuts.
+  let before: Sampler = isSample(trace) ? firstSampler(trace) : { temperature: trace.temperature };
   return trace.steps.map(({ sampler = before, picked }, position) => {
     const [cuts, cutsBefore] = [sampler, before].map(truncationName);
     const events = [
@@ -86,6 +88,19 @@ function inNextFrame(scroll: () => void) {
   return () => cancelAnimationFrame(frame);
 }
 
+/** Room above and below a token that is scrolled to. The text fades out at the foot of its box. */
+const CLEARANCE = { above: 10, below: 28 };
+
+/** Scrolls only the box. `scrollIntoView` would also move the page, even one that holds this in a frame. */
+function revealToken(box: HTMLElement, position: number): void {
+  const token = box.children[position]?.getBoundingClientRect();
+  if (!token) return;
+  const { top, bottom } = box.getBoundingClientRect();
+  const toTop = token.top - CLEARANCE.above - top;
+  const toBottom = token.bottom + CLEARANCE.below - bottom;
+  box.scrollTop += Math.min(toTop, Math.max(0, toBottom));
+}
+
 /** A trace's text as it was written, each token shaded by the metric. */
 export const TraceText = memo(
   ({ trace, metric, values, strays, apartAt, selected, following, onHover, onSelect }: TraceTextProps) => {
@@ -94,7 +109,6 @@ export const TraceText = memo(
     const events = useMemo(() => describeEvents(trace, apartAt), [trace, apartAt]);
     const shades = useMemo(() => values.map(shadeScale(metric)), [values, metric]);
     const length = texts.length;
-    const active = selected !== undefined;
 
     const tokens = useMemo(
       () =>
@@ -123,11 +137,8 @@ export const TraceText = memo(
     }, [selected, length]);
     useEffect(() => {
       if (selected === undefined || following) return;
-      return inNextFrame(() => box.current?.children[selected]?.scrollIntoView({ block: "nearest" }));
+      return inNextFrame(() => box.current && revealToken(box.current, selected));
     }, [selected, following]);
-    useEffect(() => {
-      if (active) return inNextFrame(() => box.current?.scrollIntoView({ block: "nearest", inline: "center" }));
-    }, [active]);
     useEffect(() => {
       if (following && length > 0) return inNextFrame(() => box.current?.scrollTo({ top: box.current.scrollHeight }));
     }, [following, length]);

@@ -13,17 +13,18 @@ const PAGES = [
   { route: "figures", name: "Figures", Page: lazyView(() => import("../figures/Figures.tsx")) },
   { route: "rate", name: "Rate", Page: lazyView(() => import("../rate/Rate.tsx")) },
 ];
-/** It has the screen to itself. */
+/** These have the screen to themselves. */
 const PRESENT = { route: "present", name: "Present", Page: lazyView(() => import("../present/Present.tsx")) };
+const EMBED = { route: "embed", name: "A token", Page: lazyView(() => import("../embed/Embed.tsx")) };
 
 export function App() {
   const route = useView((view) => view.route);
   const study = useView((view) => view.study);
-  const page = [...PAGES, PRESENT].find((candidate) => candidate.route === route);
+  const page = [...PAGES, PRESENT, EMBED].find((candidate) => candidate.route === route);
   return (
     <>
       <title>{page && route !== FRONT ? `${page.name} · Thermoscope` : "Thermoscope"}</title>
-      {page !== PRESENT && <Header pages={PAGES} />}
+      {page !== PRESENT && page !== EMBED && <Header pages={PAGES} />}
       <main>
         <Boundary key={`${route} ${study}`}>
           {page ? (

@@ -11,8 +11,8 @@ const TERMS = [
   ["T", "The temperature. Under 1 it favours the likely tokens; over 1 it evens the odds."],
   ["q", "What the sampler really draws from: softmax(z/T)."],
   ["Plausible set", "The fewest top tokens that hold a share α of p. Its size is nα(p)."],
-  ["Underline", "A token that was drawn from outside the plausible set."],
-  ["Leakage", "q’s share outside the plausible set. p leaves a little out there too, shown beside it."],
+  ["Underline", "A token that leaked: it was drawn from outside the plausible set."],
+  ["Leakage", "q’s share outside the plausible set. p leaves a little out there too."],
   [
     "Comes apart",
     `Where the first ${APART_RULE.window} tokens in a row start whose mean entropy of p is above ${APART_RULE.threshold} nats: the model has lost the thread.`,
@@ -30,7 +30,15 @@ export const Guide = memo(() => {
         <span className="long">Guide</span>
         <span className="short">?</span>
       </button>
-      <aside id={GUIDE_ID} className="card" popover="auto" aria-label="Guide">
+      <aside
+        id={GUIDE_ID}
+        className="card"
+        popover="auto"
+        aria-label="Guide"
+        tabIndex={-1}
+        onToggle={({ newState, currentTarget }) => newState === "open" && currentTarget.focus()}
+        onKeyDown={({ key, currentTarget }) => key === "?" && currentTarget.hidePopover()}
+      >
         <h2>What the words mean</h2>
         <Definitions of={TERMS} />
         <h2>Keys</h2>

@@ -4,7 +4,7 @@ interface ChoiceProps<T> {
   label: string;
   /** Shown before the options. */
   prefix?: string;
-  value: T;
+  value: T | undefined;
   options: { value: T; label: string; title?: string; disabled?: boolean }[];
   onChange: (value: T) => void;
 }

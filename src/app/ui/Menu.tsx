@@ -1,3 +1,4 @@
+import "./menu.css";
 import { type ReactNode, useId, useRef, useState } from "react";
 import { Boundary } from "./Boundary.tsx";
 
@@ -29,6 +30,7 @@ export function Menu({ label, face, id, className = "", buttonClass, onOpen, chi
         className={`card ${className}`}
         popover="auto"
         aria-label={label}
+        tabIndex={-1}
         onBeforeToggle={({ newState }) => {
           setOpen(newState === "open");
           if (newState === "open") onOpen?.();

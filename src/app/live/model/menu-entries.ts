@@ -53,7 +53,7 @@ export function listMenuEntries(index: ModelIndex, chosen: string | undefined): 
     };
   };
   const offered = [...OFFERED_MODELS].flatMap(([model, { parameters, downloadBytes }]): MenuEntry[] => {
-    const choice = model === LIVE_MODEL ? undefined : model;
+    const choice = model === LIVE_MODEL && chosen !== model ? undefined : model;
     const card = cardFor(choice, index);
     if (card) return [prepared(card, chosen === card.folder ? chosen : choice)];
     const bytes = parameters * BYTES_A_PARAMETER;

@@ -4,7 +4,6 @@ import { clearKept } from "../live/model/kept-files.ts";
 import { chooseStudy, navigate, useView } from "../navigation.ts";
 import { DeleteButton } from "../ui/DeleteButton.tsx";
 import { Failure } from "../ui/Loading.tsx";
-import { Menu } from "../ui/Menu.tsx";
 import { removeCopy, removeStudy } from "./copy.ts";
 import { type Preparing, prepareOffline, usePreparing } from "./prepare.ts";
 import { type Readiness, useReadiness } from "./use-readiness.ts";
@@ -75,37 +74,34 @@ function StoredList({ studies, models }: Readiness) {
   );
 }
 
-export function OfflineMenu() {
+/** Whether the open study and the chosen model would work with no server. */
+export function useIsReadyOffline(): boolean {
+  const working = usePreparing().stage !== undefined;
+  const { facts } = useReadiness();
+  return Boolean(facts && !working && !facts.lacksStudy && !facts.lacksModel && !facts.isOutdated);
+}
+
+export function Offline() {
   const preparing = usePreparing();
   const { hasCopy, facts, error } = useReadiness();
   const working = preparing.stage !== undefined;
-  const isReady = facts && !working && !facts.lacksStudy && !facts.lacksModel && !facts.isOutdated;
   return (
-    <Menu label="Offline" face={isReady ? "Offline ✓" : undefined} className="tool">
-      {() => (
-        <>
-          <h2>Present without a network</h2>
-          <p>Stores the app, the chosen model and the open study in this browser, beside those stored before.</p>
-          <p className="fields">
-            <button
-              type="button"
-              className="primary"
-              aria-disabled={working}
-              onClick={() => working || prepareOffline()}
-            >
-              Prepare for offline
-            </button>
-            {hasCopy && !working && (
-              <DeleteButton label="Remove the copy" name="the app and every stored study" onDelete={removeCopy} />
-            )}
-          </p>
-          <p aria-live="polite" aria-busy={working}>
-            <b>{describeState(preparing, facts)}</b>
-          </p>
-          <Failure inline title="The stored copy could not be read." error={error} />
-          {facts && <StoredList {...facts} />}
-        </>
-      )}
-    </Menu>
+    <>
+      <h2>Present without a network</h2>
+      <p>Stores the app, the chosen model and the open study in this browser, beside those stored before.</p>
+      <p className="fields">
+        <button type="button" className="primary" aria-disabled={working} onClick={() => working || prepareOffline()}>
+          Prepare for offline
+        </button>
+        {hasCopy && !working && (
+          <DeleteButton label="Remove the copy" name="the app and every stored study" onDelete={removeCopy} />
+        )}
+      </p>
+      <p aria-live="polite" aria-busy={working}>
+        <b>{describeState(preparing, facts)}</b>
+      </p>
+      <Failure inline title="The stored copy could not be read." error={error} />
+      {facts && <StoredList {...facts} />}
+    </>
   );
 }

@@ -1,5 +1,5 @@
-import { RunSummary } from "./RunsMenu.tsx";
-import type { Offer, OfferList } from "./use-offers.ts";
+import { RunSummary } from "../live/Runs.tsx";
+import type { Offer, OfferList } from "../live/use-offers.ts";
 
 interface OfferListsProps {
   lists: OfferList[];

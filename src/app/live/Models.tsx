@@ -5,14 +5,11 @@ import { modelName } from "../../trace/provenance.ts";
 import { megabytes, plural, quantity } from "../../util/format.ts";
 import { navigate, useView } from "../navigation.ts";
 import { Failure } from "../ui/Loading.tsx";
-import { Menu } from "../ui/Menu.tsx";
 import { exportChoice } from "./model/catalogue.ts";
 import { clearKept, findUnlisted, keptBytes } from "./model/kept-files.ts";
 import { estimateFit, type MenuEntry } from "./model/menu-entries.ts";
 import { live, useLive } from "./use-live.ts";
 import { usePlan } from "./use-plan.ts";
-
-export const MODEL_MENU = "model-menu";
 
 function Kept({ prefix, name }: { prefix: string; name: string }) {
   const { data: bytes } = useQuery({
@@ -73,7 +70,7 @@ function HubForm() {
   const repo = wanted.repo.trim().replace(/^https:\/\/huggingface\.co\/|\/$/g, "");
   return (
     <form
-      className="fields"
+      className="fields hub-form"
       onSubmit={(event) => {
         event.preventDefault();
         navigate({ model: exportChoice({ ...wanted, repo }) });
@@ -124,13 +121,13 @@ function Measure() {
   );
 }
 
-function Models() {
+export function Models() {
   const { menu, error, device = "wasm", maxBufferSize } = usePlan();
   return (
     <>
       <h2>Model</h2>
       <Failure title="Could not load the list of models" error={error} />
-      <ul>
+      <ul className="models">
         {menu?.map((entry) => (
           <Entry
             key={`${entry.prefix} ${entry.model} ${entry.dtype}`}
@@ -150,13 +147,5 @@ function Models() {
         </small>
       </p>
     </>
-  );
-}
-
-export function ModelMenu() {
-  return (
-    <Menu label="Model" id={MODEL_MENU} className="tool model-menu">
-      {() => <Models />}
-    </Menu>
   );
 }

@@ -1,3 +1,4 @@
+import { useEffect } from "react";
 import { framingName } from "../../trace/framing.ts";
 import { modelName } from "../../trace/provenance.ts";
 import { errorMessage, quote } from "../../util/errors.ts";
@@ -6,7 +7,6 @@ import { DeleteButton } from "../ui/DeleteButton.tsx";
 import { download } from "../ui/download.ts";
 import { FileButton } from "../ui/FileButton.tsx";
 import { IconButton } from "../ui/Icon.tsx";
-import { Menu } from "../ui/Menu.tsx";
 import type { SavedRun } from "./state/saved-run.ts";
 import { live, useLive } from "./use-live.ts";
 
@@ -59,30 +59,27 @@ function Row({ saved, close }: { saved: SavedRun; close(): void }) {
   );
 }
 
-export function RunsMenu() {
+export function Runs({ close }: { close(): void }) {
   const runs = useLive((state) => state.savedRuns);
+  useEffect(() => void live.listRuns(), []);
   return (
-    <Menu label="Runs" className="tool runs-menu" onOpen={live.listRuns}>
-      {(close) => (
-        <>
-          <h2>Runs in this browser</h2>
-          <p>{runs.length ? "They open and replay without a model." : "Every run is kept here. There is none yet."}</p>
-          <FileButton
-            accept=".jsonl,.json,.ndjson"
-            onFiles={([file]) => {
-              close();
-              live.openFile(file);
-            }}
-          >
-            Open a file
-          </FileButton>
-          <ul className="choices">
-            {runs.map((saved) => (
-              <Row key={saved.key} saved={saved} close={close} />
-            ))}
-          </ul>
-        </>
-      )}
-    </Menu>
+    <>
+      <h2>Runs in this browser</h2>
+      <p>{runs.length ? "They open and replay without a model." : "Every run is kept here. There is none yet."}</p>
+      <FileButton
+        accept=".jsonl,.json,.ndjson"
+        onFiles={([file]) => {
+          close();
+          live.openFile(file);
+        }}
+      >
+        Open a file
+      </FileButton>
+      <ul className="choices">
+        {runs.map((saved) => (
+          <Row key={saved.key} saved={saved} close={close} />
+        ))}
+      </ul>
+    </>
   );
 }
