@@ -1,10 +1,13 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { analyzeStudy } from "../src/analysis/analyze-study.ts";
 import { arrangeColumns, listRecordings } from "../src/app/explore/recordings.ts";
 import { capture } from "../src/capture/capture.ts";
 import { score } from "../src/capture/score.ts";
 import { analyze } from "../src/cli/analyze.ts";
+import { figureInput } from "../src/figures/context.ts";
+import { ratingsFigure } from "../src/figures/ratings.ts";
 import { readTexts } from "../src/importers/texts.ts";
 import { Generator } from "../src/models/runtime/generator.ts";
 import { openStudyFolder } from "../src/study/stores/node/folder.ts";
@@ -134,6 +137,10 @@ test("analyze gives a study of supplied texts its ratings, with intervals, and n
   await scoreRows(rows, out);
   await analyze(out, { scope: "head" });
   expect(printed).toHaveBeenLastCalledWith(expect.stringContaining("thermoscope import ratings.csv"));
+  const study = await openStudyFolder(out);
+  const { analysis } = await analyzeStudy(study, { scope: "head" });
+  const figure = ratingsFigure(figureInput({ name: "texts", manifest: study.manifest, analysis }, {}));
+  expect(figure.title).toBe("These texts have no ratings yet");
   const scores = rows.map(({ id }, i) => `${id},human,ada,wit,${i}`);
   writeFileSync(join(out, "ratings.csv"), ["trace_id,panel,rater,criterion,score", ...scores].join("\n"));
   await analyze(out, { scope: "head" });

@@ -1,6 +1,6 @@
 import { Analysis } from "../analysis/analysis.ts";
 import type { Place } from "../analysis/axis.ts";
-import { describeLeftOut } from "../analysis/left-out.ts";
+import { areAllSupplied, describeLeftOut } from "../analysis/left-out.ts";
 import type { TraceSummary } from "../metrics/summary.ts";
 import { type Manifest, promptIds, studyCaveats } from "../study/manifest.ts";
 import type { Ranking } from "../study/rankings.ts";
@@ -108,6 +108,7 @@ export class FigureBuilder {
     const { analysis } = input;
     return {
       panels: allPanels(analysis),
+      isAllSupplied: areAllSupplied(analysis.summaries),
       matchesFilters: analysis.prompts.length > 0 && input.panels.length > 0,
       provenance: `${describeSource(input, request.family)}; ${scopeName(analysis.variant)}`,
       caveats: [...studyCaveats(input.study.manifest), ...describeLeftOut(analysis)],

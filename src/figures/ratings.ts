@@ -1,5 +1,6 @@
 // Features against the scores of a study's ratings.
 import { greatest, group } from "d3-array";
+import { areAllSupplied } from "../analysis/left-out.ts";
 import { countPrompts, type RatingAnalysis, type Scores } from "../analysis/rating-analysis.ts";
 import { explainColumn, findColumn } from "../metrics/columns.ts";
 import { BASELINE_IDS } from "../metrics/features.ts";
@@ -57,10 +58,20 @@ export function warnOfFewPrompts(columns: Scores[]): string[] {
   ].filter((note) => note !== false);
 }
 
+/** A study of supplied texts has no other figure, so it is told what this one needs. */
+const UNRATED: FigureSpec = {
+  title: "These texts have no ratings yet",
+  caption: "Add a ratings CSV to the study with “thermoscope import ratings.csv --out STUDY”.",
+};
+
 /** There is no such figure unless some of the chosen traces have ratings from the chosen panel. */
-export function ratingsFigure({ analysis: { ratings }, panel, choices }: FigureInput): FigureSpec | undefined {
+export function ratingsFigure({
+  analysis: { ratings, summaries },
+  panel,
+  choices,
+}: FigureInput): FigureSpec | undefined {
   const columns = ratings.scores.filter((scores) => !panel || scores.panel === panel);
-  if (columns.length === 0) return undefined;
+  if (columns.length === 0) return areAllSupplied(summaries) && !panel ? UNRATED : undefined;
   const chosen = chosenFeature(choices);
   const features = new Set([chosen, ...TABLE_2_FEATURES.slice(0, 4), ...BASELINE_IDS, "control_temperature"]);
   const found = columns.flatMap((scores) =>

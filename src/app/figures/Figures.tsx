@@ -17,7 +17,7 @@ import { Notice } from "../ui/Notice.tsx";
 import { Contents } from "./Contents.tsx";
 import { Filters } from "./Filters.tsx";
 import { type FigureWorker, figureWorkerQuery } from "./figure-worker.ts";
-import { Introduction } from "./Introduction.tsx";
+import { Introduction, RatedTextsIntroduction } from "./Introduction.tsx";
 import { useNeeds } from "./needs.ts";
 import { Progress } from "./Progress.tsx";
 import { Sections } from "./Sections.tsx";
@@ -60,10 +60,13 @@ function Page({ study, worker }: { study: Study; worker: UseQueryResult<FigureWo
   }, []);
 
   const compares = useView((view) => Boolean(view.compare) && view.compare !== studyName(study));
+  const applies = ({ needs }: { needs: Need[] }) =>
+    answer?.isAllSupplied ? needs.includes("ratings") : compares || !needs.includes("comparison");
   const sections = (worker.data?.sections ?? [])
     .map((section) => ({
       ...section,
-      figures: section.figures.filter(({ needs }) => compares || !needs.includes("comparison")),
+      figures: section.figures.filter(applies),
+      ...(answer?.isAllSupplied && { heading: "Ratings", lead: undefined }),
     }))
     .filter(({ figures }) => figures.length > 0);
 
@@ -98,7 +101,7 @@ function Page({ study, worker }: { study: Study; worker: UseQueryResult<FigureWo
         {matchesNothing && <Notice title="Nothing in this study matches the link’s filters">{reset}</Notice>}
         {!error && !matchesNothing && (
           <>
-            <Introduction model={studyTitle(study.manifest)} />
+            {answer?.isAllSupplied ? <RatedTextsIntroduction /> : <Introduction model={studyTitle(study.manifest)} />}
             <Loaded query={worker} what="the figures">
               {() => (
                 <Sections {...{ study, supplies, sections, printing }}>

@@ -16,3 +16,15 @@ export function Introduction({ model }: { model: string }) {
     </header>
   );
 }
+
+/** In its place, for a study of supplied texts, which has no draws to set beside the paper's. */
+export function RatedTextsIntroduction() {
+  return (
+    <header className="introduction">
+      <h1>Which features follow the ratings?</h1>
+      <p>
+        The model did not write these texts. It read them, and what it made of each is set against the text’s scores.
+      </p>
+    </header>
+  );
+}

@@ -14,6 +14,7 @@ const OPTIONS = [...FEATURE_IDS, ...CONTROL_IDS].map((id) => (
 /** The table of ratings, with the choice of its first feature. */
 export function RatingsCard({ figure }: { figure: BuiltFigure }) {
   const chosen = useView(chosenFeature);
+  if (!figure.chart) return <FigureCard figure={figure} />;
   return (
     <FigureCard figure={figure}>
       <div className="fields table-tools">

@@ -20,7 +20,7 @@ export function StudyNotes({ description, summary, isStale }: StudyNotesProps) {
           </p>
         ))}
       </div>
-      <p>
+      <p hidden={summary?.isAllSupplied}>
         <b>The paper.</b> <i className="reported">◇ Diamonds and italics</i> are its values, for Llama-3.1-8B-Instruct,
         within the top K logits (the head), from a single pass. All else is computed here, with 95% intervals over
         prompts. Choose any mark to see the prompts behind it.
