@@ -121,7 +121,7 @@ test("the tick follows the open study, and a second study joins the one that rel
   await page.reload();
   await expect(page.locator(".dial .chart-leak .boundary")).toBeAttached();
   await page.getByRole("link", { name: "Live", exact: true }).click();
-  await button(page, "Offline").click();
+  await more(page, "Offline");
   await button(page, "Remove the copy").dblclick();
   await button(page, "Really delete the app and every stored study").click();
   await expect(stored).toHaveCount(0);

@@ -2,12 +2,13 @@ import "./embed.css";
 import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { variantHeadSize } from "../../metrics/summary.ts";
-import { openingPrompt, type PromptEntry } from "../../study/manifest.ts";
+import type { PromptEntry } from "../../study/manifest.ts";
 import type { Study } from "../../study/reader.ts";
 import type { Vocabulary } from "../../trace/text.ts";
 import { cutHeads, type Trace } from "../../trace/trace.ts";
 import { quote } from "../../util/errors.ts";
 import { useColumns } from "../explore/columns.tsx";
+import { useLinkedPrompt } from "../explore/use-linked-prompt.ts";
 import { useTellingToken } from "../explore/use-telling-token.ts";
 import { linkTo, useView } from "../navigation.ts";
 import { tracesQuery } from "../queries.ts";
@@ -62,10 +63,8 @@ function Prompt({ study, prompt }: { study: Study; prompt: PromptEntry }) {
 }
 
 function LinkedPrompt({ study }: { study: Study }) {
-  const id = useView((view) => view.prompt);
-  const { manifest } = study;
-  const prompt = id === undefined ? openingPrompt(manifest) : manifest.prompts.find((entry) => entry.id === id);
-  return prompt ? <Prompt study={study} prompt={prompt} /> : <OutOfDate lacks={`prompt ${quote(id ?? "")}`} />;
+  const { id, prompt } = useLinkedPrompt(study);
+  return prompt ? <Prompt study={study} prompt={prompt} /> : <OutOfDate lacks={`prompt ${quote(id)}`} />;
 }
 
 /** One token of a study, for a frame in someone else's page. */

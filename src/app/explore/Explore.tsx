@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useState } from "react";
 import { variantHeadSize } from "../../metrics/summary.ts";
-import { openingPrompt, type PromptEntry } from "../../study/manifest.ts";
+import type { PromptEntry } from "../../study/manifest.ts";
 import type { Study } from "../../study/reader.ts";
 import type { Vocabulary } from "../../trace/text.ts";
 import { cutHeads, type Trace } from "../../trace/trace.ts";
@@ -18,6 +18,7 @@ import { Notice } from "../ui/Notice.tsx";
 import { useColumns } from "./columns.tsx";
 import { FromFigures, useFigureToken } from "./FromFigures.tsx";
 import { PromptBar } from "./PromptBar.tsx";
+import { useLinkedPrompt } from "./use-linked-prompt.ts";
 import { useTellingToken } from "./use-telling-token.ts";
 
 /** The last prompt's texts stay this long while the next ones load, so that a quick change does not flicker. */
@@ -80,12 +81,10 @@ function Prompt({ study, prompt }: { study: Study; prompt: PromptEntry }) {
 }
 
 function LinkedPrompt({ study }: { study: Study }) {
-  const id = useView((view) => view.prompt);
-  const { manifest } = study;
-  const prompt = id === undefined ? openingPrompt(manifest) : manifest.prompts.find((entry) => entry.id === id);
+  const { id, prompt } = useLinkedPrompt(study);
   if (prompt) return <Prompt study={study} prompt={prompt} />;
   return (
-    <Notice title="This link is out of date" detail={`The study has no prompt ${quote(id ?? "")}.`}>
+    <Notice title="This link is out of date" detail={`The study has no prompt ${quote(id)}.`}>
       <button type="button" onClick={() => navigate({ ...NO_SELECTION, prompt: undefined })}>
         Open another prompt
       </button>

@@ -23,7 +23,7 @@ export const Legend = memo(({ metric, lens }: { metric: Metric; lens: Lens }) =>
       )}
     </span>
     <span className="stray-key">
-      <u>Underlined</u> tokens leaked: they were drawn from outside the plausible set
+      <u>Underlined</u> tokens leaked: drawn from outside the plausible set
     </span>
   </p>
 ));

@@ -4,7 +4,7 @@ import { metricValue } from "../../metrics/format-metric.ts";
 import { type Lens, metricRows, runningLeak } from "../../metrics/inspection.ts";
 import type { Metric } from "../../metrics/metrics.ts";
 import type { Trace } from "../../trace/trace.ts";
-import { count, percent, plural } from "../../util/format.ts";
+import { count, percent } from "../../util/format.ts";
 import { ApartFlag } from "./ApartFlag.tsx";
 import { TraceText } from "./TraceText.tsx";
 
@@ -47,9 +47,9 @@ export const TraceColumn = memo(
             <p
               title={`The mean of q’s share outside the plausible set is what one expects to leak. The model’s own belief, p, leaves ${percent(outsideP)} there.`}
             >
-              {count(outside)} of {plural(values.length, "token")}{" "}
+              {count(outside)} of {count(values.length)} <span className="noun">tokens </span>
               {trace.origin === "supplied" ? "lie outside" : "leaked"}
-              {lens.scope === "head" && " within the head"} (<b className="leak">{percent(leakage)}</b> expected)
+              {lens.scope === "head" && " in the head"} (<b className="leak">{percent(leakage)}</b> expected)
             </p>
           )}
         </header>
