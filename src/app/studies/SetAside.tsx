@@ -12,8 +12,9 @@ export function SetAside({ study }: { study: Study }) {
   // Any variant will do, and the view has loaded this one.
   const { scope, k } = useView();
   const summaries = useQuery(summariesQuery(study, { scope, k })).data;
-  const rankings = useQuery(raterFileQuery(RANKINGS, study, summaries)).data;
-  const ratings = useQuery(raterFileQuery(RATINGS, study, summaries)).data;
+  // Trying a failed file again would put the view back to loading, and so take this away and mount it again without end.
+  const rankings = useQuery({ ...raterFileQuery(RANKINGS, study, summaries), retryOnMount: false }).data;
+  const ratings = useQuery({ ...raterFileQuery(RATINGS, study, summaries), retryOnMount: false }).data;
   const notes = [rankings, ratings].flatMap((file) => file?.setAside ?? []);
   return notes.length > 0 && <Notice inline title="Some judgements do not count." detail={notes.join(" ")} />;
 }
