@@ -30,13 +30,15 @@ export function measureSurvival(analysis: Analysis, condition: Condition) {
   };
 }
 
-/** The mean over the prompts that have two samples or more. */
-export function meanDiversity(analysis: Analysis, condition: Condition): Estimate {
-  const byPrompt = analysis
+/** NaN for a prompt with fewer than two samples. */
+export function diversityByPrompt(analysis: Analysis, condition: Condition): number[] {
+  return analysis
     .samplesUnder(condition)
-    .flatMap((samples) => mean(samples, (sample) => summaryValue(sample, DIVERSITY.id)) ?? []);
-  return bootstrapMean(byPrompt);
+    .map((samples) => mean(samples, (sample) => summaryValue(sample, DIVERSITY.id)) ?? Number.NaN);
 }
+
+export const meanDiversity = (analysis: Analysis, condition: Condition): Estimate =>
+  bootstrapMean(diversityByPrompt(analysis, condition).filter(isKnown));
 
 const finiteOrNull = (value: number) => (Number.isFinite(value) ? value : null);
 

@@ -25,7 +25,7 @@ const meanScore = (rows: Rating[]) => Number(mean(rows.map(({ score }) => score)
 export class RatingAnalysis {
   /** By panel, and then by criterion. */
   readonly scores: Scores[];
-  private readonly intervals = new Map<string, Interval | null>();
+  private readonly intervals = new WeakMap<Scores, Map<string, Interval | null>>();
 
   constructor(
     readonly traces: TraceSummary[],
@@ -55,14 +55,15 @@ export class RatingAnalysis {
    * resampled one by one, and the interval holds for that prompt alone.
    */
   interval(scores: Scores, feature: string): Interval | null {
-    const key = JSON.stringify([scores.panel, scores.criterion, feature]);
-    if (!this.intervals.has(key)) {
+    const known = this.intervals.get(scores) ?? new Map<string, Interval | null>();
+    this.intervals.set(scores, known);
+    if (!known.has(feature)) {
       const { traces, spearman } = this.pair(scores, feature);
       const unit = countPrompts(scores) === 1 ? "trace_id" : "prompt_id";
       const clusters = traces.map((trace) => trace[unit]);
-      this.intervals.set(key, clusterInterval(clusters, spearman));
+      known.set(feature, clusterInterval(clusters, spearman));
     }
-    return this.intervals.get(key) ?? null;
+    return known.get(feature) ?? null;
   }
 
   /** The correlations by panel, then by criterion, then by feature. */

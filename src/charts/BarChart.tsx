@@ -53,7 +53,11 @@ export function BarChart({ chart, width, title, onPick }: ChartProps<Bars>) {
         onPick={onPick}
       >
         <rect className="backdrop" x={-4} y={top} width={width + 8} height={rowHeight} rx={4} />
-        <text className={has ? undefined : "reported"} y={stacked ? top + 10 : showsId ? y - 6 : y} dy="0.35em">
+        <text
+          className={has ? undefined : reported === undefined ? "faint" : "reported"}
+          y={stacked ? top + 10 : showsId ? y - 6 : y}
+          dy="0.35em"
+        >
           {clip(name ?? label, 1.08 * (stacked ? width : labelWidth - 6))}
         </text>
         {showsId && (

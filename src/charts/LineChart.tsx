@@ -3,13 +3,13 @@ import { FORMATS } from "../figures/format.ts";
 import type { LinePanel, Lines, Mark, Point } from "../figures/spec.ts";
 import { isKnown } from "../math/aggregates.ts";
 import { plural } from "../util/format.ts";
+import { LineKeys } from "./LineKeys.tsx";
 import { clip } from "./labels.ts";
 import { dodge, verticalAxis } from "./line-axis.ts";
 import {
   countTitleRows,
   isTabulated,
   LEFT,
-  layOutLegend,
   layOutPanels,
   POINT_ROOM,
   RIGHT,
@@ -35,12 +35,7 @@ function PanelHeading({ panel, width }: { panel: LinePanel; width: number }) {
           {clip(panel.title, width * 1.3)}
         </text>
       )}
-      {layOutLegend(panel, width).map(({ text, tone, x, row }) => (
-        <g key={text} className={`tone-${tone}`} transform={`translate(${x} ${16 + (rows + row) * TEXT_ROW})`}>
-          <circle className="point" cx={4} cy={-4} r={4} />
-          <text x={12}>{text}</text>
-        </g>
-      ))}
+      <LineKeys lines={panel.lines} width={width} top={16 + rows * TEXT_ROW} />
     </>
   );
 }

@@ -1,6 +1,6 @@
 // Where the panels of a line chart go, and their labels and points.
 import { groups, max, min, pairs, sum } from "d3";
-import type { LinePanel, Lines } from "../figures/spec.ts";
+import type { Line, LinePanel, Lines } from "../figures/spec.ts";
 import { clip, textWidth, wrap } from "./labels.ts";
 
 /** Room for the vertical axis, and for the values at the lines' ends. */
@@ -61,7 +61,7 @@ export function spreadPoints(heights: number[]): number[] {
 }
 
 /** Where each line's key goes, wrapping at the panel's width. */
-export function layOutLegend({ lines }: LinePanel, width: number) {
+export function layOutLegend(lines: Omit<Line, "points">[], width: number) {
   let [x, row] = [0, 0];
   return lines
     .filter(({ label }) => label)
@@ -96,7 +96,7 @@ export function layOutPanels({ panels, columns: most }: Lines, width: number) {
   const shapes = rows.map((row) => {
     const own = row[0].wide ? width : (width - GAP * (columns - 1)) / columns;
     const countRows = (panel: LinePanel) =>
-      countTitleRows(panel, own) + (layOutLegend(panel, own).at(-1)?.row ?? -1) + 1;
+      countTitleRows(panel, own) + (layOutLegend(panel.lines, own).at(-1)?.row ?? -1) + 1;
     const top = 20 + TEXT_ROW * (max(row, countRows) ?? 0);
     const bottom = top + Math.round(Math.min(300, Math.max(70, (most > 3 ? 0.4 : 0.55) * own)));
     const hasPaper = row.some(({ reported }) => reported?.some((value) => value !== undefined));

@@ -3,6 +3,7 @@ import type { RatingAnalysis } from "../analysis/rating-analysis.ts";
 import type { Scorecard } from "../analysis/scorecard.ts";
 import { VERDICTS } from "../analysis/verdicts.ts";
 import { FORMATS, type Format, NONE } from "../figures/format.ts";
+import { pathTable } from "../figures/path-table.ts";
 import { describeScores, ratingTable, warnOfFewPrompts } from "../figures/ratings.ts";
 import type { Cell, Chart, FigureSpec, Point, Table } from "../figures/spec.ts";
 import { isKnown } from "../math/aggregates.ts";
@@ -29,6 +30,7 @@ function pointCell({ value = Number.NaN, interval }: Partial<Point>, formatName:
 }
 
 function chartTables(chart: Chart): string[] {
+  if (chart.kind === "paths") return chartTables(pathTable(chart));
   if (chart.kind === "table") return [tableText("", chart).trimStart()];
   if (chart.kind === "bars") {
     return chart.groups.map(({ title, rows }) =>

@@ -24,9 +24,11 @@ export async function figure(name: string, folders: string[]): Promise<void> {
     studies.push({ name: basename(resolve(folder)), manifest: study.manifest, analysis });
   }
   const texts = (isOfSweeps ? [studies[0]] : studies).map((study) => {
-    const spec = build(figureInput(study, { others: studies }));
-    if (!spec?.chart)
-      throw new Error(`${folders.join(", ")}: ${spec?.lacks?.join(" ") ?? "no trace is a sample of a condition"}`);
+    const spec = build(figureInput(study, { others: isOfSweeps ? studies : [study] }));
+    const missing = needs.includes("samplers")
+      ? "the study does not compare samplers"
+      : "no trace is a sample of a condition";
+    if (!spec?.chart) throw new Error(`${folders.join(", ")}: ${spec?.lacks?.join(" ") ?? missing}`);
     const { description } = study.manifest;
     return [figureText(spec), ...(spec.aboutRaters && description ? [description] : [])].join("\n");
   });

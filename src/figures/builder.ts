@@ -121,8 +121,9 @@ export class FigureBuilder {
    * them once, under the scorecard, and an export carries them along.
    */
   build(id: string, request: FigureRequest) {
-    const input = this.input(request);
-    const { name, build } = FIGURE[id];
+    const { name, needs, build } = FIGURE[id];
+    // The figures of samplers show every condition.
+    const input = this.input(needs.includes("samplers") ? { ...request, conditions: undefined } : request);
     const spec = build(input);
     if (request.choices) this.prepareFamilies(request);
     if (!spec) return null;

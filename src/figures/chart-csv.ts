@@ -1,4 +1,5 @@
 import { writeCsv } from "../util/csv.ts";
+import { pathTable } from "./path-table.ts";
 import type { Bars, Chart, Lines, Point, Table } from "./spec.ts";
 
 type Row = Record<string, string | number | undefined>;
@@ -47,10 +48,18 @@ function tableRows({ columns, rows }: Table): Row[] {
   );
 }
 
+function listRows(chart: Chart): Row[] {
+  if (chart.kind === "bars") return barRows(chart);
+  if (chart.kind === "lines") return lineRows(chart);
+  return tableRows(chart.kind === "paths" ? pathTable(chart) : chart);
+}
+
 /** Every number of a chart, unrounded, one a row, each with its source; then the figure's notes. */
 export function chartCsv(chart: Chart, provenance: string, remarks: string[] = []): string {
-  const rows = chart.kind === "bars" ? barRows(chart) : chart.kind === "lines" ? lineRows(chart) : tableRows(chart);
-  const data = rows.map((row) => ({ ...row, provenance: row.source === OURS ? provenance : "arXiv 2606.01451" }));
+  const data = listRows(chart).map((row) => ({
+    ...row,
+    provenance: row.source === OURS ? provenance : "arXiv 2606.01451",
+  }));
   return writeCsv(
     ["group", "series", "at", "source", "value", "low", "high", "n", "provenance", "note"],
     [...data, ...remarks.map((note) => ({ note }))],

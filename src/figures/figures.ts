@@ -6,12 +6,16 @@ import { compareFeatures, compareRankings } from "./comparison.ts";
 import type { FigureInput } from "./context.ts";
 import { featureByPrompt, featureByTemperature, figure3, figure4 } from "./feature-figures.ts";
 import { commonK, leakSize, retempering } from "./logit-checks.ts";
+import { byModel } from "./models.ts";
 import { besidePaper } from "./paper-values.ts";
 import { byPosition } from "./position-figure.ts";
 import { precision } from "./precision.ts";
 import { figure1, figure2 } from "./rank-figures.ts";
 import { ceiling, ties } from "./ranking-checks.ts";
 import { ratingsFigure } from "./ratings.ts";
+import { samplerFeature } from "./sampler-feature.ts";
+import { samplerMap } from "./sampler-map.ts";
+import { samplerTradeoff } from "./sampler-tradeoff.ts";
 import type { FigureSpec } from "./spec.ts";
 import { halfLifeTable, survivalFigure } from "./survival.ts";
 import { cliff, feedback } from "./sweep.ts";
@@ -26,6 +30,7 @@ export const NEEDS = {
   variants: "the study in both scopes, and cut to one K",
   comparison: "the study to compare with",
   sweeps: "the studies with many temperatures",
+  samplers: "the open study if it compares samplers, or else the first that does, with its ratings",
 };
 export type Need = keyof typeof NEEDS;
 
@@ -157,6 +162,34 @@ export const SECTIONS: Section[] = [
     ],
   },
   {
+    id: "samplers",
+    heading: "Cutting the tail",
+    lead: "The paper draws from the whole vocabulary, but most programs cut its tail first. These figures ask what that saves, and what it costs.",
+    figures: [
+      {
+        id: "figure-sampler-map",
+        name: "Where text lasts",
+        command: "samplers",
+        needs: ["samplers"],
+        build: samplerMap,
+      },
+      {
+        id: "figure-tradeoff",
+        name: "Quality against diversity",
+        command: "tradeoff",
+        needs: ["samplers"],
+        build: samplerTradeoff,
+      },
+      {
+        id: "figure-cut-feature",
+        name: "The top feature under a cut",
+        command: "cut-feature",
+        needs: ["samplers"],
+        build: samplerFeature,
+      },
+    ],
+  },
+  {
     id: "past",
     heading: "Past the paper",
     lead: "How long a text lasts, and the paper’s open questions: a finer grid of temperatures, other models, and the choice between its two coherent temperatures.",
@@ -168,6 +201,7 @@ export const SECTIONS: Section[] = [
         needs: ["sweeps"],
         build: survivalFigure,
       },
+      { id: "figure-models", name: "Model by model", command: "models", needs: ["sweeps"], build: byModel },
       { id: "figure-cliff", name: "The cliff", command: "cliff", needs: ["sweeps"], build: cliff },
       { id: "figure-feedback", name: "Cause and feedback", command: "feedback", needs: ["sweeps"], build: feedback },
       { id: "figure-pair", name: "The coherent pair", command: "pair", needs: ["rankings"], build: coherentPair },

@@ -2,7 +2,7 @@
 
 import { max } from "d3-array";
 import type { Analysis } from "../analysis/analysis.ts";
-import { isImported, isSweep, studyTitle } from "../study/listing.ts";
+import { isImported, nameKind, studyTitle } from "../study/listing.ts";
 import { type Manifest, studyCaveats } from "../study/manifest.ts";
 import { type Condition, distinctModelName, modelId } from "../trace/condition.ts";
 import { modelName } from "../trace/provenance.ts";
@@ -18,10 +18,10 @@ export interface Labels {
   tone: Tone;
 }
 
-const TONES: Tone[] = ["cool", "feature", "control", "hot", "baseline"];
+const TONES: Tone[] = ["cool", "feature", "control", "hot", "moss", "baseline"];
 
 const shortTitle = (manifest: Manifest) => studyTitle(manifest).replace(/-Instruct$/, "");
-export const nameStudy = (manifest: Manifest) => shortTitle(manifest) + (isSweep(manifest) ? " sweep" : "");
+export const nameStudy = (manifest: Manifest) => [shortTitle(manifest), nameKind(manifest)].filter(Boolean).join(" ");
 
 /** The most tokens that its texts could have, or where it does not say, that one has. */
 export function findLengthLimit({ manifest, analysis }: NamedStudy): number {

@@ -22,7 +22,7 @@ export function reportedNotes({ axis }: Analysis, ...notes: string[]): string[] 
 const isOwn = ({ reported }: { reported?: boolean }) => !reported;
 
 function removeReported(chart: Chart): Chart | undefined {
-  if (chart.kind === "lines") return chart;
+  if (chart.kind === "lines" || chart.kind === "paths") return chart;
   if (chart.kind === "table") {
     const rows = chart.rows.map((cells) => cells.filter((_, i) => isOwn(chart.columns[i])));
     return { ...chart, columns: chart.columns.filter(isOwn), rows };

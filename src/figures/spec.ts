@@ -20,6 +20,8 @@ export const markSchema = z.object({
   pair: z.optional(z.tuple([placeSchema, placeSchema])),
   /** Its study, in a figure of several. */
   study: z.optional(z.string()),
+  /** Opens so many samples side by side in Explore, in place of the list of prompts. `condition` is then a short id. */
+  samples: z.optional(z.int()),
 });
 export type Mark = z.infer<typeof markSchema>;
 
@@ -27,7 +29,7 @@ export type Mark = z.infer<typeof markSchema>;
 export const HEAT_TONES = ["cool", "heat-2", "heat-3", "heat-4", "heat-5", "heat-6", "heat-7", "hot"] as const;
 
 /** Named by role; the stylesheet has the colours. */
-export type Tone = "feature" | "baseline" | "control" | "p" | "leak" | "warm" | (typeof HEAT_TONES)[number];
+export type Tone = "feature" | "baseline" | "control" | "p" | "leak" | "warm" | "moss" | (typeof HEAT_TONES)[number];
 
 /** NaN where the study gives no value. */
 export interface Point {
@@ -102,6 +104,28 @@ export interface Lines {
   panels: LinePanel[];
 }
 
+export interface PathPoint {
+  label: string;
+  x: Point;
+  y: Point;
+  mark?: Mark;
+}
+
+export interface PathPanel {
+  /** What its vertical axis measures. */
+  title: string;
+  /** A dotted line across the panel, at this height. */
+  rule?: number;
+  paths: { label: string; tone: Tone; points: PathPoint[] }[];
+}
+
+/** One measure against another, with a point for each temperature. Every panel has the same paths. */
+export interface Paths {
+  kind: "paths";
+  axis: string;
+  panels: PathPanel[];
+}
+
 export interface Cell {
   text: string;
   /** Where the text is an id: the plain name that is shown before it. */
@@ -112,6 +136,8 @@ export interface Cell {
   value?: number | null;
   interval?: Interval | null;
   mark?: Mark;
+  /** From 0 to 1. A table with shades is drawn as a map. */
+  shade?: number;
 }
 
 export interface Table {
@@ -121,7 +147,7 @@ export interface Table {
   rows: Cell[][];
 }
 
-export type Chart = Bars | Lines | Table;
+export type Chart = Bars | Lines | Paths | Table;
 
 /** The texts of one condition, in the picture of the whole study. */
 export interface TextPanel {

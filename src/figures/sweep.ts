@@ -26,12 +26,12 @@ import type { FigureSpec, LinePanel } from "./spec.ts";
 const COHERENT = 0.8;
 const NO_SWEEP = `This needs a study with ${LEAST_IN_SWEEP} temperatures or more.`;
 
-const onlySweeps = (studies: NamedStudy[]) =>
+export const onlySweeps = (studies: NamedStudy[]) =>
   labelStudies(studies.filter(({ analysis }) => comparesSweep(analysis) && analysis.prompts.length > 0));
 const nameSweep = (label: string, analysis: Analysis) => [label, describeSetups(analysis)].filter(Boolean).join(", ");
-const hasTail = ({ analysis }: NamedStudy) => analysis.variant === "full";
+export const hasTail = ({ analysis }: NamedStudy) => analysis.variant === "full";
 
-function shared(studies: (NamedStudy & Labels)[]) {
+export function describeSweeps(studies: (NamedStudy & Labels)[]) {
   const lacks = studies.length > 0 ? listAllCaveats(studies) : [NO_SWEEP];
   return { scope: scopeName("full"), source: describeSources(studies), lacks };
 }
@@ -56,7 +56,7 @@ function findCliff(study: NamedStudy & Labels) {
 export function cliff({ others }: FigureInput): FigureSpec {
   const studies = onlySweeps(others);
   const spec = {
-    ...shared(studies),
+    ...describeSweeps(studies),
     title: "There is no sweep to place a cliff in",
     caption: `Means over prompts, on the whole vocabulary, with their 95% intervals. The cliff, dotted, is the temperature at which half of the draws fall past rank ${DEEP_RANK}. A text takes time to come apart, so longer ones put it lower. p itself leaves up to 10% outside the plausible set, which is the leakage at T = 1.`,
   };
@@ -65,7 +65,7 @@ export function cliff({ others }: FigureInput): FigureSpec {
   const rules = cliffs.filter(({ at }) => !Number.isNaN(at));
   const among =
     studies.length > 1
-      ? `, in ${rules.length < studies.length ? `${rules.length} of` : "all"} ${plural(studies.length, "sweep")}`
+      ? `, in ${rules.length < studies.length ? `${rules.length} of` : "each of"} ${plural(studies.length, "sweep")}`
       : "";
   const tailed = studies.filter(hasTail);
   const panels = [
@@ -142,7 +142,7 @@ export function feedback({ others }: FigureInput): FigureSpec {
       note: `${name}: the gap is widest at T = ${temperature}, with ${pair(deep)} of draws past rank ${DEEP_RANK}. Leakage there is ${pair(leak)}.`,
     };
   });
-  const { lacks, ...source } = shared(all);
+  const { lacks, ...source } = describeSweeps(all);
   const left = all.filter((study) => !studies.includes(study));
   return {
     ...source,

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { modelName } from "../trace/provenance.ts";
+import { comparesSamplers } from "../trace/setups.ts";
 import type { Manifest } from "./manifest.ts";
 
 /** A site lists its studies here, each in a folder of its name beside this file. */
@@ -18,6 +19,8 @@ export const listingSchema = z.object({
   title: z.string(),
   prompts: z.int(),
   temperatures: z.array(z.number()),
+  /** Marks a study that compares samplers. */
+  samplers: z.optional(z.boolean()),
   /** Marks the bundled study that the front page is told with. A site of other studies has none. */
   front: z.optional(z.boolean()),
 });
@@ -37,12 +40,18 @@ export function studyTitle({ provenance }: Manifest): string {
 export const LEAST_IN_SWEEP = 5;
 export const isSweep = ({ temperatures }: { temperatures: number[] }) => temperatures.length >= LEAST_IN_SWEEP;
 
+/** A word that tells a study from others of its model. */
+export function nameKind(manifest: Manifest): string | undefined {
+  return comparesSamplers(manifest.conditions) ? "samplers" : isSweep(manifest) ? "sweep" : undefined;
+}
+
 export function buildListing(name: string, manifest: Manifest): Listing {
   const { prompts, temperatures } = manifest;
   return {
     name,
-    title: studyTitle(manifest) + (isSweep(manifest) ? " sweep" : ""),
+    title: [studyTitle(manifest), nameKind(manifest)].filter(Boolean).join(" "),
     prompts: prompts.length,
     temperatures,
+    ...(comparesSamplers(manifest.conditions) && { samplers: true }),
   };
 }

@@ -2,6 +2,7 @@
 import { groups } from "d3-array";
 import { type Condition, compareConditions, distinctModelName, makeCondition, samplerId } from "./condition.ts";
 import { truncates, truncationName } from "./sampler.ts";
+import { printSampler } from "./sampler-spec.ts";
 
 const setupId = (condition: Condition) => makeCondition(condition, { ...condition.sampler, temperature: 1 }).id;
 
@@ -19,6 +20,12 @@ export function groupBySetup(conditions: Condition[]): Condition[][] {
 /** Whether their temperatures say all that there is to say of them: they have one model, and no cuts. */
 export function arePlain(conditions: Condition[]): boolean {
   return groupBySetup(conditions).length <= 1 && !conditions.some(({ sampler }) => truncates(sampler));
+}
+
+/** Whether they differ in their cuts. A greedy draw is the same under any, so it does not count. */
+export function comparesSamplers(conditions: Condition[] = []): boolean {
+  const samplers = conditions.map(({ sampler }) => sampler).filter(({ temperature }) => temperature > 0);
+  return new Set(samplers.map(printSampler)).size > 1;
 }
 
 /** As in "no cut" or "min-p 0.1 after T", after the model where those that it stands `among` have another. */

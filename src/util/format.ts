@@ -88,3 +88,6 @@ export function codePointName(character: string): string {
 export function megabytes(bytes: number): string {
   return `${count(Math.ceil(bytes / 1e6))} MB`;
 }
+
+/** As in "a, b and c". */
+export const listNames = (names: string[]) => new Intl.ListFormat("en-GB").format(names);

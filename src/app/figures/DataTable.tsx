@@ -1,7 +1,9 @@
 import { groups } from "d3";
+import type { CSSProperties } from "react";
 import type { Cell, Mark, Table } from "../../figures/spec.ts";
 import { explainColumn, findColumn } from "../../metrics/columns.ts";
 import { restoreScroll } from "./place.ts";
+import "./map.css";
 
 /** For a table that can be sorted and have a row chosen. */
 export interface TableControls {
@@ -35,7 +37,12 @@ export function DataTable({ table: { columns, rows }, title, controls, onPick }:
   const content = ({ text, aside, mark }: Cell) => (
     <>
       {mark ? (
-        <button type="button" className="link" title="Show the prompts behind this" onClick={() => onPick(mark)}>
+        <button
+          type="button"
+          className="link"
+          title={mark.samples ? "Read these texts" : "Show the prompts behind this"}
+          onClick={() => onPick(mark)}
+        >
           {text}
         </button>
       ) : (
@@ -101,7 +108,11 @@ export function DataTable({ table: { columns, rows }, title, controls, onPick }:
                 )}
               </th>
               {cells.map((cell, i) => (
-                <td key={columns[i + 1].group + columns[i + 1].label} className={columnClass(i + 1)}>
+                <td
+                  key={columns[i + 1].group + columns[i + 1].label}
+                  className={cell.shade === undefined ? columnClass(i + 1) : "shaded"}
+                  style={{ "--shade": cell.shade } as CSSProperties}
+                >
                   {content(cell)}
                 </td>
               ))}

@@ -1,16 +1,20 @@
 import { useMutation } from "@tanstack/react-query";
+import { range } from "d3";
 import { memo, type ReactNode } from "react";
 import { BarChart } from "../../charts/BarChart.tsx";
 import { standaloneSvg, tableSvg, toPng } from "../../charts/export.ts";
 import { LineChart } from "../../charts/LineChart.tsx";
+import { PathChart } from "../../charts/PathChart.tsx";
 import { useSize } from "../../charts/use-size.ts";
 import type { BuiltFigure } from "../../figures/builder.ts";
 import { chartCsv } from "../../figures/chart-csv.ts";
 import type { Mark } from "../../figures/spec.ts";
+import { PAPER_TEMPERATURES } from "../../trace/trace.ts";
 import { errorMessage } from "../../util/errors.ts";
 import { linkTo, navigate } from "../navigation.ts";
 import { download } from "../ui/download.ts";
 import { Notice } from "../ui/Notice.tsx";
+import { joinConditions, parseView, type View } from "../url.ts";
 import { DataTable, type TableControls } from "./DataTable.tsx";
 import { FigureLink } from "./FigureLink.tsx";
 import { useUnfolded } from "./place.ts";
@@ -25,6 +29,18 @@ interface FigureCardProps {
   isFoldable?: boolean;
   /** Controls, between the heading and the chart. */
   children?: ReactNode;
+}
+
+/** Explore, with one condition's samples in its columns. */
+function viewSamples({ study, condition = "", samples = 1 }: Mark): View {
+  const columns = range(Math.min(samples, PAPER_TEMPERATURES.length));
+  const blank = parseView("#/explore");
+  return {
+    ...blank,
+    study: study ?? blank.study,
+    conditions: joinConditions(columns.map(() => condition)),
+    samples: columns.join(),
+  };
 }
 
 const listNotes = (notes: string[], className?: string) =>
@@ -53,7 +69,8 @@ export const FigureCard = memo(({ figure, table, isFoldable, children }: FigureC
   const remarks = [...notes, ...theirs, ...lacks, ...caveats, ...(description ? [description] : [])];
   const [ref, { width }] = useSize<HTMLDivElement>();
   const isOpen = useUnfolded((unfolded) => !isFoldable || Boolean(unfolded[id]));
-  const onPick = (mark: Mark) => navigate({ figure: id, mark: JSON.stringify(mark) });
+  const onPick = (mark: Mark) =>
+    navigate(mark.samples ? viewSamples(mark) : { figure: id, mark: JSON.stringify(mark) });
 
   async function save(format: string): Promise<void> {
     const drawing = chart?.kind === "table" ? tableSvg(chart) : ref.current?.querySelector("svg");
@@ -88,6 +105,7 @@ export const FigureCard = memo(({ figure, table, isFoldable, children }: FigureC
           {chart?.kind === "table" && <DataTable table={chart} title={name} controls={table} onPick={onPick} />}
           {chart?.kind === "bars" && width > 0 && <BarChart {...{ chart, width, title, onPick }} />}
           {chart?.kind === "lines" && width > 0 && <LineChart {...{ chart, width, title, onPick }} />}
+          {chart?.kind === "paths" && width > 0 && <PathChart {...{ chart, width, title, onPick }} />}
         </div>
         <p className="caption">{caption}</p>
         <div className="notes">

@@ -48,7 +48,7 @@ function Slot({ study, supplies, figure: { id, name, needs, half, folded }, isEa
     if (!answer) return <p className="pending">{name}. Loading…</p>;
     if (answer.scorecard) return <ScorecardCard scorecard={answer.scorecard} lacks={answer.lacks} />;
     if (answer.texts) return <WholeStudy study={study} figure={answer} />;
-    if (!answer.chart && needs.includes("sweeps"))
+    if (!answer.chart && (needs.includes("sweeps") || needs.includes("samplers")))
       return <p className="lacks">{[`${name}.`, ...answer.lacks].join(" ")}</p>;
     if (needs.includes("ratings")) return <RatingsCard figure={answer} />;
     if (id === "table-2") return <Table2 figure={answer} />;
@@ -103,6 +103,7 @@ interface SectionsProps extends Pick<SlotProps, "study" | "supplies"> {
 /** Every figure of the table, under its section's heading. */
 export function Sections({ study, supplies, sections, printing, children }: SectionsProps) {
   const linked = useView((view) => view.figure);
+  const absent = useAbsent();
   const all = sections.flatMap(({ figures }) => figures);
   // A figure has its place only once all above it have loaded.
   const destination = useArrival(linked);
@@ -113,7 +114,7 @@ export function Sections({ study, supplies, sections, printing, children }: Sect
       {sections.map(({ id, heading, lead, figures }, i) => (
         <Fragment key={id}>
           <section aria-label={heading}>
-            {lead && (
+            {lead && figures.some(({ id }) => !absent[id]) && (
               <header className="section-heading">
                 <h2 id={id}>{heading}</h2>
                 <p>{lead}</p>

@@ -8,6 +8,7 @@ import { OVERVIEW_FEATURES, STORED_VARIANTS, type Variant, variantName } from ".
 import { isSweep } from "../../study/listing.ts";
 import { castOn, joinOwnRankings, RANKINGS } from "../../study/rankings.ts";
 import type { Study } from "../../study/reader.ts";
+import { comparesSamplers } from "../../trace/setups.ts";
 import { shortHash } from "../../util/hash.ts";
 import { useView } from "../navigation.ts";
 import { studyName, studyQuery } from "../queries.ts";
@@ -18,7 +19,8 @@ import { summariesQuery } from "../studies/summaries.ts";
 import type { KeyedStudy } from "./figure-worker.ts";
 
 /** As many as there are colours. */
-const MOST_SWEEPS = 5;
+const MOST_SWEEPS = 6;
+const HEAD: Variant = { scope: "head" };
 
 /** A study that a figure is built from. Until it has loaded it has no `data`. */
 interface Source {
@@ -59,8 +61,8 @@ function useSources(
 }
 
 /** Gives a function that adds the study's ratings to a source. They load apart, so that no other figure waits for them. */
-function useRated(study: Study, variant: Variant): (source: Source) => Source {
-  const { ratings, error } = useRatings(study, useQuery(summariesQuery(study, variant)).data);
+function useRated(study: Study, variant: Variant, enabled = true): (source: Source) => Source {
+  const { ratings, error } = useRatings(study, useQuery({ ...summariesQuery(study, variant), enabled }).data);
   const hash = useMemo(() => ratings?.length && shortHash(JSON.stringify(ratings)), [ratings]);
   return (source) => {
     const { data } = source;
@@ -84,8 +86,9 @@ function useComparison(name: string | undefined, variant: Variant): Source[] {
 function useSweeps(open: string, isWanted: boolean): { sources: Source[]; leftOut?: string[]; error?: Error | null } {
   const { listings, isPending, error } = useListings();
   const isListed = isWanted && !isPending && !error;
-  const offered = isListed ? listings.filter(isSweep) : [];
-  const surplus = offered.filter(({ name }) => name !== open).slice(MOST_SWEEPS - 1);
+  // A study of samplers has figures of its own.
+  const offered = isListed ? listings.filter((one) => isSweep(one) && (!one.samplers || one.name === open)) : [];
+  const surplus = offered.toSorted((a, b) => Number(b.name === open) - Number(a.name === open)).slice(MOST_SWEEPS);
   const drawn = offered.filter((listing) => !surplus.includes(listing));
   const studies = useQueries({ queries: drawn.map(({ name }) => studyQuery(name)) });
   const opened = studies.flatMap(({ data }) => data ?? []);
@@ -104,9 +107,22 @@ function useSweeps(open: string, isWanted: boolean): { sources: Source[]; leftOu
   return { sources, leftOut, error: all.find(({ error }) => error)?.error };
 }
 
+/** The study that compares samplers, in the paper's scope, with its ratings. There may be none. */
+function useSamplerStudy(open: Study, isWanted: boolean): Source[] {
+  const { listings, isPending, error: listError } = useListings();
+  const name = comparesSamplers(open.manifest.conditions)
+    ? studyName(open)
+    : listings.find((one) => one.samplers)?.name;
+  const { data: study, error } = useQueries({ queries: (name && isWanted ? [name] : []).map(studyQuery) }).at(0) ?? {};
+  const sources = useSources(study ? [{ study, variant: HEAD }] : []);
+  const addRatings = useRated(study ?? open, HEAD, Boolean(study));
+  if (!name) return isPending || listError ? [{ error: listError }] : [];
+  return study ? sources.map(addRatings) : [{ error }];
+}
+
 /**
  * Gives a function from a figure's needs to its `studies`, or to the `error` that keeps them away. The variants and the
- * sweeps are fetched only once they are `wanted`.
+ * other studies are fetched only once they are `wanted`.
  */
 export function useNeeds(study: Study, wanted: Need[]) {
   const { scope, k, compare, rows, feature } = useView();
@@ -119,6 +135,7 @@ export function useNeeds(study: Study, wanted: Need[]) {
   const addRatings = useRated(study, variant);
   const comparison = useComparison(compare, variant);
   const sweeps = useSweeps(studyName(study), wanted.includes("sweeps"));
+  const samplers = useSamplerStudy(study, wanted.includes("samplers"));
 
   return (needs: Need[]) => {
     const ifNeeded = (need: Need, sources: Source[]) => (needs.includes(need) ? sources : []);
@@ -127,7 +144,11 @@ export function useNeeds(study: Study, wanted: Need[]) {
       ...(needs.includes("ratings") ? main.map(addRatings) : main),
       ...ifNeeded("variants", variants.length > 0 ? variants : WAITING),
     ];
-    const others = [...ifNeeded("comparison", comparison), ...ifNeeded("sweeps", sweeps.sources)];
+    const others = [
+      ...ifNeeded("comparison", comparison),
+      ...ifNeeded("sweeps", sweeps.sources),
+      ...ifNeeded("samplers", samplers),
+    ];
     const all = [...own, ...others];
     const error = all.map((one) => one.error ?? (needs.includes("rankings") ? one.rankingsError : null)).find(Boolean);
     if (error || !all.every(({ data }) => data)) return { error };

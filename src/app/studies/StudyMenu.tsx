@@ -1,7 +1,7 @@
 import { memo, Suspense, useState } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import type { Picked } from "../../importers/browser-import.ts";
-import { isSweep } from "../../study/listing.ts";
+import { nameKind } from "../../study/listing.ts";
 import { modelName } from "../../trace/provenance.ts";
 import { plural } from "../../util/format.ts";
 import { useOpenStudy } from "../queries.ts";
@@ -32,10 +32,11 @@ export const StudyMenu = memo(({ shown, named }: { shown: boolean; named: boolea
   const [picked, setPicked] = useState<Picked[] | Promise<Picked[]>>();
   const over = useDrop(setPicked);
   const names = [...new Set(manifest?.provenance.map(modelName))];
+  const kind = manifest && named && nameKind(manifest);
   const face = (
     <>
       <span className="long">
-        {manifest && named && isSweep(manifest) ? "Study (sweep)" : "Study"}
+        {kind ? `Study (${kind})` : "Study"}
         {named && names.length > 0 && `: ${names.length === 1 ? names[0] : plural(names.length, "source")}`}
       </span>
       <span className="short">Study</span>
