@@ -46,7 +46,7 @@ function RecordingSelect({ recordings, columns, index, onChange }: HeadingProps)
               value={recordings.indexOf(one)}
               disabled={one !== recording && listColumns(columns, one).length >= one.samples.length}
             >
-              {one.condition ? one.name : one.id}
+              {one.condition || one.name.includes(one.id) ? one.name : one.id}
             </option>
           ))}
         </optgroup>

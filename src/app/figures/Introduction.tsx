@@ -22,9 +22,7 @@ export function RatedTextsIntroduction() {
   return (
     <header className="introduction">
       <h1>Which features follow the ratings?</h1>
-      <p>
-        The model did not write these texts. It read them, and what it made of each is set against the text’s scores.
-      </p>
+      <p>These texts were supplied. The model read them, and what it made of each is set against the text’s scores.</p>
     </header>
   );
 }

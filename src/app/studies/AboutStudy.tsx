@@ -24,7 +24,8 @@ export function AboutStudy() {
       <h2>About this study</h2>
       {description && <p>{description}</p>}
       <p>
-        {plural(prompts.length, "prompt")} at T = {temperatures.join(", ")}
+        {plural(prompts.length, "prompt")}
+        {temperatures.length > 0 && ` at T = ${temperatures.join(", ")}`}
         {setups.length > 0 && `, with ${setups.join("; ")}`}. Every number shown is computed from the recorded logits.{" "}
         {studyCaveats(manifest).join(" ")}
       </p>
