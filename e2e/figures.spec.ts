@@ -30,6 +30,8 @@ test("past the paper: the figures are the command's, and a mark leads to its tra
     ["pair", "figure-pair", [BUNDLED_STUDY]],
   ]) {
     const notes = (await run(["figure", name, ...folders])).trim().split("\n\n").at(-1).split("\n");
+    // The study's description comes last, and the page has it under the scorecard.
+    if (name === "pair") await expect(page.locator(".study-notes")).toContainText(notes.pop());
     await expect(page.locator(`#${id} .notes li`)).toContainText(notes);
   }
   await expect(page.locator("#figure-cliff")).toBeInViewport();

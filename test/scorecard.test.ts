@@ -76,7 +76,7 @@ describe("the bundled study", () => {
 
   test("and headings that state them", () => {
     expect(["table-1", "figure-1", "figure-4", "check-ties"].map((id) => heading(id, analysis))).toEqual([
-      "84% of draws at T = 1.5 fall outside the top 200, and at most 0.58% elsewhere",
+      "84% of draws at T = 1.5 fall outside the top 200; the next highest rate is 0.58%",
       "On average, raters put T = 0.8 first and T = 1.5 last",
       "The best feature beats the baselines by 0.23, but does no better than just marking the hottest text",
       expect.stringContaining("The lead comes from ties"),

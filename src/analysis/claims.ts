@@ -110,8 +110,8 @@ function estimateShare(byPrompt: TraceSummary[][], tally: (trace: TraceSummary) 
 /** A test against a panel's ranks. */
 function testRanks(test: (analysis: Analysis, panel: string) => Finding) {
   return ({ analysis, panel }: Evidence): Finding => {
-    if (!analysis.axis.isPapers) return untested("not the paper’s three conditions");
-    return panel === undefined ? untested("no rankings") : test(analysis, panel);
+    if (panel === undefined) return untested("no rankings");
+    return analysis.axis.isPapers ? test(analysis, panel) : untested("not the paper’s three conditions");
   };
 }
 

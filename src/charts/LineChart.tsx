@@ -8,10 +8,10 @@ import { clip } from "./labels.ts";
 import { dodge, verticalAxis } from "./line-axis.ts";
 import {
   countTitleRows,
+  fitPoint,
   isTabulated,
   LEFT,
   layOutPanels,
-  POINT_ROOM,
   RIGHT,
   spreadPoints,
   staggerLabels,
@@ -20,6 +20,10 @@ import {
 } from "./line-layout.ts";
 import { type ChartProps, Diamond, MarkButton } from "./MarkButton.tsx";
 import { StepLines } from "./StepLines.tsx";
+
+/** In a narrower step than this, small values lose their third digit. */
+const ROOMY = 52;
+const shorten = (value: number) => (Math.abs(value) < 0.1 ? Number(value.toPrecision(2)) : value);
 
 function PanelHeading({ panel, width }: { panel: LinePanel; width: number }) {
   const rows = countTitleRows(panel, width);
@@ -88,9 +92,12 @@ function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
   const x = (place: number) => (at && byValue ? byValue(at[place]) : (evenly(place) ?? 0));
 
   const narrowest = min(pairs([...panel.x.keys()], (a, b) => x(b) - x(a))) ?? right - LEFT;
-  const aside = Math.min(POINT_ROOM, narrowest / Math.max(1, lines.length));
+  const aside = fitPoint(narrowest, lines.length);
   const shifts = panel.x.map((_, place) =>
-    spreadPoints(lines.map(({ points }) => y(points[place]?.value) ?? Number.NaN)),
+    spreadPoints(
+      lines.map(({ points }) => y(points[place]?.value) ?? Number.NaN),
+      aside,
+    ),
   );
   const placed = lines.map(({ points }, line) =>
     points.flatMap((point, place) =>
@@ -99,11 +106,10 @@ function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
   );
   const findEdge = (place: number) => x(place) + aside * (max(shifts[place]) ?? 0);
   const end = (side: 0 | 1) => (point: Placed) => y(point.interval?.[side] ?? point.value);
-  const path = linePath<Placed>(
-    (point) => point.x,
-    (point) => y(point.value),
-  );
-  const band = area<Placed>((point) => point.x, end(0), end(1));
+  // Along a scale, a line keeps its true course, and only its points step aside.
+  const along = (point: Placed) => (at ? x(point.place) : point.x);
+  const path = linePath<Placed>(along, (point) => y(point.value));
+  const band = area<Placed>(along, end(0), end(1));
   const ends = (tabulated ? [] : lines)
     .map(({ points, tone }) => ({ tone, value: points.at(-1)?.value ?? Number.NaN }))
     .filter(({ value }) => isKnown(value));
@@ -122,7 +128,7 @@ function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
     <>
       <PanelHeading panel={panel} width={width} />
       {symlog && (
-        <text className="number faint small" x={right} y={top - 5}>
+        <text className="number faint small" x={LEFT - 7} y={top - 8}>
           symlog
         </text>
       )}
@@ -142,7 +148,12 @@ function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
       {tabulated ? (
         <>
           <ValueRow name={axis.startsWith("temperature") ? "T" : "at"} texts={[]} x={x} y={bottom + 18} />
-          <ValueRow name="here" texts={lines[0].points.map(({ value }) => format(value))} x={x} y={under + TEXT_ROW} />
+          <ValueRow
+            name="here"
+            texts={lines[0].points.map(({ value }) => format(narrowest < ROOMY ? shorten(value) : value))}
+            x={x}
+            y={under + TEXT_ROW}
+          />
         </>
       ) : (
         <text className="faint middle small" x={(LEFT + right) / 2} y={under + TEXT_ROW}>
@@ -191,7 +202,7 @@ function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
                 cy={y(point.value)}
                 r={lines.length > 1 ? 0.6 * aside : Math.min(12, narrowest / 2)}
               />
-              <circle className="point" cx={point.x} cy={y(point.value)} r={Math.max(2, 0.45 * aside)} />
+              <circle className="point" cx={point.x} cy={y(point.value)} r={0.45 * aside} />
             </MarkButton>
           ))}
         </g>

@@ -21,19 +21,27 @@ export function StepLines({ title, lines, x, y, onPick }: StepLinesProps) {
   )
     .defined(({ value }) => isKnown(value))
     .curve(curveStepAfter);
-  return lines.map(({ label, tone, points, halfLife }) => (
-    <g key={label} className={`tone-${tone}`}>
-      <path className="line" d={`M${x(0)} ${y(1)}${path(points)?.replace("M", "L")}`} />
-      {halfLife && (
+  const curves = lines.map(({ label, tone, points }) => (
+    <path key={label} className={`line tone-${tone}`} d={`M${x(0)} ${y(1)}${path(points)?.replace("M", "L")}`} />
+  ));
+  const dots = lines.map(
+    ({ label, tone, halfLife }) =>
+      halfLife && (
         <MarkButton
+          key={label}
           mark={halfLife.mark}
           label={`${title}, ${label}: a half-life of ${plural(halfLife.value, "token")}, from ${plural(halfLife.n ?? 0, "prompt")}`}
           onPick={onPick}
         >
-          <circle className="backdrop" cx={x(halfLife.value)} cy={y(0.5)} r={8} />
-          <circle className="point" cx={x(halfLife.value)} cy={y(0.5)} r={4} />
+          <circle className="backdrop" cx={x(halfLife.value)} cy={y(0.5)} r={6} />
+          <circle className={`point tone-${tone}`} cx={x(halfLife.value)} cy={y(0.5)} r={4} />
         </MarkButton>
-      )}
-    </g>
-  ));
+      ),
+  );
+  return (
+    <>
+      {curves}
+      {dots}
+    </>
+  );
 }

@@ -11,8 +11,11 @@ const GAP = 26;
 /** Room for one value in the row under a lone line, and the widest that a panel grows to have that row. */
 const VALUE = 40;
 const MOST_TABULATED = 480;
-/** Points that are nearer than this would cover each other. */
-export const POINT_ROOM = 8;
+/** The least and the most room that a point takes. */
+const POINT_ROOM = [4.5, 8];
+
+export const fitPoint = (step: number, lines: number) =>
+  Math.max(POINT_ROOM[0], Math.min(POINT_ROOM[1], step / (lines + 1)));
 
 /** How many of the panel's narrowest steps its axis is long. */
 function countSteps({ x, at }: LinePanel): number {
@@ -26,11 +29,12 @@ const tabulatedWidth = (panel: LinePanel) => LEFT + Math.max(VALUE, labelRoom(pa
 export const isTabulated = (panel: LinePanel, width: number) =>
   panel.lines.length === 1 && !panel.steps && tabulatedWidth(panel) <= Math.min(width, MOST_TABULATED);
 
-/** The width at which every place has its label, if need be in two rows. */
+/** The width at which every place has its label, if need be in two rows, and room for its points. */
 function findNeededWidth(panel: LinePanel, available: number): number {
   if (panel.steps) return 0;
   if (isTabulated(panel, available)) return tabulatedWidth(panel);
-  return LEFT + RIGHT + (labelRoom(panel) / 2) * (countSteps(panel) + 0.5);
+  const step = Math.max(labelRoom(panel) / 2, POINT_ROOM[0] * (panel.lines.length + 1));
+  return LEFT + RIGHT + step * (countSteps(panel) + 0.5);
 }
 
 /** The row, 0 or 1, of each label along the axis. Only where neither has room is one left out. */
@@ -47,12 +51,10 @@ export function staggerLabels(panel: LinePanel, x: (place: number) => number): M
 }
 
 /** For the points at one place, given their heights: how many steps each moves aside, so that none lies under another. */
-export function spreadPoints(heights: number[]): number[] {
+export function spreadPoints(heights: number[], room: number): number[] {
   const order = [...heights.keys()].filter((i) => !Number.isNaN(heights[i])).sort((a, b) => heights[a] - heights[b]);
   let cluster = 0;
-  const clusters = groups(order, (i, rank) =>
-    heights[i] - heights[order[rank - 1]] >= POINT_ROOM ? ++cluster : cluster,
-  );
+  const clusters = groups(order, (i, rank) => (heights[i] - heights[order[rank - 1]] >= room ? ++cluster : cluster));
   const shifts = heights.map(() => 0);
   for (const [, members] of clusters) {
     for (const [rank, i] of members.sort((a, b) => a - b).entries()) shifts[i] = rank - (members.length - 1) / 2;
@@ -98,9 +100,9 @@ export function layOutPanels({ panels, columns: most }: Lines, width: number) {
     const countRows = (panel: LinePanel) =>
       countTitleRows(panel, own) + (layOutLegend(panel.lines, own).at(-1)?.row ?? -1) + 1;
     const top = 20 + TEXT_ROW * (max(row, countRows) ?? 0);
-    const bottom = top + Math.round(Math.min(300, Math.max(70, (most > 3 ? 0.4 : 0.55) * own)));
-    const hasPaper = row.some(({ reported }) => reported?.some((value) => value !== undefined));
     const isCompact = row.every((panel) => isTabulated(panel, own));
+    const bottom = top + Math.round(Math.min(isCompact ? 150 : 300, Math.max(70, (most > 3 ? 0.4 : 0.55) * own)));
+    const hasPaper = row.some(({ reported }) => reported?.some((value) => value !== undefined));
     return { width: own, top, bottom, height: bottom + (isCompact ? 58 : 66) + (hasPaper ? TEXT_ROW : 0) };
   });
   const findTop = (row: number) => sum(shapes.slice(0, row), ({ height }) => height);

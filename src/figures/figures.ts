@@ -99,8 +99,20 @@ export const SECTIONS: Section[] = [
     lead: "Its two tables and four figures, computed again on this study.",
     figures: [
       { id: "table-1", name: "Table 1: draws from outside the top K", needs: [], build: table1 },
-      { id: "figure-1", name: "Figure 1: the preferred temperature", needs: ["rankings"], build: besidePaper(figure1) },
-      { id: "figure-2", name: "Figure 2: agreement between raters", needs: ["rankings"], build: besidePaper(figure2) },
+      {
+        id: "figure-1",
+        name: "Figure 1: the preferred temperature",
+        needs: ["rankings"],
+        half: true,
+        build: besidePaper(figure1),
+      },
+      {
+        id: "figure-2",
+        name: "Figure 2: agreement between raters",
+        needs: ["rankings"],
+        half: true,
+        build: besidePaper(figure2),
+      },
       { id: "figure-3", name: "Figure 3: features by temperature", needs: [], build: figure3 },
       {
         id: "table-2",

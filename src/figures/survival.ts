@@ -117,7 +117,7 @@ export function survivalFigure(input: FigureInput): FigureSpec {
   });
   return {
     title: stateHalfLives(setups),
-    caption: `The share of texts that still hold together, by Kaplan and Meier’s estimator: one that ends early counts for as long as it is seen. ${RULE} The dot is the half-life, where half have come apart, and its 95% interval is in brackets below. Grey is where none does. ${BLIND_SPOT}`,
+    caption: `The share of texts that still hold together, by Kaplan and Meier’s estimator: one that ends early counts for as long as it is seen. ${RULE} The dot is the half-life, where half have come apart, and its 95% interval is in the notes. Grey is where none does. ${BLIND_SPOT}`,
     scope: scopeName("full"),
     source: describeSources(studies),
     chart: lineChart(Math.min(2, panels.length), panels, "tokens written"),

@@ -110,25 +110,24 @@ export function feedback({ others }: FigureInput): FigureSpec {
   });
   const studies = all.filter(({ both }) => both[0]?.foreseen.every(({ n }) => n));
   const at = allTemperatures(studies);
-  const panels = RETEMPERED.flatMap(({ measured }, i) =>
-    studies.map(
-      (study): LinePanel => ({
-        title: `${study.label}: ${measured.name.toLowerCase()}`,
-        x: at.map(String),
-        at,
-        format: "percent",
-        domain: [0, 1],
-        lines: [
-          { label: "measured", tone: study.tone, points: placePoints(study, at, study.both[i].found) },
-          {
-            label: `re-tempered from ${study.analysis.temperatures[study.source]}`,
-            tone: "baseline",
-            dashed: true,
-            points: placePoints(study, at, study.both[i].foreseen),
-          },
-        ],
-      }),
-    ),
+  const panels = RETEMPERED.map(
+    ({ measured }, i): LinePanel => ({
+      title: measured.name,
+      wide: true,
+      x: at.map(String),
+      at,
+      format: "percent",
+      shares: true,
+      lines: studies.flatMap((study) => [
+        { label: study.label, tone: study.tone, points: placePoints(study, at, study.both[i].found) },
+        {
+          label: `${study.label}, re-tempered from ${study.analysis.temperatures[study.source]}`,
+          tone: study.tone,
+          dashed: true,
+          points: placePoints(study, at, study.both[i].foreseen),
+        },
+      ]),
+    }),
   );
   const widest = studies.map(({ label, analysis, both: [deep, leak] }) => {
     const gaps = deep.found.map(({ value }, t) => value - deep.foreseen[t].value || 0);
@@ -148,8 +147,8 @@ export function feedback({ others }: FigureInput): FigureSpec {
     ...source,
     title: greatest(widest, ({ gap }) => gap)?.finding ?? "There is no sweep to tell cause from feedback in",
     caption:
-      "The dashed line applies each temperature to the logits of coherent text, so it shows what temperature alone would do. The solid line was really sampled there. The gap between them is what the model does to itself by reading its own draws. Leakage can fall below its prediction, because the plausible set that it is measured against widens too.",
-    chart: lineChart(Math.min(3, studies.length), panels),
+      "A dashed line applies each temperature to the logits of coherent text, so it shows what temperature alone would do. A solid line was really sampled there. The gap between them is what the model does to itself by reading its own draws. Leakage can fall below its prediction, because the plausible set that it is measured against widens too.",
+    chart: lineChart(1, studies.length > 0 ? panels : []),
     notes: widest.map(({ note }) => note),
     lacks: [
       ...lacks,

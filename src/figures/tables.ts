@@ -81,8 +81,7 @@ function stateAppends(analysis: Analysis): string {
   if (!most) return "How many draws fall outside the top K is unknown here";
   if (most.rate === 0) return "No draw is known to fall outside the top K";
   const next = greatest(rates, (other) => (other === most ? undefined : other.rate));
-  const rest =
-    next && next.rate < most.rate ? `, and ${next.rate > 0 ? `at most ${percent(next.rate)}` : "none"} elsewhere` : "";
+  const rest = next && next.rate < most.rate ? `; the next highest rate is ${percent(next.rate)}` : "";
   const where = conditionName(most.condition, analysis.studyConditions);
   return `${percent(most.rate)} of draws at ${where} fall outside the top ${most.k ?? "K"}${rates.length === analysis.listed.length ? rest : ""}`;
 }

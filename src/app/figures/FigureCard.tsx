@@ -68,6 +68,7 @@ export const FigureCard = memo(({ figure, table, isFoldable, children }: FigureC
   const theirs = reported.map((note) => `◇ Reported by the paper: ${note}`);
   const remarks = [...notes, ...theirs, ...lacks, ...caveats, ...(description ? [description] : [])];
   const [ref, { width }] = useSize<HTMLDivElement>();
+  const heading = title.replaceAll(" = ", "\u00A0=\u00A0");
   const isOpen = useUnfolded((unfolded) => !isFoldable || Boolean(unfolded[id]));
   const onPick = (mark: Mark) =>
     navigate(mark.samples ? viewSamples(mark) : { figure: id, mark: JSON.stringify(mark) });
@@ -91,10 +92,10 @@ export const FigureCard = memo(({ figure, table, isFoldable, children }: FigureC
         <h2 className="computed">
           {isFoldable ? (
             <button type="button" aria-expanded={isOpen} onClick={() => useUnfolded.setState({ [id]: !isOpen })}>
-              {title}
+              {heading}
             </button>
           ) : (
-            title
+            heading
           )}
         </h2>
       </figcaption>
