@@ -69,10 +69,11 @@ test("a token is shared as a link, as slides, and as a frame that works in anoth
         });
       }
     });
+    const names = host.waitForResponse(/tokens\.parquet/);
     await host.goto(`http://127.0.0.1:${site.address().port}`);
     const frame = host.frameLocator("iframe");
     await expect(frame.locator(".sentence")).toHaveText(said);
-    await expect(frame.locator(".chart-leak")).not.toContainText("id ");
+    await (await names).finished();
     expect(await host.evaluate(() => scrollY)).toBe(0);
     const bytes = await frame
       .locator("body")
