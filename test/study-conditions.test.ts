@@ -11,7 +11,10 @@ import { FIGURES } from "../src/figures/figures.ts";
 import { responseHash } from "../src/metrics/summary.ts";
 import { readParquet } from "../src/study/parquet-read.ts";
 import { readRankings, studyRankings } from "../src/study/rankings.ts";
+import { shortHash } from "../src/util/hash.ts";
+import { utf8 } from "../src/util/strings.ts";
 import { exported, imported } from "./support/imports.ts";
+import { SHAPES } from "./support/replies.ts";
 import { sampledLine as line, toJsonl } from "./support/sampled-lines.ts";
 
 const T = [0.3, 0.8, 1.5];
@@ -222,6 +225,31 @@ test("shuffling an import's lines changes no number", async () => {
     }),
     { numRuns: 3, seed: 14 },
   );
+}, 30_000);
+
+test("replies are numbered in the order of their lines, which changes no statistic", async () => {
+  const noise = (...keys) => Number.parseInt(shortHash(keys.join(), 6), 16) / 2 ** 24;
+  const reply = (prompt, temperature, sample) => {
+    const written = Array.from({ length: 8 + 3 * sample }, (_, i) => {
+      const draw = (key) => noise(prompt, temperature, sample, i, key);
+      const all = [0, 1, 2, 3, 4].map((rank) => ({
+        id: rank,
+        bytes: utf8(` w${rank}${i % 3}`),
+        logprob: -0.9 - rank * (i ? 0.6 + draw("gap") : 1),
+      }));
+      return { top: all.slice(0, 4), drawn: all[Math.floor(draw("rank") * (2 + 2 * temperature))] };
+    });
+    return { prompt_id: prompt, temperature, response: SHAPES["OpenAI chat"](written) };
+  };
+  const replies = [..."abcdefg"].flatMap((id) => T.flatMap((t) => [0, 1, 2].map((sample) => reply(id, t, sample))));
+  const numbers = async (given) => {
+    const { report, figure } = await analyzed(given);
+    const charts = FIGURES.map(({ id }) => figure(id)?.chart).map((chart) => chart && chartCsv(chart, ""));
+    // A sum may round otherwise in another order.
+    const round = (text: string) => text.replace(/\d\.\d{9,}(e-\d+)?/g, (value) => Number(value).toFixed(7));
+    return [JSON.stringify({ ...report, traces: [] }, null, 1), ...charts].map((text) => round(text ?? ""));
+  };
+  expect(await numbers(replies.toReversed())).toEqual(await numbers(replies));
 }, 30_000);
 
 test("Explore shows three of thirty conditions, and a link reaches every sample", async () => {

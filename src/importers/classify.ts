@@ -7,7 +7,6 @@ import { plural } from "../util/format.ts";
 import { decodeText } from "../util/lines.ts";
 import { gunzipFile, type InputFile, readBytes, readWholeFile } from "./input.ts";
 import { isEventStream } from "./records.ts";
-import { SHAPES } from "./services/shapes.ts";
 
 /** Enough to get past the longest prompt to a record's telling keys. */
 const START_BYTES = 1 << 18;
@@ -17,8 +16,8 @@ export const MAX_WHOLE_MB = 500;
 type Kind = "tokenizer" | "requests" | "records" | "rankings" | "ratings";
 export interface ClassifiedFile extends InputFile {
   start: string;
-  /** Whether its start speaks of log-probabilities, as replies do and traces do not. */
-  hasLogprobs: boolean;
+  /** Whether its start has logits, as traces do, and no sign of a reply. */
+  startsWithTraces: boolean;
 }
 
 export interface ClassifiedFiles extends Record<Exclude<Kind, "rankings">, ClassifiedFile[]> {
@@ -30,8 +29,8 @@ export interface ClassifiedFiles extends Record<Exclude<Kind, "rankings">, Class
 
 /** A key may stand in JSON that is itself a string. */
 const key = (names: string) => new RegExp(`"(${names})\\\\*"\\s*:`);
-const LOGPROB_KEYS = key("\\w*logprobs?(_?result)?|logProbability|log_probability|completion_probabilities");
-const RECORD_KEYS = key(["steps|prompt_id|custom_id|\\w*logprobs", ...SHAPES.flatMap(({ keys }) => keys)].join("|"));
+const REPLY_KEYS = "\\w*logprobs(Result|_result)?|completion_probabilities|choices|meta_info|done";
+const RECORD_KEYS = key(`steps|prompt_id|custom_id|${REPLY_KEYS}`);
 const isSystemFile = ({ found, name }: InputFile) => found && /(^|\/)(__MACOSX\/|\.[^/]*$|Thumbs\.db$)/.test(name);
 
 /** By the words of its header, so that one with a column missing gets the message for its own kind. */
@@ -108,7 +107,8 @@ async function classifyFile(
   // Skipping UTF-16 text would lose what may well be traces or ballots.
   const isWide = startsWith(0xff, 0xfe) || startsWith(0xfe, 0xff);
   if (isWide || (!kind && !file.found && !bytes.includes(0))) decodeText(bytes, undefined, true);
-  if (kind) classified[kind].push({ ...file, start: start.slice(0, 1000), hasLogprobs: LOGPROB_KEYS.test(start) });
+  const startsWithTraces = key("logits").test(start) && !key(REPLY_KEYS).test(start);
+  if (kind) classified[kind].push({ ...file, start: start.slice(0, 1000), startsWithTraces });
   else if (file.found) classified.skipped.push(file.name);
   else throw new Error(explainRefusal(start));
 }

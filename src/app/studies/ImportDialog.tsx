@@ -77,7 +77,7 @@ function Progress() {
 /** Imports what was picked, and says how that goes. */
 export default function ImportDialog({ picked }: { picked: Picked[] | Promise<Picked[]> }) {
   useEffect(() => void importPicked(picked), [picked]);
-  const { working, asks, error, canReplace, done, answers } = useImporting();
+  const { working, asks, error, canReplace, done } = useImporting();
   if (!working && !asks && !error && !done) return null;
   const title = done?.title ?? (error ? "Nothing was imported" : asks ? "What was the temperature?" : "Importing…");
   return (
@@ -105,9 +105,9 @@ export default function ImportDialog({ picked }: { picked: Picked[] | Promise<Pi
               Read the values as {values}
             </button>
           ))}
-        {done?.tempered !== undefined && (done.doubtful || answers?.values) && (
+        {done?.tempered !== undefined && (
           <button type="button" onClick={() => redo({ values: done.tempered ? "raw" : "tempered" })}>
-            Read the values as {done?.tempered ? "raw" : "tempered"}
+            Read the values as {done.tempered ? "raw" : "tempered"}
           </button>
         )}
       </p>

@@ -2,7 +2,7 @@ import { proxy } from "comlink";
 import { create } from "zustand";
 import type { Imported, ImportRequest, importInBrowser, Picked } from "../../importers/browser-import.ts";
 import { buildListing, newImportedName, studyTitle } from "../../study/listing.ts";
-import { findCaveats, studyCaveats } from "../../study/manifest.ts";
+import { studyCaveats } from "../../study/manifest.ts";
 import { errorMessage } from "../../util/errors.ts";
 import { plural } from "../../util/format.ts";
 import type { ImportProgress } from "../../util/progress.ts";
@@ -28,7 +28,7 @@ interface Importing {
    * `study` is set where one was made, and `tempered` where it came from replies, whose values can be read the other way.
    * `unpaired` says that several of those state no prompt.
    */
-  done?: { title: string; notes: string[]; study?: string; tempered?: boolean; doubtful?: boolean; unpaired?: boolean };
+  done?: { title: string; notes: string[]; study?: string; tempered?: boolean; unpaired?: boolean };
 }
 
 export const useImporting = create<Importing>(() => ({}));
@@ -99,7 +99,6 @@ async function finishImport(result: Imported, name: string): Promise<Importing> 
   const tempered = hasReplies
     ? manifest.provenance.some(({ doubts }) => `${doubts}`.includes("untempered"))
     : undefined;
-  const doubtful = findCaveats(manifest).some(({ id }) => id === "unverified" || id === "untempered");
   const unpaired = hasReplies && manifest.prompts.filter(({ id }) => id.startsWith("reply-")).length > 1;
-  return { done: { title, notes: [...notes, ...studyCaveats(manifest)], study: name, tempered, doubtful, unpaired } };
+  return { done: { title, notes: [...notes, ...studyCaveats(manifest)], study: name, tempered, unpaired } };
 }

@@ -12,6 +12,7 @@ import {
   hashContext,
   isConstrained,
   listPenalties,
+  pickPrompt,
   type Request,
   readPrompt,
   readSettings,
@@ -57,22 +58,16 @@ function listAnswers({ body, shape, request: around, isStream, isCutShort }: Joi
   const isSpliced = replies.some(({ positions, written }) => written && positions.length > written + 1);
   if (isStream && !body.id && isSpliced) return CUT_SHORT;
   const own = readSettings(body);
-  const request = { settings: { ...around.settings, ...own }, isWhole: around.isWhole || !!body.top_p };
-  const { settings } = request;
-  const said = { ...around.said, ...own };
-  // A legacy request may hold a list of prompts, whose choices come in its order.
-  const listed: unknown[] = Array.isArray(said.prompt) ? said.prompt : [];
-  const several = listed.length > 1 && (typeof listed[0] === "string" || Array.isArray(listed[0])) ? listed : undefined;
-  if (several && replies.length % several.length) throw new Error("its choices do not divide among its prompts");
+  const settings = { ...around.settings, ...own };
+  const request = { settings, said: { ...around.said, ...own }, isWhole: around.isWhole || !!body.top_p };
   const stated = readTemperature(settings) ?? defaults.temperature;
   // The id follows from the reply itself, so that neither the order of the files nor a later merge pairs it with another.
   const unnamed = JSON.stringify([body.id, stated, replies.map(({ text, positions }) => [text, positions[0]?.top])]);
   const answers = replies.map((reply, i) => {
-    const nth = several && Math.floor(((reply.index ?? i) * several.length) / replies.length);
-    const asked = readPrompt(nth === undefined ? said : { prompt: several?.[nth] }, replies);
-    const prompt = asked ?? (settings.prompt_id === undefined ? readPrompt({ prompt: defaults.prompt }) : undefined);
-    const given = nth === undefined || !settings.prompt_id ? settings.prompt_id : `${settings.prompt_id}-${nth + 1}`;
-    const prompt_id = given ?? prompt?.id ?? settings.custom_id ?? `reply-${shortHash(unnamed, 12)}`;
+    const { said = {}, settings } = pickPrompt(request, reply.index ?? i, replies.length);
+    const fallback = settings.prompt_id === undefined ? readPrompt({ prompt: defaults.prompt }) : undefined;
+    const prompt = readPrompt(said, replies) ?? fallback;
+    const prompt_id = settings.prompt_id ?? prompt?.id ?? settings.custom_id ?? `reply-${shortHash(unnamed, 12)}`;
     const header = {
       prompt_id,
       // What a scored text's request calls its prompt is the text itself.
@@ -95,7 +90,8 @@ export async function eachItem(file: ClassifiedFile, defaults: Defaults, use: (i
   for await (const { record, line } of readRecords(file.open(), file.start)) {
     const json = asObject(record);
     const request = addSettings({ settings: {} }, { request: defaults.requests.get(json.custom_id) });
-    const found = "steps" in json && "prompt_id" in json ? [] : findReplies(record, request);
+    const isTrace = "steps" in json && "prompt_id" in json;
+    const found = isTrace ? [] : withErrorContext(`line ${line}`, () => findReplies(record, request));
     const cause = found.length > 1 ? undefined : findError(json);
     const trace = asString(json.custom_id);
     if ("steps" in json && found.length === 0) await give(line, () => ({ trace: record }));

@@ -120,7 +120,11 @@ function isSubsequence(part: string, whole: string): boolean {
 export function checkText({ text, positions, written = 0 }: Reply, tokens: Uint8Array[]): void {
   const spelt = joinTokens(tokens);
   if (!text || spelt === text) return;
-  const losesCharacters = spelt.includes("\uFFFD") || tokens.slice(0, -1).some(({ length }) => length === 0);
+  const lost = spelt.split("\uFFFD").length - 1 + tokens.slice(0, -1).filter(({ length }) => length === 0).length;
+  const signs = new Set(spelt);
+  const absent = [...text].filter((sign) => sign.trim() && !signs.has(sign)).length;
+  // Only ASCII is compared where lost parts of characters can account for all that the tokens lack.
+  const losesCharacters = lost > 0 && absent <= lost + Math.max(0, written - positions.length);
   const reduce = (given: string) => given.replace(losesCharacters ? /[^!-~]/g : /[\s\uFFFD]/g, "");
   const withoutControls = spelt.replace(/<[^<>\s]+>/g, "");
   if (isSubsequence(reduce(text), reduce(spelt)) || isSubsequence(reduce(withoutControls), reduce(text))) return;

@@ -88,7 +88,7 @@ export class ReplyReader {
   }
 
   async survey(file: ClassifiedFile, options: ReadOptions): Promise<void> {
-    if (!file.hasLogprobs) return;
+    if (file.startsWithTraces) return;
     await this.eachItem(file, options, (item) => {
       for (const answer of "answers" in item ? item.answers : []) {
         if (answer.reply.positions.length === 0 || answer.reply.supplied) continue;

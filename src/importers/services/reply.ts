@@ -57,17 +57,17 @@ export interface Reply {
 export interface Shape {
   /** Who writes it, for messages. */
   writers: string[];
-  /** Keys that tell a file of such replies from any other JSON. */
-  keys: string[];
   /** The key under which its requests keep their settings, if not at the top. */
   settingsKey?: string;
   matches(body: Json): boolean;
   /** Where a framework has kept only the log-probabilities of such a reply in `part`: a body that holds them. */
-  lift?(part: Json, text: string | undefined): Json | undefined;
+  lift?(part: Json, text: string | undefined, parent: Json): Json | undefined;
   /** For a shape that may be streamed: whether more is to come after the pieces that are joined in `body`. */
   continues?(body: Json): boolean;
   /** What a piece adds to its stream, where pieces repeat each other. */
   trimPiece?(body: Json): Json;
+  /** Whether a piece holds all of the `whole` that came before it. */
+  replaces?(piece: Json, whole: Json): boolean;
   /** The reply, or one for each choice. */
   read(body: Json): Reply | Reply[];
 }

@@ -34,17 +34,18 @@ const NEUTRAL = {
 
 /** Settings that hold the draws to a format. */
 const CONSTRAINTS =
-  /^(response_(json_)?(format|schema)|format|grammar|json_schema|regex|ebnf|guided_(json|regex|choice|grammar|decoding)|structured_outputs)$/;
+  /^(response_(json_)?(format|schema|mime_type)|format|grammar|json_schema|regex|ebnf|guided_(json|regex|choice|grammar|decoding)|structured_outputs)$/;
 const PROMPT_KEYS = ["messages", "contents", "prompt", "input", "question"];
+const SYSTEM_KEYS = ["system", "instructions", "system_instruction"];
 /** Besides the prompt, these are part of what the model reads. */
-const CONTEXT_KEYS = ["system", "instructions", "system_instruction", "tools", "chat_template_kwargs"];
+const CONTEXT_KEYS = [...SYSTEM_KEYS, "tools", "chat_template_kwargs"];
 const KNOWN_KEYS = new Set([
   ...["temperature", "samplers", "logit_bias", "model", "model_name", "prompt_id", "custom_id", "family"],
   ...[...PROMPT_KEYS, ...CONTEXT_KEYS, ...Object.keys(NEUTRAL), ...CUTS.map(({ key }) => key)],
 ]);
 /** Keys under which wrappers keep a request or its settings. A judge's are those of another request. */
 const HOLDERS =
-  /^(?!.*(judge|grader|scorer))(.*(request|config|params|parameters|options|settings|kwargs)|(request_?)?body$|plan$|eval$)/i;
+  /^(?!.*(judge|grader|scorer))(.*(request|config|params|parameters|options|settings|kwargs)|(request_?)?body$|(plan|eval|inputs|extra)$)/i;
 
 const readFloat32 = (value: unknown) => (typeof value === "number" ? roundFloat32(value) : undefined);
 
@@ -58,9 +59,11 @@ export function readSettings(given: unknown): Json {
     const name = key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
     if (KNOWN_KEYS.has(name) || CONSTRAINTS.test(name)) own[name] = value;
     else if (SHAPES.some(({ settingsKey }) => settingsKey === key)) Object.assign(overriding, readSettings(value));
-    // In SGLang's request, `text` is the prompt.
-    else if (HOLDERS.test(key))
-      Object.assign(held, readSettings(isObject(value) ? { prompt: value.text, ...value } : value));
+    else if (HOLDERS.test(key)) {
+      // In SGLang's request, `text` is the prompt. In LangChain's `kwargs` it is the reply.
+      const { sampling_params, return_logprob, text } = asObject(value);
+      Object.assign(held, (sampling_params || return_logprob) && text ? { prompt: text } : {}, readSettings(value));
+    }
   }
   return { ...held, ...own, ...overriding };
 }
@@ -77,6 +80,21 @@ export function addSettings({ settings, said, isWhole }: Request, wrapper: Json)
   };
 }
 
+export function withPrompt(request: Request, own: Json): Request {
+  return { ...request, said: { ...request.said, ...own }, settings: { ...request.settings, ...own } };
+}
+
+/** A request may hold a list of prompts, whose replies come in its order. This is the request of one among `count`. */
+export function pickPrompt(request: Request, index: number, count: number): Request {
+  const listed = request.said?.prompt;
+  const isList = Array.isArray(listed) && (typeof listed[0] === "string" || Array.isArray(listed[0]));
+  if (!isList || listed.length < 2) return request;
+  if (count % listed.length) throw new Error("its choices do not divide among its prompts");
+  const nth = Math.floor((index * listed.length) / count);
+  const { prompt_id: id } = request.settings;
+  return withPrompt(request, { prompt: listed[nth], prompt_id: id === undefined ? id : `${id}-${nth + 1}` });
+}
+
 export function readTemperature({ temperature }: Json): unknown {
   return readFloat32(temperature) ?? temperature;
 }
@@ -87,25 +105,28 @@ function readTurnText(turn: unknown): string | undefined {
   return Array.isArray(given) ? given.map((part) => asString(asObject(part).text) ?? "").join("") : asString(given);
 }
 
-/**
- * The user's last turn, with an id that is the same for every request that said the same. A log of a conversation ends
- * with one of the `replies`, which is no part of the prompt.
- */
+/** A log of a conversation ends with one of the `replies`, which is no part of the prompt. */
+function listTurns(said: unknown[], replies: Reply[]): unknown[] {
+  // LangChain puts a conversation in a list of its own, and a message's fields one level down.
+  const turns = said.flat().map((turn) => (isObject(turn) ? { ...turn, ...asObject(turn.kwargs ?? turn.data) } : turn));
+  const last = asObject(turns.at(-1));
+  const isUsers = last.role === "user" || last.type === "human";
+  return !isUsers && replies.some(({ text }) => text && text === readTurnText(last)) ? turns.slice(0, -1) : turns;
+}
+
+/** The user's last turn, with an id that is the same for every request that said the same. */
 export function readPrompt(settings: Json, replies: Reply[] = []): { id: string; text?: string } | undefined {
-  let said = PROMPT_KEYS.map((key) => settings[key]).find(Boolean);
-  if (!said) return undefined;
-  const last = Array.isArray(said) && asObject(said.at(-1));
-  const endsInReply = last && last.role !== "user" && replies.some(({ text }) => text && text === readTurnText(last));
-  if (Array.isArray(said) && endsInReply) said = said.slice(0, -1);
+  const [said, system] = [PROMPT_KEYS, SYSTEM_KEYS].map((keys) => keys.map((key) => settings[key]).find(Boolean));
+  const turns = Array.isArray(said) ? listTurns(said, replies) : undefined;
+  if (!said || turns?.length === 0) return undefined;
   const isUsers = (turn: unknown) =>
     isObject(turn) && ["user", "human"].includes(`${turn.role ?? turn.type ?? "user"}`);
-  const text = readTurnText(Array.isArray(said) ? said.findLast(isUsers) : said);
+  const text = readTurnText(turns ? turns.findLast(isUsers) : said);
   // Only who said what counts, and not how a message's fields were ordered or what else it held.
-  const turns = Array.isArray(said)
-    ? said.map((item) => (isObject(item) && item.content ? [item.role, item.content] : item))
-    : said;
+  const words = turns?.map((turn) => (isObject(turn) && turn.content ? [turn.role, turn.content] : turn)) ?? said;
   const fits = text?.trim() && text.length <= MAX_PROMPT_CHARACTERS;
-  return { id: `prompt-${shortHash(JSON.stringify(turns), 8)}`, text: fits ? text : undefined };
+  const hash = shortHash(JSON.stringify(system ? [system, words] : words), 8);
+  return { id: `prompt-${hash}`, text: fits ? text : undefined };
 }
 
 /** The same for two requests of a prompt only if the model read the same in both. */
@@ -118,8 +139,8 @@ export function isConstrained(settings: Json): boolean {
   const constrains = (name: string, value: unknown) =>
     typeof value === "object"
       ? asObject(value).type !== "text"
-      : name === "format"
-        ? value === "json"
+      : name === "format" || name === "response_mime_type"
+        ? `${value}`.endsWith("json")
         : !!asString(value);
   return Object.entries(settings).some(([name, value]) => CONSTRAINTS.test(name) && constrains(name, value));
 }

@@ -37,7 +37,7 @@ export function requireShape(body: Json): Shape {
 /** A body for log-probabilities that stand without the rest of their reply. Its text is beside them, or one level up. */
 export function liftBody(part: Json, parent: Json): Json | undefined {
   const texts = [part, parent].flatMap(({ content, text, message }) => [content, text, asObject(message).content]);
-  return SHAPES.map(({ lift }) => lift?.(part, texts.map(asString).find(Boolean))).find(Boolean);
+  return SHAPES.map(({ lift }) => lift?.(part, texts.map(asString).find(Boolean), parent)).find(Boolean);
 }
 
 /** vLLM lists the drawn token first, even before likelier ones, in whichever shape it answers. */

@@ -8,8 +8,8 @@ import { withErrorContext } from "../../util/errors.ts";
 import { utf8 } from "../../util/strings.ts";
 import type { StepJson } from "../trace-jsonl/schema.ts";
 import type { StepContext } from "../trace-jsonl/step.ts";
+import { repairSplitCharacters, restoreSpaces } from "./lost-text.ts";
 import { type Entry, FaultyReply, type Position, type Reply } from "./reply.ts";
-import { repairSplitCharacters } from "./split-characters.ts";
 
 /** One token's value may be printed twice with different rounding. */
 const ROUNDING = 0.01;
@@ -73,7 +73,8 @@ function spellDrawnTokens(reply: Reply, isComplete: boolean, spellToken: StepCon
   const isControl = /^(<(?!0x).+>)?$/.test(last) && !(last && reply.text?.endsWith(last));
   const isEnd = isControl && reply.finish !== undefined && reply.finish !== "length";
   const written = tokens.slice(0, tokens.length - Number(isEnd));
-  const mended = reply.text === undefined ? written : repairSplitCharacters(written, reply.text);
+  const { text } = reply;
+  const mended = text === undefined ? written : repairSplitCharacters(restoreSpaces(written, text), text);
   return { tokens: [...mended, ...tokens.slice(written.length)], isEnd };
 }
 

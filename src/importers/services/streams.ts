@@ -57,12 +57,14 @@ export class StreamJoiner {
     if (body === END_OF_STREAM) return yield* this.close((stream) => !stream.isCutShort || this.open.size === 1, true);
     const shape = requireShape(body);
     const piece = shape.trimPiece?.(body) ?? body;
-    const key = JSON.stringify([shape.writers, body.id, body.responseId ?? body.response_id, body.index]);
+    const id = body.id ?? body.responseId ?? body.response_id ?? asObject(body.meta_info).id;
+    const key = JSON.stringify([shape.writers, id, body.index]);
     const own = this.open.get(key);
     yield* this.close((stream) => !stream.isCutShort && !(stream === own && trails(own.body, piece)));
     const stream = this.open.get(key);
     if (stream) {
-      append(stream.body, piece);
+      if (shape.replaces?.(piece, stream.body)) stream.body = piece;
+      else append(stream.body, piece);
       Object.assign(stream, { isStream: true, isCutShort: shape.continues?.(stream.body) });
     } else if (shape.continues?.(piece)) {
       const isStream = isChunk(body) || !Object.keys(body).some(isChoices);

@@ -28,8 +28,11 @@ function vote(openings: Map<number, Opening>): "raw" | "tempered" | "neither" | 
   const list = (values: typeof a, factor: number) => names.map((name) => (values.get(name) ?? 0) * factor);
   const [raw, tempered] = [compare(list(a, 1), list(b, 1)), compare(list(a, 1), list(b, hot / cool))];
   const isClear = ({ share, nats }: typeof raw) => share > NOISE.share && nats > NOISE.nats;
-  if (isClear(tempered) && raw.share < tempered.share / 4) return "raw";
-  if (isClear(raw) && tempered.share < raw.share / 4) return "tempered";
+  // Close temperatures make a small difference, which counts only if the other reading leaves next to none.
+  const fitsBetter = (own: typeof raw, other: typeof raw) =>
+    other.share > 0.02 && own.share < other.share / (isClear(other) ? 4 : 20);
+  if (fitsBetter(raw, tempered)) return "raw";
+  if (fitsBetter(tempered, raw)) return "tempered";
   const isMultiple = names.length > 3 && compare(list(a, 1), list(b, raw.ratio)).share < 0.02;
   return isClear(raw) && isClear(tempered) && isMultiple ? "neither" : undefined;
 }

@@ -2,7 +2,7 @@
 import { groups } from "d3-array";
 import { asObject, asString, isObject, type Json } from "../../util/json.ts";
 import { END_OF_STREAM, parseEmbedded } from "../records.ts";
-import { addSettings, type Request } from "./settings.ts";
+import { addSettings, pickPrompt, type Request, withPrompt } from "./settings.ts";
 import { findShape, liftBody } from "./shapes.ts";
 
 /** A reply or a piece of one, with what the objects around it say was asked. */
@@ -13,6 +13,13 @@ export interface Saved {
 
 const MOST_DEPTH = 30;
 
+/** A reply among a conversation's turns answers those before it. SGLang answers a list of prompts with a list. */
+function narrowToItem(request: Request, items: unknown[], i: number): Request {
+  if (items === request.settings.messages && i > 0) return withPrompt(request, { messages: items.slice(0, i) });
+  const { meta_info, index } = asObject(items[i]);
+  return meta_info && index === undefined ? pickPrompt(request, i, items.length) : request;
+}
+
 function* walk(node: unknown, parent: Json, request: Request, depth: number): Generator<Saved & { depth: number }> {
   if (depth > MOST_DEPTH) return;
   if (node === END_OF_STREAM) return yield { body: node, request, depth };
@@ -21,11 +28,14 @@ function* walk(node: unknown, parent: Json, request: Request, depth: number): Ge
     if (findShape(node)) return yield { body: node, request, depth };
     const own = addSettings(request, node);
     const body = liftBody(node, parent);
-    if (body) return yield { body, request: own, depth };
-    for (const child of Object.values(node)) yield* walk(child, node, own, depth + 1);
+    const children = Object.values(node);
+    // Beside a whole reply, log-probabilities are an excerpt of it.
+    if (body && !children.map(asObject).some(findShape)) return yield { body, request: own, depth };
+    for (const child of children) yield* walk(child, node, own, depth + 1);
   }
   const items = typeof node === "string" ? parseEmbedded(node) : node;
-  if (Array.isArray(items)) for (const item of items) yield* walk(item, parent, request, depth + 1);
+  if (!Array.isArray(items)) return;
+  for (const [i, item] of items.entries()) yield* walk(item, parent, narrowToItem(request, items, i), depth + 1);
 }
 
 const listValues = ({ body }: Saved): string[] => JSON.stringify(body).match(/-\d+\.\d+/g) ?? [];

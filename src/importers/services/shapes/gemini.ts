@@ -36,7 +36,6 @@ const isCandidate = (json: unknown) =>
 
 export const geminiShape: Shape = {
   writers: ["Gemini"],
-  keys: ["logprobsResult", "logprobs_result"],
   matches: ({ candidates }) => Array.isArray(candidates) && candidates.some(isCandidate),
   lift: (part, text) =>
     field(field(part, "logprobsResult"), "chosenCandidates")

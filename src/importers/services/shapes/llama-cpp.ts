@@ -16,7 +16,6 @@ export const isAfterSampling = (entries: unknown) => "prob" in asObject(requireL
 
 export const llamaCppShape: Shape = {
   writers: ["llama.cpp"],
-  keys: ["completion_probabilities"],
   settingsKey: "generation_settings",
   matches: (body) => "completion_probabilities" in body || "stop_type" in body || ("id_slot" in body && "stop" in body),
   continues: (body) => body.stop === false,

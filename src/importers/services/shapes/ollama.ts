@@ -8,7 +8,6 @@ export const OLLAMA: Service = { name: "Ollama", tempered: false, defaultCuts: [
 
 export const ollamaShape: Shape = {
   writers: ["Ollama"],
-  keys: ["done"],
   settingsKey: "options",
   matches: (body) =>
     typeof body.done === "boolean" &&

@@ -66,14 +66,15 @@ function readChoice(body: Json, choice: Json, alone: boolean): Reply {
   const service = identifyService(body, choice, positions);
   const text = asString(choice.text ?? asObject(choice.message ?? choice.delta).content);
   // Inspect renames the reason.
-  const finish = asString(choice.finish_reason ?? choice.stop_reason);
+  const finish = asString(choice.finish_reason ?? choice.stop_reason)?.toLowerCase();
   return {
     service,
     positions,
     index: asNumber(choice.index),
     outsider: isLegacy && service !== SGLANG ? "added" : service === VLLM ? "evicts" : "apart",
     masked: isAfterSampling(logprobs.content) || service === KOBOLD_CPP,
-    merged: isLegacy && positions[0]?.drawn.id === undefined,
+    // SGLang makes its chat shape from its legacy one.
+    merged: (isLegacy || service === SGLANG) && positions[0]?.drawn.id === undefined,
     text: positions.length < listed.length ? undefined : text,
     finish: finish === "max_tokens" ? "length" : finish,
     written,
@@ -86,15 +87,28 @@ const isChoice = (item: unknown) =>
   isObject(item) && ["message", "delta", "logprobs", "finish_reason"].some((key) => key in item);
 const isEntries = (list: unknown) => Array.isArray(list) && isObject(list[0]) && "token" in list[0];
 
+/** What a piece of a stream adds, where `part` is a chunk's choice, or the metadata of one of LangChain's chunks. */
+function findDelta(part: Json, { type, content, response_metadata }: Json): Json | undefined {
+  if (isObject(part.delta) && "finish_reason" in part) return part.delta;
+  const isChunk = type === "AIMessageChunk" && part === response_metadata && typeof content === "string";
+  return isChunk ? { content } : undefined;
+}
+
 export const choicesShape: Shape = {
   writers: ["OpenAI", "vLLM"],
-  keys: ["choices"],
   settingsKey: "extra_body",
   matches: ({ choices }) => Array.isArray(choices) && (choices.length === 0 || choices.some(isChoice)),
-  lift({ logprobs: given, finish_reason, done_reason }, text) {
-    const logprobs = isEntries(given) ? { content: given } : asObject(given);
-    if (!isEntries(logprobs.content) && !logprobs.token_logprobs) return undefined;
-    return { choices: [{ logprobs, text, finish_reason: finish_reason ?? done_reason ?? undefined }] };
+  lift(part, text, parent) {
+    const given = part.logprobs ?? part.logprobs_result;
+    const logprobs = isEntries(given) ? { content: given } : given;
+    const choice = { logprobs, finish_reason: part.finish_reason ?? part.done_reason ?? undefined };
+    const delta = findDelta(part, parent);
+    if (delta) {
+      const choices = [{ ...choice, delta, index: part.index }];
+      return { object: "chat.completion.chunk", id: parent.id, model: part.model_name, choices };
+    }
+    const { content, token_logprobs } = asObject(logprobs);
+    return isEntries(content) || token_logprobs ? { choices: [{ ...choice, text }] } : undefined;
   },
   continues: ({ id, choices }) =>
     requireList(choices, "choices")

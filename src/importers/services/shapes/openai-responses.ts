@@ -9,7 +9,6 @@ const LAST_EVENTS = ["response.completed", "response.incomplete", "response.fail
 
 export const responsesShape: Shape = {
   writers: ["OpenAI"],
-  keys: ["logprobs"],
   matches: (body) => body.object === "response" || !!asString(body.type)?.startsWith("response."),
   continues: (body) => body.object !== "response",
   trimPiece(body) {

@@ -22,14 +22,15 @@ function triplePositions({ output_token_logprobs, output_top_logprobs }: Json): 
   }));
 }
 
+const countTokens = ({ meta_info }: Json) => requireList(asObject(meta_info).output_token_logprobs, "logprobs").length;
+
 export const sglangShape: Shape = {
   writers: ["SGLang"],
-  keys: ["meta_info"],
   settingsKey: "sampling_params",
   matches: (body) => isObject(body.meta_info),
   continues: (body) => asObject(body.meta_info).finish_reason === null,
-  // Each piece holds all that came before it.
-  trimPiece: (body) => (sglangShape.continues?.(body) ? { meta_info: { finish_reason: null } } : body),
+  // With `--incremental-streaming-output` a piece holds only what is new, though it counts all tokens.
+  replaces: (piece, whole) => countTokens(whole) + countTokens(piece) !== asObject(piece.meta_info).completion_tokens,
   read(body) {
     const meta = asObject(body.meta_info);
     return {

@@ -31,7 +31,6 @@ const isOutput = (json: unknown) => isObject(json) && "token_ids" in json && "lo
 
 export const vllmOfflineShape: Shape = {
   writers: ["vLLM"],
-  keys: ["logprobs"],
   settingsKey: "sampling_params",
   matches: ({ outputs }) => Array.isArray(outputs) && outputs.some(isOutput),
   lift: (part) => (isOutput(part) && isObject(Object(part.logprobs)[0]) ? { outputs: [part] } : undefined),

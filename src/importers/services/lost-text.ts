@@ -1,7 +1,22 @@
+// What a token loses when it is decoded alone is taken from the reply's whole text.
 import { tokenName } from "../../trace/text.ts";
 import { utf8 } from "../../util/strings.ts";
 
 const NOTHING = new Uint8Array(0);
+
+/** A SentencePiece token loses its leading space, as in SGLang and many releases of vLLM. Then no word has one. */
+export function restoreSpaces(tokens: Uint8Array[], text: string): Uint8Array[] {
+  const names = tokens.map(tokenName);
+  if (names.some((name) => / \S|\S /.test(name))) return tokens;
+  let place = 0;
+  return names.map((name, i) => {
+    const found = text.indexOf(name, place);
+    if (found < 0) return tokens[i];
+    const skipped = text.slice(place, found);
+    place = found + name.length;
+    return skipped === " " ? utf8(` ${name}`) : tokens[i];
+  });
+}
 
 /**
  * Several services give part of a character as U+FFFD, or as nothing. What such a run of tokens spells is then taken
