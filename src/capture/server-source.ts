@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { widenCutsToDrawn } from "../importers/services/reader.ts";
+import { widenCutsToDrawn } from "../importers/services/traces.ts";
 import { tokenizerFiles } from "../models/node/tokenizer-files.ts";
 import { Tokenizer } from "../models/runtime/tokenizer.ts";
 import { withoutPath } from "../trace/provenance.ts";

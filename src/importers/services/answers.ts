@@ -16,7 +16,6 @@ import {
   type Request,
   readPrompt,
   readSettings,
-  readTemperature,
 } from "./settings.ts";
 import { NO_REPLY, readReplies } from "./shapes.ts";
 import { type Joined, StreamJoiner } from "./streams.ts";
@@ -60,7 +59,7 @@ function listAnswers({ body, shape, request: around, isStream, isCutShort }: Joi
   const own = readSettings(body);
   const settings = { ...around.settings, ...own };
   const request = { settings, said: { ...around.said, ...own }, isWhole: around.isWhole || !!body.top_p };
-  const stated = readTemperature(settings) ?? defaults.temperature;
+  const stated = settings.temperature ?? defaults.temperature;
   // The id follows from the reply itself, so that neither the order of the files nor a later merge pairs it with another.
   const unnamed = JSON.stringify([body.id, stated, replies.map(({ text, positions }) => [text, positions[0]?.top])]);
   const answers = replies.map((reply, i) => {

@@ -1,44 +1,24 @@
-import { LogitLevels } from "../../math/distribution.ts";
-import type { Doubt } from "../../study/caveats.ts";
 import type { Failure } from "../../study/manifest.ts";
-import { defaultTraceId } from "../../trace/condition.ts";
-import { keptAt, plainSampler } from "../../trace/sampler.ts";
-import { rankInScope, type Trace } from "../../trace/trace.ts";
 import { addErrorContext, quote, withErrorContext } from "../../util/errors.ts";
 import { shortHash } from "../../util/hash.ts";
 import { asNumber, asObject, asString, isObject, type Json } from "../../util/json.ts";
-import { unusedName } from "../../util/strings.ts";
 import type { ClassifiedFile } from "../classify.ts";
 import { readRecords } from "../records.ts";
 import { NoTemperature, type ReadOptions, readTraceJson } from "../trace-jsonl/read.ts";
 import { type Answer, eachItem, type Item } from "./answers.ts";
-import { checkCandidates, checkMass, checkText, findScale, hideFloor, rescale, showsMasks } from "./checks.ts";
-import { FaultyReply, type Reply } from "./reply.ts";
-import { isConstrained, readSampling, readSettings, readTemperature } from "./settings.ts";
-import { respell } from "./spellings.ts";
-import { NO_CANDIDATES, replySteps, SyntheticIds } from "./steps.ts";
+import { FaultyReply } from "./reply.ts";
+import { readSettings } from "./settings.ts";
+import { NO_CANDIDATES, SyntheticIds } from "./steps.ts";
 import { Survey } from "./survey.ts";
+import { buildTrace, type Ids, surveyAnswer } from "./traces.ts";
 
 type Read = ReturnType<typeof readTraceJson> | Failure;
-
-/** A cut that is worked out from a short head may seem to drop the very token that was drawn. */
-export function widenCutsToDrawn({ steps }: Trace): void {
-  const [{ sampler }] = steps;
-  const scratch = new LogitLevels();
-  for (const step of steps) {
-    if (sampler && keptAt(step, sampler, scratch) < rankInScope(step, "head")) step.kept = rankInScope(step, "head");
-  }
-}
-
-/** A format masks candidates too, but before temperature. A bare reply that is JSON most likely had one. */
-const hasCutMasks = (reply: Reply, { request }: Answer) =>
-  showsMasks(reply) && !isConstrained(request.settings) && !/^\s*[[{]/.test(reply.text ?? "");
 
 /** Reads files of traces and saved replies. Each file is surveyed before any is read. */
 export class ReplyReader {
   private readonly requests = new Map<unknown, Json>();
   private readonly surveys = new Map<string, Survey>();
-  private readonly syntheticIds = new SyntheticIds();
+  private readonly ids: Ids;
   private readonly answered = new Set<unknown>();
   private readonly seen = new Set<string>();
   /** The replies that gave a trace, and those that failed a check. */
@@ -48,9 +28,11 @@ export class ReplyReader {
 
   /** `prompt` is that of the replies which state none. */
   constructor(
-    private readonly isTaken: (traceId: string, model?: string) => boolean,
+    isTaken: Ids["isTaken"],
     private readonly prompt?: string,
-  ) {}
+  ) {
+    this.ids = { isTaken, tokens: new SyntheticIds() };
+  }
 
   /** A batch's input file. */
   async readRequests(file: ClassifiedFile): Promise<void> {
@@ -71,7 +53,7 @@ export class ReplyReader {
       .filter(([id]) => !this.answered.has(id))
       .map(([id, body]) => ({
         trace: `${id}`,
-        temperature: asNumber(readTemperature(readSettings(body))),
+        temperature: asNumber(readSettings(body).temperature),
         cause: "the request has no reply among the files",
       }));
   }
@@ -93,11 +75,7 @@ export class ReplyReader {
       for (const answer of "answers" in item ? item.answers : []) {
         if (answer.reply.positions.length === 0 || answer.reply.supplied) continue;
         if (answer.header.temperature === undefined) throw new NoTemperature();
-        const [survey, scale] = [this.findSurvey(answer), findScale(answer.reply)];
-        const reply = hideFloor(rescale(answer.reply, scale));
-        survey.addScale(scale);
-        survey.addOpening(reply, answer.context, Number(answer.header.temperature));
-        survey.showsCut ||= !!readSampling(answer.request, reply).truncation && hasCutMasks(reply, answer);
+        surveyAnswer(answer, this.findSurvey(answer));
       }
     });
   }
@@ -137,7 +115,7 @@ export class ReplyReader {
     const { settings } = item.request;
     const failed = {
       trace: asString(settings.custom_id),
-      temperature: asNumber(readTemperature(settings) ?? options.temperature),
+      temperature: asNumber(settings.temperature ?? options.temperature),
     };
     this.answered.add(settings.custom_id);
     this.checkNew(item.body, item.answers);
@@ -149,7 +127,7 @@ export class ReplyReader {
         continue;
       }
       try {
-        yield this.buildTrace(answer, options);
+        yield buildTrace(answer, this.findSurvey(answer), this.ids, options);
         this.counts.sound++;
       } catch (error) {
         if (!(error instanceof FaultyReply)) throw error;
@@ -157,53 +135,5 @@ export class ReplyReader {
         yield { ...failed, cause: error.message };
       }
     }
-  }
-
-  /** Whether the values come after temperature: by the user's word, else by the evidence, else by the service's habit. */
-  private isTempered(answer: Answer, hasMasks: boolean, { values }: ReadOptions): boolean | undefined {
-    const { service, masked, supplied } = answer.reply;
-    if (supplied) return false;
-    if (values) return values === "tempered";
-    const survey = this.findSurvey(answer);
-    const shown = masked || (survey.isTempered() ?? (survey.showsCut || service.tempered || undefined));
-    if (shown === undefined && hasMasks && ![0, 1, undefined].includes(asNumber(answer.header.temperature))) {
-      throw new Error(
-        "its candidates are masked as they are after sampling, so its values may come after temperature; give --values tempered or --values raw",
-      );
-    }
-    return shown ?? service.tempered;
-  }
-
-  private buildTrace(answer: Answer, options: ReadOptions) {
-    const scale = this.findSurvey(answer).chooseScale(findScale(answer.reply));
-    const reply = respell(hideFloor(rescale(answer.reply, scale)));
-    const hasMasks = hasCutMasks(reply, answer);
-    const tempered = this.isTempered(answer, hasMasks, options);
-    const masked = reply.masked || (hasMasks && tempered);
-    checkCandidates(reply);
-    // Dividing by a temperature above 1 may leave values that no longer add up to 1.
-    if (!options.values && !tempered) checkMass(reply);
-    const { k, steps, missing, end, tokens } = replySteps(reply, !tempered, this.syntheticIds, options.spellToken);
-    checkText(reply, tokens);
-
-    const { header, request } = answer;
-    const sampling = readSampling(request, { ...reply, masked });
-    const sampler = { ...sampling.truncation, temperature: Number(header.temperature) };
-    if (sampling.truncation && steps.length > 0) {
-      steps[0].sampler = plainSampler(sampler);
-      // Masked values have been through the cut already, so it must take no more of them.
-      if (masked) for (const step of steps) step.kept = step.logits.filter((logit) => logit !== null).length;
-    }
-    const ownDoubts = [tempered === undefined && "unverified", reply.merged && "merged", masked && "masked"] as const;
-    const doubts: Doubt[] = [...ownDoubts.flatMap((doubt) => doubt || []), ...sampling.doubts];
-    const provenance = { service: reply.service.name, ...(doubts.length > 0 && { doubts }) };
-    const id = unusedName(defaultTraceId(`${header.prompt_id}`.trim(), sampler), (id) =>
-      this.isTaken(id, header.model),
-    );
-    const [origin, values] = [reply.supplied ? "supplied" : "sampled", tempered ? "tempered" : "raw"];
-    const json = { ...header, id, k, origin, end, text: reply.text, missing, provenance, values, steps };
-    const read = readTraceJson(json, options);
-    widenCutsToDrawn(read.trace);
-    return read;
   }
 }

@@ -39,15 +39,13 @@ const PROMPT_KEYS = ["messages", "contents", "prompt", "input", "question"];
 const SYSTEM_KEYS = ["system", "instructions", "system_instruction"];
 /** Besides the prompt, these are part of what the model reads. */
 const CONTEXT_KEYS = [...SYSTEM_KEYS, "tools", "chat_template_kwargs"];
-const KNOWN_KEYS = new Set([
-  ...["temperature", "samplers", "logit_bias", "model", "model_name", "prompt_id", "custom_id", "family"],
-  ...[...PROMPT_KEYS, ...CONTEXT_KEYS, ...Object.keys(NEUTRAL), ...CUTS.map(({ key }) => key)],
-]);
+/** Servers repeat these as float32. */
+const NUMBER_KEYS = new Set(["temperature", ...Object.keys(NEUTRAL), ...CUTS.map(({ key }) => key)]);
+const LABEL_KEYS = ["model", "model_name", "prompt_id", "custom_id", "family"];
+const KNOWN_KEYS = new Set(["samplers", "logit_bias", ...LABEL_KEYS, ...PROMPT_KEYS, ...CONTEXT_KEYS]);
 /** Keys under which wrappers keep a request or its settings. A judge's are those of another request. */
 const HOLDERS =
   /^(?!.*(judge|grader|scorer))(.*(request|config|params|parameters|options|settings|kwargs)|(request_?)?body$|(plan|eval|inputs|extra)$)/i;
-
-const readFloat32 = (value: unknown) => (typeof value === "number" ? roundFloat32(value) : undefined);
 
 /** The settings in an object and in its holders, on one level and in snake case. */
 export function readSettings(given: unknown): Json {
@@ -57,7 +55,8 @@ export function readSettings(given: unknown): Json {
   for (const [key, value] of Object.entries({ format: asObject(json.text).format, ...json })) {
     if (value === null || value === undefined) continue;
     const name = key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
-    if (KNOWN_KEYS.has(name) || CONSTRAINTS.test(name)) own[name] = value;
+    if (NUMBER_KEYS.has(name)) own[name] = typeof value === "number" ? roundFloat32(value) : value;
+    else if (KNOWN_KEYS.has(name) || CONSTRAINTS.test(name)) own[name] = value;
     else if (SHAPES.some(({ settingsKey }) => settingsKey === key)) Object.assign(overriding, readSettings(value));
     else if (HOLDERS.test(key)) {
       // In SGLang's request, `text` is the prompt. In LangChain's `kwargs` it is the reply.
@@ -95,9 +94,7 @@ export function pickPrompt(request: Request, index: number, count: number): Requ
   return withPrompt(request, { prompt: listed[nth], prompt_id: id === undefined ? id : `${id}-${nth + 1}` });
 }
 
-export function readTemperature({ temperature }: Json): unknown {
-  return readFloat32(temperature) ?? temperature;
-}
+const isUsers = (turn: unknown) => isObject(turn) && ["user", "human"].includes(`${turn.role ?? turn.type ?? "user"}`);
 
 function readTurnText(turn: unknown): string | undefined {
   const { content, parts } = asObject(turn);
@@ -110,8 +107,8 @@ function listTurns(said: unknown[], replies: Reply[]): unknown[] {
   // LangChain puts a conversation in a list of its own, and a message's fields one level down.
   const turns = said.flat().map((turn) => (isObject(turn) ? { ...turn, ...asObject(turn.kwargs ?? turn.data) } : turn));
   const last = asObject(turns.at(-1));
-  const isUsers = last.role === "user" || last.type === "human";
-  return !isUsers && replies.some(({ text }) => text && text === readTurnText(last)) ? turns.slice(0, -1) : turns;
+  const isReply = !isUsers(last) && replies.some(({ text }) => text && text === readTurnText(last));
+  return isReply ? turns.slice(0, -1) : turns;
 }
 
 /** The user's last turn, with an id that is the same for every request that said the same. */
@@ -119,8 +116,6 @@ export function readPrompt(settings: Json, replies: Reply[] = []): { id: string;
   const [said, system] = [PROMPT_KEYS, SYSTEM_KEYS].map((keys) => keys.map((key) => settings[key]).find(Boolean));
   const turns = Array.isArray(said) ? listTurns(said, replies) : undefined;
   if (!said || turns?.length === 0) return undefined;
-  const isUsers = (turn: unknown) =>
-    isObject(turn) && ["user", "human"].includes(`${turn.role ?? turn.type ?? "user"}`);
   const text = readTurnText(turns ? turns.findLast(isUsers) : said);
   // Only who said what counts, and not how a message's fields were ordered or what else it held.
   const words = turns?.map((turn) => (isObject(turn) && turn.content ? [turn.role, turn.content] : turn)) ?? said;
@@ -150,7 +145,7 @@ export function listPenalties(settings: Json): string[] {
   const on = Object.entries(NEUTRAL).filter(([name, off]) => (asNumber(settings[name]) ?? off) !== off);
   const biases = Object.entries(settings.logit_bias ?? {});
   return [
-    ...on.map(([name]) => `${name}=${readFloat32(settings[name])}`),
+    ...on.map(([name]) => `${name}=${settings[name]}`),
     ...(biases.length > 0 ? [`logit_bias=${shortHash(JSON.stringify(biases), 6)}`] : []),
   ];
 }
@@ -160,7 +155,7 @@ export function readSampling({ settings, isWhole }: Request, { service, masked, 
   if (supplied) return { truncation: undefined, doubts: [] };
   // llama.cpp applies only the samplers that it lists, in their order.
   const chain = settings.samplers ? requireList(settings.samplers, "samplers") : undefined;
-  const cuts = mapCuts(({ key }) => (chain && !chain.includes(key) ? undefined : readFloat32(settings[key])));
+  const cuts = mapCuts(({ key }) => (chain && !chain.includes(key) ? undefined : asNumber(settings[key])));
   const order = chain ? (chain.at(-1) === "temperature" ? "before" : "after") : service.order;
   // No cut changes a greedy draw.
   const isGreedy = settings.temperature === 0;
