@@ -11,10 +11,10 @@ export function restoreSpaces(tokens: Uint8Array[], text: string): Uint8Array[] 
   let place = 0;
   return names.map((name, i) => {
     const found = text.indexOf(name, place);
-    if (found < 0) return tokens[i];
+    if (found < 0 || name.includes("\uFFFD")) return tokens[i];
     const skipped = text.slice(place, found);
     place = found + name.length;
-    return skipped === " " ? utf8(` ${name}`) : tokens[i];
+    return /^ +$/.test(skipped) ? utf8(skipped + name) : tokens[i];
   });
 }
 
