@@ -22,6 +22,7 @@ const OPTIONAL = [
   "position-area",
   "position-try-fallbacks",
   "scrollbar-color",
+  "text-wrap",
 ];
 
 /**
