@@ -125,7 +125,7 @@ export async function timeInteractions(app: App): Promise<void> {
   const cuts = repeated(8, (i) => ["[aria-label='Head size']", ["100", ""][i % 2]]);
   await time(figures, "The filter on K", cuts, "#table-2", 300);
   await scroll(figures, "Scrolling Figures", ".figures");
-  await figures.locator("#table-precision table").waitFor();
+  await figures.locator("#table-precision table").waitFor({ state: "attached" });
   await figures.locator("#table-2").scrollIntoViewIfNeeded();
   await time(figures, "The same with every figure loaded", families, "#table-2", 300);
   await figures.getByRole("radio", { name: /^All \d+ features/ }).check();
