@@ -46,7 +46,7 @@ test.each(Object.keys(reference.models))("%s is shown what transformers shows it
 });
 
 /** Mistral's kind: SentencePiece with byte fallback, which begins a text with `<s>` and a space. */
-function sentencePiece(chat_template?: string, prepend_scheme = "first") {
+function sentencePiece(chat_template?: string, prepend_scheme = "first", parts = {}) {
   const specials = ["<unk>", "<s>", "</s>", "[INST]", "[/INST]"];
   const bytes = Array.from({ length: 256 }, (_, i) => `<0x${i.toString(16).toUpperCase().padStart(2, "0")}>`);
   const vocab = Object.fromEntries([...specials, "▁", ...bytes].map((piece, id) => [piece, id]));
@@ -59,6 +59,7 @@ function sentencePiece(chat_template?: string, prepend_scheme = "first") {
     post_processor: { type: "TemplateProcessing", single, pair: single },
     decoder: spaces,
     model: { type: "BPE", unk_token: "<unk>", byte_fallback: true, vocab, merges: [] },
+    ...parts,
   };
   return Tokenizer.fromJson(json, { bos_token: "<s>", chat_template });
 }
@@ -78,6 +79,29 @@ test.each(["first", "always"])(
     expect(chat.filter((id) => id < 5)).toEqual([1, 3, 4]);
     expect(tokenizer.spellTokens(tokenizer.encodePrompt("a<s>b", { raw_prompt: true }))).toBe("<s> a<s>b");
     expect(tokenizer.spellTokens(tokenizer.encodeText("a<s>b"))).toBe(" a<s>b");
+  },
+);
+
+/** Llama 2's files put the space in with a normalizer, which adds one even to a text that has its own. */
+const PREPENDING = {
+  normalizer: {
+    type: "Sequence",
+    normalizers: [
+      { type: "Prepend", prepend: "▁" },
+      { type: "Replace", pattern: { String: " " }, content: "▁" },
+    ],
+  },
+  pre_tokenizer: null,
+};
+
+test.each([{}, PREPENDING])(
+  "SentencePiece %# adds a space only to a reply that has nothing else before it",
+  (parts) => {
+    const tokenizer = sentencePiece(INSTRUCT, "first", parts);
+    const read = (before: string, text: string) => tokenizer.spellTokens(tokenizer.encodeText(text, { before }));
+    expect(read("[/INST]", "Once")).toBe(" Once");
+    for (const text of [" Once", "  Once", "\n\nOnce"]) expect(read("[/INST]", text)).toBe(text);
+    expect(read("<|assistant|>\n", "Once")).toBe("Once");
   },
 );
 

@@ -13,7 +13,7 @@ import { Generator } from "../src/models/runtime/generator.ts";
 import { openStudyFolder } from "../src/study/stores/node/folder.ts";
 import { contentsOf } from "./support/cli.ts";
 import { exported } from "./support/imports.ts";
-import { scratch, scratchFile } from "./support/paths.ts";
+import { scratch, scratchFile, TINY_FAMILIES } from "./support/paths.ts";
 import { writeTinyLlama } from "./support/tiny-llama.ts";
 
 vi.stubEnv("THERMOSCOPE_CACHE", scratch());
@@ -129,6 +129,13 @@ test("a capture's export scores to the capture's own logits", async () => {
   await expect(score({ ...options, texts: scratchFile(jsonl(ROWS)), out: captured })).rejects.toThrow(
     "generated traces",
   );
+});
+
+test("SentencePiece adds no space to a text whose prompt ends in a line break", async () => {
+  const out = fresh();
+  const rows = [{ id: "a", prompt: "Say\n", text: "Once" }];
+  await scoreRows(rows, out, { model: join(TINY_FAMILIES, "mistral"), raw: true });
+  expect(await readAll(out)).toMatchObject([{ context: " Say\n", text: "Once" }]);
 });
 
 test("analyze gives a study of supplied texts its ratings, with intervals, and none of the paper's tables", async () => {

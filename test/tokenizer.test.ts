@@ -59,8 +59,10 @@ test.each([
 
 test("a text's start is refused only for its own characters", () => {
   const text = "One two\u0006 three four";
-  expect(tokenizer.spellTokens(tokenizer.encodeText(text, "text", 2))).toBe("One two");
-  expect(() => tokenizer.encodeText(text, "text", 3)).toThrow("U+0006, which is character 8 of the text");
+  expect(tokenizer.spellTokens(tokenizer.encodeText(text, { name: "text", most: 2 }))).toBe("One two");
+  expect(() => tokenizer.encodeText(text, { name: "text", most: 3 })).toThrow(
+    "U+0006, which is character 8 of the text",
+  );
 });
 
 test("a tokenizer that adds a space, or has an unknown token, is refused only what it cannot spell", () => {

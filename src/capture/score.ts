@@ -4,8 +4,7 @@ import { readTexts, type SuppliedText } from "../importers/texts.ts";
 import type { Dtype } from "../models/card.ts";
 import type { Engine } from "../models/runtime/engine.ts";
 import { Generator } from "../models/runtime/generator.ts";
-import type { Tokenizer } from "../models/runtime/tokenizer.ts";
-import { contextFor } from "../models/runtime/tokenizer.ts";
+import { contextFor, type Tokenizer } from "../models/runtime/tokenizer.ts";
 import { Study } from "../study/reader.ts";
 import { withStudyLock } from "../study/stores/node/folder.ts";
 import type { Provenance } from "../trace/provenance.ts";
@@ -40,9 +39,10 @@ interface TextJob extends Omit<SuppliedText, "text"> {
 
 function encode({ text, ...rest }: SuppliedText, tokenizer: Tokenizer, limit: number, options: ScoreOptions): TextJob {
   const context = contextFor(tokenizer, limit, rest.prompt.text, 1, chooseFraming(options));
+  const contextText = tokenizer.spellTokens(context);
   const { maxTokens = Number.POSITIVE_INFINITY } = options;
   // One more than is wanted, to see whether there is more.
-  const start = tokenizer.encodeText(text, "text", maxTokens + 1);
+  const start = tokenizer.encodeText(text, { name: "text", most: maxTokens + 1, before: contextText });
   const tokens = start.slice(0, maxTokens);
   const room = limit - context.length;
   if (tokens.length > room) {
@@ -50,7 +50,7 @@ function encode({ text, ...rest }: SuppliedText, tokenizer: Tokenizer, limit: nu
       `the text has ${tokens.length} tokens to read, and after its prompt the model has room for ${room}; lower that with --max-tokens`,
     );
   }
-  return { ...rest, context, contextText: tokenizer.spellTokens(context), tokens, isCut: tokens.length < start.length };
+  return { ...rest, context, contextText, tokens, isCut: tokens.length < start.length };
 }
 
 function buildTrace(job: TextJob, steps: Step[], provenance: Provenance): Trace {

@@ -48,7 +48,9 @@ export class LiveModel {
 
   /** The steps of a given response, once for each sampler. */
   async score(prompt: string, response: string, samplers: Sampler[], framing?: Framing): Promise<Written<Step[]>> {
-    const tokens = refuseOnError(() => this.engine.tokenizer.encodeText(response));
+    const { tokenizer } = this.engine;
+    const before = refuseOnError(() => tokenizer.spellTokens(tokenizer.encodePrompt(prompt, framing)));
+    const tokens = refuseOnError(() => tokenizer.encodeText(response, { before }));
     if (tokens.length > MOST_SCORED_TOKENS) {
       throw refusal(`the response takes ${tokens.length} tokens; the limit is ${MOST_SCORED_TOKENS}`);
     }

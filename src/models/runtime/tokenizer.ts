@@ -12,6 +12,15 @@ import { checkSystemTurn, type RenderChat, readChatTemplate, readControlToken } 
 /** Marks where to cut a text. It holds the text's own hash, so it cannot be part of the text. */
 const makeCutMark = (text: string) => `\uE000${shortHash(text)}\uE000`;
 
+interface TextOptions {
+  /** What a message calls the text. */
+  name?: string;
+  /** How many of its first tokens are wanted. What lies past those need not be encodable. */
+  most?: number;
+  /** What the model is shown before it. */
+  before?: string;
+}
+
 /** Prompts to tokens, and tokens to their exact bytes. */
 export class Tokenizer {
   readonly endId: number | undefined;
@@ -64,10 +73,12 @@ export class Tokenizer {
 
   private readonly plain = (part: string) => this.inner.encode(part, { add_special_tokens: false }).ids;
 
-  /** SentencePiece puts a space before each text that it encodes. So a later part follows a line break, which is dropped. */
+  /** SentencePiece puts a space before each text that it encodes. So this part follows a line break, which is dropped. */
+  private readonly continued = (part: string) => this.plain(`\n${part}`).slice(this.plain("\n").length);
+
   private encodeMarked(marked: string, mark: string, encodeFirst = this.plain): number[] {
     const [first, ...rest] = marked.split(mark);
-    return [...encodeFirst(first), ...rest.flatMap((part) => this.plain(`\n${part}`).slice(this.plain("\n").length))];
+    return [...encodeFirst(first), ...rest.flatMap(this.continued)];
   }
 
   /** A vocabulary may lack some bytes, as SmolLM2's does. The library would leave them out, or write its unknown token. */
@@ -85,10 +96,13 @@ export class Tokenizer {
     }
   }
 
-  /** A text's tokens, or its first `most`. What lies past those need not be encodable. */
-  encodeText(text: string, name = "response", most = Number.POSITIVE_INFINITY): number[] {
+  /** A text keeps the space that SentencePiece puts before it only where nothing else parts it from what is `before`. */
+  encodeText(text: string, { name = "response", most = Number.POSITIVE_INFINITY, before = "" }: TextOptions = {}) {
+    const addsSpace = this.spellTokens(this.plain("a")).startsWith(" ");
+    const isParted = /\s$/.test(before) || /^\s/.test(text);
     const mark = makeCutMark(text);
-    const whole = this.encodeMarked(this.markControlTokens(text, mark), mark);
+    const encodeFirst = addsSpace && isParted ? this.continued : this.plain;
+    const whole = this.encodeMarked(this.markControlTokens(text, mark), mark, encodeFirst);
     const tokens = whole.slice(0, most);
     const read = whole.length > most ? [...text].slice(0, [...this.spellTokens(tokens)].length).join("") : text;
     this.checkEncodable(read, name);
