@@ -152,6 +152,8 @@ test("analyze gives a study of supplied texts its ratings, with intervals, and n
   writeFileSync(join(out, "ratings.csv"), ["trace_id,panel,rater,criterion,score", ...scores].join("\n"));
   await analyze(out, { scope: "head" });
   expect(printed).toHaveBeenLastCalledWith(expect.stringMatching(/^Ratings\..*gzip_ratio +(1|0\.9)[\d.]+ \[/s));
+  // At T = 1, q is p.
+  expect(printed).toHaveBeenLastCalledWith(expect.stringMatching(/These have no ρ.*kl_pq__p10.*fewer than 20 texts/s));
 });
 
 test("Explore shows three of many supplied texts, each under its id", async () => {

@@ -71,6 +71,9 @@ export function ratingTexts(ratings: RatingAnalysis, features: string[], scope: 
   return groups(ratings.scores, ({ panel }) => panel).map(([panel, columns]) => {
     const title = `Ratings. Spearman ρ across traces [95% interval] against the mean score of panel ${quote(panel)}, ${scope}`;
     const table = tableText(title, ratingTable(ratings, columns, features));
-    return [table, ...describeScores(ratings, columns), ...warnOfFewPrompts(columns)].join("\n");
+    const leftOut = features.filter((id) => columns.every((scores) => ratings.correlation(scores, id).rho === null));
+    const note = `These have no ρ, since they are unknown, or they or the scores never vary: ${leftOut.join(", ")}.`;
+    const notes = [...describeScores(ratings, columns), ...warnOfFewPrompts(columns)];
+    return [table, ...(leftOut.length > 0 ? [note] : []), ...notes].join("\n");
   });
 }

@@ -10,8 +10,8 @@ import { chosenFeature, type FigureInput } from "./context.ts";
 import { fixed, formatInterval, plainName } from "./format.ts";
 import type { Cell, FigureSpec, Table } from "./spec.ts";
 
-/** With fewer prompts than this, a bootstrap's interval tends to be too narrow. */
-const FEW_PROMPTS = 20;
+/** With fewer prompts or texts to resample than this, a bootstrap's interval tends to be too narrow. */
+const FEW = 20;
 
 /** A row for each feature, and a column for each panel's criterion. */
 export function ratingTable(ratings: RatingAnalysis, columns: Scores[], features: string[]): Table {
@@ -53,8 +53,10 @@ export function warnOfFewPrompts(columns: Scores[]): string[] {
   return [
     counts.includes(1) &&
       "Where all the scored texts answer one prompt, the interval resamples those texts, and holds for that prompt alone.",
-    counts.some((n) => n > 1 && n < FEW_PROMPTS) &&
-      `With fewer than ${FEW_PROMPTS} prompts to resample, an interval tends to be too narrow.`,
+    counts.some((n) => n > 1 && n < FEW) &&
+      `With fewer than ${FEW} prompts to resample, an interval tends to be too narrow.`,
+    columns.some(({ traces }, i) => counts[i] === 1 && traces.length < FEW) &&
+      `With fewer than ${FEW} texts to resample, an interval tends to be too narrow.`,
   ].filter((note) => note !== false);
 }
 
