@@ -101,6 +101,17 @@ function revealToken(box: HTMLElement, position: number): void {
   box.scrollTop += Math.min(toTop, Math.max(0, toBottom));
 }
 
+/** Reveals the token in the next frame, and again whenever another width moves the lines. */
+function keepRevealed(box: HTMLElement, position: number) {
+  let width = 0;
+  const observer = new ResizeObserver(([{ contentRect }]) => {
+    if (contentRect.width !== width) revealToken(box, position);
+    width = contentRect.width;
+  });
+  observer.observe(box);
+  return () => observer.disconnect();
+}
+
 /** A trace's text as it was written, each token shaded by the metric. */
 export const TraceText = memo(
   ({ trace, metric, values, strays, apartAt, selected, following, onHover, onSelect }: TraceTextProps) => {
@@ -136,8 +147,7 @@ export const TraceText = memo(
       return () => token?.removeAttribute("aria-current");
     }, [selected, length]);
     useEffect(() => {
-      if (selected === undefined || following) return;
-      return inNextFrame(() => box.current && revealToken(box.current, selected));
+      if (selected !== undefined && !following && box.current) return keepRevealed(box.current, selected);
     }, [selected, following]);
     useEffect(() => {
       if (following && length > 0) return inNextFrame(() => box.current?.scrollTo({ top: box.current.scrollHeight }));
