@@ -87,3 +87,28 @@ test("--column names another column, chats without a user are counted, and --lim
   expect(read('{"text":"a"}\n{"text":""}', { limit: 1 }).prompts).toHaveLength(1);
   expect(() => read("a\n".repeat(100_001), {})).toThrow(/up to 100,000 prompts/);
 });
+
+test.each([
+  ["p.csv", `instruction,output\n"${KITE}","A table:\n| ID | Question | Text |\n| 1 | Why? | a |"\n${KEY},x`],
+  ["p.csv", `prompt,reply\n"${KITE}","As CSV:\nid,text,family\n1,""a"",b"\n${KEY},x`],
+  ["p.csv", `prompt,type,format\n"${KITE}",question,text\n${KEY},task,verse`],
+  ["p.csv", `Prompt\n\nid,text\na,"${KITE}"\nb,${KEY}`],
+  ["p.csv", `id,"Writing\r\nprompt"\r\na,"${KITE}"\r\nb,${KEY}`],
+  ["p.json", JSON.stringify({ prompt: [KITE, KEY], story: ["a", "b"] })],
+  ["p.jsonl", lines((prompt) => ({ prompt, category: ["a", "b"] }))],
+])("every prompt is found, whatever the other cells hold: %s %j", (name, content) => {
+  expect(texts(name, content).map(([, text]) => text)).toEqual([KITE, KEY]);
+});
+
+test("a sentence that lists names of columns stays a prompt", () => {
+  const listed = [KEY, "Use these words: answer, question, text, book"];
+  expect(texts("p.txt", listed.join("\n")).map(([, text]) => text)).toEqual(listed);
+});
+
+test("a published set's few unusable prompts are left out and counted", () => {
+  const read = (...all) => readPrompts("p.json", JSON.stringify(all.map((prompt) => ({ prompt }))));
+  const { prompts, notes } = read(KITE, null, "x".repeat(16_001), KEY);
+  expect(prompts.map(({ text }) => text)).toEqual([KITE, KEY]);
+  expect(notes[1]).toBe("Left out: 2 prompts, such as record 2: the prompt is empty.");
+  expect(() => read(KITE, "", " ")).toThrow("record 2: the prompt is empty");
+});

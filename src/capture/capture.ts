@@ -4,7 +4,8 @@ import { failureNote } from "../study/caveats.ts";
 import type { Failure } from "../study/manifest.ts";
 import { withStudyLock } from "../study/stores/node/folder.ts";
 import { truncates } from "../trace/sampler.ts";
-import { withErrorContext } from "../util/errors.ts";
+import { addErrorContext, withErrorContext } from "../util/errors.ts";
+import { noteLeftOut } from "../util/left-out.ts";
 import { duration } from "../util/node/progress-bar.ts";
 import { readTextFile } from "../util/node/read-text-file.ts";
 import { checkOut, openExisting, openWriter } from "./out-folder.ts";
@@ -50,12 +51,17 @@ export async function capture(options: CaptureOptions): Promise<void> {
   const { tokenizer, provenance } = source;
   const framing = chooseFraming(options);
   withErrorContext("--system", () => tokenizer.checkFraming(framing));
+  const unusable: Error[] = [];
   const planned = planJobs(listed, samplers, options, ({ place, text }) => {
-    const context = withErrorContext(`${options.prompts}: ${place}`, () =>
-      contextFor(tokenizer, source.contextLength, text, maxNewTokens, framing),
-    );
-    return { context, contextText: tokenizer.spellTokens(context) };
+    try {
+      const context = contextFor(tokenizer, source.contextLength, text, maxNewTokens, framing);
+      return { context, contextText: tokenizer.spellTokens(context) };
+    } catch (error) {
+      unusable.push(addErrorContext(`${options.prompts}: ${place}`, error));
+      if (file.isOwnFormat) throw unusable[0];
+    }
   });
+  for (const note of noteLeftOut(unusable, prompts.length - unusable.length, "prompt")) console.error(note);
 
   await withStudyLock(out, async () => {
     const existing = await openExisting(out);

@@ -36,15 +36,16 @@ export function planSamplers({ sampler: specs = ["none"], ...options }: CaptureO
   return { temperatures, samplers };
 }
 
-/** A prompt's jobs stand together, so that the model reads it once. `encode` gives a prompt's context. */
+/** A prompt's jobs stand together, so that the model reads it once. `encode` gives a prompt's context, if it has one. */
 export function planJobs<P extends Prompt & { text: string }>(
   listed: P[],
   samplers: Sampler[],
   { limit, samples, maxNewTokens, seed }: CaptureOptions,
-  encode: (prompt: P) => Pick<PlannedJob, "context" | "contextText">,
+  encode: (prompt: P) => Pick<PlannedJob, "context" | "contextText"> | undefined,
 ): PlannedJob[] {
   return listed.slice(0, limit).flatMap((prompt) => {
     const encoded = encode(prompt);
+    if (!encoded) return [];
     return samplers.flatMap((sampler) =>
       Array.from({ length: samples }, (_, sample) => {
         const id = defaultTraceId(prompt.id, sampler, sample);

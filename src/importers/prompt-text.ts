@@ -12,8 +12,8 @@ function readTurn(turn: unknown): string {
   const { content, value, text } = asObject(turn);
   const own = content ?? value ?? text ?? turn;
   if (Array.isArray(own)) return own.map(readTurn).join("\n");
-  if (typeof own === "string") return own;
-  throw new Error(turn === undefined || turn === null ? "missing" : "must be a text, a list of turns or a chat");
+  if (typeof own === "string" || own === null) return own ?? "";
+  throw new Error(turn === undefined ? "missing" : "must be a text, a list of turns or a chat");
 }
 
 function isUsers(turn: unknown): boolean {

@@ -6,6 +6,7 @@ import { addErrorContext, quote, withErrorContext } from "../util/errors.ts";
 import { plural } from "../util/format.ts";
 import { shortHash } from "../util/hash.ts";
 import { asString, type Json } from "../util/json.ts";
+import { noteLeftOut } from "../util/left-out.ts";
 import { validate } from "../util/validate.ts";
 import { checkLimit, LIMITS } from "./collector.ts";
 import { CHAT_COLUMNS, readPromptCell } from "./prompt-text.ts";
@@ -24,7 +25,8 @@ interface Columns {
   text: string;
   /** What an instruction is about. */
   input: string[];
-  family: string[];
+  /** With `id` and `text`, or as plain text, a file was made for Thermoscope, and its author wants every prompt. */
+  isOwnFormat: boolean;
 }
 
 function chooseColumns(cells: Json, given: string | undefined): Columns {
@@ -37,7 +39,7 @@ function chooseColumns(cells: Json, given: string | undefined): Columns {
     );
   }
   const input = text === "instruction" && !given ? INPUT_COLUMNS : [];
-  return { text, input, family: isOwnFormat ? ["family"] : ["family", "category"] };
+  return { text, input, isOwnFormat };
 }
 
 /** The first of these cells that is filled, as a name. */
@@ -68,7 +70,8 @@ function listPlainRows(content: string, most: number): TableRow[] {
 
 /**
  * The prompts of a table, or of plain text with one a line, and `notes` on how they were found. Past the first `limit`
- * prompts, which are all that will be used, a bad record does no harm.
+ * prompts, which are all that will be used, a bad record does no harm. A published set may have a few empty or overlong
+ * prompts, which are left out.
  */
 export function readPrompts(name: string, content: string, options: { column?: string; limit?: number } = {}) {
   const { limit = Number.POSITIVE_INFINITY } = options;
@@ -85,6 +88,7 @@ export function readPrompts(name: string, content: string, options: { column?: s
   const prompts = new Map<string, ListedPrompt>();
   const makeId = nameByText();
   const met = { inputs: new Set<string>(), chats: 0, withoutUser: 0 };
+  const unusable: Error[] = [];
   function add({ place, read }: TableRow): void {
     const cells = read();
     const turn = readPromptCell(cells[columns.text], columns.text);
@@ -93,10 +97,17 @@ export function readPrompts(name: string, content: string, options: { column?: s
       return;
     }
     const inputs = columns.input.filter((column) => asString(cells[column])?.trim());
-    const text = checkPromptText([turn.text, ...inputs.map((column) => cells[column])].join("\n\n"));
+    const text = [turn.text, ...inputs.map((column) => cells[column])].join("\n\n");
+    try {
+      checkPromptText(text);
+    } catch (error) {
+      if (columns.isOwnFormat || prompts.size >= limit) throw error;
+      return void unusable.push(addErrorContext(place, error));
+    }
     const id = readName(cells, ID_COLUMNS) ?? makeId(text);
     if (prompts.has(id)) throw new Error(`duplicate prompt id ${quote(id)}, first seen at ${prompts.get(id)?.place}`);
-    prompts.set(id, { id, text, family: readName(cells, columns.family), place });
+    const hasCategory = !columns.isOwnFormat && typeof cells.category !== "object";
+    prompts.set(id, { id, text, family: readName(cells, hasCategory ? ["family", "category"] : ["family"]), place });
     for (const column of inputs) met.inputs.add(column);
     met.chats += Number(turn.hasMore);
   }
@@ -107,6 +118,7 @@ export function readPrompts(name: string, content: string, options: { column?: s
       if (prompts.size < limit) throw addErrorContext(row.place, error);
     }
   }
+  const leftOut = noteLeftOut(unusable, prompts.size, "prompt");
   if (prompts.size === 0) throw new Error("the file holds no prompt");
 
   const taken = [columns.text, ...met.inputs].map(quote).join(", followed by ");
@@ -114,6 +126,8 @@ export function readPrompts(name: string, content: string, options: { column?: s
     table && `Took the prompts from the column ${taken}.`,
     met.chats > 0 && `Took only the user's first turn from ${plural(met.chats, "chat")} of several turns.`,
     met.withoutUser > 0 && `Left out: ${plural(met.withoutUser, "chat")} with no turn of the user's.`,
+    ...leftOut,
   ];
-  return { prompts: [...prompts.values()], notes: notes.filter((note) => typeof note === "string") };
+  const { isOwnFormat } = columns;
+  return { prompts: [...prompts.values()], isOwnFormat, notes: notes.filter((note) => typeof note === "string") };
 }

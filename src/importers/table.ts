@@ -3,6 +3,7 @@ import { greatest } from "d3-array";
 import { type CsvHeader, checkUnique, columnName, countColumns, listHeaders, readCsvRows } from "../util/csv.ts";
 import { asObject, isObject, type Json } from "../util/json.ts";
 import { parseJson } from "../util/validate.ts";
+import { CHAT_COLUMNS } from "./prompt-text.ts";
 
 export interface TableRow {
   /** For messages, as in `line 3` or `record 3`. */
@@ -33,15 +34,24 @@ function toCells(value: unknown): Json {
   return Object.fromEntries(Object.entries(value).map(([key, cell]) => [columnName(key), cell]));
 }
 
-/** A list, an object that wraps one list, an object of records by their ids, or a single record. */
+/** A list of turns or of messages is one record's chat, and any other list is a column of several records. */
+const isColumn = (entry: [string, unknown]): entry is [string, unknown[]] =>
+  Array.isArray(entry[1]) && !entry[1].some(isObject) && !CHAT_COLUMNS.includes(columnName(entry[0]));
+
+/** A list, an object that wraps one list, an object of columns or of records by their ids, or a single record. */
 function readDocument(json: unknown, place: string, known: string[], most: number): TableRow[] {
   const entries = Object.entries(asObject(json));
   const lists = Array.isArray(json) ? [json] : entries.map(([, value]) => value).filter(Array.isArray);
   const isKeyed = isObject(json) && entries.every(([, value]) => isObject(value));
   const isRecord = entries.some(([key]) => known.includes(columnName(key)));
+  const listRows = (items: unknown[]) =>
+    items.slice(0, most).map((item, i) => ({ place: `record ${i + 1}`, read: () => toCells(item) }));
+  if (isRecord && entries.every(isColumn)) {
+    const longest = greatest(lists, ({ length }) => length) ?? [];
+    return listRows(longest.map((_, i) => Object.fromEntries(entries.map(([key, cells]) => [key, cells[i]]))));
+  }
   if (isRecord || (!isKeyed && lists.length !== 1)) return [{ place, read: () => toCells(json) }];
-  if (!isKeyed)
-    return lists[0].slice(0, most).map((item, i) => ({ place: `record ${i + 1}`, read: () => toCells(item) }));
+  if (!isKeyed) return listRows(lists[0]);
   return entries.slice(0, most).map(([id, value]) => ({
     place: `record ${JSON.stringify(id)}`,
     read: () => ({ id, ...toCells(value) }),
@@ -56,31 +66,32 @@ function readJsonTable(content: string, known: string[], most: number): TableRow
   return listLines(content, most).map(({ place, text }) => ({ place, read: () => toCells(parseJson(text)) }));
 }
 
+const countTitles = ({ names }: CsvHeader) => names.filter((name) => !/^column_\d+$/.test(name)).length;
+
 /**
- * The line with the most `known` names. A single one may be a word of a sentence or a cell of the data, so there the
- * lines above must be narrower, as titles are. In a file that is not named as a CSV, it must be the first, and no sentence.
+ * Whether a line that has `known` names is a header. A single one may be a word of a sentence or a cell of the data, so
+ * there the lines above must be narrower, as titles are. In a file that is not named as a CSV, it must be the first.
  */
+function isLikelyHeader(header: CsvHeader, above: CsvHeader[], content: string, known: string[], isCsv: boolean) {
+  const { start, end, delimiter, titles } = header;
+  const areNames = titles.every((title) => /^\w+([ -]\w+)?$/.test(title));
+  const isSentence = !areNames && !header.names.includes("id") && content.slice(start, end).includes(`${delimiter} `);
+  if (countColumns(header, known) !== 1) return countColumns(header, known) > 1 && !isSentence;
+  if (!isCsv) return above.length === 0 && areNames;
+  if (titles.length === 1) return above.every((other) => other.line === above[0].line);
+  return above.every((other) => other.delimiter !== delimiter || countTitles(other) < countTitles(header));
+}
+
+/** The first likely header, unless a wider one follows that has more `known` names. A row of its data is never wider. */
 function chooseHeader(content: string, known: string[], isCsv: boolean): CsvHeader | undefined {
   const headers = listHeaders(content);
-  const width = ({ names }: CsvHeader) => names.filter((name) => !/^column_\d+$/.test(name)).length;
-  function isLikely(header: CsvHeader): boolean {
-    const { line, delimiter, titles } = header;
-    if (countColumns(header, known) !== 1) return countColumns(header, known) > 1;
-    const above = headers.filter((other) => other.line < line);
-    if (!isCsv) return above.length === 0 && titles.every((title) => /^\w+([ -]\w+)?$/.test(title));
-    if (titles.length === 1) return above.every((other) => other.line === above[0].line);
-    return above.every((other) => other.delimiter !== delimiter || width(other) < width(header));
-  }
-  const header = greatest(headers.filter(isLikely), (one) => countColumns(one, known));
-  return (
-    header ??
-    (isCsv
-      ? greatest(
-          headers.filter(({ line }) => line === headers[0].line),
-          width,
-        )
-      : undefined)
-  );
+  const listAbove = ({ line }: CsvHeader) => headers.filter((other) => other.line < line);
+  const likely = headers.filter((header) => isLikelyHeader(header, listAbove(header), content, known, isCsv));
+  const outdoes = (later: CsvHeader, earlier: CsvHeader) =>
+    countTitles(later) > countTitles(earlier) && countColumns(later, known) > countColumns(earlier, known);
+  if (likely.length > 0) return likely.reduce((chosen, later) => (outdoes(later, chosen) ? later : chosen));
+  const firstLine = headers.filter(({ line }) => line === headers[0].line);
+  return isCsv ? greatest(firstLine, countTitles) : undefined;
 }
 
 /**

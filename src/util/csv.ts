@@ -28,6 +28,8 @@ const NO_DELIMITER = "\x1f";
 /** How far down a header may stand. */
 const HEADER_LINES = 100;
 const HEADER_CHARACTERS = 100_000;
+/** A row in any delimiter, and its line break. It goes on past one that lies in a quoted cell. */
+const ROW = /((?:(?<![^,;\t|\r\n\uFEFF])(?:"[^"]*")+(?![^,;\t|\r\n])|[^\r\n])*)(?:\r\n?|\n|$)/g;
 
 export const columnName = (title: string) =>
   title
@@ -49,13 +51,15 @@ function readHeader(text: string, delimiter: string, place: Place): CsvHeader {
   return { ...place, delimiter, titles, names: [...names] };
 }
 
-/** Each of the first lines, read as a header with each delimiter, since a title may stand above the real one. */
+/** Each of the first rows, read as a header with each delimiter, since a title may stand above the real one. */
 export function listHeaders(text: string): CsvHeader[] {
-  const lines = [...text.slice(0, HEADER_CHARACTERS).matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)].slice(0, HEADER_LINES);
-  return lines.flatMap(({ 1: own, index: start }, i) => {
+  const rows = [...text.slice(0, HEADER_CHARACTERS).matchAll(ROW)].slice(0, HEADER_LINES);
+  let line = 0;
+  return rows.flatMap(({ 1: own, index: start }) => {
+    line += own.split(/\r\n?|\n/).length;
     const delimiters = own.trim() ? DELIMITERS.filter((delimiter) => own.includes(delimiter)) : [];
     if (own.trim() && delimiters.length === 0) delimiters.push(NO_DELIMITER);
-    return delimiters.map((delimiter) => readHeader(own, delimiter, { line: i + 1, start, end: start + own.length }));
+    return delimiters.map((delimiter) => readHeader(own, delimiter, { line, start, end: start + own.length }));
   });
 }
 
