@@ -42,7 +42,7 @@ test("adding ballots keeps a file's title, columns, delimiter, decimals and line
   await add(`${HEADER},note,note,Why\nq,h,z,0.3,1,x,y,-`);
   await add(`${HEADER}\nq,h,z,0.8,2`);
   expect(await text()).toBe(
-    `\uFEFFMy sheet\r\n${header};response;Why\r\np;h;z;0,3;1;"a;\nb";c;=A1;\r\n\r\np;h;z;0,8;2\r\n` +
+    `\uFEFFMy sheet\r\n${header};response;Why\r\np;h;z;0,3;1;"a;\nb";c;=A1;;;\r\n\r\np;h;z;0,8;2;;;;;;\r\n` +
       `q;h;z;0,3;1;x;y;;;${hashes[3]};"'-"\r\nq;h;z;0,8;2;;;;;${hashes[4]};\r\n`,
   );
 });
@@ -74,6 +74,24 @@ test("stale and bad rows are set aside, counted and kept, and their prompt can b
     rows: [],
     setAside: ["Set aside: 1 row of ratings.csv, line 2: this score was given to another text."],
   });
+});
+
+test("an added file's few stale rows are left out and counted, and many refuse it", async () => {
+  const { add, hashes } = await holding("rankings.csv", HEADER);
+  const stale = `${HEADER},response\np,h,z,0.3,1,0ld`;
+  await expect(add(stale)).rejects.toThrow("new.csv: line 2: this ballot was cast on another text");
+  expect(await add(`${stale}\nq,h,z,0.3,1,${hashes[3]}\nq,h,z,0.8,2,${hashes[4]}`)).toEqual({
+    added: [{ kind: "rankings", rows: 2, corrected: 0 }],
+    notes: ["new.csv: Left out: 1 row, line 2: this ballot was cast on another text."],
+  });
+});
+
+test("an earlier release's ballot that counts from 0 can be corrected", async () => {
+  const ballot = (...ranks) => [HEADER, ...[0.3, 0.8, 1.5].map((t, i) => `p,h,z,${t},${ranks[i]}`)].join("\n");
+  const { study, summaries, add } = await holding("rankings.csv", ballot(0, 1, 2));
+  study.manifest.analysis_order = undefined;
+  await add(ballot(1, 3, 2), { replace: true });
+  expect((await studyRankings(study, summaries)).map(({ rank }) => rank)).toEqual([1, 3, 2]);
 });
 
 test("a panel is one in any case, and a header alone is refused", async () => {

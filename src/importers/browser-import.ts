@@ -38,7 +38,7 @@ export interface ImportRequest
 export type Imported =
   | { manifest: Manifest; notes: string[]; hasReplies: boolean }
   /** A site's study cannot be written to, so its new rows are handed back to `keep`. */
-  | { added: AddedRows; notes?: string[]; keep?: OwnRows }
+  | { added: AddedRows; notes: string[]; keep?: OwnRows }
   /** The message for a file that would change a rank or a score, which takes `replace`. */
   | { changes: string }
   | { lacksTemperature: string };
@@ -67,6 +67,7 @@ async function readForSiteStudy(files: ClassifiedFiles, study: Study, held: OwnR
   const { rankings, ratings } = changes;
   return {
     added: kinds.map((kind) => ({ kind, rows: changes[kind].added.length, corrected: changes[kind].corrected.length })),
+    notes: [...rankings.notes, ...ratings.notes],
     keep: { rankings: [...rankings.corrected, ...rankings.added], ratings: [...ratings.corrected, ...ratings.added] },
   };
 }

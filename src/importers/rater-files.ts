@@ -1,7 +1,7 @@
 // Adds files of rankings and ratings to a study, or to what a browser keeps beside one.
 import type { TraceSummary } from "../metrics/summary.ts";
 import { joinRankings, RANKINGS } from "../study/rankings.ts";
-import { formatRows, mergeRows, type RaterFile, type RaterRow } from "../study/rater-file.ts";
+import { formatRows, mergeRows, type RaterFile, type RaterRow, readAddedRows } from "../study/rater-file.ts";
 import { RATINGS } from "../study/ratings.ts";
 import type { Study } from "../study/reader.ts";
 import type { StudySource, StudyStore } from "../study/store.ts";
@@ -17,9 +17,11 @@ interface RowChanges<Row> {
   added: Row[];
   /** Rows that give an existing one another rank or score. */
   corrected: Row[];
+  /** On the rows that were left out. */
+  notes: string[];
 }
 
-/** What files of rankings, or of ratings, change in the `existing` ones. One bad line refuses them all. */
+/** What files of rankings, or of ratings, change in the `existing` ones. */
 async function readRowChanges<Row extends RaterRow>(
   kind: RaterFile<Row>,
   files: InputFile[],
@@ -29,10 +31,12 @@ async function readRowChanges<Row extends RaterRow>(
 ): Promise<RowChanges<Row>> {
   let merged = existing;
   const latest = new Map<string, Row>();
+  const notes: string[] = [];
   for (const file of files) {
-    const rows = await withErrorContext(file.name, async () =>
-      kind.read(decodeText(await readWholeFile(file, MAX_TEXT_MB)), summaries, merged, { replace }),
+    const { rows, notes: leftOut } = await withErrorContext(file.name, async () =>
+      readAddedRows(kind, decodeText(await readWholeFile(file, MAX_TEXT_MB)), summaries, merged, replace),
     );
+    notes.push(...leftOut.map((note) => `${file.name}: ${note}`));
     for (const row of rows) latest.set(kind.key(row), row);
     merged = mergeRows(kind, merged, rows);
   }
@@ -40,13 +44,14 @@ async function readRowChanges<Row extends RaterRow>(
   return {
     added: merged.slice(existing.length).map(update),
     corrected: existing.filter((row) => update(row)[kind.value] !== row[kind.value]).map(update),
+    notes,
   };
 }
 
 /** How many rows were added and corrected, for each kind of file that was given. */
 export type AddedRows = { kind: "rankings" | "ratings"; rows: number; corrected: number }[];
 
-/** Adds rankings and ratings to a study, after those of any studies that were `merged` into it. One bad line refuses all. */
+/** Adds rankings and ratings to a study, after those of any studies that were `merged` into it. If one file is refused, none is added. */
 export async function importRaterFiles(
   files: ClassifiedFiles,
   study: Study,
@@ -73,8 +78,8 @@ export async function importRaterFiles(
     ];
     if (given.length === 0) return [];
     const existing = await loadRaterFile(file, study, await summaries());
-    notes.push(...existing.setAside);
-    const { added, corrected } = await readRowChanges(file, given, await summaries(), existing.rows, replace);
+    const { added, corrected, ...rest } = await readRowChanges(file, given, await summaries(), existing.rows, replace);
+    notes.push(...existing.setAside, ...rest.notes);
     async function write() {
       if (corrected.length > 0) await correctRows(file, study, store, await summaries(), corrected);
       await appendRows(file, store, added);

@@ -3,7 +3,7 @@ import { group } from "d3-array";
 import type { TraceSummary } from "../metrics/summary.ts";
 import { roundFloat32 } from "../trace/condition.ts";
 import { quote } from "../util/errors.ts";
-import { UnclearRow } from "./rater-file.ts";
+import { StaleRow, UnclearRow } from "./rater-file.ts";
 import { holdsText } from "./spreadsheet-cells.ts";
 
 /** A row names its trace by the id, or by the prompt and the temperature. It may also have the hash of the text. */
@@ -69,7 +69,7 @@ export class RankedTraces {
       );
     }
     if (fitting.length > 0) return nameTrace(fitting[0]);
-    if (response) throw new Error("this ballot was cast on another text");
+    if (response) throw new StaleRow("this ballot was cast on another text");
     // A prompt that lacks one of the study's traces is left out of the analysis, which is no fault of the file.
     return { trace_id: "", prompt_id, temperature, response };
   }

@@ -2,6 +2,7 @@
 import type { TraceSummary } from "../metrics/summary.ts";
 import { type CsvHeader, type CsvRow, findHeader, readCsvRows, unescapeFormula, writeCsv } from "../util/csv.ts";
 import { addErrorContext, ChangedRow } from "../util/errors.ts";
+import { noteLeftOut } from "../util/left-out.ts";
 
 /** One rater's judgement of one trace. */
 export interface RaterRow {
@@ -15,6 +16,11 @@ export interface RaterRow {
   others?: Record<string, string>;
 }
 
+interface Fault {
+  line: CsvRow;
+  error: Error;
+}
+
 /** What reading a study's own file found, besides its rows. */
 export interface OwnFile {
   /** Whether an earlier release made the study. */
@@ -22,12 +28,14 @@ export interface OwnFile {
   /** The line of each row, by its key. */
   lines: Map<string, CsvRow>;
   /** The lines that could not be used. */
-  faults: { line: CsvRow; error: Error }[];
+  faults: Fault[];
 }
 
 export interface Reading {
   /** Given for a study's own file, where a bad line is set aside and does not refuse the rest. */
   own?: OwnFile;
+  /** Given for a file that is added, whose rows on other texts are left out, since nobody can put those right. */
+  stale?: Fault[];
   /** Whether a row may differ from an existing one, which it is then to replace. */
   replace?: boolean;
 }
@@ -58,6 +66,9 @@ export interface RaterFile<Row extends RaterRow> {
 
 /** A row that could mean several traces. That is a fault of the whole file, which lacks a column. */
 export class UnclearRow extends Error {}
+
+/** A row that judges a text which the study does not hold. */
+export class StaleRow extends Error {}
 
 /** A cell that must be filled. */
 export function readCell(cells: CsvRow["cells"], column: string): string {
@@ -125,7 +136,7 @@ export function readLines<Row extends RaterRow>(
   file: RaterFile<Row>,
   { header, lines }: ReturnType<typeof readRaterCsv>,
   existing: Row[],
-  { readRow, revise = (rows) => rows, own, replace }: LineReader<Row>,
+  { readRow, revise = (rows) => rows, own, stale, replace }: LineReader<Row>,
 ): { row: Row; line: CsvRow }[] {
   if (lines.length === 0 && !own) throw new Error("the file has a header, but no rows");
   function attempt(line: CsvRow, read: () => Row) {
@@ -133,8 +144,9 @@ export function readLines<Row extends RaterRow>(
       return [{ row: read(), line }];
     } catch (cause) {
       const error = addErrorContext(`line ${line.line}`, cause);
-      if (!own || cause instanceof UnclearRow) throw error;
-      own.faults.push({ line, error });
+      const faults = own?.faults ?? (cause instanceof StaleRow ? stale : undefined);
+      if (!faults || cause instanceof UnclearRow) throw error;
+      faults.push({ line, error });
       return [];
     }
   }
@@ -153,6 +165,20 @@ export function readLines<Row extends RaterRow>(
       return checkUnchanged(row);
     }),
   );
+}
+
+/** Reads a file that is added to the `existing` rows. A few stale rows are left out, and any other bad one refuses it. */
+export function readAddedRows<Row extends RaterRow>(
+  file: RaterFile<Row>,
+  csv: string,
+  summaries: TraceSummary[],
+  existing: Row[],
+  replace?: boolean,
+): { rows: Row[]; notes: string[] } {
+  const stale: Fault[] = [];
+  const rows = file.read(csv, summaries, existing, { stale, replace });
+  const errors = stale.map(({ error }) => error);
+  return { rows, notes: noteLeftOut(errors, rows.length, "row") };
 }
 
 /** A rater or a ballot that is new only by its spelling is the existing one. */

@@ -3,10 +3,12 @@ import type { TraceSummary } from "../metrics/summary.ts";
 import { appendCsvRows, setCsvCells } from "../util/csv-edit.ts";
 import { withErrorContext } from "../util/errors.ts";
 import { plural } from "../util/format.ts";
+import { citeFault } from "../util/left-out.ts";
 import { decodeText } from "../util/lines.ts";
 import { utf8 } from "../util/strings.ts";
 import { formatRows, type OwnFile, type RaterFile, type RaterRow, readRaterCsv, tabulateRows } from "./rater-file.ts";
 import type { Study } from "./reader.ts";
+import { parseNumber } from "./spreadsheet-cells.ts";
 import type { StudySource, StudyStore } from "./store.ts";
 
 /** The text keeps its byte order mark, without which Excel misreads it. */
@@ -36,10 +38,9 @@ export async function loadRaterFile<Row extends RaterRow>(
   summaries: TraceSummary[],
 ): Promise<{ rows: Row[]; setAside: string[] }> {
   const { rows, faults } = await readOwnFile(file, study, summaries);
-  const which = faults.length > 1 ? "such as " : "";
-  const describe = ({ error }: OwnFile["faults"][number]) =>
-    `Set aside: ${plural(faults.length, "row")} of ${file.name}, ${which}${error.message}.`;
-  return { rows, setAside: faults.slice(0, 1).map(describe) };
+  if (faults.length === 0) return { rows, setAside: [] };
+  const example = citeFault(faults.map(({ error }) => error));
+  return { rows, setAside: [`Set aside: ${plural(faults.length, "row")} of ${file.name}, ${example}.`] };
 }
 
 /** Adds rows that the study's file lacks. */
@@ -59,8 +60,10 @@ export async function correctRows<Row extends RaterRow>(
   summaries: TraceSummary[],
   rows: Row[],
 ): Promise<void> {
-  const { text, lines } = await readOwnFile(file, study, summaries);
+  const { text, lines, rows: held } = await readOwnFile(file, study, summaries);
   if (!text) return;
-  const values = new Map(rows.map((row) => [lines.get(file.key(row))?.line, row[file.value]]));
+  // An earlier release's ballot may count from 0, and a correction that counts from 1 must not be mixed into it.
+  const shifted = held.filter((row) => parseNumber(lines.get(file.key(row))?.cells[file.value] ?? "") !== row[file.value]);
+  const values = new Map([...shifted, ...rows].map((row) => [lines.get(file.key(row))?.line, row[file.value]]));
   await store.write(file.name, utf8(setCsvCells(text, readRaterCsv(file, text), file.value, values)));
 }

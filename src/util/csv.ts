@@ -3,7 +3,7 @@ import Papa from "papaparse";
 import { unusedName } from "./strings.ts";
 
 /** A row's line, and where its text starts and ends, less the line break. */
-interface Place {
+export interface Place {
   line: number;
   start: number;
   end: number;

@@ -27,10 +27,11 @@ export function BallotFiles({ own, stored, summaries }: BallotFilesProps) {
     setCorrection(undefined);
     try {
       const held = { stored: followRenames(stored, own), own, replace };
-      const { added, corrected } = await readBrowserChanges(RANKINGS, [blobFile(file, file.name)], summaries, held);
+      const given = [blobFile(file, file.name)];
+      const { added, corrected, notes } = await readBrowserChanges(RANKINGS, given, summaries, held);
       keepRows({ rankings: [...corrected, ...added] });
       const also = corrected.length > 0 ? `, and corrected ${corrected.length}` : "";
-      setMessage({ title: `Added ${plural(added.length, "row")} from ${file.name}${also}.` });
+      setMessage({ title: `Added ${plural(added.length, "row")} from ${file.name}${also}.`, detail: notes[0] });
     } catch (error) {
       setMessage({ title: "Nothing was imported.", detail: errorMessage(error) });
       if (isChangedRow(error)) setCorrection(file);

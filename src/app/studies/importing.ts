@@ -84,7 +84,7 @@ async function finishImport(result: Imported, name: string): Promise<Importing> 
   if ("changes" in result) return { error: result.changes, canReplace: true };
   if ("added" in result) {
     const { added, keep } = result;
-    const notes = keep ? [keepInBrowser(keep)] : (result.notes ?? []);
+    const notes = [...result.notes, ...(keep ? [keepInBrowser(keep)] : [])];
     for (const { kind, corrected } of added)
       if (corrected) notes.unshift(`Corrected ${plural(corrected, "row")} of ${kind}.`);
     if (!keep) await queryClient.invalidateQueries({ queryKey: ["rater file"] });

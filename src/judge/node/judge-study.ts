@@ -1,5 +1,5 @@
 import type { TraceSummary } from "../../metrics/summary.ts";
-import { foldName, mergeRows, type RaterRow } from "../../study/rater-file.ts";
+import { foldName, mergeRows, type RaterRow, readAddedRows } from "../../study/rater-file.ts";
 import { Study } from "../../study/reader.ts";
 import type { StudyStore } from "../../study/store.ts";
 import { appendRows, loadRaterFile } from "../../study/stored-rows.ts";
@@ -69,9 +69,12 @@ async function readFiles<Row extends RaterRow>(job: Job<Row>, paths: string[]): 
   const questions = paths.every(isCsv) ? [] : await listQuestions(job);
   let merged = job.rows;
   for (const path of paths) {
-    const rows = await readTextFile(path, (text) =>
-      isCsv(path) ? task.file.read(text, summaries, merged) : readBallots(text, task, questions, merged),
+    const { rows, notes } = await readTextFile(path, (text) =>
+      isCsv(path)
+        ? readAddedRows(task.file, text, summaries, merged)
+        : { rows: readBallots(text, task, questions, merged), notes: [] },
     );
+    for (const note of notes) console.error(`${path}: ${note}`);
     merged = mergeRows(task.file, merged, rows);
   }
   return merged;
