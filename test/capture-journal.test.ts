@@ -42,7 +42,9 @@ async function saveAndDie(count: number) {
 test("ten times the prompts take ten times the bytes, and a kill loses none of them", async () => {
   const [few, many] = [await saveAndDie(20), await saveAndDie(200)];
   expect(many.written / few.written).toBeLessThan(11);
+  const said = vi.spyOn(console, "error").mockImplementation(() => {});
   const committed = await openStudyFolder(many.folder);
+  expect(said).toHaveBeenCalledWith(expect.stringContaining("its latest traces are left out"));
   expect(committed.manifest.prompts.length).toBeLessThan(200);
   for (const prompt of committed.manifest.prompts) expect(await committed.traces(prompt)).toHaveLength(1);
   expect([...(await many.resume()).ids]).toEqual(range(200).map((i) => `p${i}-0`));

@@ -2,11 +2,9 @@
 import { existsSync } from "node:fs";
 import { appendFile, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { type Manifest, parseManifest, tracesFile } from "../study/manifest.ts";
+import { JOURNAL_FILE, type Manifest, parseManifest, tracesFile } from "../study/manifest.ts";
 import { Study } from "../study/reader.ts";
 import { withErrorContext } from "../util/errors.ts";
-
-const JOURNAL_FILE = ".journal";
 
 /** The prompts that have new files, the provenances that those point into, and the new failures. */
 type Save = Pick<Manifest, "provenance" | "prompts" | "failed">;

@@ -2,8 +2,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { MANIFEST_FILE, type Manifest } from "../study/manifest.ts";
-import type { Study } from "../study/reader.ts";
-import { createFolder, folderStore, isVacant, openStudyFolder } from "../study/stores/node/folder.ts";
+import { Study } from "../study/reader.ts";
+import { createFolder, folderStore, isVacant } from "../study/stores/node/folder.ts";
 import { StudyWriter } from "../study/writer.ts";
 import type { Vocabulary } from "../trace/text.ts";
 import { clearJournal, replayJournal } from "./journal.ts";
@@ -17,7 +17,7 @@ export function checkOut(out: string): void {
 
 /** All that earlier runs saved, if there were any. */
 export async function openExisting(out: string): Promise<Study | undefined> {
-  return isVacant(out) ? undefined : replayJournal(out, await openStudyFolder(out));
+  return isVacant(out) ? undefined : replayJournal(out, await Study.open(folderStore(out)));
 }
 
 interface Opening {

@@ -7,7 +7,7 @@ import { withInputFiles } from "../importers/node/input-files.ts";
 import { importRaterFiles } from "../importers/rater-files.ts";
 import { tokenizerFiles } from "../models/node/tokenizer-files.ts";
 import { MANIFEST_FILE, studyCaveats } from "../study/manifest.ts";
-import { createLockedFolder, folderStore, openStudyFolder, withStudyLock } from "../study/stores/node/folder.ts";
+import { createLockedFolder, folderStore, noteJournal, openStudyFolder, withStudyLock } from "../study/stores/node/folder.ts";
 import { checkTemperature } from "../trace/limits.ts";
 import type { TokenizerJson } from "../trace/token-bytes.ts";
 import { withErrorContext } from "../util/errors.ts";
@@ -85,6 +85,7 @@ function findTemperature(name: string, byPath: Map<string, number>): number | un
 export async function importFiles(paths: string[], options: Options, command: Command) {
   const { out, rankings, prompt, values, replace, tokenizer: name } = options;
   const { temperature, byPath } = pairTemperatures(listInOrder(command));
+  for (const path of paths) noteJournal(path);
   await withInputFiles([...paths, rankings ?? []].flat(), async (files) => {
     // Whatever it holds, this one is read as rankings, and so gets their error messages.
     const ballots = rankings && !files.at(-1)?.found ? files.splice(-1) : [];

@@ -53,7 +53,7 @@ export function readBallots<Row extends RaterRow>(
       const question = byId.get(ballot.packet);
       if (!question) {
         throw new Error(
-          `no packet ${quote(ballot.packet)} was made from this study with this --rater, --panel, --seed, --conditions and --criterion`,
+          `no packet ${quote(ballot.packet)} was made from this study with this --rater, --panel, --seed, --conditions and --criterion; packets that an earlier release wrote without --panel need --panel llm`,
         );
       }
       if (seen.has(question.id)) throw new Error(`duplicate of line ${seen.get(question.id)}`);

@@ -13,6 +13,8 @@ export const RANKINGS_FILE = "rankings.csv";
 export const RATINGS_FILE = "ratings.csv";
 /** People add and edit these, so the manifest does not list them, and a study may lack either. */
 export const RATER_FILES = [RANKINGS_FILE, RATINGS_FILE];
+/** What a capture has saved since it last wrote the manifest. */
+export const JOURNAL_FILE = ".journal";
 export const TRACES_FOLDER = "traces";
 export const FORMAT = "thermoscope-study";
 export const FORMAT_VERSION = 1;

@@ -107,8 +107,11 @@ async function runJob<Row extends RaterRow>(job: Job<Row>, store: StudyStore, op
   if (questions.length === 0) return console.log(`${rater.rater} has nothing left to ${task.verb}.`);
   if (model) {
     let writing = Promise.resolve();
+    // Each write reads the whole file, so ballots that arrive during one share the next.
+    const waiting: Row[] = [];
     const save = (added: Row[]) => {
-      writing = writing.then(() => appendRows(task.file, store, added));
+      waiting.push(...added);
+      writing = writing.then(() => appendRows(task.file, store, waiting.splice(0)));
       return writing;
     };
     return (await import("./ask-model.ts")).askModel(task, questions, model, options, save);

@@ -5,7 +5,7 @@ import { constants, gzipSync } from "node:zlib";
 import { addErrorContext, withErrorContext } from "../../../util/errors.ts";
 import { moveIntoPlace, PARTIAL, replaceFile, withCleanup } from "../../../util/node/atomic-files.ts";
 import { withFileLock } from "../../../util/node/file-lock.ts";
-import { MANIFEST_FILE } from "../../manifest.ts";
+import { JOURNAL_FILE, MANIFEST_FILE } from "../../manifest.ts";
 import { Study } from "../../reader.ts";
 import type { StudyStore } from "../../store.ts";
 
@@ -36,7 +36,17 @@ export function folderStore(folder: string, name = folder): StudyStore {
   };
 }
 
+const noted = new Set<string>();
+
+/** Says, once for each folder, that a study has traces which only a capture can see. */
+export function noteJournal(folder: string): void {
+  if (noted.has(folder) || !existsSync(join(folder, JOURNAL_FILE))) return;
+  noted.add(folder);
+  console.error(`${folder}: its latest traces are left out, since its capture has not ended. If that was killed, run it again.`);
+}
+
 export function openStudyFolder(folder: string): Promise<Study> {
+  noteJournal(folder);
   return Study.open(folderStore(folder));
 }
 
