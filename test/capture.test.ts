@@ -118,6 +118,14 @@ test.each([
   expect(contentsOf(study)).toEqual(before);
 });
 
+test("a published set's prompt that the model has no room for is left out and counted", async () => {
+  const out = join(scratch(), "study");
+  const set = promptsFile(`{"prompt":"${"x".repeat(600)}"}\n{"prompt":"Hi"}`);
+  const { stderr } = await cli(capture(out, "--prompts", set));
+  expect(stderr).toMatch(/Left out: 1 prompt, .*line 1: the prompt takes 603 tokens/);
+  expect(manifestOf(out).prompts.map(({ text }) => text)).toEqual(["Hi"]);
+});
+
 test("a folder that holds something else is left alone", async () => {
   const folder = scratch();
   writeFileSync(join(folder, "notes.txt"), "mine");

@@ -7,7 +7,13 @@ import { withInputFiles } from "../importers/node/input-files.ts";
 import { importRaterFiles } from "../importers/rater-files.ts";
 import { tokenizerFiles } from "../models/node/tokenizer-files.ts";
 import { MANIFEST_FILE, studyCaveats } from "../study/manifest.ts";
-import { createLockedFolder, folderStore, noteJournal, openStudyFolder, withStudyLock } from "../study/stores/node/folder.ts";
+import {
+  createLockedFolder,
+  folderStore,
+  noteJournal,
+  openStudyFolder,
+  withStudyLock,
+} from "../study/stores/node/folder.ts";
 import { checkTemperature } from "../trace/limits.ts";
 import type { TokenizerJson } from "../trace/token-bytes.ts";
 import { withErrorContext } from "../util/errors.ts";

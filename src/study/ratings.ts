@@ -49,7 +49,8 @@ function readRatings(csv: string, summaries: TraceSummary[], existing: Rating[] 
       if (!response) {
         throw new Error(`the study has no trace ${quote(trace_id)}; its ids are like ${quote(summaries[0].trace_id)}`);
       }
-      if (row.response && !holdsText(row.response, response)) throw new StaleRow("this score was given to another text");
+      if (row.response && !holdsText(row.response, response))
+        throw new StaleRow("this score was given to another text");
       const score = readScore(readCell(cells, "score"), hasCommas ? "," : ".");
       return { ...row, trace_id, criterion: readName(cells, "criterion"), score, response };
     },

@@ -63,7 +63,9 @@ export async function correctRows<Row extends RaterRow>(
   const { text, lines, rows: held } = await readOwnFile(file, study, summaries);
   if (!text) return;
   // An earlier release's ballot may count from 0, and a correction that counts from 1 must not be mixed into it.
-  const shifted = held.filter((row) => parseNumber(lines.get(file.key(row))?.cells[file.value] ?? "") !== row[file.value]);
+  const shifted = held.filter(
+    (row) => parseNumber(lines.get(file.key(row))?.cells[file.value] ?? "") !== row[file.value],
+  );
   const values = new Map([...shifted, ...rows].map((row) => [lines.get(file.key(row))?.line, row[file.value]]));
   await store.write(file.name, utf8(setCsvCells(text, readRaterCsv(file, text), file.value, values)));
 }

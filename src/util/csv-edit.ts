@@ -1,5 +1,13 @@
 // Changes a CSV that a person keeps. Its title, columns, delimiter, decimal mark and line breaks stay as they are.
-import { type CsvHeader, type CsvRow, columnName, joinCsvCells, type Place, splitCsvLine, writeCsvLine } from "./csv.ts";
+import {
+  type CsvHeader,
+  type CsvRow,
+  columnName,
+  joinCsvCells,
+  type Place,
+  splitCsvLine,
+  writeCsvLine,
+} from "./csv.ts";
 
 interface Table {
   header: CsvHeader;

@@ -42,7 +42,9 @@ const noted = new Set<string>();
 export function noteJournal(folder: string): void {
   if (noted.has(folder) || !existsSync(join(folder, JOURNAL_FILE))) return;
   noted.add(folder);
-  console.error(`${folder}: its latest traces are left out, since its capture has not ended. If that was killed, run it again.`);
+  console.error(
+    `${folder}: its latest traces are left out, since its capture has not ended. If that was killed, run it again.`,
+  );
 }
 
 export function openStudyFolder(folder: string): Promise<Study> {
