@@ -43,7 +43,7 @@ function chooseColumns(cells: Json, given: string | undefined): Columns {
 }
 
 /** The first of these cells that is filled, as a name. */
-export function readName(cells: Json, columns: string[]): string | undefined {
+export function pickName(cells: Json, columns: string[]): string | undefined {
   const column = columns.find((name) => String(cells[name] ?? "").trim());
   return column && validate(z.object({ [column]: nameSchema }), cells)[column];
 }
@@ -104,10 +104,10 @@ export function readPrompts(name: string, content: string, options: { column?: s
       if (columns.isOwnFormat || prompts.size >= limit) throw error;
       return void unusable.push(addErrorContext(place, error));
     }
-    const id = readName(cells, ID_COLUMNS) ?? makeId(text);
+    const id = pickName(cells, ID_COLUMNS) ?? makeId(text);
     if (prompts.has(id)) throw new Error(`duplicate prompt id ${quote(id)}, first seen at ${prompts.get(id)?.place}`);
     const hasCategory = !columns.isOwnFormat && typeof cells.category !== "object";
-    prompts.set(id, { id, text, family: readName(cells, hasCategory ? ["family", "category"] : ["family"]), place });
+    prompts.set(id, { id, text, family: pickName(cells, hasCategory ? ["family", "category"] : ["family"]), place });
     for (const column of inputs) met.inputs.add(column);
     met.chats += Number(turn.hasMore);
   }

@@ -6,7 +6,7 @@ import { quote, withErrorContext } from "../util/errors.ts";
 import type { Json } from "../util/json.ts";
 import { validate } from "../util/validate.ts";
 import { checkLimit, mergePrompt } from "./collector.ts";
-import { namePrompt, readName } from "./prompts.ts";
+import { namePrompt, pickName } from "./prompts.ts";
 import { readTable } from "./table.ts";
 import { nameSchema } from "./trace-jsonl/schema.ts";
 
@@ -48,9 +48,9 @@ export function readTexts(name: string, content: string): SuppliedText[] {
     if (texts.has(id)) throw new Error(`duplicate id ${quote(id)}, first seen at ${texts.get(id)?.place}`);
     if (!text.trim()) throw new Error("the text is empty");
     const prompt = sharePrompt({
-      id: readName(cells, ["prompt_id"]) ?? namePrompt(asked),
+      id: pickName(cells, ["prompt_id"]) ?? namePrompt(asked),
       text: checkPromptText(asked),
-      family: readName(cells, ["family"]),
+      family: pickName(cells, ["family"]),
     });
     texts.set(id, { id, prompt, text, temperature: readTemperature(cells), place });
   }

@@ -14,8 +14,8 @@ import {
   type RaterRow,
   type Reading,
   readCell,
-  readLines,
   readRaterCsv,
+  readRaterRows,
 } from "./rater-file.ts";
 import type { Study } from "./reader.ts";
 import { looksConverted, parseNumber, restoreIds } from "./spreadsheet-cells.ts";
@@ -169,7 +169,7 @@ export function readRankings(csv: string, summaries: TraceSummary[], existing: R
   const { isEarlier, faults = [] } = reading.own ?? {};
   // In earlier releases a temperature meant its first trace.
   const traces = new RankedTraces(summaries, { firstStandsForAll: isEarlier });
-  const read = readLines(RANKINGS, readRaterCsv(RANKINGS, csv), existing, {
+  const read = readRaterRows(RANKINGS, readRaterCsv(RANKINGS, csv), existing, {
     ...reading,
     readRow: makeRowReader(summaries, traces),
     revise: (rows) => (isEarlier ? countFromOne(rows) : followRenames(rows, existing)),

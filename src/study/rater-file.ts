@@ -132,7 +132,7 @@ interface LineReader<Row> extends Reading {
 }
 
 /** Reads each line of a CSV, and refuses one that repeats another or changes an `existing` row. Errors name the line. */
-export function readLines<Row extends RaterRow>(
+export function readRaterRows<Row extends RaterRow>(
   file: RaterFile<Row>,
   { header, lines }: ReturnType<typeof readRaterCsv>,
   existing: Row[],

@@ -7,9 +7,9 @@ import {
   type RaterRow,
   type Reading,
   readCell,
-  readLines,
   readName,
   readRaterCsv,
+  readRaterRows,
   StaleRow,
 } from "./rater-file.ts";
 import { holdsText, parseNumber, restoreIds } from "./spreadsheet-cells.ts";
@@ -41,7 +41,7 @@ function readRatings(csv: string, summaries: TraceSummary[], existing: Rating[] 
   const restoreId = restoreIds(summaries, "trace_id");
   const table = readRaterCsv(RATINGS, csv);
   const hasCommas = table.lines.some(({ cells: { score = "" } }) => /,/.test(score) && !MAY_BE_THOUSANDS.test(score));
-  const read = readLines(RATINGS, table, existing, {
+  const read = readRaterRows(RATINGS, table, existing, {
     ...reading,
     readRow(cells, row) {
       const trace_id = restoreId(readCell(cells, "trace_id"), row.response);
