@@ -210,7 +210,7 @@ describe("packets", () => {
 
     expect((await read(lines)).stdout).toBe("Added 18 rows to rankings.csv.\n");
     const [own, ...rows] = rowsOf(study);
-    expect(own.at(-1)).toBe("kept");
+    expect(own.slice(5)).toEqual(["kept", ""]);
     expect(rows[0].slice(1, 3)).toEqual(["r", "r"]);
     for (const [, , , temperature, rank] of rows) expect(Number(rank)).toBe(RANK[temperature]);
 
