@@ -50,17 +50,18 @@ export function HalfLife({ study }: { study: Study }) {
       }
     >
       <p>
-        The model reads whatever it draws. One odd word it can absorb. After a few, it no longer knows what could come
-        next, its plausible set balloons, and even the plausible draws are strange. The damage feeds itself.
+        The model reads whatever it draws. It can usually absorb one odd word, but a few may make it lose the thread.
+        Then its plausible set balloons, and even the plausible draws are strange. The damage feeds itself.
       </p>
       <p>
-        So texts come apart as atoms decay, each at a moment of its own. The <dfn>half-life</dfn> is the length by which
-        half of them have.
+        So with enough heat, texts come apart as atoms decay, each at a moment of its own. The <dfn>half-life</dfn> is
+        the length by which half of them have.
       </p>
       <p className="aside">
         A text counts as come apart from the first {APART_RULE.window} tokens in a row over which the entropy of p
         averages above {APART_RULE.threshold} nats. That is the doubt of choosing blindly among{" "}
-        {Math.round(Math.exp(APART_RULE.threshold))} tokens.
+        {Math.round(Math.exp(APART_RULE.threshold))} tokens. A text that ends early counts towards the half-life only
+        while it lasts.
       </p>
     </Section>
   );

@@ -29,9 +29,9 @@ export function Leaking({ example }: { example: Example }) {
         shots, or the <dfn>tail</dfn>.
       </p>
       <p>
-        Each long shot is unlikely, but a model knows tens of thousands of tokens, and heat lifts them all at once.
-        Their share of <b className="q">q</b> is the <b className="leak">leak</b>. The dashed lines show where the model
-        itself would put the levels.
+        Each long shot is unlikely, but a model knows many thousands of them, and heat raises their total. Their share
+        of <b className="q">q</b> is the <b className="leak">leak</b>. The dashed lines show where the model itself
+        would put the levels.
       </p>
     </Section>
   );

@@ -78,13 +78,17 @@ export function Paper() {
           “Before and After Temperature”
         </a>{" "}
         gave {plural(sum(Object.values(setup.prompts)), "creative prompt")} to {modelName({ model: setup.model })} at
-        three temperatures, and had judges rank the replies.
+        three temperatures, and had judges rank the replies for creativity.
       </p>
       <p>
         It claims that one can predict those rankings without reading a word, from <b className="p">p</b> and{" "}
-        <b className="q">q</b> alone. Its best measure is the size of the plausible set where the model is surest.
+        <b className="q">q</b> alone. Its best measure is the size of the plausible set where the model is surest. By
+        its own account, that tells the hottest reply from the other two, but not those from each other.
       </p>
-      <p>This site repeats the experiment on a smaller model, and puts its own numbers beside the reported ones.</p>
+      <p>
+        This site repeats the experiment with a smaller model and other prompts, and puts its numbers beside the
+        reported ones.
+      </p>
     </Section>
   );
 }

@@ -15,7 +15,7 @@ export function Scores({ example: first }: { example: Example }) {
     <Section
       step={1}
       title="The model scores every next word"
-      onward={{ href: linkTo("explore", locateExample(example)), label: "See every candidate in Explore" }}
+      onward={{ href: linkTo("explore", locateExample(example)), label: "See this token in Explore" }}
       figure={
         <>
           {stops.length > 1 && (
@@ -69,8 +69,8 @@ export function Dividing({ example }: { example: Example }) {
       }
     >
       <p>
-        The next token is not drawn from <b className="p">p</b>. First every logit is divided by one number, the
-        temperature T. Softmax then gives the odds that are really used, <b className="q">q</b>.
+        The next token is <dfn>drawn</dfn> by chance, as in a lottery. But first every logit is divided by one number,
+        the temperature T. Softmax then gives the odds that are really used, <b className="q">q</b>.
       </p>
       <p>
         That is all that temperature is. Under 1 it widens the gaps, and the favourite takes more. Over 1 it narrows

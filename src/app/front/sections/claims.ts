@@ -42,7 +42,7 @@ export function describeClaims(temperature: number, [leak]: Claim[]): Phrase {
 /** How closely the paper's best feature follows the rankings of its panel of models. */
 export function correlateTopFeature(analysis: Analysis): Claim {
   return {
-    name: "Its best measure’s correlation with the rankings, over all three",
+    name: "Its best measure’s correlation with the rankings, over all three temperatures",
     reported: reported.table2[0].llm,
     own: analysis.correlation({ value: TOP_FEATURE }, { panel: "llm" }).rho ?? Number.NaN,
   };

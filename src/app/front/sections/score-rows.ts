@@ -47,10 +47,11 @@ export function describeBelief(example: Example): Phrase {
   const { kernel, tokens } = readExample(example, { temperature: 1 });
   const top = kernel.p.probability(0);
   const favourite = say`${nameFavourite(example)}, at ${inP(tokenPercent(top))}`;
-  const among = example.lens.scope === "full" ? plural(tokens, "token") : plural(tokens, "recorded token");
-  if (top >= 0.9) return say`Here the model is all but sure of ${favourite}.`;
-  if (top > 0.5) return say`Here the model leans to ${favourite}.`;
-  return say`Here the model is torn. Of ${among}, none is likelier than ${favourite}.`;
+  // The recorded tokens may hold little of the whole belief.
+  const here = example.lens.scope === "full" ? "Here" : "Among the recorded tokens,";
+  if (top >= 0.9) return say`${here} the model is all but sure of ${favourite}.`;
+  if (top > 0.5) return say`${here} the model leans to ${favourite}.`;
+  return say`${here} the model is torn. Of ${plural(tokens, "token")}, none is likelier than ${favourite}.`;
 }
 
 export function describeDividing(example: Example, temperature: number): Phrase {
