@@ -8,6 +8,6 @@ const PREVIEW_IMAGE = /((?:og|twitter):image"\s+content=")([^"]*)/g;
 export function fitPreview(html: string, isBundled: boolean, url?: URL): string {
   if (!isBundled) return html.replace(PREVIEW_TAG, "");
   if (!url) return html;
-  const folder = url.origin + url.pathname.replace(/\/?$/, "/");
+  const folder = url.origin + url.pathname.replace(/(\/|\/index\.html)?$/, "/");
   return html.replace(PREVIEW_IMAGE, (_, tag, path) => tag + new URL(path, folder));
 }
