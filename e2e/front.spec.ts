@@ -36,12 +36,14 @@ test("on a phone, one slider moves a recorded text and its leak, in under 500 KB
   const { head, tail } = traces[0].steps[0];
   const depths = [...head, ...[...tail.depths].flatMap((depth, i) => new Array(tail.counts[i]).fill(depth))];
   const logits = depths.map((depth) => -depth / 64);
+  await page.locator(".tally").getByRole("button").click();
+  await expect(page.locator(".passage .apart + [aria-current]")).toBeInViewport({ ratio: 0.9 });
   await dial(page).press("Home");
   for (const { text, temperature } of traces) {
     await expect(page.locator(".passage")).toHaveText(text);
     if (temperature >= 1.4)
       await expect(page.locator(".chart-leak")).toContainText(
-        `${plainPercent(exactLeakage(logits, temperature, 0.9))} leaks`,
+        `long shots ${plainPercent(exactLeakage(logits, temperature, 0.9))}`,
       );
     await page.keyboard.press("ArrowRight");
   }
@@ -52,7 +54,7 @@ test("on a phone, one slider moves a recorded text and its leak, in under 500 KB
   await page.mouse.up();
   await expect(page).toHaveURL(/#\/idea\?t=1$/);
   await page.locator(".passage").press("ArrowRight");
-  await expect(page.locator(".chosen")).toContainText("It drew a, its");
+  await expect(page.locator(".chosen")).toContainText("it picked a, its");
   expect(await page.locator(".opening").innerText()).not.toMatch(/\b([pq]|logits?|tokens?)\b/i);
   const bytes = await page.evaluate(() =>
     performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0),
@@ -107,7 +109,7 @@ test("a site of one supplied text with no tail opens on that text, and says noth
   await page.goto(await host(folder));
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("A study of my-model");
   await expect(page.locator(".passage")).toHaveText("Snow");
-  await expect(page.locator(".chosen")).toContainText("It was given Snow, its 2nd choice");
+  await expect(page.locator(".chosen")).toContainText("it was given Snow, its 2nd choice");
   await page.getByRole("button", { name: "How it works" }).click();
   await expect(page.locator(".front h2")).toHaveCount(4);
   await expect(page.locator("main")).not.toContainText(/SmolLM2|paper (claims|hold up)|NaN|undefined/);

@@ -89,8 +89,8 @@ describe.each([
   const p = softmax(logits);
   const width = countPlausible(p);
 
-  test("only a drawn token is said to be drawn", () => {
-    expect(spell(describeChoice(passages[0], 0)).includes("It drew")).toBe(own[0].origin === "sampled");
+  test("only a token that the model drew is said to be its pick", () => {
+    expect(spell(describeChoice(passages[0], 0)).includes("it picked")).toBe(own[0].origin === "sampled");
   });
 
   test("the model is called sure, leaning or torn as its top token has it", () => {
@@ -99,6 +99,7 @@ describe.each([
       const said = spell(describeBelief({ ...example, position }));
       expect(said).toContain(top >= 0.9 ? "sure" : top > 0.5 ? "leans" : "torn");
       expect(said).toContain(tokenPercent(top));
+      expect(said.includes("Among the recorded")).toBe(!own[0].steps[0].tail);
     }
   });
 
@@ -174,6 +175,7 @@ test("only a site of the bundled studies has their article and its preview", asy
   const html = readFileSync(join(ROOT, "index.html"), "utf8").replaceAll("/src/app/front/", "./assets/");
   const published = fitPreview(html, true, new URL("https://example.org/scope"));
   expect(published.match(/:image" content="https:\/\/example.org\/scope\/assets\/preview.png"/g)).toHaveLength(2);
+  expect(fitPreview(html, true, new URL("https://example.org/scope/index.html"))).toBe(published);
   expect(fitPreview(html, false)).not.toMatch(/og:|twitter:/);
   expect(fitPreview(html, false)).toContain("<title>");
 });

@@ -20,7 +20,7 @@ interface LeakProps {
   /** For a newcomer: it speaks of words and long shots, and leaves out ranks and footnotes. */
   plain?: boolean;
   hovered?: number;
-  onHover: (place?: number) => void;
+  onHover?: (place?: number) => void;
 }
 
 const ABOVE = 20;
@@ -29,8 +29,11 @@ const SIDES = [0, 1] as const;
 const TITLES = {
   long: ["p, what the model believes", "q, what the sampler draws from"],
   short: ["p, believed", "q, drawn from"],
-  plain: ["what it believes", "what it draws from"],
+  plain: ["its own odds", "odds after temperature"],
+  plainCut: ["its own odds", "after temperature and cut"],
 };
+/** To a newcomer, drawing is sketching. */
+const PLAIN_VERBS = { drawn: "picked", picked: "given", supplied: "given" };
 const START: BandEdge = [0, 0];
 const END: BandEdge = [1, 1];
 
@@ -76,6 +79,7 @@ export function Leak({ reading, candidates, glideMs, rain, plain, hovered, onHov
   const gradient = useId();
   const [from, progress] = useGlide(reading, glideMs === 0 ? null : step, glideMs);
   const glide = (of: (reading: Reading) => BandEdge): BandEdge => {
+    if (progress === 1) return of(reading);
     const [before, now] = [of(from), of(reading)];
     return [before[0] + (now[0] - before[0]) * progress, before[1] + (now[1] - before[1]) * progress];
   };
@@ -98,7 +102,7 @@ export function Leak({ reading, candidates, glideMs, rain, plain, hovered, onHov
   const pastHead = scope === "full" && tokens > k ? `${percent(kernel.q.beyond(k))} of q lies past the top ${k}` : "";
   const footnote = plain ? "" : kept < tokens ? cutNote : pastHead;
   const format = plain ? plainPercent : percent;
-  const plainDescription = `The model gives its long shots ${format(outsideP)}, and they are drawn ${format(leakage)} of the time.`;
+  const plainDescription = `The model gives its long shots ${format(outsideP)}, and they are picked ${format(leakage)} of the time.`;
   const description = `The plausible set of ${plural(setSize, "token")} holds ${percentWithout(outsideP)} of p and ${percentWithout(leakage)} of q${within}. Outside it lie ${percent(outsideP)} of p and ${percent(leakage)} of q. ${footnote}`;
   const readout = ({ after, last, label }: Band) => {
     const [p, q] = [kernel.p, kernel.q].map((side) => tokenPercent(side.beyond(after) - side.beyond(last)));
@@ -154,11 +158,13 @@ export function Leak({ reading, candidates, glideMs, rain, plain, hovered, onHov
       const box = currentTarget.getBoundingClientRect();
       const zoom = box.width / width;
       const y = ABOVE + (clientY - box.top) / zoom;
-      onHover(bands.find((band) => xAt(band.right, y) >= (clientX - box.left) / zoom)?.last);
+      onHover?.(bands.find((band) => xAt(band.right, y) >= (clientX - box.left) / zoom)?.last);
     }
     const roomy = width > 440;
-    const [pTitle, qTitle] = TITLES[plain ? "plain" : roomy ? "long" : "short"];
-    const drawnLabel = step.rank === null || !roomy || plain ? verb : `${verb}, rank ${count(step.rank)}`;
+    const [pTitle, qTitle] =
+      TITLES[plain ? (truncationName(reading.sampling) ? "plainCut" : "plain") : roomy ? "long" : "short"];
+    const rankedVerb = step.rank === null || !roomy ? verb : `${verb}, rank ${count(step.rank)}`;
+    const drawnLabel = plain ? PLAIN_VERBS[verb] : rankedVerb;
     const labelLeft = x(drawn[1]) > width - textWidth(drawnLabel) - 12;
 
     return (
@@ -243,7 +249,7 @@ export function Leak({ reading, candidates, glideMs, rain, plain, hovered, onHov
           ? shares(0, ABOVE - 7, "", `long shots ${format(outsideP)}`, textWidth(pTitle))
           : shares(0, ABOVE - 7, `plausible set ${percentWithout(outsideP)}`, percent(outsideP), textWidth(pTitle))}
         {plain
-          ? shares(1, base + 17, "", `${format(leakage)} leaks`, textWidth(qTitle))
+          ? shares(1, base + 17, "", `long shots ${format(leakage)}`, textWidth(qTitle))
           : shares(1, base + 17, percentWithout(leakage), `${percent(leakage)} leaks${within}`, 0)}
         <text className="ink-q" y={base + (plain ? 17 : 35)}>
           {qTitle}

@@ -43,6 +43,11 @@ function Recordings({ study, asked, passages }: { study: Study; asked: PromptEnt
   const chosen = choice?.passage === passage ? choice.word : undefined;
   // Every text starts from the same belief, so at the first token the temperature alone moves the picture.
   const position = chosen === undefined ? 0 : words[chosen].position;
+  function slide(t: number): void {
+    // A chosen word would take the focus from the slider when its text came round again.
+    setChoice(undefined);
+    navigate({ t, step: undefined }, "slide");
+  }
 
   return (
     <>
@@ -53,7 +58,7 @@ function Recordings({ study, asked, passages }: { study: Study; asked: PromptEnt
             stops={temperatures}
             value={trace.temperature}
             ends={["plays safe", "takes risks"]}
-            onChange={(t) => navigate({ t, step: undefined }, "slide")}
+            onChange={slide}
           />
         </div>
       )}
@@ -64,9 +69,9 @@ function Recordings({ study, asked, passages }: { study: Study; asked: PromptEnt
           </span>
           <AnotherPrompt study={study} after={asked} />
         </p>
-        <PassageText passage={passage} chosen={chosen ?? 0} onChoose={onChoose} />
+        <PassageText passage={passage} chosen={chosen} onChoose={onChoose} />
         <p className="tally" aria-live="polite">
-          <Said phrase={describePassage(passage)} />
+          <Said phrase={describePassage(passage)} onFollow={() => onChoose(passage.apartAt ?? 0)} />
         </p>
         <p className="chosen">
           <Said phrase={describeChoice(passage, position)} />

@@ -22,8 +22,8 @@ const IDEA = (
   <header>
     <h1>What temperature does to a language model</h1>
     <p>
-      A chatbot <b className="q">draws</b> each word by chance, favouring those it <b className="p">believes</b> likely;
-      turn up the temperature, and the odds <b className="leak">leak</b> to the long shots.
+      A chatbot picks each word by chance, using <b className="p">its own odds</b>; turn up the{" "}
+      <b className="q">temperature</b>, and the odds leak to the <b className="leak">long shots</b>.
     </p>
   </header>
 );

@@ -7,8 +7,6 @@ import type { Vocabulary } from "../../trace/text.ts";
 import type { Passage } from "./passages.ts";
 import { useEased } from "./use-eased.ts";
 
-const ignore = () => {};
-
 /** The leak at one token of a passage, in plain words. It swells to a new temperature, where a jump would hide what moved. */
 export function Odds({
   passage,
@@ -30,5 +28,5 @@ export function Odds({
   );
   const { unknownQ } = reading.kernel;
   if (unknownQ) return <p className="chart">The odds are unknown here, since {unknownQ}.</p>;
-  return <Leak plain {...{ reading, candidates }} onHover={ignore} />;
+  return <Leak plain {...{ reading, candidates }} />;
 }

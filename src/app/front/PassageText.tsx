@@ -1,24 +1,30 @@
 import { Fragment, type KeyboardEvent, memo } from "react";
 import type { Passage } from "./passages.ts";
 
-/** More than its box can show. */
-const MOST_WORDS = 200;
+/** How many follow the chosen word: more than its box can show. */
+const WORDS_AHEAD = 200;
 const KEY_STEPS: Record<string, number | undefined> = { ArrowLeft: -1, ArrowRight: 1 };
+
+/** Brings a word into sight. The focus lets the box scroll, and the arrow keys go on from there. */
+function reveal(word: HTMLElement | null): void {
+  word?.parentElement?.focus({ preventScroll: true });
+  word?.scrollIntoView({ block: "nearest" });
+}
 
 interface PassageTextProps {
   passage: Passage;
-  /** The index of the word whose odds are shown. */
-  chosen: number;
+  /** The index of the word that the reader chose. Until then, the first is framed. */
+  chosen?: number;
   onChoose(word: number): void;
 }
 
 export const PassageText = memo(({ passage: { trace, words, apartAt }, chosen, onChoose }: PassageTextProps) => {
-  const shown = words.slice(0, MOST_WORDS);
+  const framed = chosen ?? 0;
+  const shown = words.slice(0, framed + WORDS_AHEAD);
   function walk(event: KeyboardEvent): void {
-    const to = chosen + (KEY_STEPS[event.key] ?? Number.NaN);
+    const to = framed + (KEY_STEPS[event.key] ?? Number.NaN);
     if (!shown[to] || event.altKey || event.metaKey) return;
     event.preventDefault();
-    event.currentTarget.querySelectorAll(".word")[to].scrollIntoView({ block: "nearest" });
     onChoose(to);
   }
   return (
@@ -41,7 +47,8 @@ export const PassageText = memo(({ passage: { trace, words, apartAt }, chosen, o
             {/* biome-ignore lint/a11y: the box takes the keys */}
             <span
               className={isLongShot ? "word long-shot" : "word"}
-              aria-current={i === chosen || undefined}
+              aria-current={i === framed || undefined}
+              ref={i === chosen ? reveal : undefined}
               onClick={() => onChoose(i)}
             >
               {ink}

@@ -1,15 +1,24 @@
 import { createElement, Fragment } from "react";
 import type { Marked, Phrase } from "./phrase.ts";
 
-const drawMarked = ({ tone, text }: Marked) =>
-  tone === "quoted" ? (
-    <q>
-      <bdi>{text}</bdi>
-    </q>
-  ) : (
-    <b className={tone}>{text}</b>
-  );
+function drawMarked({ tone, text }: Marked, onFollow?: () => void) {
+  if (tone === "quoted")
+    return (
+      <q>
+        <bdi>{text}</bdi>
+      </q>
+    );
+  if (tone === "link")
+    return (
+      <button type="button" className="link" onClick={onFollow}>
+        {text}
+      </button>
+    );
+  return <b className={tone}>{text}</b>;
+}
 
-export function Said({ phrase }: { phrase: Phrase }) {
-  return createElement(Fragment, null, ...phrase.map((part) => (typeof part === "string" ? part : drawMarked(part))));
+/** `onFollow` answers the phrase's link, if it has one. */
+export function Said({ phrase, onFollow }: { phrase: Phrase; onFollow?(): void }) {
+  const parts = phrase.map((part) => (typeof part === "string" ? part : drawMarked(part, onFollow)));
+  return createElement(Fragment, null, ...parts);
 }

@@ -33,7 +33,8 @@ export function Slider({ label, stops, ticks = stops, value, isHeat = true, ends
     const nearest = findNearest(stops, to);
     if (isPressed.current) setDragged(to);
     const isNudge = !isPressed.current && stops[nearest] === value;
-    onChange(stops[nearest + (isNudge ? Math.sign(to - value) : 0)] ?? value);
+    const stop = stops[nearest + (isNudge ? Math.sign(to - value) : 0)] ?? value;
+    if (stop !== value) onChange(stop);
   }
   function press(): void {
     isPressed.current = true;
@@ -62,14 +63,13 @@ export function Slider({ label, stops, ticks = stops, value, isHeat = true, ends
       </span>
     );
   });
-  const heats = { "--cold": along(0.2), "--warm": along(1), "--hot": along(1.7) };
 
   return (
     <div className={isHeat ? "slide heat" : "slide"}>
       <p>
         <label htmlFor={id}>{label}</label> <b aria-hidden="true">{value}</b>
       </p>
-      <div className="rail" style={heats as CSSProperties}>
+      <div className="rail">
         <input
           id={id}
           type="range"

@@ -9,7 +9,7 @@ import { shownTokenTexts, tokenName } from "../../trace/text.ts";
 import { rankInScope, type Trace } from "../../trace/trace.ts";
 import { count, ordinal, plural, visible } from "../../util/format.ts";
 import { pickPlainest } from "../explore/recordings.ts";
-import { inLeak, type Phrase, quoted, say } from "./phrase.ts";
+import { inLeak, linked, type Phrase, quoted, say } from "./phrase.ts";
 
 export interface Word {
   /** With the spaces around it. */
@@ -79,7 +79,7 @@ export function describePassage({ words, apartAt }: Passage): Phrase {
     longShots === 0
       ? say`${plural(words.length, "word")}, and ${inLeak("no long shot")} among them.`
       : say`${plural(words.length, "word")}, with ${inLeak(plural(longShots, "long shot"))}.`;
-  return apartAt === undefined ? tally : say`${tally} It comes apart at word ${count(apartAt + 1)}.`;
+  return apartAt === undefined ? tally : say`${tally} It comes apart at ${linked(`word ${count(apartAt + 1)}`)}.`;
 }
 
 /** Which model and cut are shown, as a sentence to put before others. Empty where a study has one model and no cut. */
@@ -93,9 +93,9 @@ export const quoteToken = (name: string) => quoted(visible(name.replace(/^ (?=\S
 /** The caption of the odds at one of a passage's tokens. */
 export function describeChoice({ trace }: Passage, position: number): Phrase {
   const { bytes, rank, head, picked } = trace.steps[position];
-  const where = position === 0 ? "The odds for its first word." : "The odds at the framed word.";
-  const verb = trace.origin === "supplied" || picked ? "It was given" : "It drew";
+  const where = position === 0 ? "For its first word" : "At the framed word";
+  const verb = trace.origin === "supplied" || picked ? "was given" : "picked";
   const place =
     rank === null ? `not among its top ${head.length}` : rank === 1 ? "its favourite" : `its ${ordinal(rank)} choice`;
-  return say`${where} ${verb} ${quoteToken(tokenName(bytes))}, ${place}.`;
+  return say`${where}, it ${verb} ${quoteToken(tokenName(bytes))}, ${place}.`;
 }

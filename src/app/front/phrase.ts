@@ -1,6 +1,6 @@
-/** Words in the colour of p, of q or of the leak, or a model's own words. */
+/** Words in the colour of p, of q or of the leak, a model's own words, or words that lead somewhere. */
 export interface Marked {
-  tone: "p" | "q" | "leak" | "plain" | "quoted";
+  tone: "p" | "q" | "leak" | "plain" | "quoted" | "link";
   text: string;
 }
 
@@ -15,6 +15,7 @@ export const inQ = markAs("q");
 export const inLeak = markAs("leak");
 export const strong = markAs("plain");
 export const quoted = markAs("quoted");
+export const linked = markAs("link");
 
 /** A template tag that makes a phrase. */
 export function say(words: TemplateStringsArray, ...parts: (string | number | Marked | Phrase)[]): Phrase {

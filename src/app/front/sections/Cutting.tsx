@@ -8,7 +8,6 @@ import { countKeptTokens, cutAt, describeOrders, readBothOrders, TOP_P } from ".
 import { Finding, Section } from "./Section.tsx";
 
 const ORDERS = ["Cut, then divide by T", "Divide by T, then cut"];
-const ignore = () => {};
 
 export function Cutting({ example }: { example: Example }) {
   const [t, setT] = useState(1.5);
@@ -28,7 +27,7 @@ export function Cutting({ example }: { example: Example }) {
               <h3>
                 {ORDERS[i]} <small>keeps {countKeptTokens(reading)}</small>
               </h3>
-              <Leak plain {...{ reading, candidates }} onHover={ignore} />
+              <Leak plain {...{ reading, candidates }} />
             </div>
           ))}
           <Finding phrase={describeOrders(...readings)} />
