@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Analysis } from "../src/analysis/analysis.ts";
+import { compareAtQuality } from "../src/analysis/tradeoff.ts";
 import { chartCsv } from "../src/figures/chart-csv.ts";
 import { figureInput } from "../src/figures/context.ts";
 import { byModel } from "../src/figures/models.ts";
@@ -33,7 +34,7 @@ const COLUMNS = ["apart_at", "held_for", "diversity", "n90_p__p10"];
 const PROMPTS = ["a", "b", "c", "d"];
 
 /** Two samples of each prompt under each condition, which is given as its sampler, score, diversity and `apart_at`. */
-function madeUpStudy(conditions, model = "m") {
+function madeUpStudy(conditions, model = "m", alter = (_made) => {}) {
   const [summaries, ratings] = [[], []];
   for (const [sampler, score, diversity, apart = Number.NaN] of conditions) {
     const condition = makeCondition({ model }, sampler);
@@ -47,6 +48,7 @@ function madeUpStudy(conditions, model = "m") {
       }
     }
   }
+  alter({ summaries, ratings });
   const input = { prompts: PROMPTS, variant: "full", summaries: new Map([["full", summaries]]), rankings: [], ratings };
   const manifest = { provenance: [{ model }], prompts: [], temperatures: [] };
   return { name: model, manifest, analysis: new Analysis(input) };
@@ -98,6 +100,47 @@ describe("the figures of samplers", () => {
       [-1, -1],
     ]);
     expect(draw(samplerFeature, fails).title).toMatch(/under 2 of 2 samplers/);
+  });
+
+  test("the map's heading takes no short text for a lasting one, and no untried temperature for a lost one", () => {
+    // Five of eight end at token 20, and the other three come apart at 30.
+    const cutShort = ({ summaries }) => {
+      for (const { values } of summaries.slice(-5)) values.set([Number.NaN, 20]);
+    };
+    const { title, chart } = draw(samplerMap, madeUpStudy(withMinP(2, 30), "m", cutShort));
+    expect([chart.rows[1][2].text, title]).toEqual(["5 of 8", "Most texts last up to T = 1 with every sampler"]);
+    const untried = madeUpStudy(withMinP(7).toSpliced(1, 1));
+    expect(draw(samplerMap, untried).title).toBe("Most texts last up to T = 2 with min-p 0.1 after T");
+  });
+
+  test("a cell opens a prompt that has its condition", () => {
+    const patchy = madeUpStudy(withMinP(7), "m", ({ summaries }) => summaries.splice(0, 3));
+    expect(draw(samplerMap, patchy).chart.rows[0][1].mark).toMatchObject({ prompt: "c", samples: 2 });
+  });
+
+  test("without a tail, no text is said to hold together", () => {
+    const tailless = madeUpStudy(withMinP(2, 30), "m", ({ summaries }) => {
+      for (const { values } of summaries) values.fill(Number.NaN, 0, 2);
+    });
+    expect(draw(samplerMap, tailless).title).toBe("It is unknown where these texts last");
+    expect(draw(samplerFeature, tailless).title).toMatch(/under 2 of 2 samplers$/);
+  });
+
+  test("the heading on quality speaks of every criterion", () => {
+    const rateAgain = ({ ratings }) =>
+      ratings.push(
+        ...ratings.map((row) => ({ ...row, criterion: "creativity", score: row.score === 7 ? 2 : row.score })),
+      );
+    expect(draw(samplerTradeoff, madeUpStudy(withMinP(7), "m", rateAgain)).title).toMatch(
+      /^At equal coherence, texts are more diverse .*; at equal creativity, no sampler is/,
+    );
+  });
+
+  test("a sampler that often misses the bar is not clearly ahead", () => {
+    const reference = { quality: [5, 5, 5, 5], diversity: [0.5, 0.5, 0.5, 0.5] };
+    const uneven = { quality: [9, 9, 2, 2], diversity: [0.6, 0.6, 0.6, 0.6] };
+    const { value, interval } = compareAtQuality(PROMPTS, [uneven], [reference], reference);
+    expect([value, interval[0]]).toEqual([expect.closeTo(0.1, 9), -0.5]);
   });
 
   test("without scores two of them say so, and without a second sampler there is none", () => {

@@ -45,17 +45,17 @@ export const findBenchmark = (outcomes: Outcome[]) =>
 
 /** How much more diversity one sampler reaches than another, at the quality of `benchmark`. The interval pairs the prompts. */
 export function compareAtQuality(prompts: string[], one: Outcome[], other: Outcome[], benchmark: Outcome): Estimate {
-  function findGain(counts: ArrayLike<number>): number {
-    const reach = (outcomes: Outcome[]) =>
-      diversityAtQuality(
-        outcomes.map(({ quality, diversity }) => ({
-          quality: weightedMean(quality, counts),
-          diversity: weightedMean(diversity, counts),
-        })),
-        weightedMean(benchmark.quality, counts),
-      );
-    return reach(one) - reach(other);
-  }
-  const value = findGain(prompts.map(() => 1));
+  const reach = (outcomes: Outcome[], counts: ArrayLike<number>) =>
+    diversityAtQuality(
+      outcomes.map(({ quality, diversity }) => ({
+        quality: weightedMean(quality, counts),
+        diversity: weightedMean(diversity, counts),
+      })),
+      weightedMean(benchmark.quality, counts),
+    );
+  const once = prompts.map(() => 1);
+  const value = reach(one, once) - reach(other, once);
+  // Leaving out the resamples in which a sampler is never good enough would flatter it, so there it reaches nothing.
+  const findGain = (counts: ArrayLike<number>) => (reach(one, counts) || 0) - (reach(other, counts) || 0);
   return { value, interval: isKnown(value) ? clusterInterval(prompts, findGain) : null, n: prompts.length };
 }

@@ -18,7 +18,7 @@ function listHalfLives({ analysis }: NamedStudy): Point[] {
     // An interval that is open above is drawn as far as the texts can show.
     return {
       ...halfLife,
-      interval: interval && [interval[0], Math.min(interval[1], curve.length)],
+      interval: interval && isKnown(halfLife.value) ? [interval[0], Math.min(interval[1], curve.length)] : null,
       mark: { of: { value: HELD_FOR.id }, ...markCondition(analysis, t) },
     };
   });

@@ -1,12 +1,12 @@
 // Where text lasts, by sampler and temperature.
-import { greatest, mean } from "d3-array";
+import { max, mean } from "d3-array";
 import { measureSurvival, type Survival } from "../analysis/outcomes.ts";
 import { isKnown } from "../math/aggregates.ts";
 import { count, listNames } from "../util/format.ts";
 import type { FigureInput } from "./context.ts";
 import { fixed, NONE } from "./format.ts";
 import {
-  describePanel,
+  describeScorers,
   describeSource,
   findSamplerStudy,
   findScores,
@@ -14,9 +14,11 @@ import {
   type SamplerStudy,
 } from "./sampler-study.ts";
 import type { Cell, FigureSpec } from "./spec.ts";
+import { describeUnknown } from "./survival.ts";
 
 const temperature = ({ condition }: Survival) => condition.sampler.temperature;
-const lastingShare = ({ known, cameApart }: Survival) => 1 - cameApart / known;
+/** It takes a tail, and a text that is long enough to tell. */
+const isMeasured = ({ curve }: Survival) => curve.length > 0;
 
 function drawCell(study: SamplerStudy, survival: Survival): Cell {
   const { condition, known, cameApart, halfLife } = survival;
@@ -28,33 +30,44 @@ function drawCell(study: SamplerStudy, survival: Survival): Cell {
     coherence !== undefined && `coherence\u00A0${fixed(coherence, 1)}`,
   ];
   const aside = asides.filter(Boolean).join(", ") || undefined;
-  if (known === 0) return { text: "unknown", aside };
+  const mark = markTexts(study, condition);
+  if (!isMeasured(survival)) return { text: "unknown", aside, mark };
   return {
     text: `${count(known - cameApart)} of ${count(known)}`,
     aside,
-    value: lastingShare(survival),
+    value: 1 - cameApart / known,
     shade: cameApart / known,
-    mark: markTexts(study, condition),
+    mark,
   };
 }
 
-/** The hottest temperature up to which most texts last, at that one and every cooler one. */
-function findReach(survivals: Survival[]): number | undefined {
-  const firstLost = survivals.findIndex((survival) => !(lastingShare(survival) > 0.5));
-  const last = survivals.slice(0, firstLost < 0 ? undefined : firstLost).at(-1);
-  return last && temperature(last);
+/** A sampler at each of its temperatures, coolest first. */
+interface Row {
+  label: string;
+  survivals: Survival[];
 }
 
-function stateFinding(rows: { label: string; survivals: Survival[] }[]): string {
-  if (rows.every(({ survivals }) => survivals.every(({ known }) => known === 0)))
-    return "Without a tail, it is unknown where texts last";
-  const reaches = rows.map(({ label, survivals }) => ({ label, reach: findReach(survivals) }));
-  const furthest = greatest(reaches, ({ reach }) => reach ?? -1)?.reach;
-  if (furthest === undefined) return "No sampler keeps most texts together, even at its lowest temperature";
+/**
+ * The hottest temperature up to which most texts last, at that one and every cooler one. It goes by the half-life, since
+ * a count would take a text that ends early for one that lasts.
+ */
+function findReach({ label, survivals }: Row) {
+  const firstLost = survivals.findIndex(({ halfLife }) => isKnown(halfLife.value));
+  const last = survivals.slice(0, firstLost < 0 ? undefined : firstLost).at(-1);
+  return { label, reach: last && temperature(last), isLost: firstLost >= 0 };
+}
+
+function stateFinding(rows: Row[]): string {
+  const known = rows.map(({ label, survivals }) => ({ label, survivals: survivals.filter(isMeasured) }));
+  if (known.every(({ survivals }) => survivals.length === 0)) return "It is unknown where these texts last";
+  const reaches = known.map(findReach);
+  const furthest = max(reaches, ({ reach }) => reach);
+  if (furthest === undefined) return "No sampler is seen to keep most texts together, even at its lowest temperature";
   const best = reaches.filter(({ reach }) => reach === furthest);
   if (best.length === rows.length) return `Most texts last up to T = ${furthest} with every sampler`;
   const [first] = reaches;
-  const contrast = best.includes(first) || !first.reach ? "" : `, and only to T = ${first.reach} with ${first.label}`;
+  const fallsShort = first.isLost && first.reach !== undefined && first.reach < furthest;
+  const contrast = fallsShort ? `, and only to T = ${first.reach} with ${first.label}` : "";
   return `Most texts last up to T = ${furthest} with ${listNames(best.map(({ label }) => label))}${contrast}`;
 }
 
@@ -71,10 +84,14 @@ export function samplerMap(input: FigureInput): FigureSpec | undefined {
   const { description } = study.manifest;
   return {
     ...source,
-    lacks: [...lacks, ...(description ? [description] : [])],
+    lacks: [
+      [`These figures are of ${source.source}.`, description].filter(Boolean).join(" "),
+      ...describeUnknown(rows.flatMap(({ survivals }) => survivals)),
+      ...lacks,
+    ],
     title: stateFinding(rows),
     caption:
-      "Each cell counts the texts that hold together to their end, and opens them. It is darker where more come apart, and gives their half-life in tokens where half of them do.",
+      "Each cell counts the texts that hold together to their end, and opens them. It is darker where more come apart. The half-life is the number of tokens by which half have come apart, allowing for texts that end early; the heading goes by that. A text can hold together and still make little sense. A cut “after T” is made once the temperature has been applied.",
     chart: {
       kind: "table",
       columns: [{ label: "sampler" }, ...temperatures.map((at) => ({ label: `T = ${at}` }))],
@@ -86,6 +103,6 @@ export function samplerMap(input: FigureInput): FigureSpec | undefined {
         }),
       ]),
     },
-    notes: coherence ? [`Coherence is the texts’ mean score. ${describePanel(coherence)}`] : [],
+    notes: coherence ? [`Coherence is the texts’ mean score. ${describeScorers(coherence)}`] : [],
   };
 }

@@ -1,6 +1,7 @@
 // What the figures of samplers share: the study that they draw, arranged by sampler.
 
-import { max } from "d3-array";
+import { greatest } from "d3-array";
+import { describeMembers } from "../analysis/panels.ts";
 import type { Scores } from "../analysis/rating-analysis.ts";
 import { HELD_FOR } from "../metrics/apart.ts";
 import { studyCaveats } from "../study/manifest.ts";
@@ -51,9 +52,17 @@ export function findSamplerStudy({ others: [study], panel }: FigureInput): Sampl
 export const findScores = ({ scores }: SamplerStudy, criterion: string) =>
   scores.find((one) => one.criterion === criterion);
 
-export function markTexts({ name, analysis }: SamplerStudy, condition: Condition): Mark {
-  const samples = max(analysis.samplesUnder(condition), ({ length }) => length);
-  return { of: { value: HELD_FOR.id }, condition: shortId(condition, analysis.studyConditions), study: name, samples };
+/** Not every prompt need have every condition, so it opens the first that has the most samples. */
+export function markTexts({ name, analysis }: SamplerStudy, condition: Condition): Mark | undefined {
+  const texts = greatest(analysis.samplesUnder(condition), ({ length }) => length);
+  if (!texts?.length) return;
+  return {
+    of: { value: HELD_FOR.id },
+    condition: shortId(condition, analysis.studyConditions),
+    study: name,
+    prompt: texts[0].prompt_id,
+    samples: texts.length,
+  };
 }
 
 export function describeSource(study: SamplerStudy) {
@@ -65,5 +74,5 @@ export function describeSource(study: SamplerStudy) {
 
 export const NO_RATINGS = "This needs scores for the texts, which “thermoscope judge --criterion” collects.";
 
-export const describePanel = ({ panel, raters }: Scores) =>
-  `The scores are by panel ${panel} (${raters.length > 3 ? plural(raters.length, "rater") : raters.join(", ")}).`;
+export const describeScorers = ({ panel, raters }: Scores) =>
+  `The scores are by ${describeMembers(panel, raters.length > 3 ? plural(raters.length, "rater") : raters.join(", "))}.`;

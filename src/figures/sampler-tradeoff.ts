@@ -1,4 +1,5 @@
 // Whether any sampler buys more diversity at equal quality.
+import { groups } from "d3-array";
 import type { Scores } from "../analysis/rating-analysis.ts";
 import { compareAtQuality, estimate, findBenchmark, measureOutcomes } from "../analysis/tradeoff.ts";
 import { isKnown } from "../math/aggregates.ts";
@@ -9,7 +10,7 @@ import type { FigureInput } from "./context.ts";
 import { fixed, formatInterval } from "./format.ts";
 import { warnOfFewPrompts } from "./ratings.ts";
 import {
-  describePanel,
+  describeScorers,
   describeSource,
   findSamplerStudy,
   markTexts,
@@ -64,13 +65,20 @@ function compareOn(study: SamplerStudy, scores: Scores) {
   return { panel, gains, note };
 }
 
-function stateFinding({ samplers }: SamplerStudy, { panel, gains }: ReturnType<typeof compareOn>): string {
+/** The criteria may disagree, so it speaks of each. */
+function stateFinding({ samplers }: SamplerStudy, compared: ReturnType<typeof compareOn>[]): string {
   const [{ label: reference }] = samplers;
-  if (!gains.some(({ interval }) => interval)) return `These texts cannot compare the samplers at equal ${panel.title}`;
-  const ahead = gains.filter(isAhead).map(({ label }) => label);
-  return ahead.length === 0
-    ? `At equal ${panel.title}, no sampler is clearly more diverse than ${reference}`
-    : `At equal ${panel.title}, texts are more diverse with ${listNames(ahead)} than with ${reference}`;
+  function describeGains({ gains }: (typeof compared)[number]): string {
+    if (!gains.some(({ interval }) => interval)) return "these texts cannot compare the samplers";
+    const ahead = gains.filter(isAhead).map(({ label }) => label);
+    return ahead.length === 0
+      ? `no sampler is clearly more diverse than ${reference}`
+      : `texts are more diverse with ${listNames(ahead)} than with ${reference}`;
+  }
+  const findings = groups(compared, describeGains).map(
+    ([finding, alike]) => `${alike.map(({ panel }) => panel.title).join(" or ")}, ${finding}`,
+  );
+  return `At equal ${findings.join("; at equal ")}`;
 }
 
 export function samplerTradeoff(input: FigureInput): FigureSpec | undefined {
@@ -88,10 +96,10 @@ export function samplerTradeoff(input: FigureInput): FigureSpec | undefined {
   }
   return {
     ...source,
-    title: stateFinding(study, compared[0]),
+    title: stateFinding(study, compared),
     caption,
     chart: { kind: "paths", axis: "diversity", panels },
-    notes: [...compared.map(({ note }) => note), describePanel(study.scores[0])],
+    notes: [...compared.map(({ note }) => note), describeScorers(study.scores[0])],
     lacks: [...lacks, ...warnOfFewPrompts(study.scores)],
   };
 }

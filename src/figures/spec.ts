@@ -22,6 +22,8 @@ export const markSchema = z.object({
   study: z.optional(z.string()),
   /** Opens so many samples side by side in Explore, in place of the list of prompts. `condition` is then a short id. */
   samples: z.optional(z.int()),
+  /** The prompt that those samples answer. */
+  prompt: z.optional(z.string()),
 });
 export type Mark = z.infer<typeof markSchema>;
 

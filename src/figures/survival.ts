@@ -22,7 +22,7 @@ const formatEnds = (interval?: Interval | null) =>
 const temperature = ({ condition }: Survival) => condition.sampler.temperature;
 const listTemperatures = (all: Survival[]) => `T = ${all.map(temperature).join(", ")}`;
 
-function describeUnknown(all: Survival[], where = ""): string[] {
+export function describeUnknown(all: Survival[], where = ""): string[] {
   const unknown = sum(all, ({ unknown }) => unknown);
   const note = `${where}${plural(unknown, "text")} left out, since it takes a tail to tell where one comes apart.`;
   return unknown > 0 ? [note] : [];

@@ -32,12 +32,13 @@ interface FigureCardProps {
 }
 
 /** Explore, with one condition's samples in its columns. */
-function viewSamples({ study, condition = "", samples = 1 }: Mark): View {
+function viewSamples({ study, prompt, condition = "", samples = 1 }: Mark): View {
   const columns = range(Math.min(samples, PAPER_TEMPERATURES.length));
   const blank = parseView("#/explore");
   return {
     ...blank,
     study: study ?? blank.study,
+    prompt,
     conditions: joinConditions(columns.map(() => condition)),
     samples: columns.join(),
   };
@@ -114,7 +115,7 @@ export const FigureCard = memo(({ figure, table, isFoldable, children }: FigureC
             {listNotes(lacks, "lacks")}
             {figure.wantsPeople && (
               <li className="lacks">
-                No person has ranked these prompts, so here and below, panel human has only the paper’s values.{" "}
+                No person has ranked these prompts, so here and below, the only values for people are the paper’s.{" "}
                 <a href={linkTo("rate")}>Rate some yourself</a>, and they appear.
               </li>
             )}
