@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import { expect, type Page } from "@playwright/test";
 import Papa from "papaparse";
 import { fixed } from "../src/figures/format.ts";
-import { BUNDLED_STUDY, siteStudies } from "../src/site/site-studies.ts";
+import { BUNDLED_STUDY, siteStudies, studyIndex } from "../src/site/site-studies.ts";
+import { isSweep } from "../src/study/listing.ts";
 import { quantity } from "../src/util/format.ts";
 import { run, serve } from "../test/support/cli.ts";
 import { FIXTURE_STUDY } from "../test/support/paths.ts";
@@ -12,6 +13,7 @@ const report = async (study: string, ...flags: string[]) =>
   JSON.parse(await run(["analyze", study, "--json", ...flags]));
 const row = (page: Page, feature: string) =>
   page.locator("#table-2 tbody tr", { has: page.getByText(feature, { exact: true }) });
+const unfold = (page: Page, id: string) => page.locator(`#${id} h2 button[aria-expanded=false]`).click();
 
 let app: Awaited<ReturnType<typeof serve>>;
 test.beforeAll(async () => {
@@ -21,7 +23,10 @@ test.afterAll(() => app.stop());
 
 test("past the paper: the figures are the command's, and a mark leads to its trace in a sweep", async ({ page }) => {
   await page.goto(`${app.url}#/figures?figure=figure-cliff`);
-  const sweeps = [...siteStudies([]).values()].slice(1);
+  const bundled = siteStudies([]);
+  const sweeps = JSON.parse(await studyIndex(bundled))
+    .filter((listing) => isSweep(listing) && !listing.samplers)
+    .map(({ name }) => bundled.get(name));
   for (const [name, id, folders] of [
     ["survival", "figure-survival", [BUNDLED_STUDY, ...sweeps]],
     ["cliff", "figure-cliff", sweeps],
@@ -35,7 +40,9 @@ test("past the paper: the figures are the command's, and a mark leads to its tra
     await expect(page.locator(`#${id} .notes li`)).toContainText(notes);
   }
   await expect(page.locator("#figure-cliff")).toBeInViewport();
-  await expect(page.getByText("model-labelled")).toHaveCount(1);
+  // The map of samplers describes a study of its own.
+  const elsewhere = page.locator(".study-notes, .slot:not(#figure-sampler-map)");
+  await expect(elsewhere.getByText("model-labelled")).toHaveCount(1);
   await expectAccessible(page);
 
   await page
@@ -64,11 +71,14 @@ test("the scorecard, the whole study and the paper's six items open from summari
     sizes.push(request.sizes().then((size) => [request.url(), size.responseBodySize])),
   );
   await page.goto(`${app.url}#/figures`);
-  for (const n of [1, 2, 3, 4]) await expect(page.locator(`#figure-${n} svg`)).toBeVisible();
+  for (const n of [1, 2, 4]) await expect(page.locator(`#figure-${n} svg`)).toBeVisible();
+  await expect(page.locator("#figure-3 svg")).toBeAttached();
   await expect(page.locator("#whole-study canvas")).toHaveCount(3);
   await page.evaluate(() => document.fonts.ready);
   const fetched = await Promise.all(sizes);
-  expect(fetched.filter(([url]) => /traces\/|features-|(?<!figures)\.worker|sweep-/.test(url))).toEqual([]);
+  expect(
+    fetched.filter(([url]) => /traces\/|features-|(?<!figures)\.worker|studies\/(?!main\/|index)/.test(url)),
+  ).toEqual([]);
   const bytes = fetched.reduce((sum, [, size]) => sum + size, 0);
   console.log(`Figures transferred ${bytes} bytes`);
   expect(bytes).toBeLessThan(1.5e6);
@@ -168,6 +178,7 @@ test("a family, a scope and every feature, sorted and searched", async ({ page }
   await page.getByRole("button", { name: "hellinger__max" }).click();
   await page.reload();
   await expect(page.locator("#feature-by-prompt")).toContainText("(hellinger__max), prompt by prompt");
+  await expect(page.locator("#feature-by-prompt svg")).toBeVisible();
 });
 
 test("a search goes on while every feature loads, and Print waits for the checks", async ({ page }) => {
@@ -224,6 +235,7 @@ test("a figure has a link, and exports with its provenance", async ({ page, cont
   await page.emulateMedia({ colorScheme: "dark" });
   await page.goto(`${app.url}#/figures?figure=check-leak`);
   await expect(page.locator("#check-leak svg")).toBeInViewport();
+  await unfold(page, "figure-3");
   for (const id of ["figure-3", "table-2"]) {
     const save = async (format: string) => {
       const [file] = await Promise.all([
@@ -255,7 +267,7 @@ test("a study with no rankings shows what it can, and a K that is not stored is 
 }) => {
   const small = await serve([FIXTURE_STUDY]);
   try {
-    await page.goto(`${small.url}#/figures`);
+    await page.goto(`${small.url}#/figures?figure=figure-3`);
     await expect(page.locator("#figure-1")).toContainText("no whole ballot");
     await expect(page.locator("#whole-study canvas")).toHaveCount(3);
     await Promise.all([page.waitForEvent("worker"), page.getByLabel("Head size").selectOption("10")]);
@@ -288,12 +300,13 @@ test("a failed request neither blanks Figures nor passes for a fact, and can be 
   await page.getByRole("button", { name: "Try again" }).last().click();
   for (const id of ["scorecard", "figure-1", "table-2", "check-leak", "figure-cliff", "table-precision"])
     await expect(page.locator(`#${id}`)).toContainText(/cannot be drawn: .*HTTP 503/);
+  await unfold(page, "figure-3");
   await expect(page.locator("#figure-3 svg")).toBeVisible();
   await expect(page.locator("article")).not.toContainText(/no tail|no whole ballot|needs a study|No study here/);
 
   await page.unrouteAll();
   await page.locator("#check-leak").getByRole("button", { name: "Try again" }).click();
-  await page.locator("#check-leak h2 button").click();
+  for (const id of ["check-leak", "figure-cliff"]) await unfold(page, id);
   for (const id of ["figure-1", "check-leak", "figure-cliff"]) await expect(page.locator(`#${id} svg`)).toBeVisible();
 });
 
@@ -319,6 +332,7 @@ test("while a download hangs, each figure is named, and no number of an earlier 
   await page.goto(`${app.url}#/figures`);
   await expect(page.locator("#figure-3")).toContainText("Figure 3: features by temperature. Loading…");
   await release();
+  await unfold(page, "figure-3");
   const numbers = [
     page.locator("#figure-3 svg"),
     page.locator("#table-1 table"),

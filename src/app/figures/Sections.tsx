@@ -7,7 +7,7 @@ import { useView } from "../navigation.ts";
 import { Failure, Retry } from "../ui/Loading.tsx";
 import { FigureCard } from "./FigureCard.tsx";
 import { PromptDrilldown } from "./PromptDrilldown.tsx";
-import { goTo, readPlace, useAbsent, useDestination, useKeptPlace } from "./place.ts";
+import { goTo, readPlace, unfold, useAbsent, useDestination, useKeptPlace } from "./place.ts";
 import { RatingsCard } from "./RatingsCard.tsx";
 import { ScorecardCard } from "./ScorecardCard.tsx";
 import { Table2 } from "./Table2.tsx";
@@ -76,6 +76,7 @@ function useArrival(linked: string | undefined): string | undefined {
   useEffect(() => {
     const { to } = useDestination.getState();
     const place = readPlace();
+    if (linked) unfold(linked);
     if (place || !to?.forced || to.id !== linked) goTo(place ?? (linked ? { id: linked } : undefined));
   }, [linked]);
   const { to } = useDestination();

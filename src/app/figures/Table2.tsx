@@ -1,4 +1,4 @@
-import { memo, useMemo } from "react";
+import { memo, useEffect, useMemo } from "react";
 import type { BuiltFigure } from "../../figures/builder.ts";
 import { type Choices, chosenFeature } from "../../figures/context.ts";
 import type { Cell, Table } from "../../figures/spec.ts";
@@ -10,8 +10,12 @@ import { navigate, useView } from "../navigation.ts";
 import { Choice } from "../ui/Choice.tsx";
 import type { TableControls } from "./DataTable.tsx";
 import { FigureCard } from "./FigureCard.tsx";
+import { unfold } from "./place.ts";
 
 const ALL_ROWS = [...new Set([...TABLE_2_FEATURES, ...CONTROL_IDS, ...FEATURE_IDS])];
+
+/** The figures that draw the chosen feature. */
+const CLOSE_UPS = ["feature-by-temperature", "feature-by-prompt"];
 
 const searchText = (id: string) => `${id} ${findColumn(id)?.metric?.label ?? ""} ${explainColumn(findColumn(id))}`;
 
@@ -47,6 +51,10 @@ export const Table2 = memo(({ figure }: { figure: BuiltFigure }) => {
   const order = useView((view) => view.sort);
   const pair = useView((view) => view.pair);
   const chosen = useView(chosenFeature);
+  const linked = useView((view) => view.feature);
+  useEffect(() => {
+    if (linked) for (const id of CLOSE_UPS) unfold(id);
+  }, [linked]);
   const { pairs = [] } = figure;
   const columns = figure.chart?.kind === "table" ? figure.chart.columns : undefined;
   const sort = useMemo(() => readSort(order, columns ?? []), [order, columns]);

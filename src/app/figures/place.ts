@@ -20,8 +20,10 @@ export const useUnfolded = create<Record<string, boolean>>(() => ({}));
 /** The figures that turn out not to apply to the study. */
 export const useAbsent = create<Record<string, boolean>>(() => ({}));
 
+export const unfold = (id: string) => useUnfolded.setState({ [id]: true });
+
 export function goTo(to: Destination | undefined): void {
-  if (to && to.offset === undefined) useUnfolded.setState({ [to.id]: true });
+  if (to && to.offset === undefined) unfold(to.id);
   useDestination.setState({ to });
 }
 
