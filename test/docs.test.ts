@@ -62,9 +62,9 @@ test("docs/scorecard.md is the table of claims", async () => {
       `## ${topic}`,
       table(
         ["Id", "The paper says", "Reported", "What is measured"],
-        claims.map(({ id, says, reported, rule }) => [
+        claims.map(({ id, says, note, reported, rule }) => [
           `\`${id}\``,
-          says,
+          note ? `${says}. ${note}` : says,
           reported("llm"),
           rule.replace(/\w+_\w+/g, "`$&`"),
         ]),

@@ -13,7 +13,14 @@ import { openStudyFolder } from "../src/study/stores/node/folder.ts";
 import { makeCondition } from "../src/trace/condition.ts";
 
 /** Its raters like the hottest text best. Nothing collapses, the baselines follow the ranks, and the features run against them. */
-function contrary({ count = 40, temperatures = [0.3, 0.8, 1.5], panels = ["llm"], cuts = {}, ...facts } = {}) {
+function contrary({
+  count = 40,
+  temperatures = [0.3, 0.8, 1.5],
+  panels = ["llm"],
+  cuts = {},
+  variant = "head",
+  ...facts
+} = {}) {
   const prompts = Array.from({ length: count }, (_, p) => `p${p}`);
   const summaries = prompts.flatMap((prompt_id) =>
     temperatures.map((temperature, t) => {
@@ -39,7 +46,7 @@ function contrary({ count = 40, temperatures = [0.3, 0.8, 1.5], panels = ["llm"]
   const rankings = panels.flatMap((panel) =>
     summaries.map(({ prompt_id, trace_id }, i) => ({ prompt_id, trace_id, panel, rater: "a", rank: 3 - (i % 3) })),
   );
-  return new Analysis({ prompts, variant: "head", summaries: new Map([["head", summaries]]), rankings });
+  return new Analysis({ prompts, variant, summaries: new Map([[variant, summaries]]), rankings });
 }
 
 const readVerdicts = ({ claims }) => Object.fromEntries(claims.map(({ id, verdict }) => [id, verdict]));
@@ -77,7 +84,7 @@ describe("the bundled study", () => {
   test("and headings that state them", () => {
     expect(["table-1", "figure-1", "figure-4", "check-ties"].map((id) => heading(id, analysis))).toEqual([
       "84% of draws at T = 1.5 fall outside the top 200; the next highest rate is 0.58%",
-      "On average, raters put T = 0.8 first and T = 1.5 last",
+      "On average, model judges put T = 0.8 first and T = 1.5 last",
       "The best feature beats the baselines by 0.23, but does no better than just marking the hottest text",
       expect.stringContaining("The lead comes from ties"),
     ]);
@@ -97,17 +104,24 @@ describe("another study", () => {
       "baselines-alike": "holds",
       "judges-people": "holds",
     });
-    expect(heading("figure-1", analysis)).toBe("On average, raters put T = 1.5 first and T = 0.3 last (panel llm)");
+    expect(heading("figure-1", analysis)).toBe(
+      "On average, model judges put T = 1.5 first and T = 0.3 last (panel llm)",
+    );
     expect(heading("figure-4", contrary())).toBe("The best feature is level with the best baseline");
     expect(heading("check-ties", contrary())).toBe("The top feature has no lead over the baselines to explain");
     expect(buildScorecard(contrary({ appends: 270 })).summary).toContain("replicates in part");
+    expect(buildScorecard(contrary({ k: 20 })).summary).toContain("does not replicate, as far as it is tested;");
   });
 
   test("is judged by the chosen panel, against the paper's value for that kind", () => {
     const analysis = contrary({ panels: ["llm", "human"] });
     expect(findClaim(analysis, "top-feature", ["human"]).reported).toBe("ρ 0.87");
+    expect(findClaim(analysis, "hottest-last", ["human"])).toMatchObject({
+      reported: "nearly always",
+      found: "0%, by people",
+    });
     expect(findClaim(analysis, "top-feature", ["llm"]).reported).toBe("ρ 0.92");
-    expect(findClaim(analysis, "top-feature-people", ["llm"]).found).toBe("panel human is filtered out");
+    expect(findClaim(analysis, "top-feature-people", ["llm"]).found).toBe("people are filtered out");
   });
 
   test.each([
@@ -115,6 +129,7 @@ describe("another study", () => {
     [{ cuts: { min_p: 0.1 } }, "leak", "no texts at T = 1.5 without a cut"],
     [{ cuts: { min_p: 0.1 } }, "top-feature", "not the paper’s three conditions"],
     [{ temperatures: [0.3, 0.8, 1.2] }, "hottest-last", "not the paper’s three conditions"],
+    [{ variant: "full" }, "width", "the filter is on the whole vocabulary"],
     [{ k: 20 }, "appends", "it keeps the top 20 logits"],
     [{ k: 20 }, "lead", "it keeps the top 20 logits"],
     [{ k: null, appends: null }, "head-mass", "K is not stated"],

@@ -9,6 +9,7 @@ import { summaryValue, type TraceSummary } from "../metrics/summary.ts";
 import { isLikePaper } from "../trace/condition.ts";
 import { count, percent, plural } from "../util/format.ts";
 import type { Analysis } from "./analysis.ts";
+import { matchPaperPanel, nameMembers, type PaperPanel } from "./panels.ts";
 import { type Finding, judge, reaching, untested } from "./verdicts.ts";
 
 /** An analysis, the panels that may be consulted, and the one whose ranks the features are set against. */
@@ -21,6 +22,8 @@ export interface Evidence {
 export interface Claim {
   id: string;
   says: string;
+  /** What a reader who has not met the paper needs in order to follow it. It must be true of any study. */
+  note?: string;
   /** The id of the figure that shows the evidence. */
   figure: string;
   rule: string;
@@ -28,9 +31,6 @@ export interface Claim {
   reported(panel: PaperPanel): string;
   test(evidence: Evidence): Finding;
 }
-
-type PaperPanel = "llm" | "human";
-export const matchPaperPanel = (panel?: string): PaperPanel => (panel === "human" ? "human" : "llm");
 
 const HOT = reported.table1[2];
 const HOT_APPENDS = HOT.appends / HOT.positions;
@@ -49,8 +49,8 @@ const NEAR_CHANCE = 0.1;
 const SPREADS = [0.05, 0.1];
 
 export const CONDITION_RULES = [
-  `Claims about T = ${HOT.temperature} need one model at that temperature with no cut, texts that reach ${LEAST_LENGTH} tokens, and the paper’s K = ${HOT.k} wherever the head bears on the result.`,
-  `Claims about rankings need one model ranked at the paper’s three temperatures with no cut. In the head scope, those about features also need a K of ${COMMON_K} or more.`,
+  `Claims about T = ${HOT.temperature} need one model at that temperature with no cut, texts that reach ${LEAST_LENGTH} tokens, and the paper’s K = ${HOT.k}. The leak and the width are judged only within that head, since the paper has no value for the whole vocabulary.`,
+  `Claims about rankings need one model ranked at the paper’s three temperatures with no cut. Within the head, those about features also need a K of ${COMMON_K} or more.`,
   "The model need not be the paper’s, so a verdict says whether a claim carries over to this study, and not whether the paper measured its own model rightly.",
 ];
 
@@ -69,7 +69,7 @@ function faultHeads(traces: TraceSummary[], isFit: (k: number) => boolean): Find
 }
 
 /** A test of the texts at the paper's hottest temperature, which it is given by prompt. */
-function testHot(test: (byPrompt: TraceSummary[][]) => Finding, isOfHead = false) {
+function testHot(test: (byPrompt: TraceSummary[][]) => Finding) {
   return ({ analysis }: Evidence): Finding => {
     const hot = analysis.listed.filter((one) => isLikePaper(one) && one.sampler.temperature === HOT.temperature);
     if (hot.length === 0) return untested(`no texts at T = ${HOT.temperature} without a cut`);
@@ -78,9 +78,14 @@ function testHot(test: (byPrompt: TraceSummary[][]) => Finding, isOfHead = false
     const traces = byPrompt.flat();
     const longest = max(traces, ({ positions }) => positions) ?? LEAST_LENGTH;
     if (longest < LEAST_LENGTH) return untested(`no text is longer than ${plural(longest, "token")}`);
-    const fault = isOfHead || analysis.variant !== "full" ? faultHeads(traces, (k) => k === HOT.k) : undefined;
-    return fault ?? test(byPrompt);
+    return faultHeads(traces, (k) => k === HOT.k) ?? test(byPrompt);
   };
+}
+
+/** The same, for a value that depends on the scope. */
+function testHotHead(test: (byPrompt: TraceSummary[][]) => Finding) {
+  return (evidence: Evidence): Finding =>
+    evidence.analysis.variant === "full" ? untested("the filter is on the whole vocabulary") : testHot(test)(evidence);
 }
 
 function estimateMean(byPrompt: TraceSummary[][], read: (trace: TraceSummary) => number): Estimate {
@@ -125,7 +130,7 @@ const testFeatures = (test: (analysis: Analysis, panel: string) => Finding) =>
 function testPeople(test: (evidence: Evidence) => Finding) {
   return (evidence: Evidence): Finding => {
     if (evidence.analysis.raters("human").length === 0) return untested("no person has ranked them");
-    return evidence.panels.includes("human") ? test(evidence) : untested("panel human is filtered out");
+    return evidence.panels.includes("human") ? test(evidence) : untested("people are filtered out");
   };
 }
 
@@ -143,14 +148,13 @@ const testRho = (features: string[]) =>
     return judge(estimate, reaching(mean(theirs.map(Math.abs))), describeRhos(rhos));
   });
 
-function rhoClaim(id: string, says: string, features: string[]): Claim {
+function rhoClaim(features: string[], wording: Pick<Claim, "id" | "says" | "note">): Claim {
   const named =
     features.length > 1
       ? `The mean ρ of ${features.join(", ")}, each in the paper’s direction`
       : `The ρ of ${features[0]}`;
   return {
-    id,
-    says,
+    ...wording,
     figure: "table-2",
     rule: `${named}, against the panel’s rank.`,
     reported: (panel) => describeRhos(features.map((feature) => Math.abs(reportedRho(feature, panel)))),
@@ -168,58 +172,65 @@ const correlateBaselines = (analysis: Analysis, panel: string) =>
 export const COLLAPSE: Claim[] = [
   {
     id: "hottest-last",
-    says: "Raters rank the text written at T = 1.5 last",
+    says: "The text written at T = 1.5 is ranked least creative",
     figure: "figure-1",
-    rule: "The share of prompts where the panel ranks that text below both others.",
-    reported: () => `${tenths(HOT_LAST)} of prompts`,
+    rule: `The share of prompts where the panel ranks that text below both others. Any panel is held to the ${tenths(HOT_LAST)} of the paper’s model judges.`,
+    reported: (panel) => (panel === "llm" ? `${tenths(HOT_LAST)} of prompts` : "nearly always"),
     test: testRanks((analysis, panel) => {
       const ballots = analysis.rows({ panel }).filter((row) => row.every(isKnown));
       const last = bootstrapMean(ballots.map(([cool, warm, hot]) => Number(hot > Math.max(cool, warm))));
-      return judge(last, reaching(HOT_LAST), `${tenths(last.value)} of prompts`);
+      return judge(last, reaching(HOT_LAST), `${tenths(last.value)}, by ${nameMembers(panel)}`);
     }),
   },
   {
     id: "appends",
-    says: "Most of its tokens come from outside the top 200",
+    says: "Most of its tokens are drawn from outside the 200 likeliest",
     figure: "table-1",
     rule: "The share of all draws at T = 1.5 from outside the top K.",
     reported: () => percent(HOT_APPENDS),
     test: testHot((texts) => {
       const rate = estimateShare(texts, ({ appends }) => appends ?? 0);
       return judge(rate, reaching(HOT_APPENDS), percent(rate.value));
-    }, true),
+    }),
   },
   {
     id: "leak",
-    says: "Probability leaks to implausible tokens",
+    says: "Even among those 200, probability leaks to implausible tokens",
+    note: "The paper measures as if the 200 were everything, so this omits the rest.",
     figure: "check-leak",
     rule: "One minus post_cum_on_pre90__mean at T = 1.5.",
     reported: () => percent(HOT_LEAK),
-    test: testHot((texts) => {
+    test: testHotHead((texts) => {
       const leak = estimateMean(texts, (trace) => 1 - summaryValue(trace, "post_cum_on_pre90__mean"));
       return judge(leak, reaching(HOT_LEAK), percent(leak.value));
     }),
   },
   {
     id: "width",
-    says: "Even its calmest steps choose among many tokens",
+    says: "Nearly every token is drawn from a wide field",
+    note: "Nine times in ten, it takes at least this many of the 200 to hold 95% of their chance.",
     figure: "figure-3",
-    rule: "The mean of n95_q__p10 at T = 1.5.",
-    reported: () => `${HOT_WIDTH} tokens`,
-    test: testHot((texts) => {
+    rule: "The mean of n95_q__p10 at T = 1.5. The paper does not say how it sums up this width over a text, so that is taken from its Table 2.",
+    reported: () => `about ${HOT_WIDTH} tokens`,
+    test: testHotHead((texts) => {
       const width = estimateMean(texts, (trace) => summaryValue(trace, "n95_q__p10"));
       return judge(width, reaching(HOT_WIDTH), plural(Math.round(width.value), "token"));
     }),
   },
 ];
 
-export const BEST_MEASURE = rhoClaim("top-feature", "The best measure predicts the creativity ranking", [TOP_FEATURE]);
+export const BEST_MEASURE = rhoClaim([TOP_FEATURE], {
+  id: "top-feature",
+  says: "The number of plausible tokens predicts the creativity ranking",
+  note: "This is the paper’s best measure, taken where the model is surest. Fewer is better.",
+});
 
 export const LEAD: Claim = {
   id: "lead",
-  says: "It beats the usual measures, such as perplexity",
+  says: "It beats the four usual measures",
+  note: "They are perplexity, entropy, the likeliest token’s lead, and compressed size.",
   figure: "check-ties",
-  rule: `The ρ of ${TOP_FEATURE}, less the |ρ| of the best baseline. A lead comes with a catch if control_hottest, which knows only which text is the hottest, is no more than ${SAME_RHO} behind.`,
+  rule: `The ρ of ${TOP_FEATURE}, less the |ρ| of the best baseline. A lead comes with a catch if control_hottest, which knows only which text is the hottest, is no more than ${SAME_RHO} behind. The paper itself grants that the hottest texts drive its correlations (section 5.5).`,
   reported: (panel) => `by ${decimal(reportedGap(panel))}`,
   test: testFeatures((analysis, panel) => {
     const [top, control] = [TOP_FEATURE, "control_hottest"].map((value) => analysis.correlation({ value }, { panel }));
@@ -245,14 +256,15 @@ export const CLAIMS: { topic: string; claims: Claim[] }[] = [
       ...COLLAPSE,
       {
         id: "head-mass",
-        says: "The top 200 still hold nearly all the probability",
+        says: "The 200 likeliest still get nearly all the chance of being drawn",
+        note: `The paper’s own count contradicts this: ${percent(HOT_APPENDS)} of its draws fell outside them.`,
         figure: "check-leak",
-        rule: `The share of draws at T = 1.5 from within the top K, which estimates their mass. It holds from ${tenths(HEAD_MASS)}. The paper’s own Table 1 gives ${percent(1 - HOT_APPENDS)}.`,
+        rule: `The share of draws at T = 1.5 from within the top K, which estimates their mass. It holds from the ${tenths(HEAD_MASS)} of the paper’s section 3.3. Its Table 1 gives ${percent(1 - HOT_APPENDS)}.`,
         reported: () => `at least ${tenths(HEAD_MASS)}`,
         test: testHot((texts) => {
           const mass = estimateShare(texts, ({ positions, appends }) => positions - (appends ?? 0));
           return judge(mass, reaching(HEAD_MASS, HEAD_MASS), percent(mass.value));
-        }, true),
+        }),
       },
     ],
   },
@@ -263,7 +275,7 @@ export const CLAIMS: { topic: string; claims: Claim[] }[] = [
       LEAD,
       {
         id: "coherent-pair",
-        says: "It cannot tell T = 0.3 from T = 0.8",
+        says: "It cannot choose between the texts at T = 0.3 and T = 0.8",
         figure: "figure-pair",
         rule: `The pair accuracy of ${TOP_FEATURE} between those two, where the panel prefers one. It holds within ${NEAR_CHANCE} of a half, which is chance, and otherwise does not.`,
         reported: () => "equal at both",
@@ -281,11 +293,19 @@ export const CLAIMS: { topic: string; claims: Claim[] }[] = [
           );
         }),
       },
-      rhoClaim("next-features", "The next three measures predict the ranking too", TABLE_2_FEATURES.slice(1, 4)),
-      rhoClaim("last-features", "So do the last three, such as KL divergence", TABLE_2_FEATURES.slice(4)),
+      rhoClaim(TABLE_2_FEATURES.slice(1, 4), {
+        id: "next-features",
+        says: "Three measures of how wide the choice gets predict it too",
+        note: "They are the tokens in the draw, the tokens that heat adds, and the entropy that it adds.",
+      }),
+      rhoClaim(TABLE_2_FEATURES.slice(4), {
+        id: "last-features",
+        says: "So do three measures of how far the probabilities move",
+        note: "They are the KL and Jensen–Shannon divergences, and the belief that the draw covers.",
+      }),
       {
         id: "baselines-alike",
-        says: "The four usual measures all score alike",
+        says: "The four usual measures all predict it equally well",
         figure: "figure-4",
         rule: `The spread of the baselines’ |ρ|. It holds up to ${SPREADS[0]}, and is weaker up to ${SPREADS[1]}.`,
         reported: (panel) => `within ${reported.figure4.baseline_spread[panel === "llm" ? "llm_below" : panel]}`,
@@ -309,7 +329,7 @@ export const CLAIMS: { topic: string; claims: Claim[] }[] = [
     claims: [
       {
         id: "top-feature-people",
-        says: "The best measure predicts people’s rankings too",
+        says: "The number of plausible tokens predicts people’s rankings too",
         figure: "table-2",
         rule: `The ρ of ${TOP_FEATURE} against panel human.`,
         reported: () => describeRhos([reportedRho(TOP_FEATURE, "human")]),

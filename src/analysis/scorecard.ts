@@ -1,6 +1,7 @@
 // Each claim of the paper with its verdict on a study, and a sentence that sums them up.
 import type { Analysis } from "./analysis.ts";
-import { BEST_MEASURE, CLAIMS, COLLAPSE, CONDITION_RULES, LEAD, matchPaperPanel } from "./claims.ts";
+import { BEST_MEASURE, CLAIMS, COLLAPSE, CONDITION_RULES, LEAD } from "./claims.ts";
+import { matchPaperPanel } from "./panels.ts";
 import { DOUBT_RULE, USUAL_RULE, type Verdict } from "./verdicts.ts";
 
 export type Scorecard = ReturnType<typeof buildScorecard>;
@@ -13,7 +14,7 @@ function describeCollapse(verdicts: Verdict[]): string | undefined {
   if (tested.length === 0) return;
   const all = (wanted: Verdict) => tested.every((verdict) => verdict === wanted);
   const outcome = all("holds") ? "replicates" : all("fails") ? "does not replicate" : "replicates in part";
-  return `the collapse of text at T = 1.5 ${outcome}`;
+  return `the collapse of text at T = 1.5 ${outcome}${tested.length < verdicts.length ? ", as far as it is tested" : ""}`;
 }
 
 function describeMeasure(best: Verdict, lead: Verdict): string | undefined {
@@ -44,10 +45,11 @@ export function buildScorecard(analysis: Analysis, panels = ["llm", ...analysis.
   const ranked = panels.filter((panel) => analysis.raters(panel).length > 0);
   const panel = ranked.find((name) => name !== "human") ?? ranked.at(0);
   const claims = CLAIMS.flatMap(({ topic, claims }) =>
-    claims.map(({ id, says, figure, rule, reported, test }) => ({
+    claims.map(({ id, says, note = null, figure, rule, reported, test }) => ({
       id,
       topic,
       says,
+      note,
       reported: reported(matchPaperPanel(panel)),
       ...test({ analysis, panels, panel }),
       rule,

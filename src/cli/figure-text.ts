@@ -58,7 +58,8 @@ export function scorecardText({ summary, panel, claims }: Scorecard): string {
   ];
   const pad = (cell: string, i: number) => cell.padEnd(Math.max(...lines.map((line) => line[i].length)));
   const title = `Scorecard${panel === null ? "" : `, by panel ${quote(panel)}`}. ${summary}`;
-  return [title, ...lines.map((line) => line.map(pad).join("  ").trimEnd())].join("\n");
+  const notes = claims.flatMap(({ says, note }) => (note ? `${says}. ${note}` : []));
+  return [title, ...lines.map((line) => line.map(pad).join("  ").trimEnd()), ...notes].join("\n");
 }
 
 /** A figure for a terminal. */

@@ -1,6 +1,7 @@
 import { Analysis } from "../analysis/analysis.ts";
 import type { Place } from "../analysis/axis.ts";
 import { areAllSupplied, describeLeftOut } from "../analysis/left-out.ts";
+import { describeMembers } from "../analysis/panels.ts";
 import type { TraceSummary } from "../metrics/summary.ts";
 import { type Manifest, promptIds, studyCaveats } from "../study/manifest.ts";
 import type { Ranking } from "../study/rankings.ts";
@@ -70,7 +71,7 @@ function describeSource(input: FigureInput, family: string): string {
   );
   const raters = rankedPanels(input).map((panel) => {
     const ranked = analysis.column({ panel }, 0).length;
-    return `panel ${panel} (${analysis.raters(panel).join(", ")}) ranked ${plural(ranked, "prompt")}`;
+    return `${describeMembers(panel, analysis.raters(panel).join(", "))} ranked ${plural(ranked, "prompt")}`;
   });
   return [
     ...[...new Set(models)].slice(0, 3),

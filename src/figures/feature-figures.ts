@@ -2,6 +2,7 @@
 
 import { greatest, maxIndex, pairs, rollups, sum } from "d3-array";
 import { SAME_RHO } from "../analysis/claims.ts";
+import { isPaperPanel, nameMembers } from "../analysis/panels.ts";
 import { isKnown } from "../math/aggregates.ts";
 import { gapInterval } from "../math/bootstrap.ts";
 import { explainColumn, findColumn } from "../metrics/columns.ts";
@@ -93,7 +94,7 @@ function stateLead(feature: number, baseline: number, control = 0): string {
 }
 
 function leadGroup({ analysis }: Context, panel: string): BarGroup & { note?: string; finding?: string } {
-  const paperPanel = panel === "llm" || panel === "human" ? panel : undefined;
+  const paperPanel = isPaperPanel(panel) ? panel : undefined;
   const row = (value: string): BarRow => ({
     ...toAbsoluteRow({
       label: value,
@@ -127,14 +128,14 @@ function leadGroup({ analysis }: Context, panel: string): BarGroup & { note?: st
     { ...best, label: "The best baseline", name: undefined, reported: theirBest },
   ];
   return {
-    title: `Against panel ${panel}`,
+    title: `Against ${nameMembers(panel)}`,
     rows: rows.filter((item) => item.n || item.reported),
     gaps,
     finding: top && best && stateLead(top.value ?? 0, best.value ?? 0, control.n ? control.value : undefined),
     note:
       top &&
       best &&
-      `Against panel ${panel}, over ${plural(top.n ?? 0, "prompt")}, the gap is from ${best.label} to ${top.label}. The paper’s ends at ${TOP_FEATURE}.`,
+      `Against ${nameMembers(panel)}, over ${plural(top.n ?? 0, "prompt")}, the gap is from ${best.label} to ${top.label}. The paper’s ends at ${TOP_FEATURE}.`,
   };
 }
 
@@ -178,7 +179,7 @@ export function featureByPrompt(context: FigureInput): FigureSpec {
         tone: featureTone(value),
         mark: { of: { value }, against: { panel }, rho: bin },
       }));
-      return { title: `Against panel ${panel}`, rows };
+      return { title: `Against ${nameMembers(panel)}`, rows };
     })
     .filter((group) => group.rows.length);
   const bars = groups[0]?.rows ?? [];

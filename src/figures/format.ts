@@ -33,7 +33,8 @@ export type Format = keyof typeof FORMATS;
 
 export function scopeName(variant: string): string {
   const { scope, k } = parseVariant(variant);
-  return scope === "full" ? "whole vocabulary" : `head scope${k ? `, cut to K = ${k}` : ""}`;
+  if (scope === "full") return "whole vocabulary";
+  return k ? `within the top ${k} tokens` : "within the recorded top tokens";
 }
 
 export function seriesName(series: Series, temperatures?: number[]): string {

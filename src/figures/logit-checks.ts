@@ -20,7 +20,7 @@ import { reportedByCondition, reportedNotes } from "./paper-values.ts";
 import type { FigureSpec, Line, LinePanel, Tone } from "./spec.ts";
 
 const CUT = variantName({ scope: "head", k: COMMON_K });
-const NO_TAIL = "This study has no tail, so only the head scope exists.";
+const NO_TAIL = "This study has no tail, so it can be measured only within its top tokens.";
 const ALPHA_TONES: Tone[] = ["cool", "warm", "hot"];
 const hasValue = (line: Line) => line.points.some((point) => isKnown(point.value));
 
@@ -154,7 +154,7 @@ export function commonK(context: Context): FigureSpec {
         ? "leaves the hottest texts’ top feature as it was"
         : `takes the hottest texts’ top feature from ${before} to ${after}`;
   return {
-    scope: `head scope, as recorded and cut to K = ${COMMON_K}`,
+    scope: `${scopeName("head")}, and ${scopeName(CUT)}`,
     title: `Cutting every head to ${COMMON_K} ${effect}`,
     caption:
       "The paper keeps 100 logits at the lower temperatures and 200 at the highest, and a width cannot pass K + 1. The filter on K cuts every head to one K in the paper’s figures.",

@@ -1,6 +1,7 @@
 // The paper's Figures 1 and 2, which are about the rankings alone.
 
 import type { Analysis } from "../analysis/analysis.ts";
+import { nameMembers } from "../analysis/panels.ts";
 import { isKnown, mean } from "../math/aggregates.ts";
 import { forRanking } from "../math/statistics.ts";
 import { reported } from "../metrics/paper-features.ts";
@@ -33,7 +34,7 @@ function rankPanel(analysis: Analysis, panel: string): LinePanel {
   if (several) lines.push(buildLine(analysis, { panel }, { label: "their mean", tone: "control" }));
   const worst = analysis.temperatures.length;
   return {
-    title: `Panel ${panel}: mean rank, best at the top`,
+    title: `Mean rank by ${nameMembers(panel)}, best at the top`,
     ...conditionAxis(analysis),
     lines,
     format: "rank",
@@ -56,8 +57,8 @@ function statePreference(analysis: Analysis, panel: string): string {
   const [best, worst] = [Math.min(...ranks), Math.max(...ranks)];
   const list = (rank: number) => names.filter((_, t) => ranks[t] === rank).join(" and ");
   return best === worst
-    ? `On average, raters rank every ${noun} alike`
-    : `On average, raters put ${list(best)} first and ${list(worst)} last`;
+    ? `On average, ${nameMembers(panel)} rank every ${noun} alike`
+    : `On average, ${nameMembers(panel)} put ${list(best)} first and ${list(worst)} last`;
 }
 
 export function figure1(context: Context): FigureSpec {
@@ -104,7 +105,7 @@ function withinPanel(analysis: Analysis, panel: string): BarGroup {
       rows.push({ label: `rater ${pair.replace("-", " with rater ")}`, reported: value });
     rules.push({ value: ceiling, label: `paper’s mean ${rho(ceiling)}`, reported: true });
   }
-  return { title: `Within panel ${panel}`, rows, rules };
+  return { title: `Among ${nameMembers(panel)}`, rows, rules };
 }
 
 function againstPeople({ analysis, panels }: Context, panel: string): BarGroup {
@@ -119,17 +120,15 @@ function againstPeople({ analysis, panels }: Context, panel: string): BarGroup {
   const isPapers = panel === "llm" && panels.includes("llm");
   if (isPapers) rows.push(...Object.entries(judges).map(([label, value]) => ({ label, reported: value })));
   if (rows.length > 1) rows.push({ ...row("their average"), reported: isPapers ? averaged : undefined });
-  return { title: `Panel human against panel ${panel}`, rows };
+  return { title: `People against ${nameMembers(panel)}`, rows };
 }
 
 function stateAgreement(context: Context): string {
   const parts = rankedPanels(context).flatMap((panel) => {
     const rhos = raterPairs(context.analysis, panel).map(({ value = 0 }) => value);
-    return rhos.length > 0 ? `ρ = ${formatRange(rhos)} within panel ${panel}` : [];
+    return rhos.length > 0 ? `ρ = ${formatRange(rhos)} among ${nameMembers(panel)}` : [];
   });
-  return parts.length > 0
-    ? `Agreement between raters is ${parts.join(", and ")}`
-    : "No panel here has two raters to compare";
+  return parts.length > 0 ? `Agreement is ${parts.join(", and ")}` : "No panel here has two raters to compare";
 }
 
 export function figure2(context: Context): FigureSpec {

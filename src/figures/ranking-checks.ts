@@ -1,5 +1,6 @@
 import type { Analysis, Series } from "../analysis/analysis.ts";
 import { SAME_RHO } from "../analysis/claims.ts";
+import { isPaperPanel, nameMembers } from "../analysis/panels.ts";
 import { isKnown, mean } from "../math/aggregates.ts";
 import { CONTROL_IDS } from "../metrics/columns.ts";
 import { BASELINE_IDS } from "../metrics/features.ts";
@@ -35,7 +36,7 @@ export function ties(context: Context): FigureSpec {
     const plain = (value: string) => row(value, { value }, featureTone(value));
     const rows = [TOP_FEATURE, ...CONTROL_IDS].map(plain);
     return {
-      title: `Against panel ${panel}`,
+      title: `Against ${nameMembers(panel)}`,
       rows: [...rows, ...BASELINE_IDS.flatMap((flag) => [plain(flag), row(`${flag}, cut`, { flag }, "baseline")])],
     };
   });
@@ -69,7 +70,7 @@ export function ceiling(context: Context): FigureSpec {
   const agreement = { human: reported.figure2.inter_human.mean, llm: reported.figure1.judge_agreement.mean };
   const singles = context.panels.flatMap((panel): BarRow[] => {
     const pairs = raterPairs(analysis, panel);
-    const theirs = panel === "human" || panel === "llm" ? agreement[panel] : undefined;
+    const theirs = isPaperPanel(panel) ? agreement[panel] : undefined;
     if (pairs.length === 1) return [{ ...pairs[0], label: `panel ${panel}`, reported: theirs }];
     const average = {
       label: `panel ${panel}, mean of pairs`,

@@ -2,6 +2,7 @@
 
 import { greatest } from "d3-array";
 import type { Analysis } from "../analysis/analysis.ts";
+import { isPaperPanel, nameMembers } from "../analysis/panels.ts";
 import { type AppendRow, countAppends } from "../analysis/report.ts";
 import { CONTROL_IDS } from "../metrics/columns.ts";
 import { DIAGNOSTIC } from "../metrics/diagnostics.ts";
@@ -102,7 +103,7 @@ type TableColumn = Table["columns"][number] & { cell: (id: string) => Cell };
 function panelColumns(analysis: Analysis, panel: string, pair: string): TableColumn[] {
   const correlate = (value: string) => analysis.correlation({ value }, { panel });
   const theirs = (id: string) => reported.table2.find((row) => row.feature === id);
-  const own = analysis.raters(panel).length > 0 || !["llm", "human"].includes(panel);
+  const own = analysis.raters(panel).length > 0 || !isPaperPanel(panel);
   const columns: (TableColumn | false)[] = [
     own && {
       key: "n",
@@ -123,7 +124,7 @@ function panelColumns(analysis: Analysis, panel: string, pair: string): TableCol
         };
       },
     },
-    (panel === "llm" || panel === "human") && {
+    isPaperPanel(panel) && {
       key: "paper_rho",
       label: "paper’s ρ",
       reported: true,
@@ -149,7 +150,7 @@ function panelColumns(analysis: Analysis, panel: string, pair: string): TableCol
     },
   ];
   return columns.flatMap((column) =>
-    column ? [{ ...column, key: `${column.key}.${panel}`, group: `Panel ${panel}` }] : [],
+    column ? [{ ...column, key: `${column.key}.${panel}`, group: `Against ${nameMembers(panel)}` }] : [],
   );
 }
 

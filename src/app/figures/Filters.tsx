@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import { nameMembers } from "../../analysis/panels.ts";
 import type { Study } from "../../study/reader.ts";
 import { plural } from "../../util/format.ts";
 import { navigate, useView } from "../navigation.ts";
@@ -37,10 +38,10 @@ export function Filters({ study, panels, children }: { study: Study; panels: str
           value={panel}
           onChange={(event) => navigate({ panel: event.target.value })}
         >
-          <option value="">All panels</option>
+          <option value="">Judged by anyone</option>
           {panels.map((name) => (
             <option key={name} value={name}>
-              Panel {name}
+              Judged by {nameMembers(name)}
             </option>
           ))}
         </select>
@@ -48,7 +49,11 @@ export function Filters({ study, panels, children }: { study: Study; panels: str
           label="Scope"
           value={scope}
           options={[
-            { value: "head", label: "Head", title: "Within the top K logits, as in the paper" },
+            {
+              value: "head",
+              label: "Top tokens",
+              title: "Measure within the head, the K likeliest tokens, as the paper does",
+            },
             {
               value: "full",
               label: "Whole vocabulary",
@@ -64,10 +69,10 @@ export function Filters({ study, panels, children }: { study: Study; panels: str
           value={k ?? ""}
           onChange={(event) => navigate({ k: Number(event.target.value) || undefined })}
         >
-          <option value="">K as recorded</option>
+          <option value="">All recorded top tokens</option>
           {[...new Set([...HEAD_SIZES, k ?? HEAD_SIZES[0]])].map((cut) => (
             <option key={cut} value={cut}>
-              Cut to K = {cut}
+              Only the top {cut}
             </option>
           ))}
         </select>

@@ -1,5 +1,6 @@
 import "./scorecard.css";
 import { groups } from "d3";
+import { nameMembers } from "../../analysis/panels.ts";
 import { type Scorecard, SHARED_RULES } from "../../analysis/scorecard.ts";
 import { VERDICTS } from "../../analysis/verdicts.ts";
 import { FigureLink } from "./FigureLink.tsx";
@@ -29,9 +30,11 @@ export function ScorecardCard({
                 </th>
               ))}
             </tr>
-            {own.map(({ id, says, reported, found, verdict, figure }) => (
+            {own.map(({ id, says, note, reported, found, verdict, figure }) => (
               <tr key={id} className={verdict}>
-                <th scope="row">{says}</th>
+                <th scope="row">
+                  {says} {note && <small>{note}</small>}
+                </th>
                 <td className="reported">{reported}</td>
                 <td className="found">{found}</td>
                 <td>
@@ -54,7 +57,7 @@ export function ScorecardCard({
       <details>
         <summary>How each verdict is reached</summary>
         <p>
-          {SHARED_RULES.join(" ")} {panel !== null && `The ranks here are those of panel ${panel}.`}
+          {SHARED_RULES.join(" ")} {panel !== null && `The ranks here are by ${nameMembers(panel)}.`}
         </p>
         <dl>
           {claims.map(({ id, says, rule }) => (
@@ -64,7 +67,10 @@ export function ScorecardCard({
           ))}
         </dl>
       </details>
-      <p className="lacks">ρ is a rank correlation, where 1 is perfect agreement and 0 is none. {lacks.join(" ")}</p>
+      <p className="lacks">
+        A token is a word or a piece of one. ρ is a rank correlation, where 1 is perfect agreement and 0 is none.{" "}
+        {lacks.join(" ")}
+      </p>
     </div>
   );
 }

@@ -21,9 +21,9 @@ export function StudyNotes({ description, summary, isStale }: StudyNotesProps) {
         ))}
       </div>
       <p hidden={summary?.isAllSupplied}>
-        <b>The paper.</b> <i className="reported">◇ Diamonds and italics</i> are its values, for Llama-3.1-8B-Instruct,
-        within the top K logits (the head), from a single pass. All else is computed here, with 95% intervals over
-        prompts. Choose any mark to see the prompts behind it.
+        <b>The paper.</b> Its values are in <i className="reported">green italics</i>, and in the charts below they are
+        diamonds. It records only the likeliest tokens at each step (the top K, or head), and measures within them. All
+        else is computed here, with 95% intervals over prompts. Choose any mark to see the prompts behind it.
       </p>
     </aside>
   );

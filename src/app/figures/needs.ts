@@ -75,7 +75,7 @@ function useComparison(name: string | undefined, variant: Variant): Source[] {
   const { data: study, error } = useQueries({ queries: (name ? [name] : []).map(studyQuery) }).at(0) ?? {};
   const lacksTail = variant.scope === "full" && study?.lacksTail();
   const sources = useSources(study && !lacksTail ? [{ study, variant }] : [], { ranked: true });
-  if (lacksTail) return [{ error: new Error(`${name} has no tail, so only the head scope exists`) }];
+  if (lacksTail) return [{ error: new Error(`${name} has no tail, so it can be measured only within its top tokens`) }];
   return study ? sources : [{ error }];
 }
 
