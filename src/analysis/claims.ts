@@ -1,23 +1,16 @@
 // The paper's claims, each with the test that a study puts it to.
-import { extent, greatest, least, max, mean as meanOfKnown, min, sum } from "d3-array";
+import { extent, greatest, least, mean as meanOfKnown, min, sum } from "d3-array";
 import { isKnown, mean } from "../math/aggregates.ts";
 import { bootstrapMean, clusterInterval, type Estimate, gapInterval } from "../math/bootstrap.ts";
 import { forRanking, pairScore } from "../math/statistics.ts";
 import { BASELINE_IDS } from "../metrics/features.ts";
-import { COMMON_K, reported, TABLE_2_FEATURES, TOP_FEATURE } from "../metrics/paper-features.ts";
+import { reported, TABLE_2_FEATURES, TOP_FEATURE } from "../metrics/paper-features.ts";
 import { summaryValue, type TraceSummary } from "../metrics/summary.ts";
-import { isLikePaper } from "../trace/condition.ts";
-import { count, percent, plural } from "../util/format.ts";
+import { percent, plural } from "../util/format.ts";
 import type { Analysis } from "./analysis.ts";
 import { matchPaperPanel, nameMembers, type PaperPanel } from "./panels.ts";
+import { type Evidence, HOT, testFeatures, testHot, testHotHead, testPeople, testRanks } from "./preconditions.ts";
 import { type Finding, judge, reaching, untested } from "./verdicts.ts";
-
-/** An analysis, the panels that may be consulted, and the one whose ranks the features are set against. */
-export interface Evidence {
-  analysis: Analysis;
-  panels: string[];
-  panel?: string;
-}
 
 export interface Claim {
   id: string;
@@ -32,27 +25,18 @@ export interface Claim {
   test(evidence: Evidence): Finding;
 }
 
-const HOT = reported.table1[2];
 const HOT_APPENDS = HOT.appends / HOT.positions;
 const HOT_LEAK = 1 - reported.figure3.post_cum_on_pre90__mean["1.5"];
 const HOT_WIDTH = reported.abstract.n95_q["1.5"];
 const HOT_LAST = mean(Object.values(reported.figure1.ranked_last_of_500).map((judge) => judge["1.5"] / 500));
 /** Section 3.3 of the paper. */
 const HEAD_MASS = 0.95;
-/** A text takes time to collapse, so shorter ones are no fair test. */
-const LEAST_LENGTH = reported.setup.max_new_tokens / 2;
 /** Two values of ρ that are this close count as equal. */
 export const SAME_RHO = 0.01;
 /** How far from a half a pair accuracy may be, and still count as chance. */
 const NEAR_CHANCE = 0.1;
 /** The spreads of |ρ| up to which the baselines count as alike, and as somewhat alike. */
 const SPREADS = [0.05, 0.1];
-
-export const CONDITION_RULES = [
-  `Claims about T = ${HOT.temperature} need one model at that temperature with no cut, texts that reach ${LEAST_LENGTH} tokens, and the paper’s K = ${HOT.k}. The leak and the width are judged only within that head, since the paper has no value for the whole vocabulary.`,
-  `Claims about rankings need one model ranked at the paper’s three temperatures with no cut. Within the head, those about features also need a K of ${COMMON_K} or more.`,
-  "The model need not be the paper’s, so a verdict says whether a claim carries over to this study, and not whether the paper measured its own model rightly.",
-];
 
 const tenths = (share: number) => `${Number((100 * share).toFixed(1))}%`;
 const decimal = (value: number) => value.toFixed(2).replace("-", "−");
@@ -61,32 +45,6 @@ const describeRhos = (values: number[]) =>
 const reportedRho = (feature: string, panel: PaperPanel) =>
   reported.table2.find((row) => row.feature === feature)?.[panel] ?? Number.NaN;
 const reportedGap = (panel: PaperPanel) => reportedRho(TOP_FEATURE, panel) - reported.figure4.best_baseline_abs[panel];
-
-/** Why these traces' heads will not do, if they will not. */
-function faultHeads(traces: TraceSummary[], isFit: (k: number) => boolean): Finding | undefined {
-  const unfit = traces.find(({ k }) => k === null || !isFit(k));
-  return unfit && untested(unfit.k === null ? "K is not stated" : `it keeps the top ${count(unfit.k)} logits`);
-}
-
-/** A test of the texts at the paper's hottest temperature, which it is given by prompt. */
-function testHot(test: (byPrompt: TraceSummary[][]) => Finding) {
-  return ({ analysis }: Evidence): Finding => {
-    const hot = analysis.listed.filter((one) => isLikePaper(one) && one.sampler.temperature === HOT.temperature);
-    if (hot.length === 0) return untested(`no texts at T = ${HOT.temperature} without a cut`);
-    if (hot.length > 1) return untested("several models; pick one’s conditions");
-    const byPrompt = analysis.samplesUnder(hot[0]).filter((samples) => samples.length > 0);
-    const traces = byPrompt.flat();
-    const longest = max(traces, ({ positions }) => positions) ?? LEAST_LENGTH;
-    if (longest < LEAST_LENGTH) return untested(`no text is longer than ${plural(longest, "token")}`);
-    return faultHeads(traces, (k) => k === HOT.k) ?? test(byPrompt);
-  };
-}
-
-/** The same, for a value that depends on the scope. */
-function testHotHead(test: (byPrompt: TraceSummary[][]) => Finding) {
-  return (evidence: Evidence): Finding =>
-    evidence.analysis.variant === "full" ? untested("the filter is on the whole vocabulary") : testHot(test)(evidence);
-}
 
 function estimateMean(byPrompt: TraceSummary[][], read: (trace: TraceSummary) => number): Estimate {
   return bootstrapMean(byPrompt.flatMap((samples) => meanOfKnown(samples, read) ?? []));
@@ -110,28 +68,6 @@ function estimateShare(byPrompt: TraceSummary[][], tally: (trace: TraceSummary) 
     share,
   );
   return { value: share(byPrompt.map(() => 1)), interval, n: byPrompt.length };
-}
-
-/** A test against a panel's ranks. */
-function testRanks(test: (analysis: Analysis, panel: string) => Finding) {
-  return ({ analysis, panel }: Evidence): Finding => {
-    if (panel === undefined) return untested("no rankings");
-    return analysis.axis.isPapers ? test(analysis, panel) : untested("not the paper’s three conditions");
-  };
-}
-
-const testFeatures = (test: (analysis: Analysis, panel: string) => Finding) =>
-  testRanks((analysis, panel) => {
-    const traces = analysis.variant === "full" ? [] : analysis.samples().flat(2);
-    return faultHeads(traces, (k) => k >= COMMON_K) ?? test(analysis, panel);
-  });
-
-/** A test that is put to the panel of people, whoever the others are put to. */
-function testPeople(test: (evidence: Evidence) => Finding) {
-  return (evidence: Evidence): Finding => {
-    if (evidence.analysis.raters("human").length === 0) return untested("no person has ranked them");
-    return evidence.panels.includes("human") ? test(evidence) : untested("people are filtered out");
-  };
 }
 
 /** Some of Table 2's features follow the ranks, each in the direction that the paper found. */

@@ -1,7 +1,8 @@
 // Each claim of the paper with its verdict on a study, and a sentence that sums them up.
 import type { Analysis } from "./analysis.ts";
-import { BEST_MEASURE, CLAIMS, COLLAPSE, CONDITION_RULES, LEAD } from "./claims.ts";
+import { BEST_MEASURE, CLAIMS, COLLAPSE, LEAD } from "./claims.ts";
 import { matchPaperPanel } from "./panels.ts";
+import { CONDITION_RULES } from "./preconditions.ts";
 import { DOUBT_RULE, USUAL_RULE, type Verdict } from "./verdicts.ts";
 
 export type Scorecard = ReturnType<typeof buildScorecard>;

@@ -14,9 +14,8 @@ import {
   type SamplerStudy,
 } from "./sampler-study.ts";
 import type { Cell, FigureSpec } from "./spec.ts";
-import { describeUnknown } from "./survival.ts";
+import { describeUnknown, temperature } from "./survival.ts";
 
-const temperature = ({ condition }: Survival) => condition.sampler.temperature;
 /** It takes a tail, and a text that is long enough to tell. */
 const isMeasured = ({ curve }: Survival) => curve.length > 0;
 

@@ -19,8 +19,7 @@ import {
   type SamplerStudy,
 } from "./sampler-study.ts";
 import type { FigureSpec, PathPanel } from "./spec.ts";
-
-const NO_SAMPLES = "Diversity needs two samples of a prompt under one condition, which these prompts lack.";
+import { NO_SAMPLES } from "./survival.ts";
 
 const isAhead = ({ interval }: Estimate) => interval !== null && interval[0] > 0;
 const cutsOnly = (key: string) => (row: SamplerRow) =>

@@ -19,7 +19,7 @@ const NOT_REACHED = "not reached";
 
 const formatEnds = (interval?: Interval | null) =>
   interval ? `[${interval.map((end) => (Number.isFinite(end) ? count(end) : NOT_REACHED)).join(", ")}]` : undefined;
-const temperature = ({ condition }: Survival) => condition.sampler.temperature;
+export const temperature = ({ condition }: Survival) => condition.sampler.temperature;
 const listTemperatures = (all: Survival[]) => `T = ${all.map(temperature).join(", ")}`;
 
 export function describeUnknown(all: Survival[], where = ""): string[] {
@@ -140,6 +140,8 @@ function survivalCells({ condition, known, cameApart, curve, halfLife: { value, 
   ];
 }
 
+export const NO_SAMPLES = "Diversity needs two samples of a prompt under one condition, which these prompts lack.";
+
 export function halfLifeTable({ analysis }: Context): FigureSpec | undefined {
   const { listed } = analysis;
   if (listed.length === 0) return;
@@ -169,9 +171,6 @@ export function halfLifeTable({ analysis }: Context): FigureSpec | undefined {
       "The half-life is the number of tokens by which half of the texts have come apart. Diversity is one minus Self-BLEU between a prompt’s samples: 0 where they are copies, and 1 where they share no token. Nonsense is diverse too, so read the two together.",
     scope: scopeName("full"),
     chart: { kind: "table", columns: labels.map((label) => ({ label })), rows },
-    lacks: [
-      ...describeUnknown(survivals),
-      ...(hasSamples ? [] : ["Diversity needs two samples of a prompt under one condition, which these prompts lack."]),
-    ],
+    lacks: [...describeUnknown(survivals), ...(hasSamples ? [] : [NO_SAMPLES])],
   };
 }
