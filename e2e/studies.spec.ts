@@ -11,7 +11,7 @@ import { FIXTURE_STUDY, scratch } from "../test/support/paths.ts";
 import { SHAPES } from "../test/support/replies.ts";
 import { writeTinyLlama } from "../test/support/tiny-llama.ts";
 import { button, generate, status } from "./live-support.ts";
-import { expectAccessible, inspector, test, tokens } from "./support.ts";
+import { expectAccessible, inMenu, inspector, test, tokens } from "./support.ts";
 
 let app: Awaited<ReturnType<typeof serve>>;
 test.beforeAll(async () => {
@@ -43,7 +43,7 @@ test("dropped traces become a study that outlasts a reload, takes rankings, comp
   const jsonl = await run(["export", FIXTURE_STUDY]);
   const traces = parseLines(jsonl);
   page.on("request", (request) => expect(request.method()).toBe("GET"));
-  await page.goto(app.url);
+  await page.goto(`${app.url}#/explore`);
   await drop(page, { dump: gzipSync(jsonl) });
   await expect(dialog(page)).toContainText(`Opened ${traces.length} traces`);
   await button(page, "Close").click();
@@ -96,7 +96,7 @@ test("a reply is asked its temperature, shows what it lacks, and stays text; a b
 }) => {
   const token = (text: string, logprob: number) => ({ id: 0, bytes: utf8(text), logprob });
   const top = [token("<img src=x onerror=alert(1)>", -0.5), token("=1+1", -1.5)];
-  await page.goto(app.url);
+  await page.goto(`${app.url}#/explore`);
   await drop(page, { "reply.json": utf8(JSON.stringify(SHAPES["OpenAI chat"]([{ top, drawn: top[0] }]), null, 2)) });
   await page.getByLabel("Sampled at T").fill("1.2");
   await expectAccessible(page);
@@ -105,7 +105,9 @@ test("a reply is asked its temperature, shows what it lacks, and stays text; a b
   await button(page, "Close").click();
   await expect(tokens(page, 1.2)).toHaveText("<img src=x onerror=alert(1)>");
   await expect(page.getByRole("note")).toContainText(/as few as 2 candidates.*before temperature/);
-  await expect(inspector(page)).toContainText("No tail was recorded");
+  await inMenu(page, "View", () =>
+    expect(page.getByRole("complementary", { name: "View" })).toContainText("No tail was recorded"),
+  );
   await page.getByRole("link", { name: "Figures" }).click();
   await expect(page.getByText("as few as 2 candidates")).toHaveCount(1);
   await expect(page.locator("#whole-study")).toContainText("1 text without a tail");
@@ -129,7 +131,7 @@ test("the page offers the command's remedies: a temperature for each file, the k
     const top = [text, "b"].map((own, i) => ({ id: i, bytes: utf8(own), logprob: logprob - 0.1 * i }));
     return utf8(JSON.stringify(SHAPES["OpenAI chat"]([{ top, drawn: top[0] }])));
   };
-  await page.goto(app.url);
+  await page.goto(`${app.url}#/explore`);
   await drop(page, { "a.json": reply("Cool", -0.1), "b.json": reply("Hot", -0.2) });
   for (const [file, temperature] of Object.entries({ "a.json": "0.3", "b.json": "1.5" })) {
     await expect(dialog(page)).toContainText(`${file} does not say`);
@@ -190,7 +192,7 @@ test("a built site works under a sub-path, with a live model or without one", as
   );
   const site = await host("--model", writeTinyLlama(scratch()));
   await page.goto(site.url);
-  await expect(page.locator(".chart-leak .boundary")).toBeAttached();
+  await expect(page.locator(".dial .chart-leak .boundary")).toBeAttached();
   await page.getByRole("link", { name: "Figures" }).click();
   await expect(page.locator("#table-1")).toContainText("1.5");
   await page.getByRole("link", { name: "Live", exact: true }).click();

@@ -27,13 +27,14 @@ const COUNT = `
 
 /** What Live asks of WebGPU for one turn of three lanes, once their prompt has been read. */
 export async function countTurn(page: Page): Promise<GpuCounts> {
+  const press = (name: string) => page.getByRole("button", { name, exact: true }).click();
   let turns = 0;
   async function step() {
-    await page.getByRole("button", { name: "Step", exact: true }).click();
+    for (const name of turns === 0 ? ["More", "Step by step"] : ["Step"]) await press(name);
     await page.locator(`[data-position="${turns++}"]`).nth(2).waitFor({ timeout: 300_000 });
   }
   await page.getByRole("textbox", { name: "Prompt" }).fill("Hi");
-  await page.getByRole("button", { name: "Settings" }).click();
+  for (const name of ["More", "Settings"]) await press(name);
   await page.getByLabel("Seed").fill("7");
   await page.keyboard.press("Escape");
   for (let i = 0; i < 3; i++) await step();
