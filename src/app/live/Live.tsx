@@ -49,7 +49,7 @@ function RunReader({ run }: { run: Run }) {
     run.key ? (
       <RunLinks run={run} />
     ) : (
-      <TokenLinks token={{ ...token, prompt: run.prompt.id }}>
+      <TokenLinks token={{ ...token, study: run.study, prompt: run.prompt.id }}>
         <SaveRun run={run} />
       </TokenLinks>
     );

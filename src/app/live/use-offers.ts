@@ -7,7 +7,7 @@ import { errorMessage } from "../../util/errors.ts";
 import { count } from "../../util/format.ts";
 import { pickLanes } from "../explore/recordings.ts";
 import { useView } from "../navigation.ts";
-import { queryClient, retryQueries, tracesQuery, useOpenStudy, vocabularyQuery } from "../queries.ts";
+import { queryClient, retryQueries, studyName, tracesQuery, useOpenStudy, vocabularyQuery } from "../queries.ts";
 import { matchingPrompts } from "../studies/matching-prompts.ts";
 import { MOST_TRACES, type Run } from "./state/run.ts";
 import type { SavedRun } from "./state/saved-run.ts";
@@ -42,7 +42,8 @@ async function readRecording(study: Study, prompt: PromptEntry): Promise<Run> {
     queryClient.query(tracesQuery(study, prompt)),
     queryClient.query(vocabularyQuery(study)),
   ]);
-  return { prompt, traces: pickLanes(traces, MOST_TRACES), pickedFrom: traces.length, vocabulary };
+  const lanes = pickLanes(traces, MOST_TRACES);
+  return { study: studyName(study), prompt, traces: lanes, pickedFrom: traces.length, vocabulary };
 }
 
 /** Live offers only the first. A presenter cannot scroll or type, so gets a long list in pages, each with an offer of the next. */

@@ -6,10 +6,10 @@ import { CopyField } from "./CopyField.tsx";
 
 /** A link to a token of a study as it is being looked at, and a frame that shows it within another page. */
 export function TokenLinks({ token, children }: { token: Partial<View>; children?: ReactNode }) {
-  const { study, t, cut, alpha, scope, shade, k, show } = useView();
+  const { study: open, t, cut, alpha, scope, shade, k, show } = useView();
+  const { study = open, prompt, trace, position } = token;
   const looks = { study, t, cut, alpha, scope, shade, k };
-  const { prompt, trace, position } = token;
-  const link = makeAddress({ ...parseView("#/explore"), ...looks, show, ...token });
+  const link = makeAddress({ ...parseView("#/explore"), ...token, ...looks, show });
   const source = makeAddress({ ...parseView("#/embed"), ...looks, prompt, trace, position });
   const frame = `<iframe src="${source.replaceAll("&", "&amp;")}" title="What temperature does to a token" width="720" height="480" style="max-width: 100%; border: 0" loading="lazy"></iframe>`;
   const caveat = explainPrivateLink(study);

@@ -18,6 +18,8 @@ export interface Run {
   key?: string;
   prompt: Prompt;
   traces: Trace[];
+  /** Of a study's recording: that study's name, since another may be opened while it plays. */
+  study?: string;
   /** Of a study's recording: how many traces its prompt has, which may be more than these. */
   pickedFrom?: number;
   vocabulary: Vocabulary;
