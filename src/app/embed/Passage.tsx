@@ -17,8 +17,6 @@ import { TraceText } from "../reading/TraceText.tsx";
 import { useKeys } from "../reading/use-token-keys.ts";
 import { viewHash } from "../url.ts";
 
-const ignore = () => {};
-
 interface PassageProps {
   prompt: PromptEntry;
   trace: Trace;
@@ -57,13 +55,7 @@ export function Passage({ prompt, trace, vocabulary, start }: PassageProps) {
         data-temperature={trace.temperature}
         style={{ "--tone": metricTone(metric) } as CSSProperties}
       >
-        <TraceText
-          {...{ trace, metric, values, strays }}
-          selected={position}
-          following={false}
-          onHover={ignore}
-          onSelect={setPosition}
-        />
+        <TraceText {...{ trace, metric, values, strays }} selected={position} onSelect={setPosition} />
       </section>
       <section aria-label="Token inspector">
         <Sentence {...{ reading, trace, position, recorded }} announce />

@@ -7,7 +7,7 @@ import { useKeys } from "../reading/use-token-keys.ts";
 import { matchingPrompts } from "../studies/matching-prompts.ts";
 import { usePrefetchTraces } from "../studies/prefetch.ts";
 import { FamilySelect } from "../ui/FamilySelect.tsx";
-import { Icon, IconButton } from "../ui/Icon.tsx";
+import { IconButton, IconLabel } from "../ui/Icon.tsx";
 import { viewHash } from "../url.ts";
 import { PromptSearch } from "./PromptSearch.tsx";
 
@@ -57,7 +57,7 @@ export function PromptBar({ study, prompt }: { study: Study; prompt: PromptEntry
             href={viewHash({ ...pageView("live"), ...NO_SELECTION, prompt: prompt.id })}
             title="Run this prompt on the model in your browser"
           >
-            <Icon name="play" /> <span className="word">Open in Live</span>
+            <IconLabel icon="play" label="Open in Live" />
           </a>
         )}
         <PromptSearch

@@ -69,15 +69,6 @@ export function Inspector({
       <TemperatureSlider
         value={temperature}
         recorded={recorded.temperature}
-        label={
-          <>
-            What if T were <b>{temperature}</b>
-            <span className="with-cut">
-              , with <CutSelect aria-label="Cut" value={reading.sampling} also={recorded} onChange={tryCut} />
-            </span>
-            ?
-          </>
-        }
         note={
           !hasTail && isRecut && cut !== "none" && !kernel.unknownQ
             ? "With no tail, the cut is placed within the head."
@@ -85,7 +76,11 @@ export function Inspector({
         }
         onChange={(t) => onWhatIf({ t })}
         onReset={isRecut ? () => onWhatIf({ t: undefined, cut: undefined }) : undefined}
-      />
+      >
+        <span className="with-cut">
+          , with <CutSelect aria-label="Cut" value={reading.sampling} also={recorded} onChange={tryCut} />
+        </span>
+      </TemperatureSlider>
       <TokenButtons position={position} length={trace.steps.length} hasStrays={hasStrays} moves={moves}>
         {branch && (
           <BranchMenu reading={reading} candidates={candidates} onOpen={() => onWhatIf({})} onBranch={branch} />

@@ -5,8 +5,8 @@ interface TemperatureSliderProps {
   value: number;
   recorded: number;
   note?: string;
-  /** In place of the question. */
-  label?: ReactNode;
+  /** More of the question, after the temperature. */
+  children?: ReactNode;
   /** Undefined goes back to the recorded temperature. */
   onChange: (temperature?: number) => void;
   /** Given where more than the temperature has been changed. */
@@ -19,7 +19,7 @@ export function TemperatureSlider({
   value,
   recorded,
   note = "Only this draw changes: the context stays as recorded.",
-  label,
+  children,
   onChange,
   onReset,
 }: TemperatureSliderProps) {
@@ -27,11 +27,8 @@ export function TemperatureSlider({
     <div className="slider" style={{ "--value": along(value), "--recorded": along(recorded) } as CSSProperties}>
       <p>
         <span>
-          {label || (
-            <>
-              What if T were <b>{value}</b>?
-            </>
-          )}
+          What if T were <b>{value}</b>
+          {children}?
         </span>
         {(value !== recorded || onReset) && (
           <button type="button" className="link" onClick={onReset ?? (() => onChange())}>

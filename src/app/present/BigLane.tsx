@@ -9,7 +9,6 @@ import { followLane } from "../navigation.ts";
 import { originLabel } from "../reading/TraceColumn.tsx";
 import { TraceText } from "../reading/TraceText.tsx";
 
-const ignore = () => {};
 const keepInSight = (lane: HTMLElement | null) => lane?.scrollIntoView({ block: "nearest" });
 
 interface BigLaneProps {
@@ -68,7 +67,6 @@ export const BigLane = memo(({ trace, lens, apartAt, followed }: BigLaneProps) =
         strays={stray}
         selected={followed ? values.length - 1 : undefined}
         following
-        onHover={ignore}
         onSelect={follow}
       />
     </section>

@@ -72,8 +72,8 @@ interface TraceTextProps {
   strays: boolean[];
   apartAt?: number;
   selected?: number;
-  following: boolean;
-  onHover: (position?: number) => void;
+  following?: boolean;
+  onHover?: (position?: number) => void;
   onSelect: (position: number) => void;
 }
 
@@ -160,8 +160,8 @@ export const TraceText = memo(
         ref={box}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must take the focus
         tabIndex={0}
-        onPointerOver={(event) => event.pointerType === "mouse" && onHover(targetPosition(event))}
-        onPointerLeave={() => onHover()}
+        onPointerOver={(event) => event.pointerType === "mouse" && onHover?.(targetPosition(event))}
+        onPointerLeave={() => onHover?.()}
         onClick={(event) => {
           const position = targetPosition(event);
           if (position !== undefined) onSelect(position);

@@ -3,7 +3,7 @@ import type { Lens } from "../../metrics/inspection.ts";
 import { ALPHAS, type MetricFamily, metricsAt } from "../../metrics/metrics.ts";
 import { navigate, useView } from "../navigation.ts";
 import { Choice } from "../ui/Choice.tsx";
-import { Icon } from "../ui/Icon.tsx";
+import { IconLabel } from "../ui/Icon.tsx";
 import { Menu } from "../ui/Menu.tsx";
 
 interface ViewMenuProps {
@@ -66,15 +66,9 @@ function ViewChoices({ lens, hasTail, headSize }: ViewMenuProps) {
   );
 }
 
-const FACE = (
-  <>
-    <Icon name="view" /> <span className="word">View</span>
-  </>
-);
-
 /** How the texts and the token are measured and shown. */
 export const ViewMenu = memo((props: ViewMenuProps) => (
-  <Menu label="View" face={FACE} buttonClass="quiet" className="tool view-menu">
+  <Menu label="View" face={<IconLabel icon="view" label="View" />} buttonClass="quiet" className="tool view-menu">
     {() => <ViewChoices {...props} />}
   </Menu>
 ));

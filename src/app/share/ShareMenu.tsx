@@ -1,22 +1,16 @@
 import "./share.css";
 import type { ReactNode } from "react";
 import { Boundary, lazyView } from "../ui/Boundary.tsx";
-import { Icon } from "../ui/Icon.tsx";
+import { IconLabel } from "../ui/Icon.tsx";
 import { Menu } from "../ui/Menu.tsx";
 import type { SharedToken } from "./slides.tsx";
 
 const SavePicture = lazyView(() => import("./SavePicture.tsx"));
 
-const FACE = (
-  <>
-    <Icon name="share" /> <span className="word">Share</span>
-  </>
-);
-
 /** Every way to take what is on screen elsewhere: the links that are its children, and pictures of the token. */
 export function ShareMenu({ token, children }: { token: SharedToken; children: ReactNode }) {
   return (
-    <Menu label="Share" face={FACE} buttonClass="quiet" className="tool share-menu">
+    <Menu label="Share" face={<IconLabel icon="share" label="Share" />} buttonClass="quiet" className="tool share-menu">
       {() => (
         <>
           {children}

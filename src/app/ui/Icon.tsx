@@ -24,6 +24,12 @@ export function Icon({ name }: { name: keyof typeof PATHS }) {
   );
 }
 
+export const IconLabel = ({ icon, label }: { icon: keyof typeof PATHS; label: string }) => (
+  <>
+    <Icon name={icon} /> <span className="word">{label}</span>
+  </>
+);
+
 interface IconButtonProps {
   icon: keyof typeof PATHS;
   label: string;
