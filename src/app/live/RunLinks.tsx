@@ -1,5 +1,5 @@
 import { LIVE_MODEL } from "../../models/card.ts";
-import { modelId, reasonLeftOut } from "../../trace/condition.ts";
+import { reasonLeftOut } from "../../trace/condition.ts";
 import { explainPrivateLink, makeAddress } from "../share/address.ts";
 import { CopyField } from "../share/CopyField.tsx";
 import { saveFile } from "./Runs.tsx";
@@ -11,7 +11,7 @@ import { usePlan } from "./use-plan.ts";
 function RepeatLink({ run }: { run: Run }) {
   const { menu, error } = usePlan();
   const [{ provenance }] = run.traces;
-  const entry = menu?.find((entry) => modelId(entry) === modelId(provenance));
+  const entry = menu?.find(({ model, dtype }) => model === provenance.model && dtype === provenance.dtype);
   if (!menu) return error && <small>There is no link, since the list of models could not be fetched.</small>;
   if (!entry) return <small>A link needs this run’s model, {provenance.model}. Choose it under More first.</small>;
   // The default is named too, so that the link outlasts a change of it.

@@ -11,7 +11,6 @@ import { type Group, makeSlide, PICTURE_SIZE } from "../../charts/slide.ts";
 import { type Lens, markOutsideDraws, metricRows, type Reading } from "../../metrics/inspection.ts";
 import type { Metric } from "../../metrics/metrics.ts";
 import { listCandidates } from "../../trace/candidates.ts";
-import { framingName } from "../../trace/framing.ts";
 import { modelName } from "../../trace/provenance.ts";
 import { type Sampler, sameSampler, samplingByPosition, truncationName } from "../../trace/sampler.ts";
 import { shownTokenTexts, type Vocabulary } from "../../trace/text.ts";
@@ -41,7 +40,6 @@ function listProvenance({ trace, promptText, lens }: SharedToken, samplers: Samp
   const names = [...new Set(samplers.map(nameSampler))].join(", then ");
   const facts = [
     modelName(provenance),
-    framingName(provenance),
     origin === "supplied" ? `a supplied text, read at ${names}` : `sampled at ${names}`,
     origin === "sampled" && provenance.seed !== undefined && `seed ${provenance.seed}`,
     parent && `a branch from token ${parent.position + 1}`,
