@@ -10,6 +10,14 @@ interface TraceTabsProps {
   onChoose(index: number): void;
 }
 
+/** The tabs may be wider than their strip. `scrollIntoView` would also move the page. */
+function keepInSight(tab: HTMLElement | null): void {
+  const strip = tab?.parentElement;
+  if (!strip) return;
+  const [own, room] = [tab, strip].map((box) => box.getBoundingClientRect());
+  strip.scrollLeft += Math.min(own.left - room.left, Math.max(0, own.right - room.right));
+}
+
 /** Marks the trace that is in view and leads to the others, on screens that show one at a time. */
 export function TraceTabs({ traces, row, onChoose }: TraceTabsProps) {
   const [scrolled, setScrolled] = useState(0);
@@ -27,6 +35,7 @@ export function TraceTabs({ traces, row, onChoose }: TraceTabsProps) {
       {nameTabs(traces).map((name, index) => (
         <button
           key={name}
+          ref={index === inView ? keepInSight : undefined}
           type="button"
           title={conditionName(conditions[index], conditions)}
           aria-label={`Show ${name}`}
