@@ -15,7 +15,7 @@ import {
   tinyModel,
   withoutIds,
 } from "./live-support.ts";
-import { chooseView, expectAccessible, inspector, sentence, test, tokens } from "./support.ts";
+import { chooseView, countLines, expectAccessible, inspector, sentence, test, tokens } from "./support.ts";
 
 let app: Awaited<ReturnType<typeof serve>>;
 let tiny: Awaited<ReturnType<typeof tinyModel>>;
@@ -103,8 +103,12 @@ test("one click compares cuts at one temperature, the lanes name each sampler, a
   await page.getByLabel("Cut of lane 4").selectOption("greedy");
   expect(page.url()).toContain("lanes=1.5,1.5:top_p=0.9,1.5:min_p=0.1,0");
   await page.reload();
+  await more(page, "Settings");
+  await page.getByLabel("System").fill("Be brief & 100% true.");
+  await page.keyboard.press("Escape");
   await generate(page, "Hello", 10);
   const { traces } = await savedRun(page);
+  expect(traces[0].context_text).toContain("Be brief & 100% true.");
   expect(traces.map(({ steps }) => steps[0].sampler)).toEqual([
     undefined,
     { temperature: 1.5, top_p: 0.9, order: "after" },
@@ -118,10 +122,12 @@ test("one click compares cuts at one temperature, the lanes name each sampler, a
   await button(page, "Share").click();
   const link = await page.getByLabel("Link", { exact: true }).inputValue();
   const other = await page.context().newPage();
+  await other.setViewportSize({ width: 390, height: 760 });
   await other.goto(link);
   await expect(other.getByRole("textbox", { name: "Prompt" })).toHaveValue("Hello");
   await button(other, "Generate").click();
   expect(withoutIds((await savedRun(other)).traces)).toEqual(withoutIds(traces));
+  expect(await countLines(other)).toBeGreaterThanOrEqual(8);
   await other.getByRole("textbox", { name: "Prompt" }).fill("Mine");
   expect(other.url()).not.toContain("text=");
   await other.goto(link.replace("seed=7", "seed=seven"));
