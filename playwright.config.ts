@@ -4,7 +4,7 @@ import { CHROMIUM_FLAGS, findChromium } from "./test/support/chromium.ts";
 
 export default defineConfig({
   testDir: "e2e",
-  workers: 1,
+  workers: 2,
   timeout: 180_000,
   expect: { timeout: 20_000 },
   reporter: "list",

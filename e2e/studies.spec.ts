@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, type Page } from "@playwright/test";
-import sirv from "sirv";
+import express from "express";
 import { utf8 } from "../src/util/strings.ts";
 import { parseLines, run, serve } from "../test/support/cli.ts";
 import { FIXTURE_STUDY, scratch } from "../test/support/paths.ts";
@@ -176,7 +176,7 @@ test("a greedy trace is drawn with all of q on one token, and a q that was not r
 async function host(...args: string[]) {
   const root = scratch();
   await run(["build", FIXTURE_STUDY, "--out", join(root, "some", "path"), ...args], { THERMOSCOPE_CACHE: scratch() });
-  const server = createServer(sirv(root)).listen(0, "127.0.0.1");
+  const server = createServer(express().use(express.static(root))).listen(0, "127.0.0.1");
   await once(server, "listening");
   return {
     url: `http://localhost:${server.address().port}/some/path/`,
