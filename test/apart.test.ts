@@ -8,16 +8,22 @@ const features = (trace, variant = STORED_VARIANTS[0]) =>
   ["apart_at", "held_for"].map((id) => summaryValue(summarize([trace], variant)[0], id));
 
 test("a text comes apart where the first window over the threshold starts", () => {
-  // 12 × log 1000 / 16 is 5.18, and 11 such tokens give 4.75.
-  expect(findApart(madeUpTrace([SURE, 30], [LOST, 20]))).toBe(26);
-  expect(findApart(madeUpTrace([SURE, 30], [LOST, 11], [SURE, 30]))).toBeUndefined();
-  expect([148, 149].map((tokens) => findApart(madeUpTrace([evenOver(tokens), 16])))).toEqual([undefined, 0]);
-  expect(findApart(madeUpTrace([SURE, 30], [LOST, 2]), { window: 2, threshold: 6 })).toBe(30);
+  // 11 × log 1000 / 16 is 4.75, and 10 such tokens give 4.32.
+  expect(findApart(madeUpTrace([SURE, 30], [LOST, 20]))).toBe(25);
+  expect(findApart(madeUpTrace([SURE, 30], [LOST, 10], [SURE, 30]))).toBeUndefined();
+  expect([90, 91].map((tokens) => findApart(madeUpTrace([evenOver(tokens), 16])))).toEqual([undefined, 0]);
+});
+
+test("plain text, from a base model or a raw prompt, may be less foreseeable", () => {
+  for (const provenance of [{ base_model: true }, { raw_prompt: true }]) {
+    const places = [665, 666].map((tokens) => findApart({ ...madeUpTrace([evenOver(tokens), 16]), provenance }));
+    expect(places).toEqual([undefined, 0]);
+  }
 });
 
 test("it does so in every scope, and with its heads cut", () => {
   for (const variant of STORED_VARIANTS)
-    expect(features(madeUpTrace([SURE, 30], [LOST, 20]), variant)).toEqual([26, 26]);
+    expect(features(madeUpTrace([SURE, 30], [LOST, 20]), variant)).toEqual([25, 25]);
 });
 
 test("a text holds only as far as a whole window shows, and without a tail nothing is known", () => {

@@ -54,7 +54,7 @@ describe("a study's conditions", () => {
   const SAMPLES = {
     // Copies that hold together, texts with no token in common that come apart, and texts without a tail.
     0.5: () => [0, 0].map((first) => spell(madeUpTrace([SURE, 40]), first)),
-    1.5: (p) => [0, 1000].map((first) => spell(madeUpTrace([SURE, 14 + 10 * p], [LOST, 20]), first)),
+    1.5: (p) => [0, 1000].map((first) => spell(madeUpTrace([SURE, 15 + 10 * p], [LOST, 20]), first)),
     2: () => [madeUpTrace([{ ...LOST, tail: undefined }, 40])],
   };
   const prompts = ["a", "b", "c"];

@@ -34,7 +34,7 @@ export function checkSameSettings(
   temperatures: number[],
   prompts: Prompt[],
 ) {
-  const { draws, converter, ...settings } = provenance;
+  const { draws, converter, base_model, ...settings } = provenance;
   const wanted: Provenance = { ...settings, temperatures: temperatures.map(roundFloat32) };
   for (const stored of manifest.provenance) {
     if (framingId(stored) !== framingId(wanted)) {

@@ -3,7 +3,7 @@ import { greatest, range, sum, ticks } from "d3-array";
 import { meanDiversity, measureSurvival, type Survival } from "../analysis/outcomes.ts";
 import { isKnown } from "../math/aggregates.ts";
 import type { Interval } from "../math/bootstrap.ts";
-import { APART_RULE, HELD_FOR } from "../metrics/apart.ts";
+import { APART_RULE, APART_STRETCH, HELD_FOR } from "../metrics/apart.ts";
 import { conditionName } from "../trace/condition.ts";
 import { groupBySetup } from "../trace/setups.ts";
 import { count, plural } from "../util/format.ts";
@@ -13,8 +13,8 @@ import { fixed, formatInterval, NONE, scopeName } from "./format.ts";
 import { describeSources, labelSetup, labelStudies, listAllCaveats } from "./multi-study.ts";
 import { type Cell, type FigureSpec, HEAT_TONES, type Line, type LinePanel, type Mark } from "./spec.ts";
 
-const RULE = `A text comes apart where the first ${APART_RULE.window} tokens in a row start whose mean entropy of p is above ${APART_RULE.threshold} nats.`;
-const BLIND_SPOT = "The rule has not been tuned on labels, and misses loops, and nonsense that the model is sure of.";
+const RULE = `A text comes apart at the start of ${APART_STRETCH}.`;
+const BLIND_SPOT = "The rule misses loops, and nonsense that the model is sure of.";
 const NOT_REACHED = "not reached";
 
 const formatEnds = (interval?: Interval | null) =>

@@ -1,29 +1,33 @@
 // Where a text comes apart: the first long stretch in which the model itself has lost the thread.
 import { mean } from "../math/aggregates.ts";
-import { LogitLevels, Softmax } from "../math/distribution.ts";
 import type { Trace } from "../trace/trace.ts";
 import type { Column } from "./column.ts";
+import { measureEntropy } from "./entropies.ts";
 import { hasTail } from "./kernel.ts";
 
-/** The rule's two numbers: tokens in a row, and their mean entropy of p in nats. After a change, raise `FEATURES_VERSION`. */
-export const APART_RULE = { window: 16, threshold: 5 };
+/**
+ * So many tokens in a row, and their mean entropy of p in nats. Sound text is less foreseeable where no chat template
+ * says what is wanted. docs/method.md tells how the thresholds were chosen. After a change, raise `FEATURES_VERSION`.
+ */
+export const APART_RULE = { window: 16, threshold: 4.5, plainTextThreshold: 6.5 };
+export const APART_STRETCH = `the first ${APART_RULE.window} tokens in a row whose mean entropy of p is above ${APART_RULE.threshold} nats, or ${APART_RULE.plainTextThreshold} without a chat template`;
 
-type Steps = Pick<Trace, "steps">;
+type Steps = Pick<Trace, "steps" | "provenance">;
 
-const distribution = new LogitLevels();
-const p = new Softmax(distribution);
+function chooseThreshold({ provenance: { base_model, raw_prompt } }: Steps): number {
+  return base_model === true || raw_prompt === true ? APART_RULE.plainTextThreshold : APART_RULE.threshold;
+}
 
 /**
  * The position, from 0, where the first window over the threshold starts. Undefined where there is none, and also
  * where a trace has no tail, since the entropy is that of the whole vocabulary.
  */
-export function findApart(trace: Steps, { window, threshold } = APART_RULE): number | undefined {
+export function findApart(trace: Steps, threshold = chooseThreshold(trace)): number | undefined {
   if (!hasTail(trace)) return;
+  const { window } = APART_RULE;
   const entropies = new Float64Array(window);
   for (const [position, step] of trace.steps.entries()) {
-    distribution.read(step, "full");
-    p.computeAt(1);
-    entropies[position % window] = -p.log(p.meanDepth);
+    entropies[position % window] = measureEntropy(step, "full");
     const start = position + 1 - window;
     if (start >= 0 && mean(entropies) > threshold) return start;
   }
@@ -48,7 +52,7 @@ export const APART_AT: ApartFeature = {
   id: "apart_at",
   name: "Where the text comes apart",
   unit: "tokens",
-  formula: `the position, from 0, of the first ${APART_RULE.window} tokens in a row whose mean entropy of p exceeds ${APART_RULE.threshold} nats`,
+  formula: `the position, from 0, of ${APART_STRETCH}`,
   meaning: "How many tokens come before the model loses the thread. A text that holds together has no value.",
   compute: ({ apartAt }) => apartAt,
 };

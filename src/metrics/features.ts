@@ -10,7 +10,7 @@ import { METRIC, METRICS } from "./metrics.ts";
 import { SEQUENCE_METRICS } from "./sequence.ts";
 
 /** Raise this when a feature or a diagnostic is added or changes, so that stored ones are computed again. */
-export const FEATURES_VERSION = 3;
+export const FEATURES_VERSION = 4;
 
 const AGGREGATORS: [keyof Aggregates, name: string][] = [
   ["mean", "mean"],

@@ -65,6 +65,8 @@ export const modelCardSchema = z.object({
   vocabulary_size: count,
   context_length: count,
   stop_ids: z.array(z.int()),
+  /** Set for a model that has no chat template. */
+  base_model: z.optional(z.boolean()),
   known_answers: z.optional(z.array(knownAnswerSchema)),
   /** The size of every file, by its path in the folder. */
   files: z.record(z.string(), z.int()),
@@ -101,8 +103,8 @@ export interface ModelIndex {
 /** What tells one model from another in a trace's provenance. */
 export function modelIdentity(model: ModelCard | HubExport): Provenance {
   if ("repo" in model) return { model: model.repo, dtype: model.dtype };
-  const { weights_sha256, dtype, converter } = model;
-  return { model: model.model, weights_sha256, dtype, converter };
+  const { weights_sha256, dtype, converter, base_model } = model;
+  return { model: model.model, weights_sha256, dtype, converter, ...(base_model && { base_model }) };
 }
 
 /** Saying that nothing was truncated or penalised lets a study be told from one that was. A cut that is absent is off. */

@@ -11,6 +11,8 @@ export const provenanceSchema = z.looseObject({
   unverified: z.optional(z.unknown()),
   seed: z.optional(z.number()),
   max_new_tokens: z.optional(z.number()),
+  /** True for a model that has no chat template, and so continues its prompt as plain text. */
+  base_model: z.optional(z.unknown()),
   /** See `readFraming`. */
   system_prompt: z.optional(z.unknown()),
   raw_prompt: z.optional(z.unknown()),

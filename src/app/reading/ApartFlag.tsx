@@ -1,5 +1,5 @@
 import type { CSSProperties } from "react";
-import { APART_RULE } from "../../metrics/apart.ts";
+import { APART_STRETCH } from "../../metrics/apart.ts";
 
 interface ApartFlagProps {
   position: number;
@@ -15,7 +15,7 @@ export function ApartFlag({ position, span, onSelect }: ApartFlagProps) {
       type="button"
       className={position > span / 2 ? "apart-flag late" : "apart-flag"}
       style={{ "--along": position / span } as CSSProperties}
-      title={`Over the ${APART_RULE.window} tokens from here, the mean entropy of p is above ${APART_RULE.threshold} nats (key A)`}
+      title={`Here start ${APART_STRETCH} (key A)`}
       aria-keyshortcuts="A"
       onClick={() => onSelect(position)}
     >

@@ -1,5 +1,5 @@
 import { memo } from "react";
-import { APART_RULE } from "../../metrics/apart.ts";
+import { APART_STRETCH } from "../../metrics/apart.ts";
 import { KEYS, useKeys } from "../reading/use-token-keys.ts";
 import { Definitions } from "../ui/Definitions.tsx";
 
@@ -13,10 +13,7 @@ const TERMS = [
   ["Plausible set", "The fewest top tokens that hold a share α of p. Its size is nα(p)."],
   ["Underline", "A token that leaked: it was drawn from outside the plausible set."],
   ["Leakage", "q’s share outside the plausible set. p leaves a little out there too."],
-  [
-    "Comes apart",
-    `Where the first ${APART_RULE.window} tokens in a row start whose mean entropy of p is above ${APART_RULE.threshold} nats: the model has lost the thread.`,
-  ],
+  ["Comes apart", `Where the model has lost the thread: the start of ${APART_STRETCH}.`],
   ["Head", "The top K tokens and the drawn one. The paper measures within the head, as if it were everything."],
   ["Nats", "The unit of entropy and divergence, with natural logarithms."],
 ];

@@ -68,6 +68,7 @@ export async function convertCheckpoint(
     vocabulary_size: shape.vocabulary,
     context_length: shape.context,
     stop_ids: stopIds,
+    ...(!config.chat_template && { base_model: true }),
     files,
     checksums,
   };

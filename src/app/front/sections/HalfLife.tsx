@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { max } from "d3";
 import { useMemo, useState } from "react";
 import type { Analysis } from "../../../analysis/analysis.ts";
-import { APART_RULE } from "../../../metrics/apart.ts";
+import { APART_RULE, APART_STRETCH } from "../../../metrics/apart.ts";
 import type { Study } from "../../../study/reader.ts";
 import { useSeen } from "../../figures/use-seen.ts";
 import { linkTo } from "../../navigation.ts";
@@ -58,8 +58,7 @@ export function HalfLife({ study }: { study: Study }) {
         the length by which half of them have.
       </p>
       <p className="aside">
-        A text counts as come apart from the first {APART_RULE.window} tokens in a row over which the entropy of p
-        averages above {APART_RULE.threshold} nats. That is the doubt of choosing blindly among{" "}
+        A text counts as come apart from {APART_STRETCH}. The lower figure is the doubt of choosing blindly among{" "}
         {Math.round(Math.exp(APART_RULE.threshold))} tokens. A text that ends early counts towards the half-life only
         while it lasts.
       </p>
