@@ -53,7 +53,7 @@ export function byModel({ others }: FigureInput): FigureSpec {
     ...source,
     title: stateFinding(at, lines),
     caption:
-      "The half-life is the number of tokens by which half of the texts have come apart. A line starts where that happens within the texts’ length. Bands are 95% intervals. Models have tokenizers of their own, so a token is not quite the same amount of text in each.",
+      "The half-life is the number of tokens by which half of the texts have come apart. A line starts where that happens within the texts’ length. Bands are 95% intervals. A model without a chat template is held to a higher threshold, which its texts take longer to reach, so compare its half-life with care. Tokenizers differ too.",
     chart: studies.length > 0 ? lineChart(2, [halfLives, leakage]) : undefined,
     lacks: [...lacks, ...tailless.map(({ label }) => `${label} is left out, since it has no tail.`)],
   };
