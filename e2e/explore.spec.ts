@@ -182,6 +182,7 @@ test("prompts can be searched, filtered and stepped through", async ({ page }) =
   await expect(page.locator("[data-temperature]").first()).toHaveAccessibleName(`Trace ${uses[4].id}@0.3`);
   await page.keyboard.press("?");
   await expect(page.getByRole("complementary", { name: "Guide" })).toBeFocused();
+  await expect(page.getByRole("complementary", { name: "Guide" })).toContainText("The plausible set is");
 });
 
 test("a stale link or a damaged file gives a message and a way on", async ({ page }) => {

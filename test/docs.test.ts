@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { CLAIMS } from "../src/analysis/claims.ts";
 import { SHARED_RULES } from "../src/analysis/scorecard.ts";
+import { GLOSSARY } from "../src/app/shell/glossary.ts";
 import { NEEDS, SECTIONS } from "../src/figures/figures.ts";
 import { listColumns } from "../src/metrics/columns.ts";
 import { METRIC, metricsAt } from "../src/metrics/metrics.ts";
@@ -92,4 +93,16 @@ test("docs/figures.md is the table of figures", async () => {
     ]),
   ];
   await expect(`${blocks.join("\n\n")}\n`).toMatchFileSnapshot("../docs/figures.md");
+});
+
+test("docs/glossary.md is the list of terms", async () => {
+  const blocks = [
+    "# Glossary",
+    "Look here for a word that the app or this manual uses. “The paper” is always\n[“Before and After Temperature”](https://arxiv.org/abs/2606.01451). This page and the app's **Guide** are both made from\n`src/app/shell/glossary.ts`.",
+    ...GLOSSARY.flatMap(({ topic, terms }) => [
+      `## ${topic}`,
+      ...terms.flatMap(({ term, meaning, detail }) => [`### ${term}`, detail ? `${meaning} ${detail}` : meaning]),
+    ]),
+  ];
+  await expect(`${blocks.join("\n\n")}\n`).toMatchFileSnapshot("../docs/glossary.md");
 });
