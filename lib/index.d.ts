@@ -30,6 +30,7 @@ export interface Report {
       id: string;
       topic: string;
       says: string;
+      note: string | null;
       reported: string;
       found: string;
       value: number | null;
@@ -43,6 +44,8 @@ export interface Report {
     id: string;
     model: string | null;
     dtype: string | null;
+    system_prompt?: string;
+    raw_prompt?: boolean;
     sampler: Sampler;
     traces: number;
     compared: boolean;
