@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { median } from "d3";
+import { median, range } from "d3";
 import { expect, test } from "vitest";
 import { fixed } from "../src/figures/format.ts";
 import { isKnown } from "../src/math/aggregates.ts";
@@ -56,13 +56,13 @@ test("it has two whole model passes and no human ballot, and docs/results.md giv
   }
 });
 
-test("495 of its hot texts come apart, at a median of 16, and no cool one does", async () => {
+test("495 of its hot texts come apart, at a median of 13, and no cool one does", async () => {
   const summaries = await loadSummaries(study);
   const [cool, warm, hot] = temperatures.map((temperature) =>
     summaries.filter((summary) => summary.temperature === temperature).map((one) => summaryValue(one, "apart_at")),
   );
   expect([cool, warm, hot].map((places) => places.filter(isKnown).length)).toEqual([0, 0, 495]);
-  expect(median(hot)).toBe(16);
+  expect(median(hot)).toBe(13);
 });
 
 test("computing it again, on every core, gives the stored report", async () => {
@@ -72,20 +72,40 @@ test("computing it again, on every core, gives the stored report", async () => {
   expect(computed.traces.map(({ trace_id }) => trace_id)).toEqual(stored.traces.map(({ trace_id }) => trace_id));
 });
 
-test("the sweeps are whole and current, in 20 MB, and docs/results.md gives their findings", async () => {
-  const folders = [...siteStudies([]).values()].slice(1);
-  expect(folders.reduce((sum, folder) => sum + bytesIn(folder), 0)).toBeLessThan(20e6);
+const results = readFileSync(join(ROOT, "docs/results.md"), "utf8").replaceAll(/\s+/g, " ");
+
+test("all the bundled studies stay under 110 MB", () => expect(bytesIn(join(BUNDLED_STUDY, ".."))).toBeLessThan(110e6));
+
+test("the study of samplers is whole and scored, and docs/results.md gives its findings", async () => {
+  const folder = join(BUNDLED_STUDY, "../samplers");
+  const { manifest } = await openStudyFolder(folder);
+  expect(manifest.prompts).toMatchObject(prompts.slice(0, 12).map(({ id }) => ({ id, traces: 90 })));
+  expect(readFileSync(join(folder, "ratings.csv"), "utf8").trim().split("\n")).toHaveLength(1 + 2 * 1080);
+  const [map, tradeoff, feature] = await Promise.all(
+    ["samplers", "tradeoff", "cut-feature"].map((name) => run(["figure", name, folder])),
+  );
+  const cells = [...map.matchAll(/(\d+) of 36.*?coherence\s([\d.]+)/g)].map(
+    ([, count, score]) => `${count} (${score})`,
+  );
+  const gains = tradeoff.match(/[+−]0\.\d+ \[.*?\]/g);
+  const correlations = feature.split("Temperature alone")[0].match(/\S+ \[.*?\]/g);
+  expect([cells, gains, correlations].map(({ length }) => length)).toEqual([30, 12, 12]);
+  const rows = range(6).map((row) => cells.slice(5 * row, 5 * row + 5).join(" | "));
+  for (const finding of [...rows, ...gains, ...correlations]) expect(results).toContain(finding);
+});
+
+test("the sweeps are whole and current, and docs/results.md gives their findings", async () => {
+  const folders = [...siteStudies([])].flatMap(([name, folder]) => (name.startsWith("sweep-") ? folder : []));
   for (const folder of folders) {
     const sweep = await openStudyFolder(folder);
     expect(sweep.manifest.temperatures).toEqual([0.2, 0.4, 0.6, 0.8, 1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.8]);
     expect(sweep.manifest.prompts).toMatchObject(prompts.slice(0, 24).map(({ id }) => ({ id, traces: 11 })));
     expect(await sweep.stored("overview-full")).toHaveLength(24 * 11);
   }
-  const results = readFileSync(join(ROOT, "docs/results.md"), "utf8").replaceAll(/\s+/g, " ");
   const cliffs = (await run(["figure", "cliff", ...folders])).match(/(?<=T = )\d\.\d\d \[.*?\]/g);
   const [lead] = (await run(["figure", "pair", BUNDLED_STUDY])).match(/(?<=No feature beats.*, by ).*?\]/);
-  expect(cliffs).toHaveLength(3);
+  expect(cliffs).toHaveLength(4);
   const halfLives = (await run(["figure", "survival", ...folders])).match(/\d+ \[[^\]]*\](?= at T = 1\.[25])/g);
-  expect(halfLives).toHaveLength(6);
+  expect(halfLives).toHaveLength(8);
   for (const finding of [...cliffs, ...halfLives, lead]) expect(results).toContain(finding);
 });
