@@ -20,10 +20,10 @@ function captureInTurn(...captures: [ids: string, samples: number][]): string[] 
   return made.map(({ stream }) => stream);
 }
 
-test("a prompt's samples, or its listings, take the streams that they take in Live", () => {
+test("a prompt's samples take the streams that they take in Live, and a repeat takes others, in any order of asking", () => {
   expect(captureInTurn(["a", 3])).toEqual(["@1", "@1-2", "@1-3"]);
-  expect(captureInTurn(["abc", 1])).toEqual(["@1", "@1-2", "@1-3"]);
-  expect(captureInTurn(["ab", 2])[0]).toBe("@1");
+  expect(captureInTurn(["ab", 2])).toEqual(["@1", "@1-2", "#1@1", "#1@1-2"]);
+  expect(captureInTurn(["ab", 1], ["ab", 2]).sort()).toEqual(captureInTurn(["ab", 2]).sort());
 });
 
 test("no stream is used twice, however samples and listings are added", () => {
