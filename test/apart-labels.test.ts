@@ -5,8 +5,8 @@ import { least, range } from "d3";
 import { expect, test } from "vitest";
 import { APART_RULE, findApart } from "../src/metrics/apart.ts";
 import { BUNDLED_STUDY } from "../src/site/site-studies.ts";
-import { loadRows } from "../src/study/rater-file.ts";
 import { RATINGS } from "../src/study/ratings.ts";
+import { loadRaterFile } from "../src/study/stored-rows.ts";
 import { openStudyFolder } from "../src/study/stores/node/folder.ts";
 import { loadSummaries } from "../src/study/summaries.ts";
 
@@ -15,7 +15,7 @@ const method = readFileSync("docs/method.md", "utf8");
 /** The scored traces of the study's first half of prompts, and those of its second. */
 async function splitLabelled(name: string, criterion: string) {
   const study = await openStudyFolder(join(BUNDLED_STUDY, "..", name));
-  const rows = await loadRows(RATINGS, study, await loadSummaries(study));
+  const { rows } = await loadRaterFile(RATINGS, study, await loadSummaries(study));
   const scores = new Map(rows.filter((row) => row.criterion === criterion).map((row) => [row.trace_id, row.score]));
   const { prompts } = study.manifest;
   const halves = [[], []];

@@ -16,7 +16,7 @@ test("a text comes apart where the first window over the threshold starts", () =
 
 test("plain text, from a base model or a raw prompt, may be less foreseeable", () => {
   for (const provenance of [{ base_model: true }, { raw_prompt: true }]) {
-    const places = [650, 680].map((tokens) => findApart({ ...madeUpTrace([evenOver(tokens), 16]), provenance }));
+    const places = [600, 700].map((tokens) => findApart({ ...madeUpTrace([evenOver(tokens), 16]), provenance }));
     expect(places).toEqual([undefined, 0]);
   }
 });

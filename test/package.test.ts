@@ -103,7 +103,7 @@ test.each(Object.entries(SOURCES))(
     try {
       const url = `${await Promise.race([once(server.stdout, "data"), once(server, "close")])}`.trim();
       const [, script] = /src="\.\/(assets\/[^"]+\.js)"/.exec(await (await fetch(url)).text());
-      expect(await (await fetch(url + script)).text()).toContain("Token inspector");
+      expect(await (await fetch(url + script)).text()).toContain("What temperature does");
       expect((await (await fetch(`${url}studies/main/study.json`)).json()).prompts).toHaveLength(500);
     } finally {
       server.kill();

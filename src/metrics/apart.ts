@@ -12,9 +12,9 @@ import { hasTail } from "./kernel.ts";
 export const APART_RULE = { window: 16, threshold: 4.5, plainTextThreshold: 6.5 };
 export const APART_STRETCH = `the first ${APART_RULE.window} tokens in a row whose mean entropy of p is above ${APART_RULE.threshold} nats, or ${APART_RULE.plainTextThreshold} without a chat template`;
 
-type Steps = Pick<Trace, "steps" | "provenance">;
+type Steps = Pick<Trace, "steps"> & Partial<Pick<Trace, "provenance">>;
 
-function chooseThreshold({ provenance: { base_model, raw_prompt } }: Steps): number {
+function chooseThreshold({ provenance: { base_model, raw_prompt } = {} }: Steps): number {
   return base_model === true || raw_prompt === true ? APART_RULE.plainTextThreshold : APART_RULE.threshold;
 }
 
