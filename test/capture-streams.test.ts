@@ -22,7 +22,7 @@ function captureInTurn(...captures: [ids: string, samples: number][]): string[] 
 
 test("a prompt's samples take the streams that they take in Live, and a repeat takes others, in any order of asking", () => {
   expect(captureInTurn(["a", 3])).toEqual(["@1", "@1-2", "@1-3"]);
-  expect(captureInTurn(["ab", 2])).toEqual(["@1", "@1-2", "#1@1", "#1@1-2"]);
+  expect(captureInTurn(["ab", 2])).toEqual(["@1", "@1-2", "#b@1", "#b@1-2"]);
   expect(captureInTurn(["ab", 1], ["ab", 2]).sort()).toEqual(captureInTurn(["ab", 2]).sort());
 });
 

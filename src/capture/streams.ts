@@ -5,14 +5,14 @@ import type { Prompt } from "../trace/trace.ts";
 import type { Kept } from "./resume.ts";
 import type { CaptureJob, PlannedJob } from "./source.ts";
 
-/** The first listing of a text draws as Live does. Each later one has streams of its own, whatever is added afterwards. */
+/** The first listing of a text draws as Live does. The traces of a later one go by their own ids. */
 export function assignStreams(planned: PlannedJob[], listed: Prompt[], kept?: Kept): CaptureJob[] {
   const listedIds = new Set(listed.map(({ id }) => id));
   const unlisted = kept?.manifest.prompts.filter(({ id }) => !listedIds.has(id)) ?? [];
   const listings = group<Prompt, [string | undefined]>([...unlisted, ...listed], ({ text }) => text);
-  const places = new Map([...listings.values()].flatMap((alike) => alike.map(({ id }, place) => [id, place])));
   return planned.map((job) => {
-    const place = places.get(job.prompt.id);
-    return { ...job, stream: defaultTraceId(place ? `#${place}` : "", job.sampler, job.sample) };
+    const { id, prompt, sampler, sample } = job;
+    const isFirst = listings.get(prompt.text)?.[0].id === prompt.id;
+    return { ...job, stream: isFirst ? defaultTraceId("", sampler, sample) : `#${id}` };
   });
 }
