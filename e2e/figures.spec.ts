@@ -7,7 +7,7 @@ import { isSweep } from "../src/study/listing.ts";
 import { quantity } from "../src/util/format.ts";
 import { run, serve } from "../test/support/cli.ts";
 import { FIXTURE_STUDY } from "../test/support/paths.ts";
-import { expectAccessible, selected, sentence, test } from "./support.ts";
+import { expectAccessible, inMenu, selected, sentence, test } from "./support.ts";
 
 const report = async (study: string, ...flags: string[]) =>
   JSON.parse(await run(["analyze", study, "--json", ...flags]));
@@ -215,13 +215,24 @@ test("a mark opens its prompts, worst first, and each of those its tokens, with 
   await expect(
     page.getByText(`entropy_shift__p90 is ${cool} at T = 0.3, ${warm} at T = 0.8, ${hot} at T = 1.5`),
   ).toBeVisible();
-  await expect(page.getByRole("radio", { name: "Head: top 100" })).toBeChecked();
+  await inMenu(page, "View", () => expect(page.getByRole("radio", { name: "Head: top 100" })).toBeChecked());
   await expect(page.locator('[data-temperature="1.5"]').locator(selected(page))).toBeInViewport();
   await expect(sentence(page)).toContainText("Within the head");
   await page.goBack();
   await expect(items).toHaveCount(50);
   await page.keyboard.press("Escape");
   await expect(page.locator("#figure-4")).toBeInViewport();
+});
+
+test("a cell of the map of samplers opens its three samples, and Back returns to the map", async ({ page }) => {
+  await page.goto(`${app.url}#/figures?figure=figure-sampler-map`);
+  const row = page.locator("#figure-sampler-map").getByRole("row", { name: /^min-p/ });
+  await expect(page.locator("#figure-sampler-map")).toContainText("model-labelled");
+  await row.getByRole("button").last().click();
+  await expect(page.locator('[data-temperature="3"]')).toHaveCount(3);
+  await expect(page).toHaveURL(/study=samplers.*min_p/);
+  await page.goBack();
+  await expect(row).toBeInViewport();
 });
 
 test("a link leads to a figure whose end is hidden under the filters", async ({ page }) => {
@@ -314,7 +325,7 @@ test("a sweep that fails is named and left out, and the others are drawn", async
   await page.route(/sweep-360m\//, (route) => route.fulfill({ status: 503 }));
   await page.goto(`${app.url}#/figures?figure=figure-cliff`);
   const cliff = page.locator("#figure-cliff");
-  await expect(cliff.locator(".notes")).toContainText(/135M: the cliff is.*360M.* is left out/);
+  await expect(cliff.locator(".notes")).toContainText(/360M.* is left out.*135M: the cliff is/);
   await expect(cliff.getByRole("alert")).toContainText("HTTP 503");
   await page.unrouteAll();
   await cliff.getByRole("button", { name: "Try again" }).click();
