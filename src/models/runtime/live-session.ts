@@ -13,6 +13,7 @@ import { checkEngine } from "./self-check.ts";
 
 /** More threads than this only wait for memory. */
 const MOST_THREADS = 4;
+const LOSS_NOTICE_MS = 500;
 
 export type LiveDevice = "webgpu" | "wasm";
 
@@ -95,9 +96,18 @@ export class LiveSession {
 
   /** WebGPU skips work that fails, and only reports it by an event. Nothing that was computed after one may be used. */
   private watchGpu<T>(work: Promise<T>): Promise<T> {
-    return work.finally(() => {
-      if (this.gpuError) throw this.gpuError;
-    });
+    return work
+      .finally(() => {
+        if (this.gpuError) throw this.gpuError;
+      })
+      .catch((error) => this.blameLoss(error));
+  }
+
+  /** A GPU that is lost fails the work in flight a moment before it says why. */
+  private async blameLoss(error: unknown): Promise<never> {
+    const wait = () => new Promise<undefined>((resolve) => setTimeout(resolve, LOSS_NOTICE_MS));
+    const lost = this.gpu && (await Promise.race([this.gpu.lost, wait()]));
+    throw lost ? Object.assign(new Error(lost.message || "the browser took it away"), { name: "DeviceLost" }) : error;
   }
 
   private get running() {
