@@ -50,7 +50,7 @@ test("it has two whole model passes and no human ballot, and docs/results.md giv
   const lines = readFileSync(join(ROOT, "docs/results.md"), "utf8").split("\n");
   for (const id of TABLE_2_FEATURES) {
     const [low, high] = llm[id].rho_interval.map((end) => fixed(end));
-    expect(lines.find((line) => line.startsWith(`| ρ of \`${id}\``))).toContain(
+    expect(lines.findLast((line) => line.startsWith("|") && line.includes(`(\`${id}\`)`))).toContain(
       `${fixed(llm[id].rho)} [${low}, ${high}]`,
     );
   }

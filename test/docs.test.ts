@@ -13,6 +13,8 @@ function table(head: string[], rows: string[][]) {
   return [line(head), `|${"---|".repeat(head.length)}`, ...rows.map(line)].join("\n");
 }
 
+const example = (args: string) => `\`\`\`sh\nnpx thermoscope ${args}\n\`\`\``;
+
 test("docs/metrics.md is the tables of metrics and of columns", async () => {
   const columns = (...kinds: string[]) => listColumns([1.5]).filter(({ kind }) => kinds.includes(kind));
   const plain = (listed) =>
@@ -22,14 +24,15 @@ test("docs/metrics.md is the tables of metrics and of columns", async () => {
     );
   const blocks = [
     "# Metrics",
-    "This page says what each id in a table, a file or a link means. It is made from the tables in `src/metrics`.",
+    "This page says what each id in a table, a file or a link means. For example, `n90_p__p10` is the metric `n90_p`, summed up\nover a text by its 10th percentile. The page is made from the tables in `src/metrics`. This command writes every metric\nat every token of a study:",
+    example("export public/studies/sweep-135m --tokens my-tokens.csv"),
     "## Of one position",
     "A metric with 90 in its id also comes with 95 and 99. Those marked † are shown in the app, but not aggregated into\nfeatures.",
     table(
       ["Id", "Name", "Formula", "Meaning"],
       metricsAt(90).map((m) => [`\`${m.id}\`${m.hasFeatures ? "" : " †"}`, m.name, m.formula, m.meaning]),
     ),
-    "A feature sums up one of these over a trace, and its id ends in how. Only the drawn token's two metrics have a minimum.",
+    "A feature sums up one of these metrics over a trace, and the end of its id says how. The table shows the endings for one\nmetric. Only `chosen_p` and `chosen_q` have a minimum.",
     table(
       ["Id", "Name"],
       columns("feature")
@@ -37,7 +40,7 @@ test("docs/metrics.md is the tables of metrics and of columns", async () => {
         .map(({ id, name }) => [`\`${id}\``, name]),
     ),
     "## Of a whole trace",
-    "These are features as they stand, and are not the paper's.",
+    "These features describe a whole trace directly, and do not come from the paper.",
     table(
       ["Id", "Name", "Formula", "Meaning"],
       columns("sequence").map((m) => [`\`${m.id}\``, m.name, m.formula, m.meaning]),
@@ -55,7 +58,8 @@ test("docs/metrics.md is the tables of metrics and of columns", async () => {
 test("docs/scorecard.md is the table of claims", async () => {
   const blocks = [
     "# The scorecard",
-    "Figures opens on a verdict for each claim of the paper, and `thermoscope analyze STUDY` prints the same. This page gives\nthe rules that decide them, and [the method](method.md) defines their terms. It is made from `src/analysis/claims.ts`.",
+    "Read this page to learn why a claim of the paper got its verdict. It gives the rules that decide the scorecard, and\n[the method](method.md) defines their terms. It is made from `src/analysis/claims.ts`. Figures opens on the scorecard, and this\ncommand prints it:",
+    example("analyze public/studies/main"),
     "## Rules for every claim",
     SHARED_RULES.map((rule) => `- ${rule}`).join("\n"),
     "The ranks are those of panel `llm`, or else of the first other panel that is not `human`, or else of `human`. The page's\nfilter can choose another. Against people, the reported values are the paper's for people. The sentence above the\nscorecard sums up the first four claims as the collapse, and then `top-feature` and `lead`.",
@@ -78,7 +82,8 @@ test("docs/scorecard.md is the table of claims", async () => {
 test("docs/figures.md is the table of figures", async () => {
   const blocks = [
     "# The figures",
-    "To link to a figure, put its id in the address, as in `#/figures?figure=figure-3`. A figure with a command can also be\nprinted by [`thermoscope figure`](commands.md#figure-precision). This page is made from `src/figures/figures.ts`.",
+    "Use this list to link to a figure, or to learn what a study needs for it to be drawn. It is made from\n`src/figures/figures.ts`. A link has the figure's id, as in `#/figures?figure=figure-3`. A figure that has a\n[command](commands.md#figure-precision) can also be printed as text:",
+    example("figure cliff public/studies/sweep-135m"),
     ...SECTIONS.flatMap(({ heading, figures }) => [
       `## ${heading}`,
       table(

@@ -157,8 +157,8 @@ test("the texts that are said to come apart are those that do, at each temperatu
 test("the paper's values stand beside those that docs/results.md gives for the study", async () => {
   const { analysis } = await analyzeStudy(await openStudyFolder(BUNDLED_STUDY), { scope: "head" });
   const claims = [0.3, 0.8, 1.5].map((t) => listClaims(analysis, t));
-  const list = (side, i, format) => claims.map((pair) => format(pair[i][side])).join(", ");
-  const row = (i, format) => `| ${list("reported", i, format)} | ${list("own", i, format)} |`;
+  const list = (side, i, format) => claims.map((pair) => format(pair[i][side])).join(" | ");
+  const row = (i, format) => `| paper | ${list("reported", i, format)} |\n| | here | ${list("own", i, format)} |`;
   const results = readFileSync(join(ROOT, "docs/results.md"), "utf8");
   expect(results).toContain(row(0, (leak) => (1 - leak).toFixed(3)));
   expect(results).toContain(row(1, (share) => share && (100 * share).toFixed(2)));

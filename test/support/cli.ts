@@ -5,8 +5,9 @@ import { join } from "node:path";
 import { shortHash } from "../../src/util/hash.ts";
 import { ROOT } from "./paths.ts";
 
-export function startCli(args: string[], env = {}) {
+export function startCli(args: string[], env = {}, cwd?: string) {
   const child = spawn(process.execPath, [join(ROOT, "bin/thermoscope.js"), ...args], {
+    cwd,
     env: { ...process.env, ...env },
   });
   const output = { stdout: "", stderr: "" };
@@ -22,15 +23,15 @@ export function startCli(args: string[], env = {}) {
 export const cli = (args: string[], env = {}) => startCli(args, env).done;
 
 /** Runs a command that must succeed, and gives what it printed. */
-export async function run(args: string[], env = {}): Promise<string> {
-  const { code, stdout, stderr } = await cli(args, env);
+export async function run(args: string[], env = {}, cwd?: string): Promise<string> {
+  const { code, stdout, stderr } = await startCli(args, env, cwd).done;
   if (code !== 0) throw new Error(`thermoscope ${args.join(" ")} exited with ${code}: ${stderr}`);
   return stdout;
 }
 
 /** `thermoscope serve` on a free port. */
-export async function serve(args: string[] = [], env = {}) {
-  const { child, output, done } = startCli(["serve", ...args, "--port", "0"], env);
+export async function serve(args: string[] = [], env = {}, cwd?: string) {
+  const { child, output, done } = startCli(["serve", ...args, "--port", "0"], env, cwd);
   await Promise.race([once(child.stdout, "data"), done]);
   if (!output.stdout) throw new Error(output.stderr);
   return { url: output.stdout.trim(), stop: () => child.kill() };
