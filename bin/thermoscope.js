@@ -1,8 +1,7 @@
 #!/usr/bin/env node
-import { register } from "tsx/esm/api";
+import { runSource } from "./load.js";
 
 // ONNX Runtime's Linux build holds a telemetry uploader, and reads this as it loads.
 process.env.ORT_DISABLE_TELEMETRY = "1";
 
-register();
-await import("../src/cli/main.ts");
+await runSource(new URL("../src/cli/main.ts", import.meta.url).href);

@@ -1,6 +1,5 @@
-// A worker thread inherits no loader, so it starts here.
+// A worker thread cannot start from a TypeScript file, so it starts here.
 import { workerData } from "node:worker_threads";
-import { register } from "tsx/esm/api";
+import { runSource } from "./load.js";
 
-register();
-await import(workerData.module);
+await runSource(workerData.module);
