@@ -1,10 +1,11 @@
-// Every feature and correlation of the bundled study, beside the NumPy reference.
+// Every feature and correlation of the bundled study, beside the NumPy reference, and the table of its tokens.
+import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Analysis } from "../src/analysis/analysis.ts";
 import { buildReport } from "../src/analysis/report.ts";
 import { summarize } from "../src/metrics/summary.ts";
 import { BUNDLED_STUDY } from "../src/site/site-studies.ts";
-import { RANKINGS_FILE } from "../src/study/manifest.ts";
+import { MANIFEST_FILE, RANKINGS_FILE } from "../src/study/manifest.ts";
 import { studyRankings } from "../src/study/rankings.ts";
 import { openStudyFolder } from "../src/study/stores/node/folder.ts";
 import { loadSummaries } from "../src/study/summaries.ts";
@@ -26,7 +27,26 @@ async function inMemory() {
   return { features, all: (performance.now() - start) / 1000 };
 }
 
+/** Half of the study is exported too, to show whether the peak of memory depends on its size. */
+async function timeTokenTables(folder: string): Promise<void> {
+  const { manifest } = await openStudyFolder(BUNDLED_STUDY);
+  const half = join(folder, "half");
+  cpSync(BUNDLED_STUDY, half, { recursive: true });
+  const prompts = manifest.prompts.filter((_, i) => i % 2 === 0);
+  writeFileSync(join(half, MANIFEST_FILE), JSON.stringify({ ...manifest, prompts }));
+  for (const format of ["parquet", "csv"]) {
+    const [ofWhole, ofHalf] = [BUNDLED_STUDY, half].map((study) => {
+      const { seconds, gigabytes } = thermoscope("export", study, "--tokens", join(folder, `tokens.${format}`));
+      return `${seconds.toFixed(1)} s and ${gigabytes.toFixed(2)} GB`;
+    });
+    console.log(`export --tokens, as .${format}: ${ofWhole}; for half of the prompts, ${ofHalf}`);
+  }
+}
+
 export default async function features(options: BenchOptions): Promise<void> {
+  // The first command after an install or an edit compiles the sources.
+  const [first, later] = [1, 2].map(() => thermoscope("--help").seconds);
+  console.log(`--help: ${first.toFixed(2)} s, and again ${later.toFixed(2)} s`);
   const whole = thermoscope("analyze", BUNDLED_STUDY, "--recompute").seconds;
   const stored = thermoscope("analyze", BUNDLED_STUDY).seconds;
   const own = await inMemory();
@@ -46,4 +66,5 @@ export default async function features(options: BenchOptions): Promise<void> {
   console.log(
     `The features are ${times(alone / own.features)} as fast, and the whole command ${times(ranked / whole)}.`,
   );
+  await inScratch(timeTokenTables);
 }

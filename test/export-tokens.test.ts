@@ -6,10 +6,11 @@ import { expect, test } from "vitest";
 import { exportTokens } from "../src/cli/export-tokens.ts";
 import { measureTrace } from "../src/metrics/kernel.ts";
 import { METRICS } from "../src/metrics/metrics.ts";
+import { runInThreads } from "../src/study/node/threads.ts";
 import { Study } from "../src/study/reader.ts";
 import { openStudyFolder } from "../src/study/stores/node/folder.ts";
-import { tabulateInThreads } from "../src/study/stores/node/token-table-in-threads.ts";
 import { unescapeFormula } from "../src/util/csv.ts";
+import { shortHash } from "../src/util/hash.ts";
 import { cli, contentsOf, run } from "./support/cli.ts";
 import { FIXTURE_STUDY, scratch, scratchFile } from "./support/paths.ts";
 
@@ -62,15 +63,20 @@ test("threads give the same rows in the same order, and name a damaged file", as
   const { source, manifest } = await openStudyFolder(FIXTURE_STUDY);
   async function read(prompts, threads) {
     const parts = [];
-    for await (const lines of tabulateInThreads(new Study(source, { ...manifest, prompts }), "full", "csv", threads))
+    for await (const lines of runInThreads(
+      new Study(source, { ...manifest, prompts }),
+      "writeTokenLines",
+      ["full"],
+      threads,
+    ))
       parts.push(lines);
     return parts;
   }
   // Five parts, one more than two threads are sent at once.
   const many = Array.from({ length: 5 * 16 }, (_, i) => manifest.prompts[i % 5]);
-  const alone = await read(many, 1);
-  expect(alone).toHaveLength(5);
-  expect((await read(many, 2)).map((lines, i) => lines === alone[i])).toEqual(alone.map(() => true));
+  const shared = await read(many, 2);
+  expect(shared).toHaveLength(5);
+  expect(shortHash(Buffer.concat(shared))).toBe(shortHash(Buffer.concat(await read(many, 1))));
   await expect(read([{ ...many[0], hash: "0".repeat(16) }], 2)).rejects.toThrow("0000000000000000.parquet");
 });
 

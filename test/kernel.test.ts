@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { computeEntropy } from "../src/math/distribution.ts";
 import { Histogram } from "../src/math/histogram.ts";
 import { jensenShannonShare } from "../src/math/jensen-shannon.ts";
 import { selectPlaces } from "../src/math/quickselect.ts";
@@ -51,6 +52,7 @@ describe("one position", () => {
   test("the head scope holds an appended token, and cutting K makes one", () => {
     const appended = stepOf([0, 0, 0], { depth: 0, rank: 900 });
     expect(measure(appended, 1, "head").top1_p).toBe(1 / 4);
+    expect(computeEntropy(appended, "head")).toBe(Math.log(4));
     const { steps } = cutHeads(traceOf([4, 2].map((rank) => stepOf([0, 0, 0, 0], { rank }))), 2);
     expect(steps.map((step) => measure(step, 1, "head").top1_p)).toEqual([1 / 3, 1 / 2]);
   });
@@ -71,6 +73,7 @@ describe("one position", () => {
         const full = measure(stepOf(head, { ...drawn, tail }), t, "full");
         const plain = measure(stepOf(spelt, drawn), t, "head");
         for (const { id } of METRICS) expect(full[id], id).toBeCloseTo(plain[id], 8);
+        expect(computeEntropy(stepOf(head, { ...drawn, tail }), "full")).toBeCloseTo(full.entropy_p, 10);
         expect(full.leakage95).toBeCloseTo(
           exactLeakage(
             spelt.map((d) => -d / 64),

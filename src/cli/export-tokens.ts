@@ -4,9 +4,9 @@ import { basename, dirname, join } from "node:path";
 import { fileWriter, ParquetWriter, schemaFromColumnData } from "hyparquet-writer";
 import type { Scope } from "../math/distribution.ts";
 import { listStudyFiles, MANIFEST_FILE, RATER_FILES, studyCaveats } from "../study/manifest.ts";
+import { runInThreads } from "../study/node/threads.ts";
 import type { Study } from "../study/reader.ts";
 import { openStudyFolder } from "../study/stores/node/folder.ts";
-import { tabulateInThreads } from "../study/stores/node/token-table-in-threads.ts";
 import { EMPTY_TOKEN_TABLE } from "../study/token-table.ts";
 import { writeCsvRows } from "../util/csv.ts";
 import { withErrorContext } from "../util/errors.ts";
@@ -18,7 +18,7 @@ const AS_THEY_ARE = { encoding: "PLAIN", codec: "UNCOMPRESSED" } as const;
 async function writeAsParquet(path: string, study: Study, scope: Scope): Promise<void> {
   const schema = schemaFromColumnData({ columnData: EMPTY_TOKEN_TABLE });
   const parquet = new ParquetWriter({ writer: fileWriter(path), schema, statistics: false });
-  for await (const columns of tabulateInThreads(study, scope, "columns")) {
+  for await (const columns of runInThreads(study, "tabulateTokens", [scope])) {
     const columnData = columns.map((column) => (column.type === "DOUBLE" ? { ...column, ...AS_THEY_ARE } : column));
     await parquet.write({ columnData, rowGroupSize: columns[0].data.length });
   }
@@ -27,7 +27,7 @@ async function writeAsParquet(path: string, study: Study, scope: Scope): Promise
 
 async function writeAsCsv(path: string, study: Study, scope: Scope): Promise<void> {
   await writeFile(path, writeCsvRows([EMPTY_TOKEN_TABLE.map(({ name }) => name)]));
-  for await (const lines of tabulateInThreads(study, scope, "csv")) await appendFile(path, lines);
+  for await (const lines of runInThreads(study, "writeTokenLines", [scope])) await appendFile(path, lines);
 }
 
 /** A study keeps its tokens' names in `tokens.parquet`, which is just what one would call this table. */

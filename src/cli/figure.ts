@@ -2,8 +2,8 @@ import { basename, resolve } from "node:path";
 import { analyzeStudy } from "../analysis/analyze-study.ts";
 import { figureInput, type NamedStudy } from "../figures/context.ts";
 import { FIGURES } from "../figures/figures.ts";
+import { summarizeInThreads } from "../study/node/threads.ts";
 import { openStudyFolder } from "../study/stores/node/folder.ts";
-import { summarizeInThreads } from "../study/stores/node/summarize-in-threads.ts";
 import { figureText } from "./figure-text.ts";
 
 export const FIGURE_NAMES = FIGURES.flatMap(({ command }) => command ?? []).sort();

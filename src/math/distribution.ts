@@ -1,8 +1,20 @@
-import { GRID, isAppend, type RecordedLogits } from "./logits.ts";
+import { GRID, isAppend, type RecordedLogits, type Tail } from "./logits.ts";
 
 /** `head` renormalises over the recorded head, as the paper does. `full` is the whole vocabulary. */
 export const SCOPES = ["head", "full"] as const;
 export type Scope = (typeof SCOPES)[number];
+
+const NO_TAIL: Tail = { depths: new Int32Array(0), counts: new Int32Array(0) };
+
+/** The tokens in scope that the head lacks: an append, or in the full scope, the tail. */
+function readPastHead(step: RecordedLogits, scope: Scope): Tail {
+  const { depth, tail } = step;
+  if (scope === "head") {
+    return depth !== null && isAppend(step) ? { depths: Int32Array.of(depth), counts: Int32Array.of(1) } : NO_TAIL;
+  }
+  if (!tail) throw new Error("the full scope needs the tail, which was not recorded");
+  return tail;
+}
 
 /** A position's logits as levels: ascending depths, each shared by a count of tokens. It is refilled, not remade. */
 export class LogitLevels {
@@ -21,8 +33,9 @@ export class LogitLevels {
 
   /** The full scope needs the step's tail. */
   read(step: RecordedLogits, scope: Scope): this {
-    const { head, tail, depth } = step;
-    this.clear(head.length + 1 + (tail?.depths.length ?? 0));
+    const { head } = step;
+    const rest = readPastHead(step, scope);
+    this.clear(head.length + rest.depths.length);
     const { depths, above } = this;
     // This is `add` with no branch: whether two neighbours are equal is a toss of a coin.
     let level = -1;
@@ -35,12 +48,7 @@ export class LogitLevels {
       above[level + 1] = i + 1;
     }
     this.length = level + 1;
-    if (scope === "head") {
-      if (depth !== null && isAppend(step)) this.add(depth, 1);
-    } else {
-      if (!tail) throw new Error("the full scope needs the tail, which was not recorded");
-      for (let i = 0; i < tail.depths.length; i++) this.add(tail.depths[i], tail.counts[i]);
-    }
+    for (let i = 0; i < rest.depths.length; i++) this.add(rest.depths[i], rest.counts[i]);
     return this;
   }
 
@@ -98,6 +106,28 @@ function rootTable(temperature: number): Float64Array {
     tables.set(temperature, table);
   }
   return table;
+}
+
+const WEIGHTS_IN_P = rootTable(1).map((root) => root ** 2);
+const weighInP = (depth: number) => (depth < TABLE_DEPTHS ? WEIGHTS_IN_P[depth] : rootAt(depth, 1) ** 2);
+
+/** The entropy of p, in nats. Where nothing else is wanted, this one pass spares making the levels and a `Softmax`. */
+export function computeEntropy(step: RecordedLogits, scope: Scope): number {
+  const { head } = step;
+  const { depths, counts } = readPastHead(step, scope);
+  let total = 0;
+  let moment = 0;
+  for (let i = 0; i < head.length; i++) {
+    const weight = weighInP(head[i]);
+    total += weight;
+    moment += weight * head[i];
+  }
+  for (let i = 0; i < depths.length; i++) {
+    const weight = weighInP(depths[i]) * counts[i];
+    total += weight;
+    moment += weight * depths[i];
+  }
+  return moment / total / GRID + Math.log(total);
 }
 
 /** A mass of exactly α must count as reaching α, whatever the rounding. */

@@ -2,7 +2,7 @@
 import { mean } from "../math/aggregates.ts";
 import type { Trace } from "../trace/trace.ts";
 import type { Column } from "./column.ts";
-import { measureEntropy } from "./entropies.ts";
+import { eachEntropy } from "./entropies.ts";
 import { hasTail } from "./kernel.ts";
 
 /**
@@ -22,22 +22,27 @@ function chooseThreshold({ provenance: { base_model, raw_prompt } = {} }: Steps)
  * The position, from 0, where the first window over the threshold starts. Undefined where there is none, and also
  * where a trace has no tail, since the entropy is that of the whole vocabulary.
  */
-export function findApart(trace: Steps, threshold = chooseThreshold(trace)): number | undefined {
+export function findApart(
+  trace: Steps,
+  threshold = chooseThreshold(trace),
+  entropies: Iterable<number> = eachEntropy(trace),
+): number | undefined {
   if (!hasTail(trace)) return;
   const { window } = APART_RULE;
-  const entropies = new Float64Array(window);
-  for (const [position, step] of trace.steps.entries()) {
-    entropies[position % window] = measureEntropy(step, "full");
-    const start = position + 1 - window;
-    if (start >= 0 && mean(entropies) > threshold) return start;
+  const latest = new Float64Array(window);
+  let seen = 0;
+  for (const entropy of entropies) {
+    latest[seen++ % window] = entropy;
+    if (seen >= window && mean(latest) > threshold) return seen - window;
   }
 }
 
 /** The values of `apart_at` and `held_for`. NaN is none. */
 export type Apart = { apartAt: number; heldFor: number };
 
-export function measureApart(trace: Steps): Apart {
-  const apartAt = findApart(trace);
+/** `entropies` are those of `eachEntropy`, if they are at hand. */
+export function measureApart(trace: Steps, entropies?: number[]): Apart {
+  const apartAt = findApart(trace, chooseThreshold(trace), entropies);
   // The last few tokens of a text start no whole window, so nothing is known of them.
   const cleared = Math.max(0, trace.steps.length + 1 - APART_RULE.window);
   return { apartAt: apartAt ?? Number.NaN, heldFor: hasTail(trace) ? (apartAt ?? cleared) : Number.NaN };

@@ -83,11 +83,19 @@ export function summarize(traces: Trace[], variant: Variant, temperatures?: numb
   return summarizeEach(traces, [variant], temperatures)[0];
 }
 
-/** The same in several variants. A trace that a variant's cut leaves whole shares its summary with the uncut one. */
-export function summarizeEach(traces: Trace[], variants: Variant[], temperatures?: number[]): TraceSummary[][] {
+/**
+ * The same in several variants. A trace that a variant's cut leaves whole shares its summary with the uncut one.
+ * `entropies` are each trace's from `eachEntropy`, if they are at hand.
+ */
+export function summarizeEach(
+  traces: Trace[],
+  variants: Variant[],
+  temperatures?: number[],
+  entropies?: number[][],
+): TraceSummary[][] {
   const samples = new Map(listSamples(traces).map((sample) => [sample.trace, sample]));
   const diversity = measureDiversity([...samples.values()]);
-  const apart = new Map(traces.map((trace) => [trace, measureApart(trace)]));
+  const apart = new Map(traces.map((trace, i) => [trace, measureApart(trace, entropies?.[i])]));
   const known = { head: new Map<Trace, TraceSummary>(), full: new Map<Trace, TraceSummary>() };
   function summarizeTrace(trace: Trace, recorded: Trace, scope: Scope): TraceSummary {
     const features = computeFeatures(trace, scope, apart.get(recorded));

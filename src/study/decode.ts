@@ -78,6 +78,13 @@ export async function decodeTraces(
   if (headers.length !== prompt.traces || !headers.every(isOwn)) throw new Error("it does not agree with the manifest");
 
   const unpack = new Unpacker();
+  // Nearly all steps have the same buckets, which the file holds only once.
+  const bucketSizes = new Map<Uint8Array, Int32Array>();
+  function unpackCounts(packed: Uint8Array): Int32Array {
+    const counts = bucketSizes.get(packed) ?? unpack.values(packed);
+    bucketSizes.set(packed, counts);
+    return counts;
+  }
   const stepsByTrace = new Map(headers.map(({ id }): [string, Step[]] => [id, []]));
   for (let row = 0; row < rows; row++) {
     const head = unpack.gaps(columns.head[row]);
@@ -89,7 +96,7 @@ export async function decodeTraces(
     const extra = columns.extra[row];
     const step: Step = { id: id[row], bytes: token[row], depth: depth[row], rank: rank[row], head, ids };
     if (depths && counts)
-      step.tail = { depths: unpack.gaps(depths, head[head.length - 1]), counts: unpack.values(counts) };
+      step.tail = { depths: unpack.gaps(depths, head[head.length - 1]), counts: unpackCounts(counts) };
     const steps = stepsByTrace.get(columns.trace_id[row]);
     if (!steps || head[0] !== 0 || step.tail?.depths.length !== step.tail?.counts.length) {
       throw new Error(`row ${row} is damaged`);

@@ -2,6 +2,7 @@
 import { withErrorContext } from "../util/errors.ts";
 import { shortHash } from "../util/hash.ts";
 import { MANIFEST_FILE } from "./manifest.ts";
+import type { measurePrompts } from "./measure-prompts.ts";
 
 export interface StudySource {
   /** For messages. */
@@ -17,6 +18,8 @@ export interface StudyStore extends StudySource {
   write(path: string, bytes: Uint8Array): Promise<void>;
   remove(path: string): Promise<void>;
   gzip: Gzip;
+  /** Takes the place of `measurePrompts` where several cores can share that work. */
+  measureInThreads?: typeof measurePrompts;
 }
 
 /** Reads and decodes a file that must be there and match its hash. Any error names the file. */

@@ -15,21 +15,28 @@ export async function loadSummaries(
   return (await study.stored(`features-${variantName(variant)}`)) ?? compute(study, variant, { diagnostics });
 }
 
-/** The same from the logits. */
+/** Each prompt's summaries in turn, from its logits. */
+export async function* summarizePrompts(study: Study, variant: Variant, diagnostics?: boolean) {
+  const temperatures = diagnostics ? study.manifest.temperatures : undefined;
+  for await (const { traces } of study.eachPrompt({ ids: true })) {
+    const place = `${study.source.name}: prompt ${quote(traces[0].promptId)}`;
+    yield withErrorContext(place, () => summarize(traces, variant, temperatures));
+  }
+}
+
+/** Every feature of every trace, from the logits. */
 export async function computeSummaries(
   study: Study,
   variant: Variant,
   { diagnostics, report }: { diagnostics?: boolean; report?: (prompts: number) => void } = {},
 ): Promise<TraceSummary[]> {
-  const temperatures = diagnostics ? study.manifest.temperatures : undefined;
   report?.(0);
-  const summaries: TraceSummary[] = [];
-  for await (const { traces, done } of study.eachPrompt({ ids: true })) {
-    const place = `${study.source.name}: prompt ${quote(traces[0].promptId)}`;
-    summaries.push(...withErrorContext(place, () => summarize(traces, variant, temperatures)));
-    if (done % PROMPTS_PER_REPORT === 0) report?.(done);
+  const byPrompt: TraceSummary[][] = [];
+  for await (const summaries of summarizePrompts(study, variant, diagnostics)) {
+    byPrompt.push(summaries);
+    if (byPrompt.length % PROMPTS_PER_REPORT === 0) report?.(byPrompt.length);
   }
-  return summaries;
+  return byPrompt.flat();
 }
 
 /** The entropy at every token, for a study that has not stored it. */

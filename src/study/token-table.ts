@@ -7,8 +7,8 @@ import { samplingByPosition } from "../trace/sampler.ts";
 import { tokenName } from "../trace/text.ts";
 import type { Step, Trace } from "../trace/trace.ts";
 import { writeCsvRows } from "../util/csv.ts";
-import type { PromptEntry } from "./manifest.ts";
-import { Study } from "./reader.ts";
+import { utf8 } from "../util/strings.ts";
+import type { Study } from "./reader.ts";
 
 /** One position of a trace. Its condition and sample are absent where the trace is no sample. */
 interface Position extends Partial<Sample> {
@@ -58,7 +58,8 @@ function buildColumns(positions: Position[], measured: Float64Array[][]): TokenC
 /** The columns, with no rows. */
 export const EMPTY_TOKEN_TABLE = buildColumns([], []);
 
-async function* readBatches(study: Study, scope: Scope): AsyncGenerator<TokenColumn[]> {
+/** A study's rows, in batches. */
+export async function* tabulateTokens(study: Study, scope: Scope): AsyncGenerator<TokenColumn[]> {
   const positions: Position[] = [];
   const measured: Float64Array[][] = [];
   for await (const { traces } of study.eachPrompt({ ids: true })) {
@@ -75,36 +76,18 @@ async function* readBatches(study: Study, scope: Scope): AsyncGenerator<TokenCol
   if (positions.length > 0) yield buildColumns(positions, measured);
 }
 
-/** The metrics are numbers, which need no quoting, and the CSV writer would spend most of the time finding that out. */
-function writeCsvLines(columns: TokenColumn[]): string {
-  const [facts, metrics] = [columns.slice(0, FACTS.length), columns.slice(FACTS.length)];
-  const lines = Array.from(columns[0].data, (_, row) => {
-    const cells = (own: TokenColumn[]) => own.map(({ data }) => data[row]);
-    return `${writeCsvRows([cells(facts)]).slice(0, -1)},${cells(metrics).join()}\n`;
-  });
-  return lines.join("");
+/** The CSV writer is slow beside the number of cells, so it is asked only about texts, and about each only once. */
+function quoteTexts({ type, data }: TokenColumn): Cell[] | Float64Array {
+  if (type !== "STRING") return data;
+  const quoted = new Map([...new Set<Cell>(data)].map((text) => [text, writeCsvRows([[text]]).slice(0, -1)]));
+  return Array.from(data, (text) => quoted.get(text) ?? null);
 }
 
-/** The forms that a batch of rows comes in. */
-export interface TableParts {
-  columns: TokenColumn[];
-  csv: string;
-}
-
-const FORMS: { [Form in keyof TableParts]: (columns: TokenColumn[]) => TableParts[Form] } = {
-  columns: (columns) => columns,
-  csv: writeCsvLines,
-};
-
-/** The rows of some of a study's prompts, in batches. */
-export async function tabulateTokens<Form extends keyof TableParts>(
-  { source, manifest }: Study,
-  prompts: PromptEntry[],
-  scope: Scope,
-  form: Form,
-): Promise<TableParts[Form][]> {
-  const batches: TableParts[Form][] = [];
-  for await (const columns of readBatches(new Study(source, { ...manifest, prompts }), scope))
-    batches.push(FORMS[form](columns));
-  return batches;
+/** The same batches as lines of CSV, with no header. */
+export async function* writeTokenLines(study: Study, scope: Scope): AsyncGenerator<Uint8Array> {
+  for await (const columns of tabulateTokens(study, scope)) {
+    const cells = columns.map(quoteTexts);
+    const lines = Array.from(cells[0], (_, row) => `${cells.map((column) => column[row]).join()}\n`);
+    yield utf8(lines.join(""));
+  }
 }

@@ -1,14 +1,6 @@
-import { type Entropies, measureEntropies } from "../metrics/entropies.ts";
+import type { Entropies } from "../metrics/entropies.ts";
 import { FEATURES_VERSION } from "../metrics/features.ts";
-import { hasTail } from "../metrics/kernel.ts";
-import {
-  STORED_VARIANTS,
-  summarizeEach,
-  type TraceSummary,
-  toOverview,
-  type Variant,
-  variantName,
-} from "../metrics/summary.ts";
+import { STORED_VARIANTS, toOverview, variantName } from "../metrics/summary.ts";
 import { isSample, roundFloat32 } from "../trace/condition.ts";
 import type { Provenance } from "../trace/provenance.ts";
 import { distinctConditions } from "../trace/setups.ts";
@@ -34,6 +26,7 @@ import {
   tracesFile,
   VOCABULARY_FILE,
 } from "./manifest.ts";
+import { type MeasuredPrompt, measurePrompts } from "./measure-prompts.ts";
 import { Study } from "./reader.ts";
 import type { StudyStore } from "./store.ts";
 
@@ -130,27 +123,29 @@ export class StudyWriter {
 
   /** Computes the features, and commits. */
   async finish(report?: (progress: ImportProgress) => void): Promise<Manifest> {
-    const variants = new Map(STORED_VARIANTS.map((variant): [Variant, TraceSummary[]] => [variant, []]));
     const prompts = this.prompts();
     report?.({ done: 0, total: prompts.length });
     const study = new Study(this.store, { ...this.manifest, prompts });
     const descriptions: Descriptions = new Map();
     const entropies: Entropies = new Map();
-    for await (const { traces, done } of study.eachPrompt({ ids: true })) {
-      for (const { id, text } of traces) descriptions.set(id, { family: prompts[done - 1].family, text });
-      for (const trace of traces) entropies.set(trace.id, measureEntropies(trace));
-      if (!traces.every(hasTail))
-        for (const variant of variants.keys()) if (variant.scope === "full") variants.delete(variant);
-      const own = summarizeEach(traces, [...variants.keys()], this.manifest.temperatures);
-      for (const [i, summaries] of [...variants.values()].entries()) summaries.push(...own[i]);
-      report?.({ done, total: prompts.length });
+    const byPrompt: MeasuredPrompt["summaries"][] = [];
+    for await (const { traces, summaries } of (this.store.measureInThreads ?? measurePrompts)(study)) {
+      const { family } = prompts[byPrompt.length];
+      for (const trace of traces) {
+        descriptions.set(trace.id, { family, text: trace.text });
+        entropies.set(trace.id, trace.entropies);
+      }
+      byPrompt.push(summaries);
+      report?.({ done: byPrompt.length, total: prompts.length });
     }
     const files: Record<string, string> = {};
     const cache = async (name: string, bytes: Uint8Array) => {
       files[name] = await this.save(`${name}.parquet`, bytes);
     };
-    for (const [variant, summaries] of variants) {
+    for (const variant of STORED_VARIANTS) {
       const name = variantName(variant);
+      if (!byPrompt.every((own) => own.has(name))) continue;
+      const summaries = byPrompt.flatMap((own) => own.get(name) ?? []);
       await cache(`overview-${name}`, encodeSummaries(this.store.gzip, summaries.map(toOverview)));
       if (!variant.k) await cache(`features-${name}`, encodeSummaries(this.store.gzip, summaries, descriptions));
     }
@@ -162,7 +157,7 @@ export class StudyWriter {
     }
     await cache(ENTROPIES_FILE, encodeEntropies(this.store.gzip, entropies));
     for (const name of this.cachedBefore.splice(0)) if (!files[name]) this.replaced.push(`${name}.parquet`);
-    const [summaries] = variants.values();
+    const summaries = byPrompt.flatMap((own) => own.get("head") ?? []);
     this.manifest.conditions = distinctConditions(summaries.map(({ condition }) => condition));
     this.manifest.features = { version: FEATURES_VERSION, files };
     return this.commit();

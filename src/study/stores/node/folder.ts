@@ -6,6 +6,7 @@ import { addErrorContext, withErrorContext } from "../../../util/errors.ts";
 import { moveIntoPlace, PARTIAL, replaceFile, withCleanup } from "../../../util/node/atomic-files.ts";
 import { withFileLock } from "../../../util/node/file-lock.ts";
 import { JOURNAL_FILE, MANIFEST_FILE } from "../../manifest.ts";
+import { runInThreads } from "../../node/threads.ts";
 import { Study } from "../../reader.ts";
 import type { StudyStore } from "../../store.ts";
 
@@ -33,6 +34,7 @@ export function folderStore(folder: string, name = folder): StudyStore {
       }),
     remove: (path) => rm(join(folder, path), { force: true }),
     gzip,
+    measureInThreads: (study) => runInThreads(study, "measurePrompts", []),
   };
 }
 
