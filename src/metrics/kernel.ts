@@ -113,11 +113,12 @@ const shared = new Kernel();
 
 /** A column of values by position for each metric, by `Metric.index`. */
 export function measureTrace(trace: Pick<Trace, "temperature" | "steps">, scope: Scope): Float64Array[] {
-  const { length } = trace.steps;
+  const { steps } = trace;
+  const { length } = steps;
   const table = new Float64Array(METRICS.length * length);
   const samplings = samplingByPosition(trace);
   for (let position = 0; position < length; position++) {
-    const { values } = shared.measure(trace.steps[position], samplings[position], scope);
+    const { values } = shared.measure(steps[position], samplings[position], scope);
     for (let m = 0; m < values.length; m++) table[m * length + position] = values[m];
   }
   return METRICS.map(({ index }) => table.subarray(index * length, (index + 1) * length));

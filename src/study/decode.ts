@@ -63,6 +63,16 @@ export interface SkippedColumns {
 
 const NO_IDS = new Int32Array(0);
 
+/** Makes `decode` work only once for each value. */
+function remember<Value, Decoded>(decode: (value: Value) => Decoded): (value: Value) => Decoded {
+  const known = new Map<Value, Decoded>();
+  return (value) => {
+    const decoded = known.get(value) ?? decode(value);
+    known.set(value, decoded);
+    return decoded;
+  };
+}
+
 export async function decodeTraces(
   bytes: Uint8Array,
   prompt: PromptEntry,
@@ -78,13 +88,9 @@ export async function decodeTraces(
   if (headers.length !== prompt.traces || !headers.every(isOwn)) throw new Error("it does not agree with the manifest");
 
   const unpack = new Unpacker();
-  // Nearly all steps have the same buckets, which the file holds only once.
-  const bucketSizes = new Map<Uint8Array, Int32Array>();
-  function unpackCounts(packed: Uint8Array): Int32Array {
-    const counts = bucketSizes.get(packed) ?? unpack.values(packed);
-    bucketSizes.set(packed, counts);
-    return counts;
-  }
+  // Nearly all steps have the same buckets, which the file holds only once, and few have extras that no other has.
+  const unpackCounts = remember((packed: Uint8Array) => unpack.values(packed));
+  const parseExtra = remember((json: string) => validate(extraSchema, JSON.parse(json)));
   const stepsByTrace = new Map(headers.map(({ id }): [string, Step[]] => [id, []]));
   for (let row = 0; row < rows; row++) {
     const head = unpack.gaps(columns.head[row]);
@@ -101,7 +107,7 @@ export async function decodeTraces(
     if (!steps || head[0] !== 0 || step.tail?.depths.length !== step.tail?.counts.length) {
       throw new Error(`row ${row} is damaged`);
     }
-    steps.push(extra ? Object.assign(step, validate(extraSchema, JSON.parse(extra))) : step);
+    steps.push(extra ? Object.assign(step, parseExtra(extra)) : step);
   }
   return headers.map((header) => {
     const steps = stepsByTrace.get(header.id) ?? [];

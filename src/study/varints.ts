@@ -44,16 +44,15 @@ export class Unpacker {
     const { block, used: start } = this;
     let end = start;
     let value = first;
-    let shift = 0;
-    for (let i = 0; i < length; i++) {
-      const byte = bytes[i];
-      value = (value + ((byte & 127) << shift)) | 0;
-      shift += 7;
-      if (byte < 128) {
-        block[end++] = value;
-        value &= carry;
-        shift = 0;
+    for (let i = 0; i < length; ) {
+      let byte = bytes[i++];
+      value = (value + (byte & 127)) | 0;
+      for (let shift = 7; byte > 127; shift += 7) {
+        byte = bytes[i++];
+        value = (value + ((byte & 127) << shift)) | 0;
       }
+      block[end++] = value;
+      value &= carry;
     }
     this.used = end;
     return block.subarray(start, end);

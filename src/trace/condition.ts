@@ -32,6 +32,7 @@ function reduceSampler(sampler: Sampler): Sampler {
 
 /** As in `,top_p=0.9,order=before`. */
 function spellCuts(sampler: Sampler): string {
+  if (!truncates(sampler)) return "";
   const reduced = reduceSampler(sampler);
   return truncates(reduced) ? `,${printSampler(reduced)}` : "";
 }

@@ -23,16 +23,18 @@ export type Sampling = Sampler & { kept?: number };
 /** The parts of a trace that say how it was sampled. */
 type Sampled = { temperature: number; steps: { sampler?: Sampler; kept?: number }[] };
 
-/** The cuts that are on, in the order in which they apply. */
+type Cut = (typeof CUTS)[number];
+
+const readCut = (truncation: Truncation, cut: Cut) => truncation[cut.key] ?? cut.off;
+const isActive = (truncation: Truncation, cut: Cut) => cut.isOn(readCut(truncation, cut));
+
+/** The cuts that are on, in the order in which they apply. It copies them, which is too slow to do at every token. */
 export function activeCuts(truncation: Truncation) {
-  return CUTS.flatMap((cut) => {
-    const value = truncation[cut.key] ?? cut.off;
-    return cut.isOn(value) ? [{ ...cut, value }] : [];
-  });
+  return CUTS.filter((cut) => isActive(truncation, cut)).map((cut) => ({ ...cut, value: readCut(truncation, cut) }));
 }
 
 export function truncates(truncation: Truncation): boolean {
-  return CUTS.some(({ key, off, isOn }) => isOn(truncation[key] ?? off));
+  return CUTS.some((cut) => isActive(truncation, cut));
 }
 
 /** The settings without what is switched off, so that equal ones are spelt alike. */
@@ -46,12 +48,12 @@ export function sameSampler(a: Sampler, b: Sampler): boolean {
   return JSON.stringify(plainSampler(a)) === JSON.stringify(plainSampler(b));
 }
 
-/** The settings in force at each position. */
+/** The settings in force at each position. `Object.assign` makes objects of one shape, which read faster than a spread's. */
 export function samplingByPosition({ temperature, steps }: Sampled): Sampling[] {
   let current: Sampler = { temperature };
   return steps.map(({ sampler, kept }) => {
     current = sampler ?? current;
-    return kept ? { ...current, kept } : current;
+    return kept ? Object.assign({}, current, { kept }) : current;
   });
 }
 
@@ -67,23 +69,25 @@ export function lastSampler({ temperature, steps }: Sampled): Sampler {
 
 /** The same settings at another temperature. A cut that comes after temperature then has to be found again. */
 export function atTemperature(sampling: Sampling, temperature: number): Sampling {
-  const moves = sampling.order !== "before" && activeCuts(sampling).some((cut) => cut.dependsOnTemperature);
+  const moves = sampling.order !== "before" && CUTS.some((cut) => cut.dependsOnTemperature && isActive(sampling, cut));
   const stays = temperature === sampling.temperature || !moves;
-  return { ...sampling, temperature, kept: stays ? sampling.kept : undefined };
+  return Object.assign({}, sampling, { temperature, kept: stays ? sampling.kept : undefined });
 }
 
 /** How many of the top tokens a truncation leaves. Temperature never reorders them, so each cut only shortens the list. */
 export function countKept(logits: TokenOrder, sampler: Sampler): number {
   // Greedy is the limit of ever lower temperatures.
   const seen = sampler.order === "before" ? 1 : sampler.temperature || Number.MIN_VALUE;
-  return activeCuts(sampler).reduce(
-    (left, cut) => Math.min(left, cut.countKept(cut.value, logits, seen, left)),
-    logits.tokens,
-  );
+  let left = logits.tokens;
+  for (const cut of CUTS) {
+    if (isActive(sampler, cut)) left = Math.min(left, cut.countKept(readCut(sampler, cut), logits, seen, left));
+  }
+  return left;
 }
 
 /** The cut, if there is one, that cannot be placed without the whole vocabulary. */
-export const findCutNeedingTail = (truncation: Truncation) => activeCuts(truncation).find((cut) => cut.needsTail);
+export const findCutNeedingTail = (truncation: Truncation) =>
+  CUTS.find((cut) => cut.needsTail && isActive(truncation, cut));
 
 /** The number of tokens that a truncation leaves at a step: Infinity without one, and NaN if unknown. `scratch` is overwritten. */
 export function keptAt(step: RecordedLogits, sampling: Sampling, scratch: LogitLevels): number {
