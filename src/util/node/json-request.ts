@@ -5,9 +5,6 @@ import { asNumber, asObject } from "../json.ts";
 
 const LONGEST_MESSAGE = 300;
 
-/** No reply came at all. */
-export class NoConnection extends Error {}
-
 /** A reply began, but no whole JSON came of it. */
 export class BrokenReply extends Error {}
 
@@ -57,7 +54,7 @@ function readRetryAfter(headers: Headers, text: string): number | undefined {
 export async function requestJson(url: string, init: RequestInit, key?: string): Promise<unknown> {
   const tidy = (said: string) => errorMessage(key ? said.replaceAll(key, "[key]") : said).slice(0, LONGEST_MESSAGE);
   const response = await fetch(url, init).catch((error) => {
-    throw new NoConnection(`the server does not answer (${tidy(findReason(error))})`);
+    throw new Error(`the server does not answer (${tidy(findReason(error))})`);
   });
   const text = await response.text().catch((error) => {
     if (response.ok) throw new BrokenReply(`the reply was cut short (${findReason(error)})`);
