@@ -1,6 +1,9 @@
 import { defineConfig } from "@playwright/test";
 import { BROWSERS } from "./e2e/webdriver/browsers.ts";
-import { CHROMIUM_FLAGS, findChromium } from "./test/support/chromium.ts";
+import { CHROMIUM_FLAGS, findTestChromium } from "./test/support/chromium.ts";
+
+// ONNX Runtime reads this as it loads, which is before any hook of a test runs.
+process.env.ORT_DISABLE_TELEMETRY = "1";
 
 export default defineConfig({
   testDir: "e2e",
@@ -16,6 +19,6 @@ export default defineConfig({
   use: {
     actionTimeout: 20_000,
     viewport: { width: 1440, height: 900 },
-    launchOptions: { executablePath: findChromium(), args: CHROMIUM_FLAGS },
+    launchOptions: { executablePath: findTestChromium(), args: CHROMIUM_FLAGS },
   },
 });

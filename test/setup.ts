@@ -11,7 +11,7 @@ if (!findChromium()) {
   const debian = existsSync("/etc/os-release") && /^ID=debian$/m.test(readFileSync("/etc/os-release", "utf8"));
   const apt = `${process.getuid?.() === 0 ? "" : "sudo "}apt-get`;
   const install = debian
-    ? `${apt} update && ${apt} install -y --no-install-recommends chromium`
+    ? `${apt} update && ${apt} install -y --no-install-recommends chromium-headless-shell`
     : "npx playwright install --with-deps chromium";
   execSync(install, { stdio: "inherit", env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } });
 }
