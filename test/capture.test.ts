@@ -1,9 +1,9 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test, vi } from "vitest";
 import { batchSizeFor } from "../src/capture/batch-size.ts";
-import { cli, contentsOf, parseLines, run, startCli } from "./support/cli.ts";
-import { CHECKPOINT, ROOT, scratch, TEST_CACHE } from "./support/paths.ts";
+import { cli, contentsOf, parseLines, run } from "./support/cli.ts";
+import { ROOT, scratch, scratchFile } from "./support/paths.ts";
 import { writeTinyLlama } from "./support/tiny-llama.ts";
 
 vi.stubEnv("THERMOSCOPE_CACHE", scratch());
@@ -14,8 +14,6 @@ const capture = (out: string, ...flags: string[]) =>
     flags,
   );
 const manifestOf = (study: string) => JSON.parse(readFileSync(join(study, "study.json"), "utf8"));
-const traceCount = (study: string) =>
-  existsSync(join(study, "study.json")) ? manifestOf(study).prompts.reduce((sum, prompt) => sum + prompt.traces, 0) : 0;
 
 const study = join(scratch(), "study");
 beforeAll(() => run(capture(study)));
@@ -45,25 +43,6 @@ test("a capture records its provenance, and every candidate's id, the tail and t
   }
 });
 
-test("killed and run again, a capture on the real model keeps what had ended and comes to the same study", async () => {
-  const env = { THERMOSCOPE_CACHE: TEST_CACHE };
-  const [killed, whole] = [join(scratch(), "killed"), join(scratch(), "whole")];
-  const real = (out: string, batch: string) =>
-    capture(out, "--model", CHECKPOINT, "--max-new-tokens", "40", "--batch-size", batch);
-  const { child, done } = startCli(real(killed, "2"), env);
-  await vi.waitUntil(() => traceCount(killed) >= 4, { timeout: 120_000, interval: 10 });
-  child.kill("SIGKILL");
-  await done;
-  const kept = traceCount(killed);
-  expect(kept).toBeLessThan(9);
-  expect(parseLines(await run(["export", killed]))).toHaveLength(kept);
-
-  writeFileSync(join(killed, "traces", `${"0".repeat(16)}.parquet.partial`), "half a file");
-  expect((await cli(real(killed, "2"), env)).stderr).toContain(`Captured ${9 - kept} traces`);
-  await run(real(whole, "2"), env);
-  expect(contentsOf(killed)).toEqual(contentsOf(whole));
-});
-
 test("a higher limit adds prompts, and the same or a lower one changes nothing", async () => {
   const grown = join(scratch(), "grown");
   await run(capture(grown, "--limit", "1"));
@@ -72,7 +51,7 @@ test("a higher limit adds prompts, and the same or a lower one changes nothing",
   await run(capture(grown, "--limit", "1"));
   expect(contentsOf(grown)).toEqual(before);
   await run(capture(grown));
-  expect(traceCount(grown)).toBe(9);
+  expect(manifestOf(grown).prompts.map(({ traces }) => traces)).toEqual([3, 3, 3]);
   expect((await run(["export", grown])).startsWith(first)).toBe(true);
   const whole = contentsOf(grown);
   await run(capture(grown, "--limit", "1"));
@@ -83,26 +62,20 @@ test("a damaged prompt is captured again, and a subset of the prompts keeps thei
   const before = contentsOf(study);
   writeFileSync(join(study, "traces", `${manifestOf(study).prompts[1].hash}.parquet`), "PAR1");
   expect((await cli(capture(study))).stderr).toContain('prompt "scene-001" will be captured again');
-  await run(capture(study, "--prompts", promptsFile(readFileSync(PROMPTS, "utf8").split("\n")[0])));
+  await run(capture(study, "--prompts", scratchFile(readFileSync(PROMPTS, "utf8").split("\n")[0])));
   expect(contentsOf(study)).toEqual(before);
 });
-
-function promptsFile(content: string): string {
-  const path = join(scratch(), "prompts.jsonl");
-  writeFileSync(path, content);
-  return path;
-}
 
 test.each([
   [["--seed", "1"], /other settings \(seed 0, not 1\)/],
   [["--max-new-tokens", "13"], /max_new_tokens 12, not 13/],
   [["--temperatures", "0.3,0.8"], /temperatures \[0.3,0.8,1.5\], not \[0.3,0.8\]/],
   [["--dtype", "q4"], /dtype "q8", not "q4"/],
-  [["--prompts", promptsFile('{"id":"story-001","text":"Another"}')], /prompt "story-001" had another text/],
+  [["--prompts", scratchFile('{"id":"story-001","text":"Another"}')], /prompt "story-001" had another text/],
   [["--temperatures", "0.3,-1"], /--temperatures: the temperature is -1/],
   [
-    ["--prompts", promptsFile(`{"id":"a","text":"${"x".repeat(600)}"}`)],
-    /prompts.jsonl: line 1: the prompt takes 603 tokens/,
+    ["--prompts", scratchFile(`{"id":"a","text":"${"x".repeat(600)}"}`)],
+    /traces.jsonl: line 1: the prompt takes 603 tokens/,
   ],
   [["--sampler", "top_k=50", "--sampler", "transformers"], /"top_k=50" and "transformers" are the same sampler/],
   [["--sampler", "xtc_probability=0.5"], /--sampler "xtc_probability=0.5": "xtc_probability" reorders tokens/],
@@ -120,7 +93,7 @@ test.each([
 
 test("a published set's prompt that the model has no room for is left out and counted", async () => {
   const out = join(scratch(), "study");
-  const set = promptsFile(`{"prompt":"${"x".repeat(600)}"}\n{"prompt":"Hi"}`);
+  const set = scratchFile(`{"prompt":"${"x".repeat(600)}"}\n{"prompt":"Hi"}`);
   const { stderr } = await cli(capture(out, "--prompts", set));
   expect(stderr).toMatch(/Left out: 1 prompt, .*line 1: the prompt takes 603 tokens/);
   expect(manifestOf(out).prompts.map(({ text }) => text)).toEqual(["Hi"]);

@@ -183,6 +183,8 @@ describe("fuzzing", () => {
     );
     const slots = (node) =>
       node && typeof node === "object" ? Object.keys(node).flatMap((key) => [[node, key], ...slots(node[key])]) : [];
+    // Many a wrong field is one that is not read, so the same study comes up again and again.
+    const reimported = new Set();
     const property = fc.asyncProperty(
       fc.constantFrom(trace, trace, ...replies),
       fc.nat(),
@@ -195,7 +197,8 @@ describe("fuzzing", () => {
         const study = await imported({ a: record }).catch(expectClear);
         if (!study) return;
         const text = await exported(study);
-        expect(await exported(await imported({ a: text }))).toBe(text);
+        if (!reimported.has(text)) expect(await exported(await imported({ a: text }))).toBe(text);
+        reimported.add(text);
         for (const { values, columns } of await loadSummaries(study))
           expect(values[columns.get("top1_p__mean")]).toBeGreaterThan(0);
       },
