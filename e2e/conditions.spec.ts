@@ -4,7 +4,7 @@ import { expect } from "@playwright/test";
 import { run, serve } from "../test/support/cli.ts";
 import { scratch } from "../test/support/paths.ts";
 import { sampledLine, toJsonl } from "../test/support/sampled-lines.ts";
-import { expectAccessible, test } from "./support.ts";
+import { expectAccessible, serveForFile, test } from "./support.ts";
 
 const SAMPLERS = [
   undefined,
@@ -17,8 +17,7 @@ const SAMPLERS = [
 const folder = scratch();
 const study = join(folder, "study");
 
-let app: Awaited<ReturnType<typeof serve>>;
-test.beforeAll(async () => {
+const app = serveForFile(async () => {
   const lines = ["a", "b"].flatMap((id) =>
     SAMPLERS.flatMap((cuts) =>
       [0.7, 1, 1.5, 2, 3].flatMap((t) =>
@@ -28,9 +27,8 @@ test.beforeAll(async () => {
   );
   writeFileSync(join(folder, "in.jsonl"), toJsonl(lines));
   await run(["import", join(folder, "in.jsonl"), "--out", study]);
-  app = await serve([study]);
+  return serve([study]);
 });
-test.afterAll(() => app.stop());
 
 test("of thirty conditions, Figures compares the picked ones and Explore reaches any sample, both by link", async ({
   page,

@@ -17,6 +17,7 @@ import {
   inspector,
   selected,
   sentence,
+  serveForFile,
   test,
   tokens,
 } from "./support.ts";
@@ -27,11 +28,7 @@ const opening = prompts.find(({ id }) => id === opening_prompt);
 const traces = await study.traces(prompts[1]);
 const linkTo = (query: string) => `${app.url}#/explore?prompt=${prompts[1].id}&${query}`;
 
-let app: Awaited<ReturnType<typeof serve>>;
-test.beforeAll(async () => {
-  app = await serve();
-});
-test.afterAll(() => app.stop());
+const app = serveForFile();
 
 test("opens on a real prompt with a draw from outside the plausible set, and fetches no model code", async ({
   page,

@@ -7,7 +7,7 @@ import { isSweep } from "../src/study/listing.ts";
 import { quantity } from "../src/util/format.ts";
 import { run, serve } from "../test/support/cli.ts";
 import { FIXTURE_STUDY } from "../test/support/paths.ts";
-import { expectAccessible, inMenu, selected, sentence, test } from "./support.ts";
+import { expectAccessible, inMenu, selected, sentence, serveForFile, test } from "./support.ts";
 
 const report = async (study: string, ...flags: string[]) =>
   JSON.parse(await run(["analyze", study, "--json", ...flags]));
@@ -15,11 +15,7 @@ const row = (page: Page, feature: string) =>
   page.locator("#table-2 tbody tr", { has: page.getByText(feature, { exact: true }) });
 const unfold = (page: Page, id: string) => page.locator(`#${id} h2 button[aria-expanded=false]`).click();
 
-let app: Awaited<ReturnType<typeof serve>>;
-test.beforeAll(async () => {
-  app = await serve();
-});
-test.afterAll(() => app.stop());
+const app = serveForFile();
 
 test("past the paper: the figures are the command's, and a mark leads to its trace in a sweep", async ({ page }) => {
   await page.goto(`${app.url}#/figures?figure=figure-cliff`);

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { parseLines, run, serve } from "../test/support/cli.ts";
+import { parseLines, run } from "../test/support/cli.ts";
 import { scratch } from "../test/support/paths.ts";
 import {
   AGREEMENT,
@@ -10,6 +10,7 @@ import {
   generate,
   more,
   savedRun,
+  serveTinyModel,
   setPace,
   status,
   tinyModel,
@@ -17,15 +18,8 @@ import {
 } from "./live-support.ts";
 import { chooseView, countLines, expectAccessible, inspector, sentence, test, tokens } from "./support.ts";
 
-let app: Awaited<ReturnType<typeof serve>>;
-let tiny: Awaited<ReturnType<typeof tinyModel>>;
-
-test.beforeAll(async () => {
-  Object.assign(process.env, { THERMOSCOPE_CACHE: scratch(), ORT_DISABLE_TELEMETRY: "1" });
-  [tiny, app] = await Promise.all([tinyModel(), serve()]);
-});
-test.afterAll(() => app.stop());
-test.beforeEach(({ page }) => page.goto(`${app.url}#/live?model=${tiny.card.folder}&device=wasm`));
+const { app, tiny, open } = serveTinyModel();
+test.beforeEach(({ page }) => open(page));
 
 const ids = (trace) => trace.steps.map((step) => step.id);
 

@@ -9,20 +9,19 @@ import { mockHub } from "../test/support/mock-hub.ts";
 import { scratch } from "../test/support/paths.ts";
 import {
   AGREEMENT,
+  alert,
   button,
   gapFromCpu,
   generate,
   inWorker,
   more,
   savedRun,
+  serveTinyModel,
   status,
-  tinyModel,
   withoutIds,
 } from "./live-support.ts";
 import { expectAccessible, test } from "./support.ts";
 
-let app: Awaited<ReturnType<typeof serve>>;
-let tiny: Awaited<ReturnType<typeof tinyModel>>;
 let hub: Awaited<ReturnType<typeof mockHub>>;
 
 /** The tiny model's usual graph, with its files named as in a published export. */
@@ -43,17 +42,11 @@ function asExport(prepared: string): string {
   return folder;
 }
 
-test.beforeAll(async () => {
-  Object.assign(process.env, { THERMOSCOPE_CACHE: scratch(), ORT_DISABLE_TELEMETRY: "1" });
-  tiny = await tinyModel();
-  hub = await mockHub(asExport(tiny.path));
-  app = await serve([], { HF_ENDPOINT: hub.url.replace("127.0.0.1", "localhost") });
+const { tiny, open } = serveTinyModel({}, async ({ path }) => {
+  hub = await mockHub(asExport(path));
+  return serve([], { HF_ENDPOINT: hub.url.replace("127.0.0.1", "localhost") });
 });
-test.afterAll(() => [app.stop(), hub.close()]);
-
-const alert = (page: Page) => page.getByRole("alert");
-const open = (page: Page, device = "wasm", model = tiny.card.folder) =>
-  page.goto(`${app.url}#/live?model=${model}&device=${device}`);
+test.afterAll(() => hub.close());
 
 /** Has the worker's waits from half a second to `longest` pass twenty times as fast. */
 function hurry(page: Page, longest: number) {

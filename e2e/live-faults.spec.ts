@@ -1,34 +1,22 @@
-import { expect, type Page } from "@playwright/test";
+import { expect } from "@playwright/test";
 import { prepareModel } from "../src/models/node/prepare.ts";
-import { serve } from "../test/support/cli.ts";
 import { scratch } from "../test/support/paths.ts";
 import { writeTinyLlama } from "../test/support/tiny-llama.ts";
 import {
+  alert,
   button,
   divergenceFromCpu,
   generate,
   inWorker,
   savedRun,
+  serveTinyModel,
   setPace,
   status,
-  tinyModel,
   withoutIds,
 } from "./live-support.ts";
 import { expectAccessible, test, tokens } from "./support.ts";
 
-let app: Awaited<ReturnType<typeof serve>>;
-let tiny: Awaited<ReturnType<typeof tinyModel>>;
-
-test.beforeAll(async () => {
-  Object.assign(process.env, { THERMOSCOPE_CACHE: scratch(), ORT_DISABLE_TELEMETRY: "1" });
-  tiny = await tinyModel();
-  app = await serve();
-});
-test.afterAll(() => app.stop());
-
-const alert = (page: Page) => page.getByRole("alert");
-const open = (page: Page, device = "wasm", model = tiny.card.folder) =>
-  page.goto(`${app.url}#/live?model=${model}&device=${device}`);
+const { app, tiny, open } = serveTinyModel();
 
 for (const [name, cause, spoil] of [
   [

@@ -2,17 +2,33 @@ import { readFileSync } from "node:fs";
 import { expect, type Page } from "@playwright/test";
 import { mean } from "../src/math/aggregates.ts";
 import { divergence } from "../src/math/divergence.ts";
-import { prepareModel } from "../src/models/node/prepare.ts";
+import { type PreparedModel, prepareModel } from "../src/models/node/prepare.ts";
 import { loadEngine } from "../src/models/runtime/engine.ts";
-import { parseLines } from "../test/support/cli.ts";
+import { parseLines, serve } from "../test/support/cli.ts";
 import { largestGap } from "../test/support/numbers.ts";
 import { scratch } from "../test/support/paths.ts";
 import { writeTinyLlama } from "../test/support/tiny-llama.ts";
+import { serveForFile } from "./support.ts";
 
 export const button = (page: Page, name: string | RegExp) => page.getByRole("button", { name, exact: true });
 
 /** With the seed that `generate` sets, its lanes run past the first 50 tokens. */
-export const tinyModel = () => prepareModel(writeTinyLlama(scratch(), { config: { tie_word_embeddings: false } }));
+export const tinyModel = (config = {}) =>
+  prepareModel(writeTinyLlama(scratch(), { config: { tie_word_embeddings: false, ...config } }));
+
+/** As `serveForFile`, with a tiny model in the cache. `open` goes to Live with that model. */
+export function serveTinyModel(config = {}, start?: (tiny: PreparedModel) => ReturnType<typeof serve>) {
+  const tiny = {} as PreparedModel;
+  const app = serveForFile(async () => {
+    Object.assign(tiny, await tinyModel(config));
+    return start ? start(tiny) : serve();
+  });
+  const open = (page: Page, device = "wasm", model = tiny.card.folder) =>
+    page.goto(`${app.url}#/live?model=${model}&device=${device}`);
+  return { app, tiny, open };
+}
+
+export const alert = (page: Page) => page.getByRole("alert");
 
 /** The report of a thousand draws is an `output`, which has this role too. */
 export const status = (page: Page) => page.getByRole("status").and(page.locator(":not(output)"));

@@ -4,8 +4,8 @@ import { prepareModel } from "../src/models/node/prepare.ts";
 import { loadTokenizer } from "../src/models/runtime/engine.ts";
 import { serve } from "../test/support/cli.ts";
 import { countTurn } from "../test/support/gpu-counts.ts";
-import { CHECKPOINT, scratch, TEST_CACHE, TINY_FAMILIES } from "../test/support/paths.ts";
-import { LLAMA3_ROPE, writeTinyLlama } from "../test/support/tiny-llama.ts";
+import { CHECKPOINT, TEST_CACHE, TINY_FAMILIES } from "../test/support/paths.ts";
+import { LLAMA3_ROPE } from "../test/support/tiny-llama.ts";
 import {
   AGREEMENT,
   button,
@@ -15,27 +15,18 @@ import {
   inWorker,
   more,
   savedRun,
+  serveTinyModel,
   status,
 } from "./live-support.ts";
 import { test, tokens } from "./support.ts";
 
-let app: Awaited<ReturnType<typeof serve>>;
-let tiny: Awaited<ReturnType<typeof prepareModel>>;
-
-test.beforeAll(async () => {
-  Object.assign(process.env, { THERMOSCOPE_CACHE: scratch(), ORT_DISABLE_TELEMETRY: "1" });
-  // Heads as wide as a real model's, since the runtime's kernels depend on that.
-  const config = {
-    tie_word_embeddings: false,
-    rope_scaling: LLAMA3_ROPE,
-    num_attention_heads: 3,
-    num_key_value_heads: 1,
-    head_dim: 64,
-  };
-  tiny = await prepareModel(writeTinyLlama(scratch(), { config }));
-  app = await serve();
+// Heads as wide as a real model's, since the runtime's kernels depend on that.
+const { app, tiny } = serveTinyModel({
+  rope_scaling: LLAMA3_ROPE,
+  num_attention_heads: 3,
+  num_key_value_heads: 1,
+  head_dim: 64,
 });
-test.afterAll(() => app.stop());
 
 const open = (page: Page, query = "device=webgpu") => page.goto(`${app.url}#/live?model=${tiny.card.folder}&${query}`);
 

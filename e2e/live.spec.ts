@@ -4,18 +4,16 @@ import { run, serve } from "../test/support/cli.ts";
 import { mockHub } from "../test/support/mock-hub.ts";
 import { CHECKPOINT, scratch } from "../test/support/paths.ts";
 import { divergenceFromCpu, generate, more, savedRun, status, withoutIds } from "./live-support.ts";
-import { expectAccessible, sentence, test, tokens } from "./support.ts";
+import { expectAccessible, sentence, serveForFile, test, tokens } from "./support.ts";
 
-let app: Awaited<ReturnType<typeof serve>>;
 let hub: Awaited<ReturnType<typeof mockHub>>;
 
 // The cache starts empty, so the app has to prepare the real model itself.
-test.beforeAll(async () => {
+const app = serveForFile(async () => {
   hub = await mockHub(CHECKPOINT);
-  Object.assign(process.env, { THERMOSCOPE_CACHE: scratch(), HF_ENDPOINT: hub.url, ORT_DISABLE_TELEMETRY: "1" });
-  app = await serve([], { HF_HUB_DOWNLOAD_TIMEOUT: "2" });
+  return serve([], { HF_ENDPOINT: hub.url, HF_HUB_DOWNLOAD_TIMEOUT: "2" });
 });
-test.afterAll(() => [app.stop(), hub.close()]);
+test.afterAll(() => hub.close());
 
 test("wasm: the app prepares SmolLM2-135M, writes three traces, and stops at once", async ({ page }) => {
   await page.goto(`${app.url}#/live`);

@@ -1,13 +1,8 @@
 import { expect } from "@playwright/test";
-import { serve } from "../test/support/cli.ts";
 import { button } from "./live-support.ts";
-import { sentence, test, tokens } from "./support.ts";
+import { sentence, serveForFile, test, tokens } from "./support.ts";
 
-let app: Awaited<ReturnType<typeof serve>>;
-test.beforeAll(async () => {
-  app = await serve();
-});
-test.afterAll(() => app.stop());
+const app = serveForFile();
 
 test("with the network gone, a menu, a drop and a page each say so, and the rest goes on", async ({
   page,

@@ -1,17 +1,10 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { greatest } from "d3-array";
-import { serve } from "../test/support/cli.ts";
-import { scratch } from "../test/support/paths.ts";
 import { button, generate, more, status, tinyModel } from "./live-support.ts";
-import { expectAccessible, test, tokens } from "./support.ts";
+import { expectAccessible, serveForFile, test, tokens } from "./support.ts";
 
-let app: Awaited<ReturnType<typeof serve>>;
-test.beforeAll(async () => {
-  process.env.THERMOSCOPE_CACHE = scratch();
-  app = await serve();
-});
-test.afterAll(() => app.stop());
+const app = serveForFile();
 test.use({ viewport: { width: 1280, height: 720 } });
 
 test("a clicker drives a labelled recording with no model, and both scopes agree with Explore", async ({ page }) => {

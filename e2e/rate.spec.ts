@@ -5,16 +5,12 @@ import { RUBRIC } from "../src/judge/rubric.ts";
 import { parseLines, run, serve } from "../test/support/cli.ts";
 import { FIXTURE_STUDY, scratch, scratchFile } from "../test/support/paths.ts";
 import { samplerTraces } from "../test/support/sampler-study.ts";
-import { expectAccessible, test } from "./support.ts";
+import { expectAccessible, serveForFile, test } from "./support.ts";
 
 const traces = parseLines(await run(["export", FIXTURE_STUDY]));
 const RANK = { 0.3: 2, 0.8: 1, 1.5: 3 };
 
-let app: Awaited<ReturnType<typeof serve>>;
-test.beforeAll(async () => {
-  app = await serve([FIXTURE_STUDY]);
-});
-test.afterAll(() => app.stop());
+const app = serveForFile(() => serve([FIXTURE_STUDY]));
 
 /** The ranks that put the shown responses in a known order of temperature, which the page does not tell. */
 async function ranksFor(page: Page, prompt: number): Promise<number[]> {

@@ -3,16 +3,11 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, type Page } from "@playwright/test";
-import { serve } from "../test/support/cli.ts";
 import { scratch } from "../test/support/paths.ts";
 import { button } from "./live-support.ts";
-import { expectAccessible, sentence, test } from "./support.ts";
+import { expectAccessible, sentence, serveForFile, test } from "./support.ts";
 
-let app: Awaited<ReturnType<typeof serve>>;
-test.beforeAll(async () => {
-  app = await serve();
-});
-test.afterAll(() => app.stop());
+const app = serveForFile();
 
 async function save(page: Page, picture: string, format: string): Promise<Buffer> {
   await page.getByRole("radio", { name: picture }).check();

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { parseLines, run, serve } from "../test/support/cli.ts";
 import { FIXTURE_STUDY, ROOT, scratch } from "../test/support/paths.ts";
-import { test, tokens } from "./support.ts";
+import { serveForFile, test, tokens } from "./support.ts";
 
 /**
  * All that version 0.1.0 stored in a browser after Ada ranked the fixture study's first two prompts, and their traces
@@ -12,11 +12,7 @@ import { test, tokens } from "./support.ts";
 const STORED = JSON.parse(readFileSync(join(ROOT, "test/fixtures/browser-stores-v1.json"), "utf8"));
 const traces = parseLines(await run(["export", FIXTURE_STUDY])).slice(0, 6);
 
-let app: Awaited<ReturnType<typeof serve>>;
-test.beforeAll(async () => {
-  app = await serve([FIXTURE_STUDY]);
-});
-test.afterAll(() => app.stop());
+const app = serveForFile(() => serve([FIXTURE_STUDY]));
 
 test.beforeEach(async ({ page }) => {
   // A file of the same site, so that the stores are filled before the app has ever run.

@@ -6,18 +6,14 @@ import { gzipSync } from "node:zlib";
 import { expect, type Page } from "@playwright/test";
 import express from "express";
 import { utf8 } from "../src/util/strings.ts";
-import { parseLines, run, serve } from "../test/support/cli.ts";
+import { parseLines, run } from "../test/support/cli.ts";
 import { FIXTURE_STUDY, scratch } from "../test/support/paths.ts";
 import { SHAPES } from "../test/support/replies.ts";
 import { writeTinyLlama } from "../test/support/tiny-llama.ts";
 import { button, generate, status } from "./live-support.ts";
-import { expectAccessible, inMenu, inspector, test, tokens } from "./support.ts";
+import { expectAccessible, inMenu, inspector, serveForFile, test, tokens } from "./support.ts";
 
-let app: Awaited<ReturnType<typeof serve>>;
-test.beforeAll(async () => {
-  app = await serve();
-});
-test.afterAll(() => app.stop());
+const app = serveForFile();
 
 const dialog = (page: Page) => page.getByRole("dialog");
 const menu = (page: Page) => page.getByRole("button", { name: /^Study/ }).click();

@@ -1,5 +1,7 @@
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect, type Page } from "@playwright/test";
+import { serve } from "../test/support/cli.ts";
+import { scratch } from "../test/support/paths.ts";
 
 /** A test that fails on any uncaught error in its page, and on any request to another host. */
 export const test = base.extend({
@@ -13,6 +15,17 @@ export const test = base.extend({
     expect(faults).toEqual([]);
   },
 });
+
+/** A server for the tests of one file, whose model cache starts empty. Its `url` is set by the time that they run. */
+export function serveForFile(start = () => serve()) {
+  const app = { url: "", stop() {} };
+  test.beforeAll(async () => {
+    process.env.THERMOSCOPE_CACHE = scratch();
+    Object.assign(app, await start());
+  });
+  test.afterAll(() => app.stop());
+  return app;
+}
 
 export const inspector = (page: Page) => page.getByRole("region", { name: "Token inspector" });
 export const sentence = (page: Page) => inspector(page).locator(".sentence");

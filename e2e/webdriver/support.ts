@@ -112,7 +112,7 @@ export const test = base.extend<{ tab: Tab }, { session: Tab | undefined }>({
         console.log(`Skipping the tests in ${browser}, because ${lack}`);
         return use(undefined);
       }
-      Object.assign(process.env, { THERMOSCOPE_CACHE: TEST_CACHE, ORT_DISABLE_TELEMETRY: "1" });
+      process.env.THERMOSCOPE_CACHE = TEST_CACHE;
       const app = await serve();
       try {
         const { driver, close } = await launch(browser);
