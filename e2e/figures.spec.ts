@@ -7,7 +7,7 @@ import { isSweep } from "../src/study/listing.ts";
 import { quantity } from "../src/util/format.ts";
 import { run, serve } from "../test/support/cli.ts";
 import { FIXTURE_STUDY } from "../test/support/paths.ts";
-import { expectAccessible, inMenu, selected, sentence, serveForFile, test } from "./support.ts";
+import { download, expectAccessible, inMenu, selected, sentence, serveForFile, test } from "./support.ts";
 
 const report = async (study: string, ...flags: string[]) =>
   JSON.parse(await run(["analyze", study, "--json", ...flags]));
@@ -245,14 +245,8 @@ test("a figure has a link, and exports with its provenance", async ({ page, cont
   await unfold(page, "figure-3");
   for (const id of ["figure-3", "table-2"]) {
     const save = async (format: string) => {
-      const [file] = await Promise.all([
-        page.waitForEvent("download"),
-        page
-          .locator(`#${id}`)
-          .getByRole("button", { name: `Save as ${format}` })
-          .click(),
-      ]);
-      return readFileSync(await file.path());
+      const file = await download(page.locator(`#${id}`).getByRole("button", { name: `Save as ${format}` }));
+      return readFileSync(file);
     };
     const svg = `${await save("SVG")}`;
     expect(svg).not.toMatch(/var\(|class=|light-dark/);

@@ -8,7 +8,7 @@ import { parseLines, serve } from "../test/support/cli.ts";
 import { largestGap } from "../test/support/numbers.ts";
 import { scratch } from "../test/support/paths.ts";
 import { writeTinyLlama } from "../test/support/tiny-llama.ts";
-import { serveForFile } from "./support.ts";
+import { download, serveForFile } from "./support.ts";
 
 export const button = (page: Page, name: string | RegExp) => page.getByRole("button", { name, exact: true });
 
@@ -61,9 +61,9 @@ export async function generate(page: Page, prompt: string, length?: number, pres
 export async function savedRun(page: Page, word = "Finished") {
   await expect(status(page)).toContainText(word, LOADING);
   await button(page, "Share").click();
-  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Save as trace JSONL").click()]);
+  const path = await download(button(page, "Save as trace JSONL"));
   await page.keyboard.press("Escape");
-  return { path: await download.path(), traces: parseLines(readFileSync(await download.path(), "utf8")) };
+  return { path, traces: parseLines(readFileSync(path, "utf8")) };
 }
 
 /** Every run has ids of its own, so two runs are compared without them. */

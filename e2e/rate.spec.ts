@@ -5,7 +5,7 @@ import { RUBRIC } from "../src/judge/rubric.ts";
 import { parseLines, run, serve } from "../test/support/cli.ts";
 import { FIXTURE_STUDY, scratch, scratchFile } from "../test/support/paths.ts";
 import { samplerTraces } from "../test/support/sampler-study.ts";
-import { expectAccessible, serveForFile, test } from "./support.ts";
+import { download, expectAccessible, serveForFile, test } from "./support.ts";
 
 const traces = parseLines(await run(["export", FIXTURE_STUDY]));
 const RANK = { 0.3: 2, 0.8: 1, 1.5: 3 };
@@ -64,11 +64,8 @@ test("ballots cast by keyboard can be undone, survive a reload, and change the f
 test("ballots go out and come in as CSV, and a bad file changes nothing", async ({ page, browser }) => {
   await page.goto(`${app.url}#/rate`);
   await rank(page, 0);
-  const [file] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByRole("button", { name: "Export" }).click(),
-  ]);
-  const csv = readFileSync(await file.path(), "utf8");
+  const file = await download(page.getByRole("button", { name: "Export" }));
+  const csv = readFileSync(file, "utf8");
   expect(csv).toMatch(
     /^prompt_id,panel,rater,temperature,rank,response\nstory-001,human,rater-\w+,0.3,2,[0-9a-f]{12}\n/,
   );

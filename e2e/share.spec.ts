@@ -5,14 +5,14 @@ import { join } from "node:path";
 import { expect, type Page } from "@playwright/test";
 import { scratch } from "../test/support/paths.ts";
 import { button } from "./live-support.ts";
-import { expectAccessible, sentence, serveForFile, test } from "./support.ts";
+import { download, expectAccessible, sentence, serveForFile, test } from "./support.ts";
 
 const app = serveForFile();
 
 async function save(page: Page, picture: string, format: string): Promise<Buffer> {
   await page.getByRole("radio", { name: picture }).check();
-  const [file] = await Promise.all([page.waitForEvent("download"), button(page, `Save as ${format}`).click()]);
-  return readFileSync(await file.path());
+  const file = await download(button(page, `Save as ${format}`));
+  return readFileSync(file);
 }
 
 /** What an XML parser finds in a file. */

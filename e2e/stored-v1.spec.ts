@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { parseLines, run, serve } from "../test/support/cli.ts";
 import { FIXTURE_STUDY, ROOT, scratch } from "../test/support/paths.ts";
-import { serveForFile, test, tokens } from "./support.ts";
+import { download, serveForFile, test, tokens } from "./support.ts";
 
 /**
  * All that version 0.1.0 stored in a browser after Ada ranked the fixture study's first two prompts, and their traces
@@ -33,16 +33,11 @@ test.beforeEach(async ({ page }) => {
   }, STORED);
 });
 
-async function download(page, name: string | RegExp): Promise<string> {
-  const [file] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name }).click()]);
-  return file.path();
-}
-
 test("the ballots that version 0.1.0 stored are all there, under their rater's name", async ({ page }) => {
   await page.goto(`${app.url}#/rate`);
   await expect(page.getByText("2 of 6 ranked")).toBeVisible();
   await expect(page.getByLabel("Your name")).toHaveValue("Ada");
-  const csv = readFileSync(await download(page, "Export"), "utf8");
+  const csv = readFileSync(await download(page.getByRole("button", { name: "Export" })), "utf8");
   const { rows } = JSON.parse(STORED.localStorage["thermoscope-ballots"]).state;
   expect(rows).toHaveLength(6);
   for (const { prompt_id, temperature, rank, response } of rows) {
@@ -53,7 +48,7 @@ test("the ballots that version 0.1.0 stored are all there, under their rater's n
 test("a study that version 0.1.0 imported opens whole, with its rankings", async ({ page }) => {
   await page.goto(`${app.url}#/explore`);
   await page.getByRole("button", { name: /^Study/ }).click();
-  const zip = await download(page, /^Download traces\.jsonl/);
+  const zip = await download(page.getByRole("button", { name: /^Download traces\.jsonl/ }));
   const out = join(scratch(), "study");
   await run(["import", zip, "--out", out]);
   expect(parseLines(await run(["export", out]))).toEqual(traces);

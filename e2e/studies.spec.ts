@@ -11,7 +11,7 @@ import { FIXTURE_STUDY, scratch } from "../test/support/paths.ts";
 import { SHAPES } from "../test/support/replies.ts";
 import { writeTinyLlama } from "../test/support/tiny-llama.ts";
 import { button, generate, status } from "./live-support.ts";
-import { expectAccessible, inMenu, inspector, serveForFile, test, tokens } from "./support.ts";
+import { download, expectAccessible, inMenu, inspector, serveForFile, test, tokens } from "./support.ts";
 
 const app = serveForFile();
 
@@ -68,14 +68,9 @@ test("dropped traces become a study that outlasts a reload, takes rankings, comp
 
   await menu(page);
   await expectAccessible(page);
-  const [saved] = await Promise.all([
-    page.waitForEvent("download"),
-    yours(page)
-      .getByRole("button", { name: /^Download/ })
-      .click(),
-  ]);
+  const saved = await download(yours(page).getByRole("button", { name: /^Download/ }));
   const out = join(scratch(), "study");
-  await run(["import", await saved.path(), "--out", out]);
+  await run(["import", saved, "--out", out]);
   expect(await run(["export", out])).toBe(jsonl);
   expect(readFileSync(join(out, "rankings.csv"), "utf8")).toContain("ada");
   await yours(page)

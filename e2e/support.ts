@@ -1,5 +1,5 @@
 import AxeBuilder from "@axe-core/playwright";
-import { test as base, expect, type Page } from "@playwright/test";
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import { serve } from "../test/support/cli.ts";
 import { scratch } from "../test/support/paths.ts";
 
@@ -32,6 +32,12 @@ export const sentence = (page: Page) => inspector(page).locator(".sentence");
 export const tokens = (page: Page, temperature: number) =>
   page.locator(`[data-temperature="${temperature}"] [data-position]`);
 export const selected = (page: Page) => page.locator("[data-position][aria-current]");
+
+/** Clicks a control, and gives the path of the file that it saves. */
+export async function download(control: Locator): Promise<string> {
+  const [file] = await Promise.all([control.page().waitForEvent("download"), control.click()]);
+  return file.path();
+}
 
 /** Uses the controls of a menu, and closes it. */
 export async function inMenu(page: Page, name: string, use: () => Promise<unknown>) {

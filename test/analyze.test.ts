@@ -1,19 +1,15 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { APART_IDS } from "../src/metrics/apart.ts";
 import { SEQUENCE_IDS } from "../src/metrics/sequence.ts";
 import reference from "./reference/report.json";
 import { cli, run } from "./support/cli.ts";
-import { FIXTURE_STUDY, ROOT, scratch } from "./support/paths.ts";
+import { copyFixtureStudy, FIXTURE_STUDY, ROOT } from "./support/paths.ts";
 
-const study = join(scratch(), "study");
+const study = copyFixtureStudy();
+cpSync(join(ROOT, "test/fixtures/random-rankings.csv"), join(study, "rankings.csv"));
 const report = async (...flags: string[]) => JSON.parse(await run(["analyze", study, "--json", ...flags]));
-
-beforeAll(() => {
-  cpSync(FIXTURE_STUDY, study, { recursive: true });
-  cpSync(join(ROOT, "test/fixtures/random-rankings.csv"), join(study, "rankings.csv"));
-});
 
 test("features of real traces equal NumPy's", async () => {
   const { traces } = await report("--recompute");

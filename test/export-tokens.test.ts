@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parquetReadObjects } from "hyparquet";
 import Papa from "papaparse";
@@ -12,7 +12,7 @@ import { openStudyFolder } from "../src/study/stores/node/folder.ts";
 import { unescapeFormula } from "../src/util/csv.ts";
 import { shortHash } from "../src/util/hash.ts";
 import { cli, contentsOf, run } from "./support/cli.ts";
-import { FIXTURE_STUDY, scratch, scratchFile } from "./support/paths.ts";
+import { copyFixtureStudy, FIXTURE_STUDY, scratch, scratchFile } from "./support/paths.ts";
 
 const readTable = (path) => parquetReadObjects({ file: new Uint8Array(readFileSync(path)).buffer });
 
@@ -81,8 +81,7 @@ test("threads give the same rows in the same order, and name a damaged file", as
 });
 
 test("it writes over none of a study's own files, and takes no other kind of file", async () => {
-  const study = join(scratch(), "study");
-  cpSync(FIXTURE_STUDY, study, { recursive: true });
+  const study = copyFixtureStudy();
   for (const name of ["tokens.parquet", "rankings.csv"]) {
     await expect(exportTokens(study, join(study, name))).rejects.toThrow("uses this name itself");
   }

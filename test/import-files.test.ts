@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
@@ -13,7 +13,7 @@ import { shortHash } from "../src/util/hash.ts";
 import { utf8 } from "../src/util/strings.ts";
 import { cli, contentsOf, parseLines, run } from "./support/cli.ts";
 import { exported, imported, memoryStore } from "./support/imports.ts";
-import { FIXTURE_STUDY, scratch } from "./support/paths.ts";
+import { copyFixtureStudy, FIXTURE_STUDY, scratch } from "./support/paths.ts";
 import { SHAPES } from "./support/replies.ts";
 
 const fixture = await openStudyFolder(FIXTURE_STUDY);
@@ -77,8 +77,7 @@ describe("files are known by their contents", () => {
 });
 
 test("rankings are added to an existing study, whole or not at all", async () => {
-  const [folder, out] = [scratch(), join(scratch(), "study")];
-  cpSync(FIXTURE_STUDY, out, { recursive: true });
+  const [folder, out] = [scratch(), copyFixtureStudy()];
   const before = contentsOf(out);
   writeFileSync(join(folder, "bad.csv"), `${CSV}nobody,human,ada,0.3,1\n`);
   expect((await cli(["import", "--rankings", join(folder, "bad.csv"), "--out", out])).stderr).toMatch(

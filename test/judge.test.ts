@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
@@ -9,7 +9,7 @@ import { listLineups } from "../src/judge/lineup.ts";
 import { buildPacket } from "../src/judge/packet.ts";
 import { RUBRIC } from "../src/judge/rubric.ts";
 import { cli, contentsOf, parseLines, run } from "./support/cli.ts";
-import { FIXTURE_STUDY, scratch, scratchFile } from "./support/paths.ts";
+import { copyFixtureStudy, FIXTURE_STUDY, scratch, scratchFile } from "./support/paths.ts";
 
 const traces = parseLines(await run(["export", FIXTURE_STUDY]));
 /** The stand-in rater knows the answers: it ranks T = 0.8 first and T = 1.5 last. */
@@ -22,11 +22,6 @@ const ranksFor = ({ responses }) =>
     ]),
   );
 
-function copyOfStudy(): string {
-  const study = join(scratch(), "study");
-  cpSync(FIXTURE_STUDY, study, { recursive: true });
-  return study;
-}
 const rowsOf = (study: string) =>
   readFileSync(join(study, "rankings.csv"), "utf8")
     .trim()
@@ -64,7 +59,7 @@ const ask = (study: string, { url }, flags = [], env = {}) =>
 
 describe("an LLM judge", () => {
   test("ranks blind, a few at a time, and its ballots land on the right temperatures", async () => {
-    const [study, server] = [copyOfStudy(), await endpoint()];
+    const [study, server] = [copyFixtureStudy(), await endpoint()];
     const result = await ask(study, server, ["--concurrency", "2"], { OPENAI_API_KEY: "sk-for-openai-only" });
     expect(result).toMatchObject({ code: 0, stdout: "6 ballots cast, 0 missing.\n" });
     expect(server.mostAtOnce).toBe(2);
@@ -82,7 +77,7 @@ describe("an LLM judge", () => {
   });
 
   test("a refused, empty, cut or invalid reply is a missing ballot, and a second run asks for only those", async () => {
-    const study = copyOfStudy();
+    const study = copyFixtureStudy();
     const bad = [
       choice({ content: null, refusal: "No." }),
       choice(undefined, "content_filter"),
@@ -113,7 +108,7 @@ describe("an LLM judge", () => {
   test("retries a fault and a cut reply, and waits as long as Gemini's body says", async () => {
     const slowDown = { status: 429, body: [{ error: { details: [{ retryDelay: "1.5s" }] } }] };
     const server = await endpoint([slowDown, { status: 503, body: {} }, { isCut: true }]);
-    expect((await ask(copyOfStudy(), server, ["--limit", "1"])).stdout).toBe("1 ballot cast, 0 missing.\n");
+    expect((await ask(copyFixtureStudy(), server, ["--limit", "1"])).stdout).toBe("1 ballot cast, 0 missing.\n");
     expect(server.requests).toHaveLength(4);
     expect(server.requests[1].time - server.requests[0].time).toBeGreaterThan(1490);
   });
@@ -123,7 +118,7 @@ describe("an LLM judge", () => {
     [401, { message: "Wrong key secret-1" }],
   ])("HTTP %d ends the run at once, keeps the ballots so far, and shows no key", async (status, error) => {
     const [study, server] = [
-      copyOfStudy(),
+      copyFixtureStudy(),
       await endpoint([choice({ content: '{"A":1,"B":1,"C":1}' }), { status, body: { error } }]),
     ];
     const { code, stderr } = await ask(study, server, ["--concurrency", "1", "--key-env", "MY_KEY"], {
@@ -138,7 +133,7 @@ describe("an LLM judge", () => {
 
 test("an LLM scores each text by itself, and is asked only for the criteria that it has not scored", async () => {
   const replies = ['{"coherence":7}', '{"coherence":11}', '{"wit":2}', '{"coherence":3,"wit":4}'];
-  const [study, server] = [copyOfStudy(), await endpoint(replies.map((content) => choice({ content })))];
+  const [study, server] = [copyFixtureStudy(), await endpoint(replies.map((content) => choice({ content })))];
   const flags = ["--limit", "1", "--concurrency", "1", "--criterion", "coherence", "--conditions", "0.3", "1.5"];
   expect((await ask(study, server, flags)).stdout).toBe("1 ballot cast, 1 missing.\n  1 × invalid reply\n");
   expect((await ask(study, server, [...flags, "--criterion", "wit=How witty it is"])).code).toBe(0);
@@ -193,7 +188,7 @@ describe("packets", () => {
   });
 
   test("go out blind and come back as ballots; a bad file is refused by its line, and changes nothing", async () => {
-    const [study, folder, file] = [copyOfStudy(), join(scratch(), "packets"), join(scratch(), "ballots.jsonl")];
+    const [study, folder, file] = [copyFixtureStudy(), join(scratch(), "packets"), join(scratch(), "ballots.jsonl")];
     writeFileSync(
       join(study, "rankings.csv"),
       "prompt_id,panel,rater,temperature,rank,comment\nuses-001,human,z,0.3,1,kept\n",

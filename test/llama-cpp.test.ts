@@ -70,25 +70,17 @@ describe.skipIf(!existsSync(GGUF))("a real llama.cpp", () => {
   });
   afterAll(() => server.kill());
 
-  test("gives every position, split characters and invalid text included, with the local model's logits", async () => {
+  async function capture(lines: string, ...flags: string[]) {
     const [prompts, out] = [join(scratch(), "prompts.txt"), join(scratch(), "study")];
-    writeFileSync(prompts, "Repeat this exactly: 🎉🎉🎉 夜の蛾\nList creative uses for a brick.\n");
-    await run([
-      "capture",
-      "--server",
-      url,
-      "--model",
-      CHECKPOINT,
-      "--prompts",
-      prompts,
-      "--temperatures",
-      "0.3,1.5,3",
-      "--max-new-tokens",
-      "60",
-      "--out",
-      out,
-    ]);
-    const study = await openStudyFolder(out);
+    writeFileSync(prompts, lines);
+    const files = ["--model", CHECKPOINT, "--prompts", prompts, "--out", out];
+    await run(["capture", "--server", url, "--max-new-tokens", "60", ...files, ...flags]);
+    return openStudyFolder(out);
+  }
+
+  test("gives every position, split characters and invalid text included, with the local model's logits", async () => {
+    const prompts = "Repeat this exactly: 🎉🎉🎉 夜の蛾\nList creative uses for a brick.\n";
+    const study = await capture(prompts, "--temperatures", "0.3,1.5,3");
     const { path, card } = await prepareModel(CHECKPOINT);
     const { model, tokenizer } = await loadEngine(path, card, "cpu");
     const gaps = [];
@@ -118,24 +110,8 @@ describe.skipIf(!existsSync(GGUF))("a real llama.cpp", () => {
   });
 
   test("it passes the probe for each cut in either order, and its draws stay within our cuts", async () => {
-    const [prompts, out] = [join(scratch(), "prompts.txt"), join(scratch(), "study")];
-    writeFileSync(prompts, "List creative uses for a brick.\n");
     const flags = ["--sampler", "llama.cpp", "--sampler", "top_k=20,top_p=0.7,min_p=0.2", "--temperatures", "0,2"];
-    await run([
-      "capture",
-      "--server",
-      url,
-      "--model",
-      CHECKPOINT,
-      "--prompts",
-      prompts,
-      "--out",
-      out,
-      "--max-new-tokens",
-      "60",
-      ...flags,
-    ]);
-    const study = await openStudyFolder(out);
+    const study = await capture("List creative uses for a brick.\n", ...flags);
     const [greedy, ...cut] = await study.traces(study.manifest.prompts[0]);
     expect(new Set(greedy.steps.map(({ rank }) => rank))).toEqual(new Set([1]));
     expect(cut.map(({ steps }) => steps[0].sampler.order)).toEqual(["after", "before"]);

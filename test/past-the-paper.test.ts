@@ -1,4 +1,4 @@
-import { cpSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -16,7 +16,7 @@ import { indexColumns } from "../src/metrics/summary.ts";
 import { openStudyFolder } from "../src/study/stores/node/folder.ts";
 import { makeCondition } from "../src/trace/condition.ts";
 import { cli, run } from "./support/cli.ts";
-import { FIXTURE_STUDY, scratch } from "./support/paths.ts";
+import { copyFixtureStudy, scratch } from "./support/paths.ts";
 import { writeTinyLlama } from "./support/tiny-llama.ts";
 
 const stepOf = (logits: number[], id: number) => ({
@@ -222,8 +222,7 @@ describe("quantization", () => {
     expect(temperatures[0.8] / pooled).toBeCloseTo(1, 1);
     expect(await run(["figure", "precision", out])).toBe(printed);
 
-    const other = join(scratch(), "study");
-    cpSync(FIXTURE_STUDY, other, { recursive: true });
+    const other = copyFixtureStudy();
     expect((await cli(["precision", other, "--model", model], env)).stderr).toContain("not the study's weights");
     expect(await cli(["figure", "precision", other])).toMatchObject({ code: 1, stdout: "" });
   });

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -17,7 +17,7 @@ import { utf8 } from "../src/util/strings.ts";
 import reference from "./reference/ratings.json";
 import { cli, contentsOf, run } from "./support/cli.ts";
 import { exported, imported, memoryStore } from "./support/imports.ts";
-import { FIXTURE_STUDY, ROOT, scratch } from "./support/paths.ts";
+import { copyFixtureStudy, FIXTURE_STUDY, ROOT, scratch } from "./support/paths.ts";
 
 const DICE = join(ROOT, "test/fixtures/random-ratings.csv");
 const HEADER = "trace_id,panel,rater,criterion,score";
@@ -143,8 +143,8 @@ describe("a study's ratings", () => {
   });
 
   test("are added by import, whole or not at all, and analyze prints them", async () => {
-    const [out, ranks, bad] = ["study", "ranks.csv", "bad.csv"].map((name) => join(scratch(), name));
-    cpSync(FIXTURE_STUDY, out, { recursive: true });
+    const out = copyFixtureStudy();
+    const [ranks, bad] = ["ranks.csv", "bad.csv"].map((name) => join(scratch(), name));
     writeFileSync(ranks, "prompt_id,panel,rater,temperature,rank\nuses-001,h,a,0.3,1\n");
     writeFileSync(bad, `${HEADER}\ngone,h,a,wit,1\n`);
     expect(await cli(["import", ranks, bad, "--out", out])).toMatchObject({

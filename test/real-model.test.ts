@@ -18,11 +18,10 @@ import { parseSampler } from "../src/trace/sampler-spec.ts";
 import { spellText } from "../src/trace/text.ts";
 import { headSizeFor } from "../src/trace/trace.ts";
 import { cases } from "./reference/pytorch-logprobs.json";
+import { readAlone } from "./support/logits.ts";
 import { exactLeakage, largestGap, logSoftmax } from "./support/numbers.ts";
 import { CHECKPOINT } from "./support/paths.ts";
 import { keepAsReference, sortTokens } from "./support/reference-cuts.ts";
-
-const VOCABULARY = 49_152;
 
 async function load(dtype, graph = "paged") {
   const { path, card } = await prepareModel(CHECKPOINT, dtype);
@@ -32,13 +31,7 @@ async function load(dtype, graph = "paged") {
 /** The logits at every position of the three reference replies. */
 async function replyLogits({ model }) {
   const positions = [];
-  for (const { ids, prompt_length } of cases) {
-    const row = model.open();
-    const [all] = await model.feed([{ row, tokens: ids }], "all");
-    model.free(row);
-    for (let i = prompt_length - 1; i < ids.length; i++)
-      positions.push(all.subarray(i * VOCABULARY, (i + 1) * VOCABULARY));
-  }
+  for (const { ids, prompt_length } of cases) positions.push(...(await readAlone(model, ids)).slice(prompt_length - 1));
   return positions;
 }
 

@@ -1,20 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import {
-  cpSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  symlinkSync,
-  truncateSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { folderStore, withStudyLock } from "../src/study/stores/node/folder.ts";
 import { cli, parseLines, run } from "./support/cli.ts";
-import { FIXTURE_STUDY, ROOT, scratch, scratchFile } from "./support/paths.ts";
+import { copyFixtureStudy, FIXTURE_STUDY, ROOT, scratch, scratchFile } from "./support/paths.ts";
 
 test("importing an export gives the same study", async () => {
   const text = await run(["export", FIXTURE_STUDY]);
@@ -35,8 +26,7 @@ test("slim drops names and nothing else", async () => {
 });
 
 test("a newer version, and a damaged or missing file, are named", async () => {
-  const copy = join(scratch(), "study");
-  cpSync(FIXTURE_STUDY, copy, { recursive: true });
+  const copy = copyFixtureStudy();
   const manifest = JSON.parse(readFileSync(join(copy, "study.json"), "utf8"));
   const file = join(copy, "traces", `${manifest.prompts[0].hash}.parquet`);
   truncateSync(file, 500);

@@ -34,7 +34,7 @@ export function fakeStep(prompt, { tokens, sampler, seed, stream, pick = undefin
   return stepFrom(logits, sampler, pick ?? randomStream(seed, `${stream}/${tokens.length}`), spell);
 }
 
-export function fakeStorage() {
+function fakeStorage() {
   const runs = new Map();
   return {
     runs,

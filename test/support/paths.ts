@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -27,4 +27,11 @@ export function scratchFile(content: string): string {
   const path = join(scratch(), "traces.jsonl");
   writeFileSync(path, content);
   return path;
+}
+
+/** A copy of the fixture study, which a test may change. */
+export function copyFixtureStudy(): string {
+  const study = join(scratch(), "study");
+  cpSync(FIXTURE_STUDY, study, { recursive: true });
+  return study;
 }
