@@ -60,7 +60,9 @@ test("a tiny GPT-2, whose operators are not a Llama's, agrees with the CPU on We
   }
 });
 
-test("a run on WebGPU is the same after a reload, and the check is not repeated", async ({ page }) => {
+test("a run on WebGPU is the same after a reload, is checked only once, and reads back nothing but the logits", async ({
+  page,
+}) => {
   await open(page);
   await generate(page, "Write a short story about a fox who finds a key.", 10);
   await expect(status(page)).toContainText("Checking the model’s numbers");
@@ -76,6 +78,12 @@ test("a run on WebGPU is the same after a reload, and the check is not repeated"
   const calls = await page.workers()[0].evaluate("calls");
   expect(calls).toContain("next");
   expect(calls).not.toContain("check");
+
+  await more(page, "Start over");
+  const { dispatches, bytesDown } = await countTurn(page);
+  expect(dispatches).toBeGreaterThan(0);
+  // Buffers are sized in steps of 16 bytes.
+  expect(bytesDown).toBe(16 * Math.ceil((3 * 4 * tiny.card.vocabulary_size) / 16));
 });
 
 test("finite but wrong logits are refused, and the run goes on with wasm", async ({ page }) => {
@@ -130,14 +138,6 @@ test("a buffer that the GPU refuses is named as too little memory", async ({ pag
   await generate(page, "List creative uses for a brick.", 10);
   await expect(page.getByRole("alert")).toContainText("too little memory");
   await expect(page.locator("[data-position]")).toHaveCount(0);
-});
-
-test("nothing but the logits comes back", async ({ page }) => {
-  await open(page);
-  const { dispatches, bytesDown } = await countTurn(page);
-  expect(dispatches).toBeGreaterThan(0);
-  // Buffers are sized in steps of 16 bytes.
-  expect(bytesDown).toBe(16 * Math.ceil((3 * 4 * tiny.card.vocabulary_size) / 16));
 });
 
 test("SmolLM2-135M passes its check, and on a real prompt has the CPU's numbers in two lanes", async ({ page }) => {

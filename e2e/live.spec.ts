@@ -1,5 +1,6 @@
 import { expect } from "@playwright/test";
 import { prepareModel } from "../src/models/node/prepare.ts";
+import { CHROMIUM_FLAGS, findTestChromium } from "../test/support/chromium.ts";
 import { run, serve } from "../test/support/cli.ts";
 import { mockHub } from "../test/support/mock-hub.ts";
 import { CHECKPOINT, scratch } from "../test/support/paths.ts";
@@ -14,6 +15,8 @@ const app = serveForFile(async () => {
   return serve([], { HF_ENDPOINT: hub.url, HF_HUB_DOWNLOAD_TIMEOUT: "2" });
 });
 test.afterAll(() => hub.close());
+// The real model runs on wasm that is optimized, as a visitor's is.
+test.use({ launchOptions: { executablePath: findTestChromium(), args: CHROMIUM_FLAGS } });
 
 test("wasm: the app prepares SmolLM2-135M, writes three traces, and stops at once", async ({ page }) => {
   await page.goto(`${app.url}#/live`);
