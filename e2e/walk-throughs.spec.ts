@@ -15,7 +15,7 @@ import { mockHub } from "../test/support/mock-hub.ts";
 import { ROOT, scratch, TEST_CACHE } from "../test/support/paths.ts";
 import { writeTinyLlama } from "../test/support/tiny-llama.ts";
 import { button, more } from "./live-support.ts";
-import { test, tokens } from "./support.ts";
+import { download, test, tokens } from "./support.ts";
 
 /** `.ci/pandas` makes it. */
 const PYTHON = join(TEST_CACHE, "pandas/bin/python");
@@ -104,8 +104,8 @@ walkThrough("give a talk", async ({ page, follow, hub }) => {
   await page.keyboard.press("q");
   await tokens(page, 1.5).first().click();
   await button(page, "Share").click();
-  const [slide] = await Promise.all([page.waitForEvent("download"), button(page, "Save as PNG").click()]);
-  expect(await sharp(await slide.path()).metadata()).toMatchObject({ width: 1920, height: 1080 });
+  const slide = await download(button(page, "Save as PNG"));
+  expect(await sharp(slide).metadata()).toMatchObject({ width: 1920, height: 1080 });
 });
 
 walkThrough("check the paper", async ({ page, follow }) => {
