@@ -166,7 +166,7 @@ describe("the Hub", () => {
     await hubWith();
     vi.stubEnv("XDG_CACHE_HOME", "");
     for (const [variable, file] of [
-      ["HOME", ".cache/huggingface/token"],
+      [process.platform === "win32" ? "USERPROFILE" : "HOME", ".cache/huggingface/token"],
       ["XDG_CACHE_HOME", "huggingface/token"],
       ["HF_HOME", "token"],
       ["HF_TOKEN_PATH", ""],

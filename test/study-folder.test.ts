@@ -57,7 +57,8 @@ test.runIf(existsSync("/dev/full"))("a full disk is named with the file, which s
   expect([readdirSync(folder), readFileSync(path, "utf8")]).toEqual([["rankings.csv"], "old"]);
 });
 
-test("Ctrl+C leaves nothing of a study that is being made", async () => {
+// On Windows, one process cannot send Ctrl+C to another.
+test.skipIf(process.platform === "win32")("Ctrl+C leaves nothing of a study that is being made", async () => {
   const parent = scratch();
   const script = `
     const { createLockedFolder } = await import("./src/study/stores/node/folder.ts");

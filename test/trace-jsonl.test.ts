@@ -179,7 +179,7 @@ test("a failure is one line, leaves nothing behind, and touches no study", async
 
 test("--out may be a link to an empty folder", async () => {
   const [target, link] = [scratch(), join(scratch(), "link")];
-  symlinkSync(target, link);
+  symlinkSync(target, link, "junction");
   await run(["import", scratchFile(line()), "--out", link]);
   expect(parseLines(await run(["export", target]))).toHaveLength(1);
 });
