@@ -59,12 +59,15 @@ if (coin < 0) measureStep(trace.steps[0], "hot");
 console.log(JSON.stringify([own === traces[0].features.entropy_p__mean, coin.toFixed(2), (await study.candidates(trace.steps[0]))[0].logit]));
 `;
 
+/** On Windows, npm and the programs that it installs are batch files, which `execFile` cannot start. */
+const unixTest = test.skipIf(process.platform === "win32");
+
 let fromGit: Record<string, string>;
 beforeAll(async () => {
   fromGit = await install(await commitWorkingTree());
 }, 400_000);
 
-test("from a git URL it captures, analyses and serves, and its library has types", async () => {
+unixTest("from a git URL it captures, analyses and serves, and its library has types", async () => {
   writeFileSync(join(project, "prompts.txt"), "Hello\n");
   const flags = ["--prompts", "prompts.txt", "--max-new-tokens", "5", "--out", "study"];
   await sh(project, bin, "capture", "--model", writeTinyLlama(scratch()), ...flags);
@@ -86,7 +89,7 @@ test("from a git URL it captures, analyses and serves, and its library has types
   }
 });
 
-test("from npm pack it has the very same files", async () => {
+unixTest("from npm pack it has the very same files", async () => {
   expect(await install(await pack())).toEqual(fromGit);
   expect(await sh(project, bin, "--help")).toContain("Usage: thermoscope");
 });
