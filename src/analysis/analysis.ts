@@ -235,7 +235,8 @@ export class Analysis {
     return rows.map((row) => row.map((v) => (isKnown(v) ? Number(v > threshold) : v)));
   }
 
-  private once<T>(key: unknown, compute: () => T): T {
+  /** Computes a statistic when it is first asked for by its key. */
+  once<T>(key: unknown, compute: () => T): T {
     const name = JSON.stringify(key);
     if (!this.known.has(name)) this.known.set(name, compute());
     return this.known.get(name) as T;

@@ -47,7 +47,7 @@ const reportedRho = (feature: string, panel: PaperPanel) =>
 const reportedGap = (panel: PaperPanel) => reportedRho(TOP_FEATURE, panel) - reported.figure4.best_baseline_abs[panel];
 
 function estimateMean(byPrompt: TraceSummary[][], read: (trace: TraceSummary) => number): Estimate {
-  return bootstrapMean(byPrompt.flatMap((samples) => meanOfKnown(samples, read) ?? []));
+  return bootstrapMean(byPrompt.map((samples) => meanOfKnown(samples, read) ?? Number.NaN));
 }
 
 /** A share of all positions, as in Table 1. */
@@ -80,7 +80,7 @@ const testRho = (features: string[]) =>
     // A feature that is constant within every prompt follows nothing.
     const rhos = signed.map((own) => mean(own.filter(isKnown)) || 0);
     const byPrompt = analysis.prompts.map((_, p) => mean(signed.map((own) => own[p]).filter(isKnown)));
-    const estimate = { ...bootstrapMean(byPrompt.filter(isKnown)), value: mean(rhos) };
+    const estimate = { ...bootstrapMean(byPrompt), value: mean(rhos) };
     return judge(estimate, reaching(mean(theirs.map(Math.abs))), describeRhos(rhos));
   });
 
@@ -219,7 +219,7 @@ export const CLAIMS: { topic: string; claims: Claim[] }[] = [
           const ranks = analysis.rows({ panel });
           const rows = analysis.rows({ value: TOP_FEATURE }, { panel });
           const scores = bootstrapMean(
-            rows.map((row, p) => pairScore(row.map(forRanking), ranks[p], 0, 1)).filter(isKnown),
+            rows.map((row, p) => pairScore(row.map(forRanking), ranks[p], 0, 1)),
           );
           const rule = (value: number) => (Math.abs(value - 0.5) <= NEAR_CHANCE ? "holds" : "fails");
           return judge(

@@ -30,15 +30,21 @@ export function measureSurvival(analysis: Analysis, condition: Condition) {
   };
 }
 
-/** NaN for a prompt with fewer than two samples. */
-export function diversityByPrompt(analysis: Analysis, condition: Condition): number[] {
-  return analysis
-    .samplesUnder(condition)
-    .map((samples) => mean(samples, (sample) => summaryValue(sample, DIVERSITY.id)) ?? Number.NaN);
+/** Each prompt's mean over its samples under a condition, so that all prompts weigh alike. NaN where none has a value. */
+export function averageSamples(
+  analysis: Analysis,
+  condition: Condition,
+  read: (trace: TraceSummary) => number | undefined,
+): number[] {
+  return analysis.samplesUnder(condition).map((samples) => mean(samples, read) ?? Number.NaN);
 }
 
+/** NaN for a prompt with fewer than two samples. */
+export const diversityByPrompt = (analysis: Analysis, condition: Condition) =>
+  averageSamples(analysis, condition, (sample) => summaryValue(sample, DIVERSITY.id));
+
 export const meanDiversity = (analysis: Analysis, condition: Condition): Estimate =>
-  bootstrapMean(diversityByPrompt(analysis, condition).filter(isKnown));
+  analysis.once(["diversity", condition.id], () => bootstrapMean(diversityByPrompt(analysis, condition)));
 
 const finiteOrNull = (value: number) => (Number.isFinite(value) ? value : null);
 

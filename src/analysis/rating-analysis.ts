@@ -18,6 +18,12 @@ export interface Scores {
 
 export const countPrompts = ({ traces }: Scores) => new Set(traces.map(({ trace }) => trace.prompt_id)).size;
 
+/** Gives a function that reads a trace's score, if it has one. */
+export function makeScoreReader(scores: Scores | undefined): (trace: TraceSummary) => number | undefined {
+  const byTrace = new Map(scores?.traces.map(({ trace, score }) => [trace.trace_id, score]));
+  return ({ trace_id }) => byTrace.get(trace_id);
+}
+
 /** Twelve digits, so that the rounding of a sum breaks no tie, whatever the scale. */
 const meanScore = (rows: Rating[]) => Number(mean(rows.map(({ score }) => score)).toPrecision(12));
 

@@ -1,12 +1,12 @@
 // Quality against diversity, for each sampler of a study.
-import { least, mean } from "d3-array";
+import { least } from "d3-array";
 import { isKnown } from "../math/aggregates.ts";
-import { bootstrapMean, clusterInterval, type Estimate } from "../math/bootstrap.ts";
+import { clusterInterval, type Estimate } from "../math/bootstrap.ts";
 import { diversityAtQuality } from "../math/frontier.ts";
 import type { Condition } from "../trace/condition.ts";
 import type { Analysis } from "./analysis.ts";
-import { diversityByPrompt } from "./outcomes.ts";
-import type { Scores } from "./rating-analysis.ts";
+import { averageSamples, diversityByPrompt } from "./outcomes.ts";
+import { makeScoreReader, type Scores } from "./rating-analysis.ts";
 
 /** A condition's mean score and its diversity, for each prompt. NaN is unknown. */
 export interface Outcome {
@@ -16,17 +16,13 @@ export interface Outcome {
 }
 
 export function measureOutcomes(analysis: Analysis, scores: Scores, conditions: Condition[]): Outcome[] {
-  const scored = new Map(scores.traces.map(({ trace, score }) => [trace.trace_id, score]));
+  const readScore = makeScoreReader(scores);
   return conditions.map((condition) => ({
     condition,
-    quality: analysis
-      .samplesUnder(condition)
-      .map((samples) => mean(samples, ({ trace_id }) => scored.get(trace_id)) ?? Number.NaN),
+    quality: averageSamples(analysis, condition, readScore),
     diversity: diversityByPrompt(analysis, condition),
   }));
 }
-
-export const estimate = (byPrompt: number[]): Estimate => bootstrapMean(byPrompt.filter(isKnown));
 
 /** The mean of the known values, with each prompt counted so many times. */
 function weightedMean(byPrompt: number[], counts: ArrayLike<number>): number {

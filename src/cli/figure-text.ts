@@ -2,11 +2,10 @@ import { groups } from "d3-array";
 import type { RatingAnalysis } from "../analysis/rating-analysis.ts";
 import type { Scorecard } from "../analysis/scorecard.ts";
 import { VERDICTS } from "../analysis/verdicts.ts";
-import { FORMATS, type Format, NONE } from "../figures/format.ts";
+import { pointCell } from "../figures/chart-data.ts";
 import { pathTable } from "../figures/path-table.ts";
 import { describeScores, ratingTable, warnOfFewPrompts } from "../figures/ratings.ts";
-import type { Cell, Chart, FigureSpec, Point, Table } from "../figures/spec.ts";
-import { isKnown } from "../math/aggregates.ts";
+import type { Chart, FigureSpec, Table } from "../figures/spec.ts";
 import { quote } from "../util/errors.ts";
 
 /** The study's own columns: the first to the left, the rest to the right. */
@@ -21,12 +20,6 @@ export function tableText(title: string, { columns, rows }: Pick<Table, "columns
   const widths = own.map((_, i) => Math.max(...lines.map((line) => line[i].length)));
   const pad = (cell: string, i: number) => (i ? cell.padStart(widths[i]) : cell.padEnd(widths[i]));
   return [title, ...lines.map((line) => line.map(pad).join("  "))].join("\n");
-}
-
-function pointCell({ value = Number.NaN, interval }: Partial<Point>, formatName: Format): Cell {
-  const format = FORMATS[formatName];
-  if (!isKnown(value)) return { text: NONE };
-  return { text: format(value), value, aside: interval ? `[${interval.map(format).join(", ")}]` : undefined };
 }
 
 function chartTables(chart: Chart): string[] {

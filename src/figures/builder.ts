@@ -23,7 +23,7 @@ import {
 import { drilldownRows } from "./drilldown.ts";
 import { FIGURE, type Figure, SECTIONS, type Section } from "./figures.ts";
 import { scopeName } from "./format.ts";
-import { describeSetups, nameStudy } from "./multi-study.ts";
+import { describePrompts, describeSetups, nameStudy } from "./multi-study.ts";
 import { OTHER_CONDITIONS } from "./paper-values.ts";
 import type { Mark } from "./spec.ts";
 
@@ -61,7 +61,7 @@ export interface FigureRequest {
 export type FigureOutline = Omit<Figure, "build">;
 export type BuiltFigure = NonNullable<ReturnType<FigureBuilder["build"]>>;
 
-function describeSource(input: FigureInput, family: string): string {
+function describeOpenStudy(input: FigureInput): string {
   const { analysis, study } = input;
   const models = study.manifest.provenance.map(
     (source) =>
@@ -75,7 +75,7 @@ function describeSource(input: FigureInput, family: string): string {
   });
   return [
     ...[...new Set(models)].slice(0, 3),
-    `${plural(analysis.prompts.length, "prompt")}${family && ` of family ${family}`}`,
+    describePrompts(study),
     describeSetups(analysis),
     ...raters,
   ]
@@ -111,7 +111,7 @@ export class FigureBuilder {
       panels: allPanels(analysis),
       isAllSupplied: areAllSupplied(analysis.summaries),
       matchesFilters: analysis.prompts.length > 0 && input.panels.length > 0,
-      provenance: `${describeSource(input, request.family)}; ${scopeName(analysis.variant)}`,
+      provenance: `${describeOpenStudy(input)}; ${scopeName(analysis.variant)}`,
       caveats: [...studyCaveats(input.study.manifest), ...describeLeftOut(analysis)],
       conditions: { all: analysis.studyConditions, compared: analysis.axis.conditions.map(({ id }) => id) },
     };
@@ -143,7 +143,7 @@ export class FigureBuilder {
       lacks: [...lacks.filter((note) => !shared.includes(note)), ...(request.leftOut ?? [])],
       caveats: [...shared, ...ofSource],
       description: own?.description,
-      provenance: `${spec.source ?? describeSource(input, request.family)}; ${spec.scope ?? scopeName(input.analysis.variant)}.`,
+      provenance: `${spec.source ?? describeOpenStudy(input)}; ${spec.scope ?? scopeName(input.analysis.variant)}.`,
     };
   }
 

@@ -1,12 +1,13 @@
 // The points, lines and bars that several figures are built from.
 
 import type { Analysis, Series } from "../analysis/analysis.ts";
-import { mean } from "../math/aggregates.ts";
+import { isKnown, mean } from "../math/aggregates.ts";
 import type { Interval } from "../math/bootstrap.ts";
 import { DIAGNOSTIC } from "../metrics/diagnostics.ts";
 import { isSweep } from "../study/listing.ts";
 import { percent } from "../util/format.ts";
-import type { BarGroup, BarRow, Bars, Line, LinePanel, Lines, Mark, Point, Tone } from "./spec.ts";
+import { FORMATS, type Format, NONE } from "./format.ts";
+import type { BarGroup, BarRow, Bars, Cell, Line, LinePanel, Lines, Mark, Point, Tone } from "./spec.ts";
 
 export type Summarise = (values: number[], t: number) => number;
 
@@ -64,6 +65,13 @@ export function meanPoint(analysis: Analysis, series: Series, t: number): Point 
 
 export function meanPoints(analysis: Analysis, series: Series): Point[] {
   return analysis.temperatures.map((_, t) => meanPoint(analysis, series, t));
+}
+
+/** A point in a table, with its interval after it. */
+export function pointCell({ value = Number.NaN, interval }: Partial<Point>, formatName: Format = "rho"): Cell {
+  const format = FORMATS[formatName];
+  if (!isKnown(value)) return { text: NONE };
+  return { text: format(value), aside: interval ? `[${interval.map(format).join(", ")}]` : undefined, value, interval };
 }
 
 /** Up to three conditions, the coolest, a middle one and the hottest, for figures with a line for each. */

@@ -17,11 +17,11 @@ function findCoherentPair({ axis }: Analysis): number[] {
   return papers.includes(-1) ? [...axis.conditions.keys()].slice(0, 2) : papers;
 }
 
-function tested(analysis: Analysis, value: string, against: Series, pair: Pair) {
+function testFeature(analysis: Analysis, value: string, against: Series, pair: Pair) {
   const { lowerWins, scores } = analysis.heldOut({ value }, against, pair);
   const direction = lowerWins ? "lower" : "higher";
   const row = {
-    ...bootstrapMean(scores.filter(isKnown)),
+    ...bootstrapMean(scores),
     label: `${direction} ${value}`,
     name: `${plainName(value)}: the ${direction}`,
     mark: { of: { value }, against, pair },
@@ -49,14 +49,14 @@ export function coherentPair(context: Context & { study?: NamedStudy }): FigureS
     return { ...spec, lacks: ["The control needs two temperatures. Pick conditions whose two coolest differ in it."] };
   }
   const pair: Pair = [axis.place(cool), axis.place(warm)];
-  const control = tested(analysis, "control_temperature", against, pair);
+  const control = testFeature(analysis, "control_temperature", against, pair);
   if (!control.row.n || control.lowerWins === undefined) {
     return { ...spec, lacks: ["The raters must prefer one of the two on some prompts of each part."] };
   }
   const score = (ids: string[], tone: Tone) =>
     ids.flatMap((id) => {
-      const { row, scores, lowerWins } = tested(analysis, id, against, pair);
-      const lead = bootstrapMean(scores.map((value, p) => value - control.scores[p]).filter(isKnown));
+      const { row, scores, lowerWins } = testFeature(analysis, id, against, pair);
+      const lead = bootstrapMean(scores.map((value, p) => value - control.scores[p]));
       return row.n && lowerWins !== undefined ? [{ id, lead, row: { ...row, tone } }] : [];
     });
   const [sequence, papers] = [score(SEQUENCE_IDS, "feature"), score(TABLE_2_FEATURES.slice(0, 4), "baseline")];

@@ -97,17 +97,16 @@ export function describeSetups({ axis, studyConditions }: Analysis): string {
   return isPlain ? "" : axis.setups.map(([first]) => setupName(first, studyConditions)).join(" and ");
 }
 
+export const describePrompts = ({ analysis, family }: NamedStudy) =>
+  plural(analysis.prompts.length, "prompt") + (family ? ` of family ${family}` : "");
+
 /** For a figure's exports. */
 export function describeSources(studies: NamedStudy[]): string {
   return studies
-    .map(({ manifest, family, analysis }) =>
-      [
-        new Set(manifest.provenance.map(modelId)).size > 1 ? "" : modelName(manifest.provenance[0] ?? {}),
-        describeSetups(analysis),
-        plural(analysis.prompts.length, "prompt") + (family ? ` of family ${family}` : ""),
-      ]
-        .filter(Boolean)
-        .join(", "),
-    )
+    .map((study) => {
+      const { provenance } = study.manifest;
+      const model = new Set(provenance.map(modelId)).size > 1 ? "" : modelName(provenance[0] ?? {});
+      return [model, describeSetups(study.analysis), describePrompts(study)].filter(Boolean).join(", ");
+    })
     .join("; ");
 }

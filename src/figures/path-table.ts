@@ -1,12 +1,5 @@
-import { fixed, formatInterval } from "./format.ts";
-import type { Cell, Paths, Point, Table } from "./spec.ts";
-
-const toCell = ({ value, interval }: Point): Cell => ({
-  text: fixed(value),
-  aside: formatInterval(interval),
-  value,
-  interval,
-});
+import { pointCell } from "./chart-data.ts";
+import type { Paths, Table } from "./spec.ts";
 
 /** The points of a chart of paths, for a terminal or a CSV. */
 export function pathTable({ axis, panels }: Paths): Table {
@@ -16,8 +9,8 @@ export function pathTable({ axis, panels }: Paths): Table {
     rows: panels[0].paths.flatMap(({ label, points }, path) =>
       points.map((point, i) => [
         { text: `${label}, T = ${point.label}` },
-        toCell(point.x),
-        ...panels.map(({ paths }) => toCell(paths[path].points[i].y)),
+        pointCell(point.x),
+        ...panels.map(({ paths }) => pointCell(paths[path].points[i].y)),
       ]),
     ),
   };

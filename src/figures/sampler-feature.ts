@@ -7,7 +7,7 @@ import { summaryValue, type TraceSummary } from "../metrics/summary.ts";
 import type { FigureInput } from "./context.ts";
 import { fixed } from "./format.ts";
 import { warnOfFewPrompts } from "./ratings.ts";
-import { describeScorers, describeSource, findSamplerStudy, findScores, NO_RATINGS } from "./sampler-study.ts";
+import { describeScorers, describeSamplerStudy, findSamplerStudy, findScores, NO_RATINGS } from "./sampler-study.ts";
 import type { BarGroup, BarRow, FigureSpec } from "./spec.ts";
 
 /** A text without a tail has neither value. */
@@ -34,7 +34,7 @@ function stateFinding(criterion: string, [all, whole]: BarGroup[]): string {
 export function samplerFeature(input: FigureInput): FigureSpec | undefined {
   const study = findSamplerStudy(input);
   if (!study) return;
-  const { lacks, ...source } = describeSource(study);
+  const { lacks, ...source } = describeSamplerStudy(study);
   const scores = findScores(study, "creativity") ?? study.scores.at(0);
   const caption = `Spearman’s ρ across the texts of one sampler, at all its temperatures, with a 95% interval that resamples prompts. The top feature is ${TOP_FEATURE}, the size of the plausible set at its 10th percentile. It follows the scores, as in the paper, where ρ is ${fixed(WEAKEST, 1)} or lower and its whole interval is below 0. A row is empty where the feature is the same for every text.`;
   if (!scores) return { ...source, title: "The top feature cannot be tested", caption, lacks: [NO_RATINGS] };

@@ -1,13 +1,14 @@
 // Where text lasts, by sampler and temperature.
 import { max, mean } from "d3-array";
-import { measureSurvival, type Survival } from "../analysis/outcomes.ts";
+import { averageSamples, measureSurvival, type Survival } from "../analysis/outcomes.ts";
+import { makeScoreReader } from "../analysis/rating-analysis.ts";
 import { isKnown } from "../math/aggregates.ts";
 import { count, listNames } from "../util/format.ts";
 import type { FigureInput } from "./context.ts";
 import { fixed, NONE } from "./format.ts";
 import {
   describeScorers,
-  describeSource,
+  describeSamplerStudy,
   findSamplerStudy,
   findScores,
   markTexts,
@@ -19,11 +20,9 @@ import { describeUnknown, temperature } from "./survival.ts";
 /** It takes a tail, and a text that is long enough to tell. */
 const isMeasured = ({ curve }: Survival) => curve.length > 0;
 
-function drawCell(study: SamplerStudy, survival: Survival): Cell {
+function drawCell(study: SamplerStudy, survival: Survival, readCoherence: ReturnType<typeof makeScoreReader>): Cell {
   const { condition, known, cameApart, halfLife } = survival;
-  const coherence = mean(findScores(study, "coherence")?.traces ?? [], ({ trace, score }) =>
-    trace.condition?.id === condition.id ? score : undefined,
-  );
+  const coherence = mean(averageSamples(study.analysis, condition, readCoherence));
   const asides = [
     isKnown(halfLife.value) && `half-life\u00A0${count(halfLife.value)}`,
     coherence !== undefined && `coherence\u00A0${fixed(coherence, 1)}`,
@@ -79,7 +78,8 @@ export function samplerMap(input: FigureInput): FigureSpec | undefined {
   }));
   const temperatures = [...new Set(rows.flatMap(({ survivals }) => survivals.map(temperature)))].sort((a, b) => a - b);
   const coherence = findScores(study, "coherence");
-  const { lacks, ...source } = describeSource(study);
+  const readCoherence = makeScoreReader(coherence);
+  const { lacks, ...source } = describeSamplerStudy(study);
   const { description } = study.manifest;
   return {
     ...source,
@@ -98,10 +98,10 @@ export function samplerMap(input: FigureInput): FigureSpec | undefined {
         { text: label },
         ...temperatures.map((at) => {
           const survival = survivals.find((one) => temperature(one) === at);
-          return survival ? drawCell(study, survival) : { text: NONE };
+          return survival ? drawCell(study, survival, readCoherence) : { text: NONE };
         }),
       ]),
     },
-    notes: coherence ? [`Coherence is the texts’ mean score. ${describeScorers(coherence)}`] : [],
+    notes: coherence ? [`Coherence is the mean score, over prompts. ${describeScorers(coherence)}`] : [],
   };
 }

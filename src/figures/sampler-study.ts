@@ -11,7 +11,7 @@ import { comparesSamplers, groupBySetup, setupName, shortId } from "../trace/set
 import { plural } from "../util/format.ts";
 import type { FigureInput, NamedStudy } from "./context.ts";
 import { scopeName } from "./format.ts";
-import { nameStudy } from "./multi-study.ts";
+import { describePrompts, nameStudy } from "./multi-study.ts";
 import type { Mark, Tone } from "./spec.ts";
 
 /** One model and cut, at each of its temperatures. */
@@ -65,10 +65,9 @@ export function markTexts({ name, analysis }: SamplerStudy, condition: Condition
   };
 }
 
-export function describeSource(study: SamplerStudy) {
-  const { manifest, family, analysis } = study;
-  const prompts = plural(analysis.prompts.length, "prompt") + (family ? ` of family ${family}` : "");
-  const source = `${nameStudy(manifest)}, ${prompts}`;
+export function describeSamplerStudy(study: SamplerStudy) {
+  const { manifest, analysis } = study;
+  const source = `${nameStudy(manifest)}, ${describePrompts(study)}`;
   return { source, scope: scopeName(analysis.variant), lacks: studyCaveats(manifest) };
 }
 

@@ -1,9 +1,10 @@
 // Whether any sampler buys more diversity at equal quality.
 import { groups } from "d3-array";
+import { meanDiversity } from "../analysis/outcomes.ts";
 import type { Scores } from "../analysis/rating-analysis.ts";
-import { compareAtQuality, estimate, findBenchmark, measureOutcomes } from "../analysis/tradeoff.ts";
+import { compareAtQuality, findBenchmark, measureOutcomes } from "../analysis/tradeoff.ts";
 import { isKnown } from "../math/aggregates.ts";
-import type { Estimate } from "../math/bootstrap.ts";
+import { bootstrapMean, type Estimate } from "../math/bootstrap.ts";
 import { activeCuts } from "../trace/sampler.ts";
 import { listNames } from "../util/format.ts";
 import type { FigureInput } from "./context.ts";
@@ -11,7 +12,7 @@ import { fixed, formatInterval } from "./format.ts";
 import { warnOfFewPrompts } from "./ratings.ts";
 import {
   describeScorers,
-  describeSource,
+  describeSamplerStudy,
   findSamplerStudy,
   markTexts,
   NO_RATINGS,
@@ -44,17 +45,17 @@ function compareOn(study: SamplerStudy, scores: Scores) {
   const gains = others.map((row) => ({ label: row.label, ...compare(row, reference) }));
   const [minP, topP] = ["min_p", "top_p"].map((key) => rows.find(cutsOnly(key)));
   const dispute = minP && topP ? ` Min-p’s lead over top-p is ${formatGain(compare(minP, topP))}.` : "";
-  const bar = estimate(benchmark.quality).value;
+  const bar = bootstrapMean(benchmark.quality).value;
   const panel: PathPanel = {
     title: criterion,
     rule: isKnown(bar) ? bar : undefined,
     paths: rows.map(({ label, tone, outcomes }) => ({
       label,
       tone,
-      points: outcomes.map(({ condition, quality, diversity }) => ({
+      points: outcomes.map(({ condition, quality }) => ({
         label: `${condition.sampler.temperature}`,
-        x: estimate(diversity),
-        y: estimate(quality),
+        x: meanDiversity(analysis, condition),
+        y: bootstrapMean(quality),
         mark: markTexts(study, condition),
       })),
     })),
@@ -83,7 +84,7 @@ function stateFinding({ samplers }: SamplerStudy, compared: ReturnType<typeof co
 export function samplerTradeoff(input: FigureInput): FigureSpec | undefined {
   const study = findSamplerStudy(input);
   if (!study) return;
-  const { lacks, ...source } = describeSource(study);
+  const { lacks, ...source } = describeSamplerStudy(study);
   const compared = study.scores.map((scores) => compareOn(study, scores));
   const panels = compared.map(({ panel }) => panel);
   const hasDiversity = panels.some(({ paths }) => paths.some(({ points }) => points.some(({ x }) => x.n)));

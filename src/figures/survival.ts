@@ -7,9 +7,9 @@ import { APART_RULE, APART_STRETCH, HELD_FOR } from "../metrics/apart.ts";
 import { conditionName } from "../trace/condition.ts";
 import { groupBySetup } from "../trace/setups.ts";
 import { count, plural } from "../util/format.ts";
-import { lineChart } from "./chart-data.ts";
+import { lineChart, pointCell } from "./chart-data.ts";
 import type { Context, FigureInput } from "./context.ts";
-import { fixed, formatInterval, NONE, scopeName } from "./format.ts";
+import { scopeName } from "./format.ts";
 import { describeSources, labelSetup, labelStudies, listAllCaveats } from "./multi-study.ts";
 import { type Cell, type FigureSpec, HEAT_TONES, type Line, type LinePanel, type Mark } from "./spec.ts";
 
@@ -150,13 +150,11 @@ export function halfLifeTable({ analysis }: Context): FigureSpec | undefined {
   const hasSamples = diversities.some(({ n }) => n > 0);
   const rows = survivals.map((survival, i): Cell[] => {
     const texts = survival.known + survival.unknown;
-    const { value, interval, n } = diversities[i];
-    const diversity = n > 0 ? { text: fixed(value), aside: formatInterval(interval), value, interval } : { text: NONE };
     return [
       { text: conditionName(survival.condition, listed) },
       { text: count(texts), value: texts },
       ...survivalCells(survival),
-      ...(hasSamples ? [diversity] : []),
+      ...(hasSamples ? [pointCell(diversities[i])] : []),
     ];
   });
   const labels = ["condition", "texts", "come apart", "half-life, tokens", ...(hasSamples ? ["diversity"] : [])];

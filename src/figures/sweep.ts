@@ -96,7 +96,7 @@ const RETEMPERED = [
 ];
 
 /** Both curves of one quantity. `source` is the index of the temperature whose traces are re-tempered. */
-function curves(analysis: Analysis, { measured, predicted }: (typeof RETEMPERED)[number], source: number) {
+function measureCurves(analysis: Analysis, { measured, predicted }: (typeof RETEMPERED)[number], source: number) {
   const foreseen = analysis.temperatures.map((applied) =>
     meanPoint(analysis, { value: predicted(applied).id }, source),
   );
@@ -106,7 +106,7 @@ function curves(analysis: Analysis, { measured, predicted }: (typeof RETEMPERED)
 export function feedback({ others }: FigureInput): FigureSpec {
   const all = onlySweeps(others).map((study) => {
     const source = study.analysis.temperatures.findLastIndex((t) => t <= COHERENT);
-    return { ...study, source, both: source < 0 ? [] : RETEMPERED.map((one) => curves(study.analysis, one, source)) };
+    return { ...study, source, both: source < 0 ? [] : RETEMPERED.map((one) => measureCurves(study.analysis, one, source)) };
   });
   const studies = all.filter(({ both }) => both[0]?.foreseen.every(({ n }) => n));
   const at = allTemperatures(studies);

@@ -52,7 +52,9 @@ export interface Estimate {
   n: number;
 }
 
-export function bootstrapMean(values: number[]): Estimate {
+/** The mean of the prompts that have a value. */
+export function bootstrapMean(byPrompt: number[]): Estimate {
+  const values = byPrompt.filter(isKnown);
   return { value: mean(values), interval: percentileInterval(resampledMeans(values), values.length), n: values.length };
 }
 

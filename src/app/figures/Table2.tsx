@@ -30,7 +30,7 @@ export function useChoices(): Choices {
 }
 
 /** Rows without a value go last, whichever way the column is sorted. */
-function sorted(rows: Cell[][], sort: TableControls["sort"]): Cell[][] {
+function sortRows(rows: Cell[][], sort: TableControls["sort"]): Cell[][] {
   if (!sort) return rows;
   const sign = sort.descending ? -1 : 1;
   const key = (row: Cell[]) => sign * (row[sort.column]?.value ?? sign * Number.MAX_VALUE);
@@ -64,7 +64,7 @@ export const Table2 = memo(({ figure }: { figure: BuiltFigure }) => {
     const matches = holdsWords(search);
     const found = figure.chart.rows.filter(([{ text: id }]) => CONTROL_IDS.includes(id) || matches(searchText(id)));
     const unmatched = found.length > CONTROL_IDS.length ? [] : ["No feature matches the search."];
-    return { ...figure, chart: { ...figure.chart, rows: sorted(found, sort) }, lacks: [...unmatched, ...figure.lacks] };
+    return { ...figure, chart: { ...figure.chart, rows: sortRows(found, sort) }, lacks: [...unmatched, ...figure.lacks] };
   }, [figure, search, sort]);
 
   const controls: TableControls = {
