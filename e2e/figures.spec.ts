@@ -33,7 +33,7 @@ test("past the paper: the figures are the command's, and a mark leads to its tra
     const notes = (await run(["figure", name, ...folders])).trim().split("\n\n").at(-1).split("\n");
     // The study's description comes last, and the page has it under the scorecard.
     if (name === "pair") await expect(page.locator(".study-notes")).toContainText(notes.pop());
-    await expect(page.locator(`#${id} .notes li`)).toContainText(notes);
+    for (const note of notes) await expect(page.locator(`#${id} .notes`)).toContainText(note);
   }
   await expect(page.locator("#figure-cliff")).toBeInViewport();
   // The map of samplers describes a study of its own.

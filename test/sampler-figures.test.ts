@@ -5,6 +5,7 @@ import { compareAtQuality } from "../src/analysis/tradeoff.ts";
 import { chartCsv } from "../src/figures/chart-csv.ts";
 import { figureInput } from "../src/figures/context.ts";
 import { byModel } from "../src/figures/models.ts";
+import { precisionFigure } from "../src/figures/precision.ts";
 import { samplerFeature } from "../src/figures/sampler-feature.ts";
 import { samplerMap } from "../src/figures/sampler-map.ts";
 import { samplerTradeoff } from "../src/figures/sampler-tradeoff.ts";
@@ -67,6 +68,15 @@ const withMinP = (score, apart) => [
 
 describe("the figures of samplers", () => {
   const [helps, fails] = [madeUpStudy(withMinP(7)), madeUpStudy(withMinP(2, 30))];
+
+  test("the map and the trade-off weigh prompts alike, however many of their samples have a score", () => {
+    const uneven = madeUpStudy(withMinP(7), "m", ({ ratings }) => {
+      ratings.shift();
+      ratings[0].score = 10;
+    });
+    expect(draw(samplerMap, uneven).chart.rows[0][1].aside).toBe("coherence\u00A07.0");
+    expect(draw(samplerTradeoff, uneven).chart.panels[0].paths[0].points[0].y.value).toBe(7);
+  });
 
   test("the map counts the texts that last, and each cell opens its samples", () => {
     const { title, chart } = draw(samplerMap, helps);
@@ -166,4 +176,13 @@ test("models are compared at the lowest temperature where each has a half-life",
   );
   expect(title).toBe("At T = 3, the half-life runs from 20 tokens for small to 60 tokens for large");
   expect(chart.panels[0].lines[1].points.map(({ value }) => value)).toEqual([Number.NaN, Number.NaN, 60, 9, 2]);
+});
+
+test("the table of precision names a sweep that has not been measured", () => {
+  const [measured, other] = [madeUpStudy(UNCUT, "one"), madeUpStudy(UNCUT, "two")];
+  const weights = { q8: 0.001, q8_int8: 0.002, q4: 0.1 };
+  measured.manifest.precision = { positions: 9, temperature: 0.8, weights, temperatures: {} };
+  const { chart, lacks } = draw(precisionFigure, other, measured);
+  expect(chart.columns.map(({ label }) => label)).toEqual(["cause", "one"]);
+  expect(lacks).toEqual(["two is left out, since its precision has not been measured."]);
 });

@@ -85,9 +85,10 @@ describe("the bundled study", () => {
     expect(["table-1", "figure-1", "figure-4", "check-ties"].map((id) => heading(id, analysis))).toEqual([
       "84% of draws at T = 1.5 fall outside the top 200; the next highest rate is 0.58%",
       "On average, model judges put T = 0.8 first and T = 1.5 last",
-      "The best feature beats the baselines by 0.23, but does no better than just marking the hottest text",
+      "The paper’s top feature beats the baselines by 0.22, but does no better than just marking the hottest text",
       expect.stringContaining("The lead comes from ties"),
     ]);
+    expect(findClaim(analysis, "lead").found).toMatch(/^by 0.22,/);
   });
 });
 
@@ -107,7 +108,7 @@ describe("another study", () => {
     expect(heading("figure-1", analysis)).toBe(
       "On average, model judges put T = 1.5 first and T = 0.3 last (panel llm)",
     );
-    expect(heading("figure-4", contrary())).toBe("The best feature is level with the best baseline");
+    expect(heading("figure-4", contrary())).toBe("The paper’s top feature points the opposite way here");
     expect(heading("check-ties", contrary())).toBe("The top feature has no lead over the baselines to explain");
     expect(buildScorecard(contrary({ appends: 270 })).summary).toContain("replicates in part");
     expect(buildScorecard(contrary({ k: 20 })).summary).toContain("does not replicate, as far as it is tested;");

@@ -85,12 +85,14 @@ export function figure3(context: Context): FigureSpec {
   };
 }
 
+/** `feature` has its sign, since the paper says which way it points. */
 function stateLead(feature: number, baseline: number, control = 0): string {
   const gap = feature - baseline;
-  if (Math.abs(gap) < SAME_RHO) return "The best feature is level with the best baseline";
-  if (gap < 0) return `The best feature trails the best baseline by ${roughly(-gap)}`;
+  if (feature < 0) return "The paper’s top feature points the opposite way here";
+  if (Math.abs(gap) < SAME_RHO) return "The paper’s top feature is level with the best baseline";
+  if (gap < 0) return `The paper’s top feature trails the best baseline by ${roughly(-gap)}`;
   const beside = control >= feature - SAME_RHO ? "but does no better than" : "and also does better than";
-  return `The best feature beats the baselines by ${roughly(gap)}, ${beside} just marking the hottest text`;
+  return `The paper’s top feature beats the baselines by ${roughly(gap)}, ${beside} just marking the hottest text`;
 }
 
 function leadGroup({ analysis }: Context, panel: string): BarGroup & { note?: string; finding?: string } {
@@ -105,17 +107,16 @@ function leadGroup({ analysis }: Context, panel: string): BarGroup & { note?: st
     reported: paperPanel && reported.table2.find(({ feature }) => feature === value)?.[paperPanel],
   });
   const [features, baselines] = [TABLE_2_FEATURES.slice(0, 4).map(row), BASELINE_IDS.map(row)];
-  const strongest = (rows: BarRow[]) => greatest(rows, ({ n, value }) => (n ? value : undefined));
-  const [top, best] = [features, baselines].map(strongest);
+  const findStrongest = (rows: BarRow[]) => greatest(rows, ({ n, value }) => (n ? value : undefined));
+  const [strongest, best] = [features, baselines].map(findStrongest);
+  const correlate = (value: string) => analysis.correlation({ value }, { panel });
+  const top = correlate(TOP_FEATURE);
   const theirBest = paperPanel && reported.figure4.best_baseline_abs[paperPanel];
   const gaps: BarGroup["gaps"] = [];
-  if (top?.value !== undefined && best?.value !== undefined) {
-    const [a, b] = [top, best].map(({ label }) => analysis.correlation({ value: label }, { panel }).byPrompt);
-    gaps.push({
-      from: best.value,
-      to: top.value,
-      label: `gap ${rho(top.value - best.value)} ${formatInterval(gapInterval(a, b)) ?? ""}`,
-    });
+  if (top.rho !== null && best?.value !== undefined) {
+    const [from, to] = [best.value, Math.abs(top.rho)];
+    const interval = gapInterval(top.byPrompt, correlate(best.label).byPrompt);
+    gaps.push({ from, to, label: `gap ${rho(to - from)} ${formatInterval(interval) ?? ""}` });
   }
   const theirTop = features[0].reported;
   if (theirBest && theirTop)
@@ -131,11 +132,12 @@ function leadGroup({ analysis }: Context, panel: string): BarGroup & { note?: st
     title: `Against ${nameMembers(panel)}`,
     rows: rows.filter((item) => item.n || item.reported),
     gaps,
-    finding: top && best && stateLead(top.value ?? 0, best.value ?? 0, control.n ? control.value : undefined),
+    finding:
+      best && top.rho !== null ? stateLead(top.rho, best.value ?? 0, control.n ? control.value : undefined) : undefined,
     note:
-      top &&
+      strongest &&
       best &&
-      `Against ${nameMembers(panel)}, over ${plural(top.n ?? 0, "prompt")}, the gap is from ${best.label} to ${top.label}. The paper’s ends at ${TOP_FEATURE}.`,
+      `Against ${nameMembers(panel)}, over ${plural(strongest.n ?? 0, "prompt")}, the best baseline is ${best.label}. The strongest of the four features is ${strongest.label}, with a gap of ${rho((strongest.value ?? 0) - (best.value ?? 0))}.`,
   };
 }
 
@@ -144,7 +146,7 @@ export function figure4(context: Context): FigureSpec {
   return {
     title: stateOfPanel(context, (panel) => groups[context.panels.indexOf(panel)].finding),
     caption:
-      "Table 2’s first four features in violet, the four baselines in grey, and between them a control that knows only which text is the hottest. The gap runs from the best baseline to the best feature, and its interval is paired. The paper states only its best baseline’s value.",
+      "Table 2’s first four features in violet, the four baselines in grey, and between them a control that knows only which text is the hottest. As in the paper and the scorecard, the gap runs from the best baseline to the first feature, which is the paper’s top one. Its interval is paired. The paper states only its best baseline’s value.",
     chart: rhoBars(groups, "|mean within-prompt ρ|"),
     notes: groups.flatMap(({ note }) => note ?? []),
     lacks: lacksRankings(context),

@@ -9,7 +9,7 @@ import { commonK, leakSize, retempering } from "./logit-checks.ts";
 import { byModel } from "./models.ts";
 import { besidePaper } from "./paper-values.ts";
 import { byPosition } from "./position-figure.ts";
-import { precision } from "./precision.ts";
+import { precisionFigure } from "./precision.ts";
 import { figure1, figure2 } from "./rank-figures.ts";
 import { ceiling, ties } from "./ranking-checks.ts";
 import { ratingsFigure } from "./ratings.ts";
@@ -247,8 +247,7 @@ export const SECTIONS: Section[] = [
         command: "precision",
         needs: ["sweeps"],
         folded: true,
-        build: ({ study, others }) =>
-          precision(others.some(({ name }) => name === study.name) ? others : [study, ...others]),
+        build: precisionFigure,
       },
     ],
   },

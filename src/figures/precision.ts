@@ -1,6 +1,6 @@
 import type { Precision } from "../study/manifest.ts";
 import { plural, quantity } from "../util/format.ts";
-import type { NamedStudy } from "./context.ts";
+import type { FigureInput, NamedStudy } from "./context.ts";
 import { NONE, scopeName } from "./format.ts";
 import { labelStudies } from "./multi-study.ts";
 import type { Cell, FigureSpec } from "./spec.ts";
@@ -14,9 +14,8 @@ const CAUSES: [keyof Precision["weights"], string][] = [
 const cell = (value: number | undefined): Cell => ({ text: value === undefined ? NONE : quantity(value), value });
 
 export function precision(given: Pick<NamedStudy, "name" | "manifest">[]): FigureSpec {
-  const studies = labelStudies(given.filter(({ manifest }) => manifest.precision)).flatMap(({ label, manifest }) =>
-    manifest.precision ? [{ label, ...manifest.precision }] : [],
-  );
+  const all = labelStudies(given);
+  const studies = all.flatMap(({ label, manifest }) => (manifest.precision ? { label, ...manifest.precision } : []));
   const findMost = (...keys: (keyof Precision["weights"])[]) =>
     quantity(Number(Math.max(...studies.flatMap(({ weights }) => keys.map((key) => weights[key]))).toPrecision(2)));
   const spec = {
@@ -44,5 +43,14 @@ export function precision(given: Pick<NamedStudy, "name" | "manifest">[]): Figur
     ...spec,
     chart: { kind: "table", columns: [{ label: "cause" }, ...studies.map(({ label }) => ({ label }))], rows },
     notes: [`From ${spec.source}.`],
+    lacks: all
+      .filter(({ manifest }) => !manifest.precision)
+      .map(({ label }) => `${label} is left out, since its precision has not been measured.`),
   };
+}
+
+/** Every sweep, after the open study if that is another and has been measured. */
+export function precisionFigure({ study, others }: FigureInput): FigureSpec {
+  const isAdded = study.manifest.precision && !others.some(({ name }) => name === study.name);
+  return precision(isAdded ? [study, ...others] : others);
 }
