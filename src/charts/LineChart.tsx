@@ -39,7 +39,7 @@ function PanelHeading({ panel, width }: { panel: LinePanel; width: number }) {
           {clip(panel.title, width * 1.3)}
         </text>
       )}
-      <LineKeys lines={panel.lines} width={width} top={16 + rows * TEXT_ROW} />
+      <LineKeys lines={panel.keys ?? panel.lines} width={width} top={16 + rows * TEXT_ROW} />
     </>
   );
 }
@@ -104,7 +104,6 @@ function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
       isKnown(point.value) ? { ...point, place, x: x(place) + aside * shifts[place][line] } : [],
     ),
   );
-  const findEdge = (place: number) => x(place) + aside * (max(shifts[place]) ?? 0);
   const end = (side: 0 | 1) => (point: Placed) => y(point.interval?.[side] ?? point.value);
   // Along a scale, a line keeps its true course, and only its points step aside.
   const along = (point: Placed) => (at ? x(point.place) : point.x);
@@ -113,6 +112,7 @@ function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
   const ends = (tabulated ? [] : lines)
     .map(({ points, tone }) => ({ tone, value: points.at(-1)?.value ?? Number.NaN }))
     .filter(({ value }) => isKnown(value));
+  const endX = x(panel.x.length - 1) + aside * (max(shifts.at(-1) ?? []) ?? 0) + 9;
   const endY = dodge(
     ends.map(({ value }) => y(value)),
     13,
@@ -134,7 +134,7 @@ function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
       )}
       {ticks.map((tick) => (
         <g key={tick} transform={`translate(0 ${y(tick)})`}>
-          <line className="grid" x1={LEFT} x2={right} />
+          <line className="grid" x1={LEFT} x2={ends.length > 0 ? endX - 5 : right} />
           <text className="number faint small" x={LEFT - 7} dy="0.35em">
             {format(tick)}
           </text>
@@ -209,7 +209,7 @@ function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
       ))}
       {steps && <StepLines {...{ title, x, y, onPick }} lines={panel.lines} />}
       {ends.map(({ tone, value }, i) => (
-        <text key={endY[i]} className={`end tone-${tone}`} x={findEdge(panel.x.length - 1) + 9} y={endY[i]} dy="0.35em">
+        <text key={endY[i]} className={`end tone-${tone}`} x={endX} y={endY[i]} dy="0.35em">
           {format(value)}
         </text>
       ))}

@@ -1,6 +1,6 @@
 // Where the panels of a line chart go, and their labels and points.
 import { groups, max, min, pairs, sum } from "d3";
-import type { Line, LinePanel, Lines } from "../figures/spec.ts";
+import type { LineKey, LinePanel, Lines } from "../figures/spec.ts";
 import { clip, textWidth, wrap } from "./labels.ts";
 
 /** Room for the vertical axis, and for the values at the lines' ends. */
@@ -14,8 +14,13 @@ const MOST_TABULATED = 480;
 /** The least and the most room that a point takes. */
 const POINT_ROOM = [4.5, 8];
 
-export const fitPoint = (step: number, lines: number) =>
-  Math.max(POINT_ROOM[0], Math.min(POINT_ROOM[1], step / (lines + 1)));
+/** Points that stand side by side take no more than so many steps of the axis, or they would seem to belong to the next. */
+const MOST_SPREAD = 1.5;
+
+export function fitPoint(step: number, lines: number): number {
+  const least = Math.min(POINT_ROOM[0], (MOST_SPREAD * step) / lines);
+  return Math.max(least, Math.min(POINT_ROOM[1], step / (lines + 1)));
+}
 
 /** How many of the panel's narrowest steps its axis is long. */
 function countSteps({ x, at }: LinePanel): number {
@@ -63,7 +68,7 @@ export function spreadPoints(heights: number[], room: number): number[] {
 }
 
 /** Where each line's key goes, wrapping at the panel's width. */
-export function layOutLegend(lines: Omit<Line, "points">[], width: number) {
+export function layOutLegend(lines: LineKey[], width: number) {
   let [x, row] = [0, 0];
   return lines
     .filter(({ label }) => label)
@@ -98,7 +103,7 @@ export function layOutPanels({ panels, columns: most }: Lines, width: number) {
   const shapes = rows.map((row) => {
     const own = row[0].wide ? width : (width - GAP * (columns - 1)) / columns;
     const countRows = (panel: LinePanel) =>
-      countTitleRows(panel, own) + (layOutLegend(panel.lines, own).at(-1)?.row ?? -1) + 1;
+      countTitleRows(panel, own) + (layOutLegend(panel.keys ?? panel.lines, own).at(-1)?.row ?? -1) + 1;
     const top = 20 + TEXT_ROW * (max(row, countRows) ?? 0);
     const isCompact = row.every((panel) => isTabulated(panel, own));
     const bottom = top + Math.round(Math.min(isCompact ? 150 : 300, Math.max(70, (most > 3 ? 0.4 : 0.55) * own)));

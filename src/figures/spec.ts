@@ -67,10 +67,13 @@ export interface Bars {
   groups: BarGroup[];
 }
 
-export interface Line {
+export interface LineKey {
   label: string;
   tone: Tone;
   dashed?: boolean;
+}
+
+export interface Line extends LineKey {
   points: Point[];
   /** Of a survival curve: the position where it falls to a half. */
   halfLife?: Point;
@@ -90,6 +93,8 @@ export interface LinePanel {
   /** The lines are survival curves, with a point for each position from 0. Only the `ticks` are labelled and printed. */
   steps?: { ticks: number[] };
   lines: Line[];
+  /** The legend, where it is not a key for each line. */
+  keys?: LineKey[];
   reported?: (number | undefined)[];
   format: Format;
   /** From bottom to top. Without it, the axis is fitted, and is symlog where the values span decades. */

@@ -20,7 +20,7 @@ import {
   meansPanel,
   placePoints,
 } from "./multi-study.ts";
-import type { FigureSpec, LinePanel } from "./spec.ts";
+import type { FigureSpec, LineKey, LinePanel } from "./spec.ts";
 
 /** The hottest of the paper's temperatures at which text stays coherent. */
 const COHERENT = 0.8;
@@ -106,10 +106,20 @@ function measureCurves(analysis: Analysis, { measured, predicted }: (typeof RETE
 export function feedback({ others }: FigureInput): FigureSpec {
   const all = onlySweeps(others).map((study) => {
     const source = study.analysis.temperatures.findLastIndex((t) => t <= COHERENT);
-    return { ...study, source, both: source < 0 ? [] : RETEMPERED.map((one) => measureCurves(study.analysis, one, source)) };
+    return {
+      ...study,
+      source,
+      both: source < 0 ? [] : RETEMPERED.map((one) => measureCurves(study.analysis, one, source)),
+    };
   });
   const studies = all.filter(({ both }) => both[0]?.foreseen.every(({ n }) => n));
   const at = allTemperatures(studies);
+  const nameSource = ({ analysis, source }: (typeof studies)[number]) =>
+    `re-tempered from ${analysis.temperatures[source]}`;
+  const keys: LineKey[] = [
+    ...studies.map(({ label, tone }) => ({ label, tone })),
+    ...[...new Set(studies.map(nameSource))].map((label): LineKey => ({ label, tone: "baseline", dashed: true })),
+  ];
   const panels = RETEMPERED.map(
     ({ measured }, i): LinePanel => ({
       title: measured.name,
@@ -118,10 +128,11 @@ export function feedback({ others }: FigureInput): FigureSpec {
       at,
       format: "percent",
       shares: true,
+      keys,
       lines: studies.flatMap((study) => [
         { label: study.label, tone: study.tone, points: placePoints(study, at, study.both[i].found) },
         {
-          label: `${study.label}, re-tempered from ${study.analysis.temperatures[study.source]}`,
+          label: `${study.label}, ${nameSource(study)}`,
           tone: study.tone,
           dashed: true,
           points: placePoints(study, at, study.both[i].foreseen),
