@@ -48,6 +48,32 @@ function average(values: number[]): number {
   return values.length === 1 ? values[0] : mean(values.filter(isKnown).sort(ascending));
 }
 
+/** What is the same whichever prompts are analysed. */
+function surveyStudy({ conditions: names, variant, summaries, rankings }: AnalysisInput) {
+  const all = summaries.get(variant) ?? [];
+  const ballots = gatherBallots(rankings, all);
+  const conditions = distinctConditions(all.map(({ condition }) => condition));
+  const picked = names?.length ? pickConditions(conditions, names) : undefined;
+  const groupSamples = (own: TraceSummary[]) =>
+    group(
+      own.toSorted((a, b) => (a.sample ?? 0) - (b.sample ?? 0)),
+      ({ condition }) => condition?.id,
+      ({ prompt_id }) => prompt_id,
+    );
+  return {
+    conditions,
+    picked,
+    axis: new ConditionAxis(picked ?? chooseDefaultConditions(conditions, ballots)),
+    samples: new Map([...summaries].map(([name, own]) => [name, groupSamples(own)])),
+    ballots: group(
+      ballots,
+      ({ panel }) => panel,
+      ({ rater }) => rater,
+      ({ prompt }) => prompt,
+    ),
+  };
+}
+
 /**
  * The statistics of some of a study's prompts, each computed once. The page and `analyze` both read them here. `p` is the
  * index of a prompt and `t` that of a compared condition. A prompt's samples under one condition are averaged.
@@ -72,38 +98,42 @@ export class Analysis {
   private readonly rankedTraces = new Map<string, Set<string>>();
   private readonly known = new Map<string, unknown>();
 
-  constructor(private readonly input: AnalysisInput) {
-    const { prompts, studyPrompts = prompts, conditions, variant, summaries, rankings } = input;
-    const all = summaries.get(variant) ?? [];
+  constructor(
+    private readonly input: AnalysisInput,
+    private readonly study = surveyStudy(input),
+  ) {
+    const { prompts, studyPrompts = prompts, variant, summaries } = input;
     const used = new Set(prompts);
-    const ballots = gatherBallots(rankings, all);
     this.prompts = prompts;
     this.variant = variant;
-    this.summaries = all.filter((summary) => used.has(summary.prompt_id));
-    this.studyConditions = distinctConditions(all.map(({ condition }) => condition));
-    const picked = conditions?.length ? pickConditions(this.studyConditions, conditions) : undefined;
-    this.listed = picked ?? this.studyConditions;
-    this.axis = new ConditionAxis(picked ?? chooseDefaultConditions(this.studyConditions, ballots));
+    this.summaries = (summaries.get(variant) ?? []).filter((summary) => used.has(summary.prompt_id));
+    this.studyConditions = study.conditions;
+    this.listed = study.picked ?? study.conditions;
+    this.axis = study.axis;
     this.temperatures = this.axis.conditions.map(({ sampler }) => sampler.temperature);
     this.fittedPrompts = new Set(studyPrompts.slice(0, Math.round(FITTED_SHARE * studyPrompts.length)));
-    for (const [panel, own] of group(ballots, (ballot) => ballot.panel)) this.addPanel(panel, own);
+    for (const [panel, raters] of study.ballots) this.addPanel(panel, raters);
   }
 
-  private addPanel(panel: string, ballots: Ballot[]): void {
+  /** The same analysis, of other prompts of the study. */
+  withPrompts(prompts: string[]): Analysis {
+    const { studyPrompts = this.prompts } = this.input;
+    return new Analysis({ ...this.input, prompts, studyPrompts }, this.study);
+  }
+
+  private addPanel(panel: string, ballots: Map<string, Map<string, Ballot[]>>): void {
     const { conditions } = this.axis;
     const ranked = new Set<string>();
     const readBallot = (ballot: Ballot, p: number) => {
-      const byCondition = group(ballot.ranks, ({ trace }) => trace.condition?.id);
-      const cells = conditions.map(({ id }) => byCondition.get(id) ?? []);
+      const cells = conditions.map(({ id }) => ballot.ranks.filter(({ trace }) => trace.condition?.id === id));
       if (cells.every((cell) => cell.length > 0)) {
-        for (const { trace } of cells.flat()) ranked.add(trace.trace_id);
+        for (const cell of cells) for (const { trace } of cell) ranked.add(trace.trace_id);
         return fractionalRanks(cells.map((cell) => average(cell.map(({ rank }) => rank))));
       }
       if (this.samples()[p].every((cell) => cell.length > 0)) this.partialBallots++;
       return conditions.map(() => Number.NaN);
     };
-    const raters = [...group(ballots, (ballot) => ballot.rater)].map(([rater, own]): [string, Rows] => {
-      const byPrompt = group(own, (ballot) => ballot.prompt);
+    const raters = [...ballots].map(([rater, byPrompt]): [string, Rows] => {
       const cast = this.prompts.map((id, p) => byPrompt.get(id)?.map((ballot) => readBallot(ballot, p)) ?? []);
       return [rater, cast.map((ranks) => conditions.map((_, t) => average(ranks.map((row) => row[t]))))];
     });
@@ -126,14 +156,8 @@ export class Analysis {
 
   /** Each prompt's samples under any of the study's conditions, in the order of their numbers. */
   samplesUnder({ id }: Condition, variant = this.variant): TraceSummary[][] {
-    const grouped = this.once(["grouped", variant], () =>
-      group(
-        (this.input.summaries.get(variant) ?? []).toSorted((a, b) => (a.sample ?? 0) - (b.sample ?? 0)),
-        (summary) => summary.condition?.id,
-        (summary) => summary.prompt_id,
-      ),
-    );
-    return this.prompts.map((prompt) => grouped.get(id)?.get(prompt) ?? []);
+    const byPrompt = this.study.samples.get(variant)?.get(id);
+    return this.prompts.map((prompt) => byPrompt?.get(prompt) ?? []);
   }
 
   /** The samples by prompt, and then by compared condition. */
@@ -142,6 +166,11 @@ export class Analysis {
       const columns = this.axis.conditions.map((condition) => this.samplesUnder(condition, variant));
       return this.prompts.map((_, p) => columns.map((column) => column[p]));
     });
+  }
+
+  /** The same in one list. */
+  get compared(): TraceSummary[] {
+    return this.once("compared", () => this.samples().flat(2));
   }
 
   /** Those that count `against` a panel: the ones that it ranked, since its ranks say nothing of the others. */
@@ -212,7 +241,7 @@ export class Analysis {
    * that rule on each of the others. Without a ballot among the first there is no rule.
    */
   heldOut(series: Series, against: Series, pair: [Place, Place]): { lowerWins?: boolean; scores: number[] } {
-    const first = this.once("first", () => new Analysis({ ...this.input, prompts: [...this.fittedPrompts] }));
+    const first = this.once("first", () => this.withPrompts([...this.fittedPrompts]));
     const [i, j] = pair.map((place) => this.axis.find(place));
     const [before, scores] = [first, this].map((part) => {
       const ranks = part.rows(against);

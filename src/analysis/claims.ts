@@ -1,7 +1,7 @@
 // The paper's claims, each with the test that a study puts it to.
-import { extent, greatest, least, mean as meanOfKnown, min, sum } from "d3-array";
+import { extent, greatest, least, mean as meanOfKnown, min, sort, sum } from "d3-array";
 import { isKnown, mean } from "../math/aggregates.ts";
-import { bootstrapMean, clusterInterval, type Estimate, gapInterval } from "../math/bootstrap.ts";
+import { bootstrapMean, type Estimate, gapInterval, shareInterval } from "../math/bootstrap.ts";
 import { forRanking, pairScore } from "../math/statistics.ts";
 import { BASELINE_IDS } from "../metrics/features.ts";
 import { reported, TABLE_2_FEATURES, TOP_FEATURE } from "../metrics/paper-features.ts";
@@ -52,22 +52,11 @@ function estimateMean(byPrompt: TraceSummary[][], read: (trace: TraceSummary) =>
 
 /** A share of all positions, as in Table 1. */
 function estimateShare(byPrompt: TraceSummary[][], tally: (trace: TraceSummary) => number): Estimate {
+  const ordered = sort(byPrompt, ([trace]) => trace.prompt_id);
   const [parts, wholes] = [tally, (trace: TraceSummary) => trace.positions].map((read) =>
-    byPrompt.map((own) => sum(own, read)),
+    ordered.map((own) => sum(own, read)),
   );
-  function share(counts: ArrayLike<number>): number {
-    let [part, whole] = [0, 0];
-    for (let p = 0; p < counts.length; p++) {
-      part += parts[p] * counts[p];
-      whole += wholes[p] * counts[p];
-    }
-    return part / whole;
-  }
-  const interval = clusterInterval(
-    byPrompt.map(([trace]) => trace.prompt_id),
-    share,
-  );
-  return { value: share(byPrompt.map(() => 1)), interval, n: byPrompt.length };
+  return { value: sum(parts) / sum(wholes), interval: shareInterval(parts, wholes), n: byPrompt.length };
 }
 
 /** Some of Table 2's features follow the ranks, each in the direction that the paper found. */
@@ -99,10 +88,10 @@ function rhoClaim(features: string[], wording: Pick<Claim, "id" | "says" | "note
 }
 
 const correlateBaselines = (analysis: Analysis, panel: string) =>
-  BASELINE_IDS.map((value) => analysis.correlation({ value }, { panel })).map((one) => ({
-    ...one,
-    size: Math.abs(one.rho ?? 0),
-  }));
+  BASELINE_IDS.map((value) => {
+    const { n, rho, byPrompt } = analysis.correlation({ value }, { panel });
+    return { n, byPrompt, size: Math.abs(rho ?? 0) };
+  });
 
 /** The signs of the collapse, which the scorecard's sentence sums up. */
 export const COLLAPSE: Claim[] = [
@@ -218,9 +207,7 @@ export const CLAIMS: { topic: string; claims: Claim[] }[] = [
         test: testFeatures((analysis, panel) => {
           const ranks = analysis.rows({ panel });
           const rows = analysis.rows({ value: TOP_FEATURE }, { panel });
-          const scores = bootstrapMean(
-            rows.map((row, p) => pairScore(row.map(forRanking), ranks[p], 0, 1)),
-          );
+          const scores = bootstrapMean(rows.map((row, p) => pairScore(row.map(forRanking), ranks[p], 0, 1)));
           const rule = (value: number) => (Math.abs(value - 0.5) <= NEAR_CHANCE ? "holds" : "fails");
           return judge(
             scores,

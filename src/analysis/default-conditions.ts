@@ -1,5 +1,5 @@
 // The conditions that are compared until a reviewer picks some.
-import { greatest, rollups } from "d3-array";
+import { ascending, greatest, rollups } from "d3-array";
 import { LEAST_IN_SWEEP } from "../study/listing.ts";
 import type { Condition } from "../trace/condition.ts";
 import { distinctConditions, groupBySetup } from "../trace/setups.ts";
@@ -14,12 +14,17 @@ const MOST_MIXED = 8;
  */
 function findMostRanked(ballots: Ballot[]): Condition[] | undefined {
   const sets = rollups(
-    ballots.map(({ ranks }) => distinctConditions(ranks.map(({ trace }) => trace.condition))),
-    (same) => ({ conditions: same[0], ids: new Set(same[0].map(({ id }) => id)), ballots: same.length }),
-    (conditions) => JSON.stringify(conditions.map(({ id }) => id)),
+    ballots,
+    (same) => {
+      const conditions = distinctConditions(same[0].ranks.map(({ trace }) => trace.condition));
+      const ids = conditions.map(({ id }) => id);
+      return { conditions, name: JSON.stringify(ids), ids: new Set(ids), ballots: same.length };
+    },
+    // Ballots that list their traces alike are counted together, which spares sorting the conditions of each.
+    ({ ranks }) => ranks.map(({ trace }) => trace.condition?.id).join("\n"),
   )
-    .sort(([a, first], [b, second]) => second.ids.size - first.ids.size || (a < b ? -1 : 1))
-    .flatMap(([, set]) => (set.ids.size > 1 ? set : []));
+    .flatMap(([, set]) => (set.ids.size > 1 ? set : []))
+    .sort((a, b) => b.ids.size - a.ids.size || ascending(a.name, b.name));
   const countBallots = (conditions: Condition[]) =>
     sets.reduce((sum, { ids, ballots }) => sum + (conditions.every(({ id }) => ids.has(id)) ? ballots : 0), 0);
   return greatest(sets, ({ conditions }) => countBallots(conditions) * (conditions.length - 1))?.conditions;

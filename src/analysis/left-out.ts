@@ -51,7 +51,7 @@ function describeIncomplete(analysis: Analysis): string | undefined {
 }
 
 function describeUnranked(analysis: Analysis, panel: string): string | undefined {
-  const unranked = analysis.samples().flat(2).length - analysis.countedSamples({ panel }).flat(2).length;
+  const unranked = analysis.compared.length - analysis.countedSamples({ panel }).flat(2).length;
   if (unranked === 0) return undefined;
   return `Left out of the correlations with panel ${panel}: ${plural(unranked, "sample")} that it did not rank.`;
 }

@@ -18,16 +18,18 @@ function readLifetime(trace: TraceSummary): Lifetime {
 
 /** A text without a tail is only counted, as `unknown`. */
 export function measureSurvival(analysis: Analysis, condition: Condition) {
-  const all = analysis.samplesUnder(condition).flat().map(readLifetime);
-  const known = all.filter(({ lasted }) => isKnown(lasted));
-  return {
-    condition,
-    known: known.length,
-    unknown: all.length - known.length,
-    cameApart: known.filter(({ failed }) => failed).length,
-    curve: [...survivalCurve(known)],
-    halfLife: halfLife(known),
-  };
+  return analysis.once(["survival", condition.id], () => {
+    const all = analysis.samplesUnder(condition).flat().map(readLifetime);
+    const known = all.filter(({ lasted }) => isKnown(lasted));
+    return {
+      condition,
+      known: known.length,
+      unknown: all.length - known.length,
+      cameApart: known.filter(({ failed }) => failed).length,
+      curve: [...survivalCurve(known)],
+      halfLife: halfLife(known),
+    };
+  });
 }
 
 /** Each prompt's mean over its samples under a condition, so that all prompts weigh alike. NaN where none has a value. */

@@ -60,7 +60,7 @@ export function testRanks(test: (analysis: Analysis, panel: string) => Finding) 
 
 export const testFeatures = (test: (analysis: Analysis, panel: string) => Finding) =>
   testRanks((analysis, panel) => {
-    const traces = analysis.variant === "full" ? [] : analysis.samples().flat(2);
+    const traces = analysis.variant === "full" ? [] : analysis.compared;
     return faultHeads(traces, (k) => k >= COMMON_K) ?? test(analysis, panel);
   });
 

@@ -20,9 +20,9 @@ const colour = scaleLinear(
 const PALETTE = range(SHADES).map((shade) => rgb(colour(shade)));
 
 /** The items that a pixel covers, where `items` are spread over `pixels`. It covers one at least. */
-function findCovered(pixel: number, pixels: number, items: number): [number, number] {
+function findCovered(pixel: number, pixels: number, items: number) {
   const from = Math.floor((pixel * items) / pixels);
-  return [from, Math.max(from + 1, Math.floor(((pixel + 1) * items) / pixels))];
+  return { from, to: Math.max(from + 1, Math.floor(((pixel + 1) * items) / pixels)) };
 }
 
 export interface TextScale {
@@ -31,19 +31,37 @@ export interface TextScale {
   top: number;
 }
 
+/** For each position, the sum of the tokens before it in all these rows, and how many those are. */
+function accumulate(rows: Uint8Array[], sums: Float64Array, counts: Float64Array): void {
+  sums.fill(0);
+  counts.fill(0);
+  for (const row of rows) {
+    for (let i = 0; i < row.length; i++) {
+      sums[i + 1] += row[i];
+      counts[i + 1]++;
+    }
+  }
+  for (let i = 1; i < sums.length; i++) {
+    sums[i] += sums[i - 1];
+    counts[i] += counts[i - 1];
+  }
+}
+
 /** RGBA pixels. One that covers several tokens has their mean, so none is dropped however many there are. */
 export function paintTexts(rows: Uint8Array[], { longest, top }: TextScale, width: number, height: number) {
   const pixels = new Uint8ClampedArray(4 * width * height);
   const columns = range(width).map((x) => findCovered(x, width, longest));
+  const [sums, counts] = [new Float64Array(longest + 1), new Float64Array(longest + 1)];
   for (let y = 0; y < height; y++) {
-    const covered = rows.slice(...findCovered(y, height, rows.length));
+    const lines = findCovered(y, height, rows.length);
+    const covered = rows.slice(lines.from, lines.to);
+    accumulate(covered, sums, counts);
     for (let x = 0; x < width; x++) {
-      const [from, to] = columns[x];
-      let sum = 0;
-      let tokens = 0;
-      for (const row of covered) for (let i = from; i < to && i < row.length; i++, tokens++) sum += row[i];
+      const { from, to } = columns[x];
+      const tokens = counts[to] - counts[from];
       if (tokens === 0) continue;
-      const { r, g, b, opacity } = PALETTE[Math.round((SHADES - 1) * Math.min(1, sum / tokens / top))];
+      const mean = (sums[to] - sums[from]) / tokens;
+      const { r, g, b, opacity } = PALETTE[Math.round((SHADES - 1) * Math.min(1, mean / top))];
       const at = 4 * (y * width + x);
       pixels[at] = r;
       pixels[at + 1] = g;

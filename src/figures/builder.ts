@@ -1,37 +1,26 @@
 import { Analysis } from "../analysis/analysis.ts";
 import type { Place } from "../analysis/axis.ts";
 import { areAllSupplied, describeLeftOut } from "../analysis/left-out.ts";
-import { describeMembers } from "../analysis/panels.ts";
 import type { TraceSummary } from "../metrics/summary.ts";
 import { type Manifest, promptIds, studyCaveats } from "../study/manifest.ts";
-import type { Ranking } from "../study/rankings.ts";
+import { castOn, joinOwnRankings, type Ranking, type StoredRanking } from "../study/rankings.ts";
 import type { Rating } from "../study/ratings.ts";
 import { conditionName } from "../trace/condition.ts";
-import { modelName } from "../trace/provenance.ts";
 import { arePlain, shortId } from "../trace/setups.ts";
-import { plural } from "../util/format.ts";
+import { type BuiltFigure, completeFigure, describeOpenStudy } from "./built-figure.ts";
 import { comparesSweep } from "./chart-data.ts";
-import {
-  allPanels,
-  type Choices,
-  type FigureInput,
-  figureInput,
-  lacksRankings,
-  type NamedStudy,
-  rankedPanels,
-} from "./context.ts";
+import { allPanels, type Choices, type FigureInput, figureInput, type NamedStudy } from "./context.ts";
 import { drilldownRows } from "./drilldown.ts";
 import { FIGURE, type Figure, SECTIONS, type Section } from "./figures.ts";
 import { scopeName } from "./format.ts";
-import { describePrompts, describeSetups, nameStudy } from "./multi-study.ts";
-import { OTHER_CONDITIONS } from "./paper-values.ts";
+import { IdleWork } from "./idle-work.ts";
+import { nameStudy } from "./multi-study.ts";
 import type { Mark } from "./spec.ts";
 
+/** The figures that most readers filter, and whose bootstraps are most of the work. */
+const PREPARED = ["scorecard", "table-2"];
 /** Families past this many are analysed only when they are chosen. */
 const MOST_PREPARED = 8;
-/** Work done ahead starts once the page has settled, and comes in slices too short to hold up a request. */
-const SETTLE_MS = 400;
-const SLICE_MS = 8;
 
 /** A study in one variant. */
 export interface StudyData {
@@ -40,6 +29,8 @@ export interface StudyData {
   variant: string;
   summaries: TraceSummary[];
   rankings: Ranking[];
+  /** The ballots in the reader's browser, on any study. */
+  ownRankings?: StoredRanking[];
   /** Only for a figure that needs them. */
   ratings?: Rating[];
 }
@@ -59,44 +50,20 @@ export interface FigureRequest {
 }
 
 export type FigureOutline = Omit<Figure, "build">;
-export type BuiltFigure = NonNullable<ReturnType<FigureBuilder["build"]>>;
-
-function describeOpenStudy(input: FigureInput): string {
-  const { analysis, study } = input;
-  const models = study.manifest.provenance.map(
-    (source) =>
-      modelName(source) +
-      (source.weights_sha256 ? ` · weights ${source.weights_sha256.slice(0, 12)}` : "") +
-      (source.seed === undefined ? "" : ` · seed ${source.seed}`),
-  );
-  const raters = rankedPanels(input).map((panel) => {
-    const ranked = analysis.column({ panel }, 0).length;
-    return `${describeMembers(panel, analysis.raters(panel).join(", "))} ranked ${plural(ranked, "prompt")}`;
-  });
-  return [
-    ...[...new Set(models)].slice(0, 3),
-    describePrompts(study),
-    describeSetups(analysis),
-    ...raters,
-  ]
-    .filter(Boolean)
-    .join("; ");
-}
-
-/** What keeps every figure of rankings from standing beside the paper's. */
-function describeRankings(input: FigureInput): string[] {
-  const lacks = lacksRankings(input);
-  return lacks.length > 0 || input.analysis.axis.isPapers ? lacks : [OTHER_CONDITIONS];
-}
 
 /** Does all of Figures' arithmetic, in a worker. It is sent each study once, and answers with plain data. */
 export class FigureBuilder {
   private readonly stored = new Map<string, StudyData>();
   private readonly analysed = new Map<string, NamedStudy>();
-  private timer?: ReturnType<typeof setTimeout>;
+  private readonly built = new Map<string, BuiltFigure | null>();
+  /** The last request for each figure that is prepared for the other families. */
+  private readonly prepared = new Map<string, FigureRequest>();
+  private readonly ahead = new IdleWork();
 
   store(key: string, data: StudyData): void {
-    this.stored.set(key, data);
+    const { rankings, ownRankings = [], summaries } = data;
+    const own = ownRankings.length > 0 ? castOn(ownRankings, summaries) : [];
+    this.stored.set(key, { ...data, rankings: own.length > 0 ? joinOwnRankings(rankings, own) : rankings });
   }
 
   outline(): Section<FigureOutline>[] {
@@ -117,34 +84,12 @@ export class FigureBuilder {
     };
   }
 
-  /**
-   * A figure with its provenance, or null where it does not apply. Its `caveats` are of the whole study: the page says
-   * them once, under the scorecard, and an export carries them along.
-   */
-  build(id: string, request: FigureRequest) {
-    const { name, needs, build } = FIGURE[id];
-    // The figures of samplers show every condition.
-    const input = this.input(needs.includes("samplers") ? { ...request, conditions: undefined } : request);
-    const spec = build(input);
-    if (request.choices) this.prepareFamilies(request);
-    if (!spec) return null;
-    const own = spec.source ? undefined : input.study.manifest;
-    const ofRankings = describeRankings(input);
-    const lacks = spec.scorecard ? ofRankings : (spec.lacks ?? []);
-    const shared = spec.chart ? lacks.filter((note) => ofRankings.includes(note)) : [];
-    // What the source left out changes every number but the raters' own.
-    const ofSource = own && spec.chart && !spec.aboutRaters ? studyCaveats(own) : [];
-    const { legend } = input.analysis.axis;
-    return {
-      ...spec,
-      ...(own && legend && spec.chart?.kind === "lines" && { caption: `${legend} ${spec.caption}` }),
-      id,
-      name,
-      lacks: [...lacks.filter((note) => !shared.includes(note)), ...(request.leftOut ?? [])],
-      caveats: [...shared, ...ofSource],
-      description: own?.description,
-      provenance: `${spec.source ?? describeOpenStudy(input)}; ${spec.scope ?? scopeName(input.analysis.variant)}.`,
-    };
+  /** A figure, or null where it does not apply. */
+  build(id: string, request: FigureRequest): BuiltFigure | null {
+    const figure = this.buildOnce(id, request);
+    if (PREPARED.includes(id)) this.prepared.set(id, request);
+    this.ahead.start(this.prepareFamilies());
+    return figure;
   }
 
   /** The prompts behind a mark, or null where it names a study that is not among the request's. */
@@ -178,6 +123,16 @@ export class FigureBuilder {
     };
   }
 
+  private buildOnce(id: string, request: FigureRequest): BuiltFigure | null {
+    const key = JSON.stringify([id, request]);
+    if (!this.built.has(key)) {
+      // The figures of samplers show every condition.
+      const input = this.input(FIGURE[id].needs.includes("samplers") ? { ...request, conditions: undefined } : request);
+      this.built.set(key, completeFigure(FIGURE[id], input, request.leftOut));
+    }
+    return this.built.get(key) ?? null;
+  }
+
   private input({ own, others, family, panel, conditions, choices }: FigureRequest): FigureInput {
     const study = this.analyze(own, family, conditions);
     // Among the sweeps, the open study is drawn under the picked conditions, if those are a sweep.
@@ -192,38 +147,27 @@ export class FigureBuilder {
     if (known) return known;
     const variants = keys.map((key) => this.stored.get(key) as StudyData);
     const [{ name, manifest, variant, rankings, ratings }] = variants;
-    const analysis = new Analysis({
-      prompts: promptIds(manifest, family),
-      studyPrompts: promptIds(manifest),
-      conditions,
-      variant,
-      summaries: new Map(variants.map((data) => [data.variant, data.summaries])),
-      rankings,
-      ratings,
-    });
+    const prompts = promptIds(manifest, family);
+    const summaries = new Map(variants.map((data) => [data.variant, data.summaries]));
+    const analysis = family
+      ? this.analyze(keys, "", conditions).analysis.withPrompts(prompts)
+      : new Analysis({ prompts, conditions, variant, summaries, rankings, ratings });
     const study = { name, manifest, family, analysis };
     this.analysed.set(id, study);
     return study;
   }
 
-  /** Table 2's bootstraps are most of the work, so the other families' are computed while the reader reads. */
-  private prepareFamilies(request: FigureRequest): void {
-    const work = this.correlateFamilies(request);
-    const slice = () => {
-      const end = performance.now() + SLICE_MS;
-      while (performance.now() < end) if (work.next().done) return;
-      this.timer = setTimeout(slice);
-    };
-    clearTimeout(this.timer);
-    this.timer = setTimeout(slice, SETTLE_MS);
-  }
-
-  private *correlateFamilies({ own, conditions }: FigureRequest) {
-    const { prompts } = this.analyze(own, "", conditions).manifest;
-    for (const family of [...new Set(["", ...prompts.map(({ family = "" }) => family)])].slice(0, MOST_PREPARED)) {
-      const { analysis } = this.analyze(own, family, conditions);
-      for (const panel of analysis.panels.keys()) {
-        for (const value of analysis.featureIds()) yield analysis.correlation({ value }, { panel });
+  /** Builds some figures for the other families while the reader reads. Table 2 may be long, so it goes row by row. */
+  private *prepareFamilies() {
+    for (const [id, request] of this.prepared) {
+      const { own, conditions, choices } = request;
+      const { prompts } = this.analyze(own, "", conditions).manifest;
+      for (const family of [...new Set(["", ...prompts.map(({ family = "" }) => family)])].slice(0, MOST_PREPARED)) {
+        const { analysis } = this.analyze(own, family, conditions);
+        for (const panel of analysis.panels.keys()) {
+          for (const value of choices?.rows ?? []) yield analysis.correlation({ value }, { panel }).rho_interval;
+        }
+        yield this.buildOnce(id, { ...request, family });
       }
     }
   }

@@ -25,7 +25,7 @@ export const nameStudy = (manifest: Manifest) => [shortTitle(manifest), nameKind
 
 /** The most tokens that its texts could have, or where it does not say, that one has. */
 export function findLengthLimit({ manifest, analysis }: NamedStudy): number {
-  return manifest.provenance[0]?.max_new_tokens ?? max(analysis.samples().flat(2), (trace) => trace.positions) ?? 0;
+  return manifest.provenance[0]?.max_new_tokens ?? max(analysis.compared, (trace) => trace.positions) ?? 0;
 }
 
 /** Each study with a colour, and the shortest label that tells it from the others. */

@@ -7,7 +7,7 @@ import { summaryValue, type TraceSummary } from "../metrics/summary.ts";
 import type { FigureInput } from "./context.ts";
 import { fixed } from "./format.ts";
 import { warnOfFewPrompts } from "./ratings.ts";
-import { describeScorers, describeSamplerStudy, findSamplerStudy, findScores, NO_RATINGS } from "./sampler-study.ts";
+import { describeSamplerStudy, describeScorers, findSamplerStudy, findScores, NO_RATINGS } from "./sampler-study.ts";
 import type { BarGroup, BarRow, FigureSpec } from "./spec.ts";
 
 /** A text without a tail has neither value. */

@@ -7,8 +7,8 @@ import { count, listNames } from "../util/format.ts";
 import type { FigureInput } from "./context.ts";
 import { fixed, NONE } from "./format.ts";
 import {
-  describeScorers,
   describeSamplerStudy,
+  describeScorers,
   findSamplerStudy,
   findScores,
   markTexts,

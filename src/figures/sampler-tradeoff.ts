@@ -11,8 +11,8 @@ import type { FigureInput } from "./context.ts";
 import { fixed, formatInterval } from "./format.ts";
 import { warnOfFewPrompts } from "./ratings.ts";
 import {
-  describeScorers,
   describeSamplerStudy,
+  describeScorers,
   findSamplerStudy,
   markTexts,
   NO_RATINGS,

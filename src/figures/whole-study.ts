@@ -64,16 +64,23 @@ export function wholeStudy({ analysis }: Context): FigureSpec {
 export const findLongest = (panels: TextPanel[]) =>
   max(panels, ({ texts }) => max(texts, ({ positions }) => positions)) ?? 1;
 
+/** The mean entropy of the tokens from one position up to another, in nats. */
+function averageStretch(texts: Uint8Array[], from: number, to: number): number {
+  let steps = 0;
+  let tokens = 0;
+  for (const text of texts)
+    for (let i = from, end = Math.min(to, text.length); i < end; i++, tokens++) steps += text[i];
+  return (NATS_PER_STEP * steps) / tokens;
+}
+
 /** The picture in numbers. */
 export function entropyTable(panels: TextPanel[], entropies: Entropies): Table {
   const longest = findLongest(panels);
   const length = Math.ceil(longest / STRETCHES);
   const starts = range(0, longest, length);
   const rows = panels.map(({ name, texts, known, cameApart }) => {
-    const means = starts.map((start) => {
-      const parts = texts.map(({ trace }) => entropies.get(trace)?.subarray(start, start + length) ?? []);
-      return (NATS_PER_STEP * sum(parts, (part) => sum(part))) / sum(parts, (part) => part.length);
-    });
+    const tokens = texts.flatMap(({ trace }) => entropies.get(trace) ?? []);
+    const means = starts.map((start) => averageStretch(tokens, start, start + length));
     const cells = [
       name,
       count(texts.length),

@@ -20,24 +20,24 @@ function drawUniforms(n: number): Float64Array {
   return uniforms;
 }
 
-/** The mean of the known values in each resample. Columns of one length are resampled alike, so they can be paired. */
-function resampledMeans(values: number[]): Float64Array {
+/** The sum of the values in each resample. Columns of one length are resampled alike, so they can be paired. */
+function resampledSums(values: number[]): Float64Array {
   const n = values.length;
-  const column = Float64Array.from(values, (value) => value || 0);
-  const known = Uint8Array.from(values, (value) => Number(isKnown(value)));
+  const column = Float64Array.from(values);
   const draws = drawUniforms(n);
-  const means = new Float64Array(RESAMPLES);
+  const sums = new Float64Array(RESAMPLES);
   for (let resample = 0; resample < RESAMPLES; resample++) {
     let sum = 0;
-    let count = 0;
-    for (let i = resample * n, end = i + n; i < end; i++) {
-      const drawn = (draws[i] * n) | 0;
-      sum += column[drawn];
-      count += known[drawn];
-    }
-    means[resample] = sum / count;
+    for (let i = resample * n, end = i + n; i < end; i++) sum += column[(draws[i] * n) | 0];
+    sums[resample] = sum;
   }
-  return means;
+  return sums;
+}
+
+/** The mean of the known values in each resample. */
+function resampledMeans(values: number[]): Float64Array {
+  const counts = values.every(isKnown) ? undefined : resampledSums(values.map((value) => Number(isKnown(value))));
+  return resampledSums(values.map((value) => value || 0)).map((sum, i) => sum / (counts?.[i] ?? values.length));
 }
 
 /** The 95% percentile interval of a resampled statistic, which it reorders. One prompt gives none. */
@@ -64,13 +64,21 @@ export function clusterInterval(prompts: string[], statistic: (counts: Float64Ar
   const owners = prompts.map((prompt) => places.get(prompt) ?? 0);
   const n = places.size;
   const [draws, drawn, counts] = [drawUniforms(n), new Float64Array(n), new Float64Array(prompts.length)];
-  const resampled = new Float64Array(RESAMPLES).map((_, resample) => {
+  const resampled = new Float64Array(RESAMPLES);
+  for (let resample = 0; resample < RESAMPLES; resample++) {
     drawn.fill(0);
     for (let i = resample * n, end = i + n; i < end; i++) drawn[(draws[i] * n) | 0]++;
     for (let i = 0; i < counts.length; i++) counts[i] = drawn[owners[i]];
-    return statistic(counts);
-  });
+    resampled[resample] = statistic(counts);
+  }
   return percentileInterval(resampled, n);
+}
+
+/** The interval of one total as a share of another. Each prompt has its part and its whole. */
+export function shareInterval(parts: number[], wholes: number[]): Interval | null {
+  const totals = resampledSums(wholes);
+  const shares = resampledSums(parts).map((part, i) => part / totals[i]);
+  return percentileInterval(shares, parts.length);
 }
 
 /** The interval of |mean a| − |mean b|, with both taken over the same resampled prompts. */

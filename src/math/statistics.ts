@@ -1,5 +1,5 @@
 import { isKnown, mean } from "./aggregates.ts";
-import { bootstrapMean } from "./bootstrap.ts";
+import { bootstrapMean, type Estimate } from "./bootstrap.ts";
 
 /** A value's fractional rank, less the mean rank. */
 function centredRank(values: number[], value: number): number {
@@ -54,10 +54,15 @@ export function correlate(raw: Rows, ranks: Rows, conditions: (string | number)[
   const pairs = conditions.flatMap((low, i) =>
     conditions.slice(i + 1).map((high, d) => [`${low}|${high}`, accuracy(i, i + 1 + d)] as const),
   );
+  let estimate: Estimate | undefined;
   return {
     n: rhos.length,
     rho: meanOrNull(rhos),
-    rho_interval: bootstrapMean(rhos).interval,
+    /** It costs far more than the rest, so it is computed only when it is read. */
+    get rho_interval() {
+      estimate ??= bootstrapMean(rhos);
+      return estimate.interval;
+    },
     frac_ge_0_6: meanOrNull(rhos.map((rho) => Number(Math.abs(rho) >= 0.6))),
     /** By pair of conditions, as in `0.3|0.8`. */
     pair_accuracy: Object.fromEntries(pairs),

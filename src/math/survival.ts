@@ -26,36 +26,45 @@ function shareVotes(texts: Lifetime[]): number[] {
   return texts.map(({ prompt }) => 1 / (samples.get(prompt) ?? 1));
 }
 
-/** For each position that some text reaches, the share of texts that get through it. */
-export function survivalCurve(texts: Lifetime[], weights = shareVotes(texts)): Float64Array {
-  const length = (max(texts, lastSeen) ?? -1) + 1;
-  const [atRisk, failing] = [new Float64Array(length), new Float64Array(length)];
-  texts.forEach((text, i) => {
-    if (lastSeen(text) >= 0) atRisk[lastSeen(text)] += weights[i];
-    if (text.failed) failing[text.lasted] += weights[i];
-  });
-  for (let position = length - 2; position >= 0; position--) atRisk[position] += atRisk[position + 1];
-  let share = 1;
-  return failing.map((failed, position) => {
-    if (failed) share *= 1 - failed / atRisk[position];
-    return share;
-  });
+/** Makes a function that gives the curve with each text counted so many times, for a bootstrap's many calls. */
+function prepareCurve(texts: Lifetime[]): (counts?: Float64Array) => Float64Array {
+  const votes = shareVotes(texts);
+  const ends = texts.map(lastSeen);
+  const length = (max(ends) ?? -1) + 1;
+  const [atRisk, failing, curve] = [new Float64Array(length), new Float64Array(length), new Float64Array(length)];
+  return (counts = new Float64Array(texts.length).fill(1)) => {
+    atRisk.fill(0);
+    failing.fill(0);
+    for (let i = 0; i < texts.length; i++) {
+      if (ends[i] >= 0) atRisk[ends[i]] += votes[i] * counts[i];
+      if (texts[i].failed) failing[ends[i]] += votes[i] * counts[i];
+    }
+    for (let position = length - 2; position >= 0; position--) atRisk[position] += atRisk[position + 1];
+    for (let position = 0, share = 1; position < length; position++) {
+      if (failing[position]) share *= 1 - failing[position] / atRisk[position];
+      curve[position] = share;
+    }
+    return curve;
+  };
 }
+
+/** For each position that some text reaches, the share of texts that get through it. */
+export const survivalCurve = (texts: Lifetime[]) => prepareCurve(texts)();
 
 /**
  * The first position where the curve is down to a half, or NaN if it stays above. Where that happens in enough
  * resamples, the interval ends at Infinity.
  */
 export function halfLife(texts: Lifetime[]): Estimate {
-  const votes = shareVotes(texts);
-  const findHalf = (weights: number[]) => {
-    const position = survivalCurve(texts, weights).findIndex((share) => share <= HALF);
+  const findCurve = prepareCurve(texts);
+  const findHalf = (counts?: Float64Array) => {
+    const position = findCurve(counts).findIndex((share) => share <= HALF);
     return position < 0 ? NEVER : position;
   };
   const prompts = texts.map(({ prompt }) => prompt);
-  const [value, n] = [findHalf(votes), new Set(prompts).size];
+  const [value, n] = [findHalf(), new Set(prompts).size];
   if (value === NEVER) return { value: Number.NaN, interval: null, n };
-  const ends = clusterInterval(prompts, (counts) => findHalf(votes.map((vote, i) => vote * counts[i])));
+  const ends = clusterInterval(prompts, findHalf);
   const isOpen = (end: number) => end > (max(texts, lastSeen) ?? 0);
   return {
     value,

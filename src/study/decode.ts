@@ -153,9 +153,12 @@ export async function decodeSummaries(bytes: Uint8Array, conditions: Condition[]
   const byId = new Map<unknown, Condition | null>([[null, null], ...conditions.map((one) => [one.id, one] as const)]);
   const ids = Object.keys(file.columns).filter((id) => !SUMMARY_FACTS.some(([name]) => name === id));
   const [features, columns] = [ids.map((id) => file.columns[id]), indexColumns(ids)];
+  // One buffer for all is much quicker to make, and to send to a worker, than one for each.
+  const table = new Float64Array(file.rows * ids.length);
   return Array.from({ length: file.rows }, (_, row) => {
     const facts = Object.fromEntries(SUMMARY_FACTS.map(([name]) => [name, file.columns[name][row]]));
-    const values = new Float64Array(ids.length).map((_, i) => features[i][row] ?? Number.NaN);
+    const values = table.subarray(row * ids.length, (row + 1) * ids.length);
+    for (let i = 0; i < ids.length; i++) values[i] = features[i][row] ?? Number.NaN;
     const condition = byId.get(facts.condition);
     if (condition === undefined) throw new Error("it does not agree with the manifest");
     return { ...facts, condition, values, columns } as TraceSummary;

@@ -1,9 +1,10 @@
+import "./data-table.css";
+import "./map.css";
 import { groups } from "d3";
 import type { CSSProperties } from "react";
 import type { Cell, Mark, Table } from "../../figures/spec.ts";
 import { explainColumn, findColumn } from "../../metrics/columns.ts";
 import { restoreScroll } from "./place.ts";
-import "./map.css";
 
 /** For a table that can be sorted and have a row chosen. */
 export interface TableControls {
@@ -30,6 +31,7 @@ function RowName({ id, name }: { id: string; name?: string }) {
 }
 
 export function DataTable({ table: { columns, rows }, title, controls, onPick }: DataTableProps) {
+  const isMap = rows.some((cells) => cells.some(({ shade }) => shade !== undefined));
   const columnClass = (i: number) =>
     [columns[i].reported && "reported", columns[i].group !== columns[i - 1]?.group && "first"]
       .filter(Boolean)
@@ -52,8 +54,14 @@ export function DataTable({ table: { columns, rows }, title, controls, onPick }:
     </>
   );
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must take the focus
-    <section ref={restoreScroll} data-keeps-scroll={title} className="table-box" aria-label={title} tabIndex={0}>
+    <section
+      ref={restoreScroll}
+      data-keeps-scroll={title}
+      className={isMap ? "table-box map" : "table-box"}
+      aria-label={title}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must take the focus
+      tabIndex={0}
+    >
       <table>
         <thead>
           <tr className="groups">

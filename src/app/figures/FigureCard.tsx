@@ -1,3 +1,4 @@
+import "./figure-card.css";
 import { useMutation } from "@tanstack/react-query";
 import { range } from "d3";
 import { memo, type ReactNode } from "react";
@@ -6,7 +7,7 @@ import { standaloneSvg, tableSvg, toPng } from "../../charts/export.ts";
 import { LineChart } from "../../charts/LineChart.tsx";
 import { PathChart } from "../../charts/PathChart.tsx";
 import { useSize } from "../../charts/use-size.ts";
-import type { BuiltFigure } from "../../figures/builder.ts";
+import type { BuiltFigure } from "../../figures/built-figure.ts";
 import { chartCsv } from "../../figures/chart-csv.ts";
 import type { Mark } from "../../figures/spec.ts";
 import { PAPER_TEMPERATURES } from "../../trace/trace.ts";
@@ -103,14 +104,14 @@ export const FigureCard = memo(({ figure, table, isFoldable, children }: FigureC
       {/* Folded, it keeps its width, so that its chart is drawn and can be printed. */}
       <div className={isOpen ? "body" : "body folded"}>
         {children}
-        <div ref={ref} data-undrawn={(chart && !width) || undefined}>
+        <div ref={ref} className="computed" data-undrawn={(chart && !width) || undefined}>
           {chart?.kind === "table" && <DataTable table={chart} title={name} controls={table} onPick={onPick} />}
           {chart?.kind === "bars" && width > 0 && <BarChart {...{ chart, width, title, onPick }} />}
           {chart?.kind === "lines" && width > 0 && <LineChart {...{ chart, width, title, onPick }} />}
           {chart?.kind === "paths" && width > 0 && <PathChart {...{ chart, width, title, onPick }} />}
         </div>
-        <p className="caption">{caption}</p>
-        <div className="notes">
+        <p className="caption computed">{caption}</p>
+        <div className="notes computed">
           <ul>
             {listNotes(lacks, "lacks")}
             {figure.wantsPeople && (

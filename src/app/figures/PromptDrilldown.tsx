@@ -1,3 +1,4 @@
+import "./drilldown.css";
 import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "react";
 import type { FigureBuilder } from "../../figures/builder.ts";
 import type { Need } from "../../figures/figures.ts";

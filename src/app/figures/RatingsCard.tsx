@@ -1,4 +1,4 @@
-import type { BuiltFigure } from "../../figures/builder.ts";
+import type { BuiltFigure } from "../../figures/built-figure.ts";
 import { chosenFeature } from "../../figures/context.ts";
 import { CONTROL_IDS, findColumn } from "../../metrics/columns.ts";
 import { FEATURE_IDS } from "../../metrics/features.ts";

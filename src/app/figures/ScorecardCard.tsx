@@ -1,18 +1,18 @@
 import "./scorecard.css";
 import { groups } from "d3";
+import { memo } from "react";
 import { nameMembers } from "../../analysis/panels.ts";
 import { type Scorecard, SHARED_RULES } from "../../analysis/scorecard.ts";
 import { VERDICTS } from "../../analysis/verdicts.ts";
 import { FigureLink } from "./FigureLink.tsx";
 
-/** Each claim of the paper beside what this study finds, under the sentence that sums them up. */
-export function ScorecardCard({
-  scorecard: { summary, panel, claims },
-  lacks,
-}: {
+interface ScorecardCardProps {
   scorecard: Scorecard;
   lacks: string[];
-}) {
+}
+
+/** Each claim of the paper beside what this study finds, under the sentence that sums them up. */
+export const ScorecardCard = memo(({ scorecard: { summary, panel, claims }, lacks }: ScorecardCardProps) => {
   const tally = Object.entries(VERDICTS)
     .map(([verdict, name]) => ({ verdict, name, n: claims.filter((claim) => claim.verdict === verdict).length }))
     .filter(({ n }) => n > 0);
@@ -73,4 +73,4 @@ export function ScorecardCard({
       </p>
     </div>
   );
-}
+});

@@ -7,12 +7,12 @@ import { useView } from "../navigation.ts";
 import { Failure, Retry } from "../ui/Loading.tsx";
 import { FigureCard } from "./FigureCard.tsx";
 import { PromptDrilldown } from "./PromptDrilldown.tsx";
-import { goTo, readPlace, unfold, useAbsent, useDestination, useKeptPlace } from "./place.ts";
+import { goTo, measureDistance, readPlace, unfold, useAbsent, useDestination, useKeptPlace } from "./place.ts";
 import { RatingsCard } from "./RatingsCard.tsx";
 import { ScorecardCard } from "./ScorecardCard.tsx";
 import { Table2 } from "./Table2.tsx";
 import { type Supplies, useAnswer } from "./use-answer.ts";
-import { useSeen } from "./use-seen.ts";
+import { useNear } from "./use-seen.ts";
 import { WholeStudy } from "./WholeStudy.tsx";
 import { whenDrawn } from "./when-drawn.ts";
 
@@ -26,11 +26,12 @@ interface SlotProps {
 
 /** A figure's place on the page. It holds the figure, or says that it is loading or why it failed. */
 function Slot({ study, supplies, figure: { id, name, needs, half, folded }, isEager }: SlotProps) {
-  const [ref, isSeen] = useSeen<HTMLDivElement>();
+  const [ref, isNear] = useNear<HTMLDivElement>();
   const { answer, isStale, error, leftOutError } = useAnswer(supplies, {
     key: [id],
     needs,
-    isWanted: isEager || isSeen,
+    isWanted: isEager || isNear,
+    measureDistance: () => measureDistance(id),
     ask: (builder, request) => builder.build(id, request),
   });
   // Most studies have no ratings, and must not seem to wait for them.
@@ -49,7 +50,7 @@ function Slot({ study, supplies, figure: { id, name, needs, half, folded }, isEa
     if (answer.scorecard) return <ScorecardCard scorecard={answer.scorecard} lacks={answer.lacks} />;
     if (answer.texts) return <WholeStudy study={study} figure={answer} />;
     if (!answer.chart && (needs.includes("sweeps") || needs.includes("samplers")))
-      return <p className="lacks">{[`${name}.`, ...answer.lacks].join(" ")}</p>;
+      return <p className="lacks computed">{[`${name}.`, ...answer.lacks].join(" ")}</p>;
     if (needs.includes("ratings")) return <RatingsCard figure={answer} />;
     if (id === "table-2") return <Table2 figure={answer} />;
     return <FigureCard figure={answer} isFoldable={folded} />;
@@ -58,7 +59,7 @@ function Slot({ study, supplies, figure: { id, name, needs, half, folded }, isEa
     <div
       ref={ref}
       id={id}
-      className={["slot", half && "half", folded && "foldable"].filter(Boolean).join(" ")}
+      className={["slot", half && "half", folded && "foldable", !isNear && "far"].filter(Boolean).join(" ")}
       aria-busy={!error && (isStale || answer === undefined)}
     >
       <Failure inline title="A study is left out." error={leftOutError} />

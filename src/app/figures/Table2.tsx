@@ -1,5 +1,5 @@
 import { memo, useEffect, useMemo } from "react";
-import type { BuiltFigure } from "../../figures/builder.ts";
+import type { BuiltFigure } from "../../figures/built-figure.ts";
 import { type Choices, chosenFeature } from "../../figures/context.ts";
 import type { Cell, Table } from "../../figures/spec.ts";
 import { CONTROL_IDS, explainColumn, findColumn } from "../../metrics/columns.ts";
@@ -64,7 +64,11 @@ export const Table2 = memo(({ figure }: { figure: BuiltFigure }) => {
     const matches = holdsWords(search);
     const found = figure.chart.rows.filter(([{ text: id }]) => CONTROL_IDS.includes(id) || matches(searchText(id)));
     const unmatched = found.length > CONTROL_IDS.length ? [] : ["No feature matches the search."];
-    return { ...figure, chart: { ...figure.chart, rows: sortRows(found, sort) }, lacks: [...unmatched, ...figure.lacks] };
+    return {
+      ...figure,
+      chart: { ...figure.chart, rows: sortRows(found, sort) },
+      lacks: [...unmatched, ...figure.lacks],
+    };
   }, [figure, search, sort]);
 
   const controls: TableControls = {

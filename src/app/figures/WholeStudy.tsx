@@ -4,7 +4,7 @@ import { max } from "d3";
 import { type KeyboardEvent, type MouseEvent, memo, useId, useMemo, useRef, useState } from "react";
 import { ENTROPY_GRADIENT } from "../../charts/paint-texts.ts";
 import { TextCanvas } from "../../charts/TextCanvas.tsx";
-import type { BuiltFigure } from "../../figures/builder.ts";
+import type { BuiltFigure } from "../../figures/built-figure.ts";
 import type { TextPanel } from "../../figures/spec.ts";
 import { entropyTable, findLongest } from "../../figures/whole-study.ts";
 import { type Entropies, NATS_PER_STEP } from "../../metrics/entropies.ts";
@@ -97,7 +97,7 @@ function Picture({ study, panels, entropies }: { study: Study; panels: TextPanel
   }
 
   return (
-    <div className="whole-study">
+    <div className="whole-study computed">
       <div
         className={panels.length > MOST_LARGE ? "panels many" : "panels"}
         role="application"

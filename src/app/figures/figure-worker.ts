@@ -4,6 +4,7 @@ import type { FigureWorkerApi } from "../../../workers/figures.worker.ts";
 import workerUrl from "../../../workers/figures.worker.ts?worker&url";
 import type { StudyData } from "../../figures/builder.ts";
 import { queryClient } from "../queries.ts";
+import { makeJobQueue, type Turn } from "./job-queue.ts";
 
 /** A study in one variant, and the key that the worker knows it by. */
 export interface KeyedStudy {
@@ -12,6 +13,7 @@ export interface KeyedStudy {
 }
 
 export type Builder = Remote<FigureWorkerApi>;
+type Job<Answer> = (builder: Builder) => Promise<Answer>;
 
 /** One life of the worker. `death` fails with its cause when that ends. */
 function spawn() {
@@ -39,7 +41,7 @@ async function startWorker() {
     living = undefined;
   }
   /** If the worker dies, what it was asked fails, and the next question starts another. */
-  function ask<Answer>(studies: KeyedStudy[], job: (builder: Builder) => Promise<Answer>): Promise<Answer> {
+  async function run<Answer>(studies: KeyedStudy[], job: Job<Answer>): Promise<Answer> {
     if (!living) {
       living = spawn();
       living.death.catch(stop);
@@ -51,7 +53,9 @@ async function startWorker() {
     }
     return Promise.race([job(builder), death]);
   }
-  return { ask, stop, sections: await ask([], (builder) => builder.outline()) };
+  const enqueue = makeJobQueue();
+  const ask = <Answer>(studies: KeyedStudy[], job: Job<Answer>, turn: Turn) => enqueue(() => run(studies, job), turn);
+  return { ask, stop, sections: await run([], (builder) => builder.outline()) };
 }
 
 export type FigureWorker = Awaited<ReturnType<typeof startWorker>>;

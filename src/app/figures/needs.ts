@@ -6,7 +6,7 @@ import type { Need } from "../../figures/figures.ts";
 import { CONTROL_IDS } from "../../metrics/columns.ts";
 import { OVERVIEW_FEATURES, STORED_VARIANTS, type Variant, variantName } from "../../metrics/summary.ts";
 import { isSweep } from "../../study/listing.ts";
-import { castOn, joinOwnRankings, RANKINGS } from "../../study/rankings.ts";
+import { RANKINGS } from "../../study/rankings.ts";
 import type { Study } from "../../study/reader.ts";
 import { comparesSamplers } from "../../trace/setups.ts";
 import { shortHash } from "../../util/hash.ts";
@@ -47,13 +47,13 @@ function useSources(
   return wanted.map(({ study, variant }, i) => {
     const { data: summaries, error } = loaded[i];
     if (!summaries || rankings?.isPending) return { error };
-    const rows = rankings?.data?.rows ?? [];
     const read = () => ({
       name: studyName(study),
       manifest: study.manifest,
       variant: variantName(variant),
       summaries,
-      rankings: ranked ? joinOwnRankings(rows, castOn(ballots, summaries)) : [],
+      rankings: rankings?.data?.rows ?? [],
+      ownRankings: ranked ? ballots : [],
     });
     const key = JSON.stringify([queries[i].queryKey, rankings?.dataUpdatedAt, ballotsHash]);
     return { data: { key, read }, rankingsError: rankings?.error };

@@ -33,6 +33,12 @@ export function findCurrentSlot(): Element | undefined {
   return slots.findLast((slot) => slot.getBoundingClientRect().top < innerHeight / 2) ?? slots[0];
 }
 
+/** How far a figure lies above or below the screen. */
+export function measureDistance(id: string): number {
+  const { top = 0, bottom = 0 } = document.getElementById(id)?.getBoundingClientRect() ?? {};
+  return Math.max(0, top - innerHeight, -bottom);
+}
+
 /** Where the reader was, if this entry of the history has been visited before. */
 export const readPlace = (): Place | undefined => history.state?.figuresPlace;
 

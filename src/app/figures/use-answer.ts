@@ -1,11 +1,12 @@
-import { keepPreviousData, skipToken, useQuery } from "@tanstack/react-query";
-import { useEffect } from "react";
+import { keepPreviousData, replaceEqualDeep, skipToken, useQuery } from "@tanstack/react-query";
+import { useEffect, useRef } from "react";
 import type { FigureRequest } from "../../figures/builder.ts";
 import type { Choices } from "../../figures/context.ts";
 import type { Need } from "../../figures/figures.ts";
 import { useView } from "../navigation.ts";
 import { splitConditions } from "../url.ts";
 import type { Builder, FigureWorker } from "./figure-worker.ts";
+import type { Turn } from "./job-queue.ts";
 import type { useNeeds } from "./needs.ts";
 
 /** What the parts of the page share. */
@@ -21,6 +22,8 @@ interface Question<Answer> {
   needs: Need[];
   /** Whether to fetch the needs that otherwise wait. */
   isWanted?: boolean;
+  /** For an answer that may be off the screen, and can then wait for those on it. */
+  measureDistance?: Turn["measureDistance"];
   ask(builder: Builder, request: FigureRequest): Promise<Answer>;
 }
 
@@ -29,7 +32,7 @@ interface Question<Answer> {
  * page; `isStale` then says that it must not be shown.
  */
 export function useAnswer<Answer>({ worker, choices, findStudies, want }: Supplies, question: Question<Answer>) {
-  const { key, needs, isWanted, ask } = question;
+  const { key, needs, isWanted, measureDistance = () => 0, ask } = question;
   useEffect(() => (isWanted ? want(needs) : undefined), [isWanted, want, needs]);
   const family = useView((view) => view.family);
   const panel = useView((view) => view.panel);
@@ -44,11 +47,21 @@ export function useAnswer<Answer>({ worker, choices, findStudies, want }: Suppli
     conditions,
     choices: needs.includes("choices") ? choices : undefined,
   };
+  const last = useRef<Answer>(undefined);
   const query = useQuery({
     queryKey: ["figures", ...key, request],
     queryFn:
       worker && studies && request
-        ? () => worker.ask([...studies.own, ...studies.others], (builder) => ask(builder, request))
+        ? async ({ client, signal }) => {
+            // Kept here, the answers under an earlier filter would all come back at once, and be drawn in one long task.
+            client.removeQueries({ queryKey: ["figures", ...key], predicate: (one) => one.getObserversCount() === 0 });
+            const job = (builder: Builder) => ask(builder, request);
+            const answer = await worker.ask([...studies.own, ...studies.others], job, { measureDistance, signal });
+            // The parts that have not changed stay the same objects, and so are not drawn again.
+            const shared = replaceEqualDeep(last.current, answer);
+            last.current = shared;
+            return shared;
+          }
         : skipToken,
     placeholderData: keepPreviousData,
   });
