@@ -2,6 +2,7 @@
 import type { Page } from "@playwright/test";
 import { quantile } from "d3";
 import type { App } from "./browser.ts";
+import { timeFamilies, timeFilter, waitForFigures } from "./filters.ts";
 
 /** Opens a page with a cold cache, and reports what was transferred by the time that `ready` shows in its own fonts. */
 async function open(app: App, name: string, hash: string, ready: string): Promise<Page> {
@@ -119,17 +120,16 @@ export async function timeInteractions(app: App): Promise<void> {
   await explore.close();
 
   const figures = await open(app, "Figures", "#/figures", "#figure-4 svg");
-  const families = repeated(20, (i) => ["[aria-label='Prompt family']", ["story", "uses", "scene", ""][i % 4]]);
-  await time(figures, "A family filter, on first use", families.slice(0, 4), "#table-2", 300);
-  await time(figures, "The same again", families, "#table-2", 300);
-  const cuts = repeated(8, (i) => ["[aria-label='Head size']", ["100", ""][i % 2]]);
-  await time(figures, "The filter on K", cuts, "#table-2", 300);
-  await scroll(figures, "Scrolling Figures", ".figures");
-  await figures.locator("#table-precision table").waitFor({ state: "attached" });
+  await timeFamilies(figures, "A family filter at the scorecard");
+  await timeFilter(figures, "The filter on K, on first use", "Head size", ["100"]);
+  await timeFilter(figures, "The same again", "Head size", ["", "100", "", "100", "", "100", ""]);
+  await scroll(figures, "Scrolling Figures while its figures load", ".figures");
+  await waitForFigures(figures);
+  await scroll(figures, "Scrolling Figures again", ".figures");
   await figures.locator("#table-2").scrollIntoViewIfNeeded();
-  await time(figures, "The same with every figure loaded", families, "#table-2", 300);
+  await timeFamilies(figures, "A family filter at Table 2, with every figure loaded");
   await figures.getByRole("radio", { name: /^All \d+ features/ }).check();
   await figures.getByRole("button", { name: "tv__mean" }).waitFor();
-  await time(figures, "The same with every feature listed", families, "#table-2", 300);
+  await timeFamilies(figures, "The same with every feature listed");
   await figures.close();
 }
