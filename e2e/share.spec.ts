@@ -15,6 +15,8 @@ async function save(page: Page, picture: string, format: string): Promise<Buffer
   return readFileSync(file);
 }
 
+const sumTransfers = () => performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0);
+
 /** What an XML parser finds in a file. */
 const parseSvg = (page: Page, file: Buffer) =>
   page.evaluate((text) => {
@@ -70,10 +72,7 @@ test("a token is shared as a link, as slides, and as a frame that works in anoth
     await expect(frame.locator(".sentence")).toHaveText(said);
     await (await names).finished();
     expect(await host.evaluate(() => scrollY)).toBe(0);
-    const bytes = await frame
-      .locator("body")
-      .evaluate(() => performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0));
-    expect(bytes).toBeLessThan(500e3);
+    expect(await frame.locator("body").evaluate(sumTransfers)).toBeLessThan(500e3);
 
     const entries = await host.evaluate(() => history.length);
     for (const width of [800, 360]) {
@@ -96,6 +95,19 @@ test("a token is shared as a link, as slides, and as a frame that works in anoth
   await expectAccessible(page);
   await page.goto(`${app.url}#/embed?trace=gone`);
   await expect(page.getByRole("alert")).toContainText('no trace "gone"');
+});
+
+test("an embed of one of a prompt's ninety traces fetches it alone, or all where the site has no excerpts", async ({
+  page,
+}) => {
+  const names = page.waitForResponse(/(tokens|names-\w+)\.parquet/);
+  await page.goto(`${app.url}#/embed?study=samplers&prompt=story-002&trace=story-002@1.5,min_p=0.1-2&position=40`);
+  const said = await sentence(page).textContent();
+  await (await names).finished();
+  expect(await page.evaluate(sumTransfers)).toBeLessThan(500e3);
+  await page.route(/excerpts/, (route) => route.fulfill({ status: 404 }));
+  await page.reload();
+  await expect(sentence(page)).toHaveText(said);
 });
 
 test("markup and control characters stay text in a slide, and an imported study's link is called private", async ({

@@ -2,9 +2,12 @@ import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import compression from "compression";
 import express, { type ErrorRequestHandler } from "express";
+import { makeExcerpt } from "../site/make-excerpts.ts";
 import { type SiteStudies, studyIndex } from "../site/site-studies.ts";
+import { EXCERPTS_FOLDER } from "../study/excerpts.ts";
 import { INDEX_FILE } from "../study/listing.ts";
 import { MANIFEST_FILE, RATER_FILES, tracesFile, VOCABULARY_FILE } from "../study/manifest.ts";
+import { folderStore } from "../study/stores/node/folder.ts";
 import { fail, type Handler, ISOLATION_HEADERS, notFound, refuse, requestPath, sendFile } from "./http.ts";
 import { serveModels } from "./models.ts";
 
@@ -33,6 +36,10 @@ function serveStudies(studies: SiteStudies): Handler {
     const [, root, name, ...rest] = path.split("/");
     if (root !== "studies") return next();
     const [folder, file] = [studies.get(name), rest.join("/")];
+    if (folder && rest[0] === EXCERPTS_FOLDER) {
+      const send = (bytes?: Uint8Array) => (bytes ? response.end(bytes) : notFound(response));
+      return void makeExcerpt(folderStore(folder), file).then(send, () => notFound(response));
+    }
     const isTraces = file === tracesFile(/[0-9a-f]{16}/.exec(file)?.[0] ?? "");
     if (!folder || (!isTraces && !SUMMARIES.test(file) && !STUDY_FILES.includes(file))) return notFound(response);
     request.url = `/${file}`;

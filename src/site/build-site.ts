@@ -5,10 +5,12 @@ import type { ModelIndex } from "../models/card.ts";
 import { type PreparedModel, prepareModel } from "../models/node/prepare.ts";
 import { copyStudy } from "../study/copy.ts";
 import { INDEX_FILE } from "../study/listing.ts";
+import type { StudyStore } from "../study/store.ts";
 import { createLockedFolder, folderStore } from "../study/stores/node/folder.ts";
 import { withByteProgress } from "../util/node/progress-bar.ts";
 import { utf8 } from "../util/strings.ts";
 import { builtApp } from "./app-build.ts";
+import { writeExcerpts } from "./make-excerpts.ts";
 import { siteStudies, studyIndex } from "./site-studies.ts";
 import { fitPreview } from "./social-preview.ts";
 
@@ -32,12 +34,14 @@ export async function buildSite(out: string, folders: string[], names: string[],
     const copy = async (from: string, to: string) => site.write(to, await readFile(from));
     for (const [name, folder] of studies) {
       const inside = (path: string) => `studies/${name}/${path}`;
-      await copyStudy(folderStore(folder), {
+      const store: StudyStore = {
         ...site,
         read: (path) => site.read(inside(path)),
         write: (path, bytes) => site.write(inside(path), bytes),
         remove: (path) => site.remove(inside(path)),
-      });
+      };
+      await copyStudy(folderStore(folder), store);
+      await writeExcerpts(store);
     }
     await site.write(INDEX_FILE, utf8(index));
 

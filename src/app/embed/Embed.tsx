@@ -2,6 +2,7 @@ import "./embed.css";
 import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { variantHeadSize } from "../../metrics/summary.ts";
+import { needsExcerpts, readExcerpt } from "../../study/excerpts.ts";
 import type { PromptEntry } from "../../study/manifest.ts";
 import type { Study } from "../../study/reader.ts";
 import type { Vocabulary } from "../../trace/text.ts";
@@ -11,7 +12,7 @@ import { useColumns } from "../explore/columns.tsx";
 import { useLinkedPrompt } from "../explore/use-linked-prompt.ts";
 import { useTellingToken } from "../explore/use-telling-token.ts";
 import { linkTo, useView } from "../navigation.ts";
-import { tracesQuery } from "../queries.ts";
+import { studyKey } from "../queries.ts";
 import { useVocabulary } from "../studies/prefetch.ts";
 import { WithStudy } from "../studies/WithStudy.tsx";
 import { Failure, Loaded } from "../ui/Loading.tsx";
@@ -49,8 +50,17 @@ function LinkedToken({ study, prompt, all, vocabulary }: LinkedTokenProps) {
   return <Passage key={`${trace.id} ${position}`} {...{ prompt, trace, vocabulary }} start={position} />;
 }
 
+/** The trace that the link names, if the site offers it alone, and otherwise all of the prompt's. */
+function useLinkedTraces(study: Study, prompt: PromptEntry) {
+  const trace = useView((view) => (needsExcerpts(prompt) ? view.trace : undefined));
+  return useQuery({
+    queryKey: ["embedded traces", studyKey(study), prompt.id, trace],
+    queryFn: () => (trace ? readExcerpt(study, prompt, trace).catch(() => study.traces(prompt)) : study.traces(prompt)),
+  });
+}
+
 function Prompt({ study, prompt }: { study: Study; prompt: PromptEntry }) {
-  const query = useQuery(tracesQuery(study, prompt));
+  const query = useLinkedTraces(study, prompt);
   const { vocabulary, error } = useVocabulary(study, prompt, { ahead: false });
   return (
     <>
