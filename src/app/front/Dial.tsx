@@ -64,7 +64,7 @@ function Recordings({ study, asked, passages }: { study: Study; asked: PromptEnt
       )}
       <div className="panes" aria-busy={prompt !== asked}>
         <p className="asked">
-          <span title={prompt.text}>
+          <span className="two-lines" title={prompt.text}>
             {prompt.text ? "Asked:" : "Prompt"} <bdi>{prompt.text ?? prompt.id}</bdi>
           </span>
           <AnotherPrompt study={study} after={asked} />

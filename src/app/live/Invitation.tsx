@@ -36,7 +36,9 @@ export function Invitation() {
               <li key={offer.id}>
                 {offer.kind === "way" && <p>{about}</p>}
                 <button type="button" onClick={offer.take}>
-                  <span dir="auto">{offer.label}</span>
+                  <span className="two-lines" dir="auto">
+                    {offer.label}
+                  </span>
                   {offer.saved && <RunSummary saved={offer.saved} />}
                 </button>
               </li>

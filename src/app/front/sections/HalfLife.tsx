@@ -1,18 +1,15 @@
-import { useQuery } from "@tanstack/react-query";
 import { max } from "d3";
 import { useMemo, useState } from "react";
 import type { Analysis } from "../../../analysis/analysis.ts";
 import { APART_RULE, APART_STRETCH } from "../../../metrics/apart.ts";
 import type { Study } from "../../../study/reader.ts";
-import { useSeen } from "../../figures/use-seen.ts";
 import { linkTo } from "../../navigation.ts";
 import { studyName } from "../../queries.ts";
-import { Loaded } from "../../ui/Loading.tsx";
 import { findNearest, Slider } from "../Slider.tsx";
-import { analysisQuery } from "./analysis-query.ts";
 import { LifetimeBars } from "./LifetimeBars.tsx";
 import { describeLifetimes, listLifetimes } from "./lifetimes.ts";
 import { Finding, Section } from "./Section.tsx";
+import { WithAnalysis } from "./WithAnalysis.tsx";
 
 function Exhibit({ analysis }: { analysis: Analysis }) {
   const all = useMemo(() => listLifetimes(analysis), [analysis]);
@@ -31,8 +28,6 @@ function Exhibit({ analysis }: { analysis: Analysis }) {
 
 export function HalfLife({ study }: { study: Study }) {
   const name = studyName(study);
-  const [watch, isSeen] = useSeen<HTMLDivElement>();
-  const query = useQuery({ ...analysisQuery(name, "full"), enabled: isSeen });
   return (
     <Section
       step={4}
@@ -42,11 +37,9 @@ export function HalfLife({ study }: { study: Study }) {
         label: "See the curves in Figures",
       }}
       figure={
-        <div className="awaited" ref={watch}>
-          <Loaded query={query} what="the study’s texts">
-            {({ analysis }) => <Exhibit analysis={analysis} />}
-          </Loaded>
-        </div>
+        <WithAnalysis name={name} scope="full" what="the study’s texts">
+          {(analysis) => <Exhibit analysis={analysis} />}
+        </WithAnalysis>
       }
     >
       <p>

@@ -1,4 +1,3 @@
-import { useQuery } from "@tanstack/react-query";
 import { sum } from "d3";
 import { type CSSProperties, useState } from "react";
 import type { Analysis } from "../../../analysis/analysis.ts";
@@ -9,13 +8,11 @@ import type { Study } from "../../../study/reader.ts";
 import { modelName } from "../../../trace/provenance.ts";
 import { PAPER_TEMPERATURES } from "../../../trace/trace.ts";
 import { plainPercent, plural } from "../../../util/format.ts";
-import { useSeen } from "../../figures/use-seen.ts";
 import { linkTo } from "../../navigation.ts";
-import { Loaded } from "../../ui/Loading.tsx";
 import { Slider } from "../Slider.tsx";
-import { analysisQuery } from "./analysis-query.ts";
 import { type Claim, correlateTopFeature, describeClaims, listClaims } from "./claims.ts";
 import { Finding, Section } from "./Section.tsx";
+import { WithAnalysis } from "./WithAnalysis.tsx";
 
 function ClaimBars({ claim, format }: { claim: Claim; format(value: number): string }) {
   const bar = (side: "reported" | "own", name: string) => (
@@ -54,8 +51,6 @@ function Exhibit({ study, analysis }: { study: Study; analysis: Analysis }) {
 }
 
 export function Paper() {
-  const [watch, isSeen] = useSeen<HTMLDivElement>();
-  const query = useQuery({ ...analysisQuery(MAIN_STUDY, "head", { ranked: true }), enabled: isSeen });
   const { citation, setup } = reported;
   return (
     <Section
@@ -66,11 +61,9 @@ export function Paper() {
         label: "See which claims hold, on the scorecard",
       }}
       figure={
-        <div className="awaited" ref={watch}>
-          <Loaded query={query} what="the study’s results">
-            {(loaded) => <Exhibit {...loaded} />}
-          </Loaded>
-        </div>
+        <WithAnalysis name={MAIN_STUDY} scope="head" ranked what="the study’s results">
+          {(analysis, study) => <Exhibit {...{ study, analysis }} />}
+        </WithAnalysis>
       }
     >
       <p>
