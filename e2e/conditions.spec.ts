@@ -62,4 +62,8 @@ test("of thirty conditions, Figures compares the picked ones and Explore reaches
   await page.getByRole("radio", { name: "Samples" }).check();
   await page.reload();
   await expect.poll(shown).toEqual(["b@3,top_k=50", "b@3,top_k=50-2", "b@3,top_k=50-3"]);
+  await page.setViewportSize({ width: 390, height: 760 });
+  await page.getByRole("button", { name: "View" }).click();
+  await page.getByRole("radio", { name: "Samplers" }).check();
+  await expect.poll(shown).toEqual(expect.arrayContaining(["b@3", "b@3,top_k=50"]));
 });

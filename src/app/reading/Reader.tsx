@@ -129,7 +129,12 @@ export function Reader(props: ReaderProps) {
         <ShareMenu token={{ trace, position, promptText, vocabulary, lens, metric }}>
           {links({ ...columns?.view, trace: trace.id, position })}
         </ShareMenu>
-        <ViewMenu lens={lens} hasTail={complete} headSize={trace.steps[position].head.length} />
+        <ViewMenu
+          lens={lens}
+          hasTail={complete}
+          headSize={trace.steps[position].head.length}
+          comparisons={columns?.comparisons}
+        />
       </div>
       <div className="traces" ref={row} tabIndex={-1}>
         {traces.map((item, index) => (

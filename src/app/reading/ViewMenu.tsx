@@ -1,4 +1,4 @@
-import { memo } from "react";
+import { memo, type ReactNode } from "react";
 import type { Lens } from "../../metrics/inspection.ts";
 import { ALPHAS, type MetricFamily, metricsAt } from "../../metrics/metrics.ts";
 import { navigate, useView } from "../navigation.ts";
@@ -10,6 +10,8 @@ interface ViewMenuProps {
   lens: Lens;
   hasTail: boolean;
   headSize: number;
+  /** Stands here on a phone, where the legend has no room for it. */
+  comparisons?: ReactNode;
 }
 
 function ViewChoices({ lens, hasTail, headSize }: ViewMenuProps) {
@@ -69,6 +71,11 @@ function ViewChoices({ lens, hasTail, headSize }: ViewMenuProps) {
 /** How the texts and the token are measured and shown. */
 export const ViewMenu = memo((props: ViewMenuProps) => (
   <Menu label="View" face={<IconLabel icon="view" label="View" />} buttonClass="quiet" className="tool view-menu">
-    {() => <ViewChoices {...props} />}
+    {() => (
+      <>
+        <ViewChoices {...props} />
+        {props.comparisons}
+      </>
+    )}
   </Menu>
 ));
