@@ -3,7 +3,7 @@ import { FRONT, inStudy, parseView, type View, viewHash } from "./url.ts";
 
 export const useView = create<View>(() => parseView(location.hash));
 
-/** Browsers stop taking history changes at 100 in ten seconds, which a dragged slider would pass. */
+/** Browsers stop taking history changes at 100 in ten seconds, which a held key would pass. */
 const MOST_WRITES = 60;
 const WINDOW_MS = 10_000;
 const CATCH_UP_MS = 400;
@@ -11,6 +11,8 @@ const CATCH_UP_MS = 400;
 let writes: number[] = [];
 let catchUp: ReturnType<typeof setTimeout> | undefined;
 let lastGesture: string | undefined;
+/** Each write costs the browser about a frame, so during a drag the URL waits for the slider to rest. */
+let isDragging = false;
 
 function write(method: "pushState" | "replaceState"): void {
   clearTimeout(catchUp);
@@ -32,8 +34,11 @@ export function navigate(change: Partial<View>, gesture?: string): void {
   useView.setState(change);
   writes = writes.filter((time) => time > performance.now() - WINDOW_MS);
   if (!continues) write("pushState");
-  else if (writes.length < MOST_WRITES) write("replaceState");
-  else catchUp ??= setTimeout(() => write("replaceState"), CATCH_UP_MS);
+  else if (!isDragging && writes.length < MOST_WRITES) write("replaceState");
+  else {
+    clearTimeout(catchUp);
+    catchUp = setTimeout(() => write("replaceState"), CATCH_UP_MS);
+  }
 }
 
 /** Changes the view and the URL, with no new entry in the history. */
@@ -79,7 +84,13 @@ export function chooseStudy(study: string): void {
 
 // Each drag of a slider is a gesture of its own.
 addEventListener("pointerdown", ({ target }) => {
-  if (target instanceof Element && target.matches("[type=range]")) lastGesture = undefined;
+  isDragging = target instanceof Element && target.matches("[type=range]");
+  if (isDragging) lastGesture = undefined;
+});
+
+addEventListener("pointerup", () => {
+  isDragging = false;
+  if (catchUp) write("replaceState");
 });
 
 addEventListener("popstate", () => {
