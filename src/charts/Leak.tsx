@@ -4,8 +4,10 @@ import type { Candidate } from "../trace/candidates.ts";
 import { truncationName } from "../trace/sampler.ts";
 import { count, percent, percentWithout, plainPercent, plural, tokenPercent } from "../util/format.ts";
 import { ChartFrame } from "./ChartFrame.tsx";
+import { BarLabels, Seams } from "./LeakMarks.tsx";
 import { textWidth } from "./labels.ts";
-import { type Band, type BandEdge, buildBands, findBandEdge } from "./leak-bands.ts";
+import { type Band, type BandEdge, findBandEdge, listBands, nameBand } from "./leak-bands.ts";
+import { ABOVE, BELOW, layOutLeak, SIDES } from "./leak-geometry.ts";
 import { Rain, type Rainfall, rainReport } from "./Rain.tsx";
 import { useGlide } from "./use-glide.ts";
 import type { Size } from "./use-size.ts";
@@ -23,9 +25,6 @@ interface LeakProps {
   onHover?: (place?: number) => void;
 }
 
-const ABOVE = 20;
-const BELOW = 40;
-const SIDES = [0, 1] as const;
 const TITLES = {
   long: ["p, what the model believes", "q, what the sampler draws from"],
   short: ["p, believed", "q, drawn from"],
@@ -37,61 +36,23 @@ const PLAIN_VERBS = { drawn: "picked", picked: "given", supplied: "given" };
 const START: BandEdge = [0, 0];
 const END: BandEdge = [1, 1];
 
-/** The picture's pixels: the two bars, and the curves that carry a cut from one to the other. */
-function geometry({ width, height }: Size) {
-  // A low picture has thinner bars, which leaves the room to the bands between them.
-  const barHeight = height < 180 ? 17 : 24;
-  const [top, bottom] = [ABOVE + barHeight, height - BELOW - barHeight];
-  const middle = (top + bottom) / 2;
-  const x = (share: number) => Math.round(share * width * 100) / 100;
-  const down = ([p, q]: BandEdge) => `${x(p)} ${top}C${x(p)} ${middle} ${x(q)} ${middle} ${x(q)} ${bottom}`;
-  const up = ([p, q]: BandEdge) => `${x(q)} ${bottom}C${x(q)} ${middle} ${x(p)} ${middle} ${x(p)} ${top}`;
-  return {
-    top,
-    bottom,
-    x,
-    /** Where a cut's curve is at the height `y`. */
-    xAt([p, q]: BandEdge, y: number): number {
-      // The curve is a cubic in t both ways. Its height is nearly linear, so a few corrections find t.
-      const down = Math.max(0, Math.min(1, (y - top) / (bottom - top)));
-      let t = down;
-      for (let i = 0; i < 5; i++) t -= t * (1.5 - t * (1.5 - t)) - down;
-      return x(p + (q - p) * t * t * (3 - 2 * t));
-    },
-    /** Between the bars. */
-    ribbon: (left: BandEdge, right: BandEdge) => `M${down(left)}L${up(right)}Z`,
-    /** Through the bars too, and `reach` pixels beyond them. */
-    line: (cut: BandEdge, reach = 0) => `M${x(cut[0])} ${ABOVE - reach}L${down(cut)}v${barHeight + reach}`,
-    outline: (left: BandEdge, right: BandEdge) =>
-      `M${x(left[0])} ${ABOVE}L${down(left)}v${barHeight}H${x(right[1])}L${up(right)}v${-barHeight}Z`,
-    bar: (side: 0 | 1, left: BandEdge, right: BandEdge) => ({
-      x: x(left[side]),
-      y: side ? bottom : ABOVE,
-      width: Math.max(0, x(right[side]) - x(left[side])),
-      height: barHeight,
-    }),
-  };
-}
-
 /** Each token is a band from its width in p to its width in q, so that the tail visibly swells. */
 export function Leak({ reading, candidates, glideMs, rain, plain, hovered, onHover }: LeakProps) {
   const { kernel, step, scope, width: setSize, leakage, outsideP, place, tokens, verb } = reading;
   const gradient = useId();
   const [from, progress] = useGlide(reading, glideMs === 0 ? null : step, glideMs);
-  const glide = (of: (reading: Reading) => BandEdge): BandEdge => {
-    if (progress === 1) return of(reading);
-    const [before, now] = [of(from), of(reading)];
+  /** Where the cut after a rank lies at this moment of the glide. */
+  const glide = (findRank: (reading: Reading) => number): BandEdge => {
+    const now = findBandEdge(reading, findRank(reading));
+    if (progress === 1) return now;
+    const before = findBandEdge(from, findRank(from));
     return [before[0] + (now[0] - before[0]) * progress, before[1] + (now[1] - before[1]) * progress];
   };
-  const bands = buildBands(reading, candidates).map((band) => ({
-    ...band,
-    left: glide((r) => findBandEdge(r, band.after)),
-    right: glide((r) => findBandEdge(r, band.last)),
-  }));
-  const edge = glide((r) => findBandEdge(r, r.width));
-  const far = glide((r) => findBandEdge(r, Math.max(r.width, r.step.head.length)));
-  const drawn = glide((r) => findBandEdge(r, r.place - 0.5));
-  const cut = glide((r) => findBandEdge(r, r.kernel.q.kept));
+  const bands = listBands(reading, (rank) => glide(() => rank));
+  const edge = glide((r) => r.width);
+  const far = glide((r) => Math.max(r.width, r.step.head.length));
+  const drawn = glide((r) => r.place - 0.5);
+  const cut = glide((r) => r.kernel.q.kept);
   const pointed = bands.find((band) => hovered && hovered > band.after && hovered <= band.last);
 
   const within = scope === "head" ? " within the head" : "";
@@ -104,12 +65,14 @@ export function Leak({ reading, candidates, glideMs, rain, plain, hovered, onHov
   const format = plain ? plainPercent : percent;
   const plainDescription = `The model gives its long shots ${format(outsideP)}, and they are picked ${format(leakage)} of the time.`;
   const description = `The plausible set of ${plural(setSize, "token")} holds ${percentWithout(outsideP)} of p and ${percentWithout(leakage)} of q${within}. Outside it lie ${percent(outsideP)} of p and ${percent(leakage)} of q. ${footnote}`;
-  const readout = ({ after, last, label }: Band) => {
+  const readout = (band: Band) => {
+    const { after, last } = band;
     const [p, q] = [kernel.p, kernel.q].map((side) => tokenPercent(side.beyond(after) - side.beyond(last)));
-    return `${label}: ${p} of p → ${after < kept ? `${q} of q` : "cut"}`;
+    return `${nameBand(band, reading, candidates)}: ${p} of p → ${after < kept ? `${q} of q` : "cut"}`;
   };
 
-  const nameBand = ({ label }: Band) => {
+  const listNames = (band: Band) => {
+    const label = nameBand(band, reading, candidates);
     if (!plain) return [label, label.replace("ranks ", "")];
     return /^(ranks?|id) \d/.test(label) ? [] : [label.replace(/^␣(?=.)/, "")];
   };
@@ -119,7 +82,8 @@ export function Leak({ reading, candidates, glideMs, rain, plain, hovered, onHov
 
   function draw(size: Size) {
     const { width } = size;
-    const { top, bottom, x, xAt, ribbon, line, outline, bar } = geometry(size);
+    const geometry = layOutLeak(size);
+    const { top, bottom, x, xAt, ribbon, line, outline, bar, widest } = geometry;
     const base = size.height - BELOW;
 
     /** The two shares of one bar, either side of the set's edge, or as near to it as they fit. */
@@ -136,24 +100,6 @@ export function Leak({ reading, candidates, glideMs, rain, plain, hovered, onHov
         </>
       );
     };
-    /** The first of `labels` that fits, on each bar. */
-    const onBars = (left: BandEdge, right: BandEdge, zone: string, labels: string[]) =>
-      SIDES.map((side) => {
-        const box = bar(side, left, right);
-        const label = labels.find((text) => textWidth(text) + 4 < box.width);
-        return (
-          label && (
-            <text
-              key={side}
-              className={`on-bar ${zone} side-${side}`}
-              x={box.x + box.width / 2}
-              y={box.y + box.height / 2 + 4}
-            >
-              {label}
-            </text>
-          )
-        );
-      });
     function point({ currentTarget, clientX, clientY }: PointerEvent<SVGRectElement>): void {
       const box = currentTarget.getBoundingClientRect();
       const zoom = box.width / width;
@@ -196,24 +142,21 @@ export function Leak({ reading, candidates, glideMs, rain, plain, hovered, onHov
 
         {cut[0] < 1 && <path className="cut" d={outline(cut, END)} fill={`url(#${gradient}-hatch)`} />}
 
-        {bands.map((band) => {
-          const widest = Math.max(...SIDES.map((side) => bar(side, band.left, band.right).width));
-          const isFar = band.last > farStart;
-          const seam = isFar ? ribbon(band.right, band.right) : line(band.right);
-          return (
-            <g key={band.last}>
-              {/* A line fades with its band, so that many thin ones do not wash the colour out. */}
-              {widest > 1 && band.last < tokens && (
-                <path className="seam" d={seam} strokeOpacity={Math.min(1, widest / 12)} />
-              )}
-              {!isFar &&
-                band.last <= kept &&
-                onBars(band.left, band.right, band.last <= setSize ? "inside" : "near", nameBand(band))}
-            </g>
-          );
-        })}
-        {onBars(cut, END, "cut-label haloed", ["cut"])}
-        {kept === tokens && onBars(far, END, "far", farNames)}
+        <Seams {...{ geometry, farStart }} bands={bands.slice(0, -1)} />
+        {bands
+          .filter((band) => band.last <= Math.min(farStart, kept) && widest(band) > textWidth("1"))
+          .map((band) => (
+            <BarLabels
+              key={band.last}
+              {...{ geometry, band }}
+              zone={band.last <= setSize ? "inside" : "near"}
+              labels={listNames(band)}
+            />
+          ))}
+        <BarLabels geometry={geometry} band={{ left: cut, right: END }} zone="cut-label haloed" labels={["cut"]} />
+        {kept === tokens && (
+          <BarLabels geometry={geometry} band={{ left: far, right: END }} zone="far" labels={farNames} />
+        )}
         {pointed && <path className="pointed" d={outline(pointed.left, pointed.right)} />}
         <path className="boundary" d={line(edge, plain ? 0 : 5)} />
 

@@ -11,11 +11,15 @@ const GROUP_ENDS = [100, 1000, 10_000];
 /** A cut through both bars: the share of p and the share of q that lie to its left. */
 export type BandEdge = [p: number, q: number];
 
+export interface BandEdges {
+  left: BandEdge;
+  right: BandEdge;
+}
+
 /** The tokens ranked after `after`, up to and including `last`. */
-export interface Band {
+export interface Band extends BandEdges {
   after: number;
   last: number;
-  label: string;
 }
 
 export function findBandEdge({ kernel }: Reading, rank: number): BandEdge {
@@ -23,9 +27,9 @@ export function findBandEdge({ kernel }: Reading, rank: number): BandEdge {
 }
 
 /** Bands that cover every token in scope once, with edges where the plausible set, the head and a truncation end. */
-export function buildBands({ step, tokens, width, kernel }: Reading, candidates: Candidate[]): Band[] {
+export function listBands({ step, tokens, width, kernel }: Reading, findEdge: (rank: number) => BandEdge): Band[] {
   const head = step.head.length;
-  const edges = new Set([
+  const ranks = new Set([
     ...range(Math.min(SINGLE_TOKENS, head) + 1),
     ...GROUP_ENDS,
     head,
@@ -33,8 +37,12 @@ export function buildBands({ step, tokens, width, kernel }: Reading, candidates:
     kernel.q.kept,
     tokens,
   ]);
-  return pairs([...edges].filter((edge) => edge <= tokens).sort((a, b) => a - b)).map(([after, last]) => {
-    const single = last === after + 1 && (last <= head || tokens === candidates.length) && candidates[after];
-    return { after, last, label: single ? candidateLabel(single) : `ranks ${count(after + 1)}–${count(last)}` };
-  });
+  const ends = [...ranks].filter((rank) => rank <= tokens).sort((a, b) => a - b);
+  const edges = ends.map(findEdge);
+  return pairs(ends).map(([after, last], i) => ({ after, last, left: edges[i], right: edges[i + 1] }));
+}
+
+export function nameBand({ after, last }: Band, { step, tokens }: Reading, candidates: Candidate[]): string {
+  const single = last === after + 1 && (last <= step.head.length || tokens === candidates.length) && candidates[after];
+  return single ? candidateLabel(single) : `ranks ${count(after + 1)}–${count(last)}`;
 }
