@@ -1,6 +1,8 @@
 // Times the page, from an input to the frame that shows its result.
+
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "@playwright/test";
-import { quantile } from "d3";
+import { pairs, quantile, sum } from "d3";
 import type { App } from "./browser.ts";
 import { timeFamilies, timeFilter, waitForFigures } from "./filters.ts";
 
@@ -45,7 +47,10 @@ async function time(page: Page, name: string, inputs: Input[], watched: string, 
               port2.postMessage(0);
             });
           const first = painted().finally(() => (inFrame = false));
-          const changed = new Promise((resolve) => new MutationObserver(resolve).observe(view, changes));
+          // An observer that stayed would slow every later input.
+          const changed = new Promise((resolve) =>
+            new MutationObserver((_, observer) => resolve(observer.disconnect())).observe(view, changes),
+          );
           if (value === undefined) control.click();
           else {
             // React listens only for a value that was set as a user would set it.
@@ -86,6 +91,37 @@ async function scroll(page: Page, name: string, selector: string): Promise<void>
   );
 }
 
+const FRAME_MS = 1000 / 60;
+
+/** Drags a slider from end to end in a second, six times, with a move of the mouse for each frame of a 60 Hz screen. */
+async function drag(page: Page, name: string, selector: string): Promise<void> {
+  const { x, y, width, height } = await page
+    .locator(selector)
+    .evaluate((slider) => slider.getBoundingClientRect().toJSON());
+  const moveFor = (frame: number) =>
+    page.mouse.move(x + 1 + ((width - 2) * (1 - Math.cos((Math.PI * frame) / 60))) / 2, y + height / 2);
+  await moveFor(0);
+  await page.mouse.down();
+  const frames = await page.evaluateHandle(() => {
+    const times: number[] = [];
+    let isHeld = true;
+    addEventListener("pointerup", () => (isHeld = false), { once: true });
+    requestAnimationFrame(function note(time) {
+      times.push(time);
+      if (isHeld) requestAnimationFrame(note);
+    });
+    return times;
+  });
+  // A hand does not wait for the page to answer.
+  await Promise.all(Array.from({ length: 360 }, (_, frame) => sleep(frame * FRAME_MS).then(() => moveFor(frame))));
+  await page.mouse.up();
+  const gaps = pairs(await frames.jsonValue(), (before, after) => after - before);
+  const due = Math.round(sum(gaps) / FRAME_MS);
+  console.log(
+    `${name}: frames of ${quantile(gaps, 0.95)?.toFixed(1)} ms at the 95th percentile, and ${due - gaps.length} of ${due} dropped`,
+  );
+}
+
 const repeated = (count: number, input: (i: number) => Input) => Array.from({ length: count }, (_, i) => input(i));
 
 export async function timeInteractions(app: App): Promise<void> {
@@ -97,6 +133,7 @@ export async function timeInteractions(app: App): Promise<void> {
     repeated(60, (i) => [".dial [type=range]", `${heats[i % heats.length]}`]),
     ".dial",
   );
+  await drag(front, "Dragging it", ".dial [type=range]");
   await front.close();
 
   const explore = await open(app, "Explore", "#/explore", ".chart-leak .boundary");
@@ -106,6 +143,7 @@ export async function timeInteractions(app: App): Promise<void> {
     repeated(60, (i) => ["[aria-label=Temperature]", `${(i + 1) / 20}`]),
     ".inspector",
   );
+  await drag(explore, "Dragging it", "[aria-label=Temperature]");
   const token = (i: number): Input => [`[data-temperature="${[1.5, 0.8][i % 2]}"] [data-position="${(7 * i) % 90}"]`];
   await time(explore, "Choosing a token", repeated(40, token), ".sentence", 300);
   await time(
