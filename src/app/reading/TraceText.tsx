@@ -6,6 +6,7 @@ import { firstSampler, type Sampler, truncationName } from "../../trace/sampler.
 import { shownTokenTexts } from "../../trace/text.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { visible } from "../../util/format.ts";
+import { keepFramed, keepRevealed } from "./chosen-token.ts";
 
 /**
  * The sign that makes a token with no ink visible and selectable. The stylesheet draws it, so it is no part of the
@@ -88,34 +89,12 @@ function inNextFrame(scroll: () => void) {
   return () => cancelAnimationFrame(frame);
 }
 
-/** Room above and below a token that is scrolled to. The text fades out at the foot of its box. */
-const CLEARANCE = { above: 10, below: 28 };
-
-/** Scrolls only the box. `scrollIntoView` would also move the page, even one that holds this in a frame. */
-function revealToken(box: HTMLElement, position: number): void {
-  const token = box.children[position]?.getBoundingClientRect();
-  if (!token) return;
-  const { top, bottom } = box.getBoundingClientRect();
-  const toTop = token.top - CLEARANCE.above - top;
-  const toBottom = token.bottom + CLEARANCE.below - bottom;
-  box.scrollTop += Math.min(toTop, Math.max(0, toBottom));
-}
-
-/** Reveals the token in the next frame, and again whenever another width moves the lines. */
-function keepRevealed(box: HTMLElement, position: number) {
-  let width = 0;
-  const observer = new ResizeObserver(([{ contentRect }]) => {
-    if (contentRect.width !== width) revealToken(box, position);
-    width = contentRect.width;
-  });
-  observer.observe(box);
-  return () => observer.disconnect();
-}
-
 /** A trace's text as it was written, each token shaded by the metric. */
 export const TraceText = memo(
   ({ trace, metric, values, strays, apartAt, selected, following, onHover, onSelect }: TraceTextProps) => {
     const box = useRef<HTMLDivElement>(null);
+    const words = useRef<HTMLDivElement>(null);
+    const frames = useRef<HTMLDivElement>(null);
     const texts = useMemo(() => shownTokenTexts(trace), [trace]);
     const events = useMemo(() => describeEvents(trace, apartAt), [trace, apartAt]);
     const shades = useMemo(() => values.map(shadeScale(metric)), [values, metric]);
@@ -142,12 +121,12 @@ export const TraceText = memo(
 
     // The mark is set by hand, since React would go through every token to move it.
     useLayoutEffect(() => {
-      const token = selected !== undefined && selected < length ? box.current?.children[selected] : undefined;
-      token?.setAttribute("aria-current", "true");
-      return () => token?.removeAttribute("aria-current");
-    }, [selected, length]);
+      const token = selected !== undefined && tokens[selected] && words.current?.children[selected];
+      if (token && frames.current) return keepFramed(frames.current, token);
+    }, [selected, tokens]);
     useEffect(() => {
-      if (selected !== undefined && !following && box.current) return keepRevealed(box.current, selected);
+      const token = selected !== undefined && !following && words.current?.children[selected];
+      if (token && box.current) return keepRevealed(box.current, token);
     }, [selected, following]);
     useEffect(() => {
       if (following && length > 0) return inNextFrame(() => box.current?.scrollTo({ top: box.current.scrollHeight }));
@@ -167,7 +146,10 @@ export const TraceText = memo(
           if (position !== undefined) onSelect(position);
         }}
       >
-        {tokens}
+        <div className="frames" ref={frames} />
+        <div className="tokens" ref={words}>
+          {tokens}
+        </div>
       </div>
     );
   },
