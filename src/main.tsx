@@ -5,8 +5,6 @@ import "./app/shell/base.css";
 import "./app/shell/shell.css";
 import "./charts/charts.css";
 import "./app/reading/reading.css";
-import "./app/inspector/inspector.css";
-import "./app/explore/explore.css";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";

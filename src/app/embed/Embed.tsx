@@ -1,3 +1,4 @@
+import "../inspector/inspector.css";
 import "./embed.css";
 import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";

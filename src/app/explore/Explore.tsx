@@ -1,3 +1,4 @@
+import "./explore.css";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useState } from "react";
 import { variantHeadSize } from "../../metrics/summary.ts";

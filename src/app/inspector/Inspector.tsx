@@ -1,3 +1,4 @@
+import "./inspector.css";
 import { useMemo, useState } from "react";
 import { CandidateBars } from "../../charts/CandidateBars.tsx";
 import { Cumulative } from "../../charts/Cumulative.tsx";
