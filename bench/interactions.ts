@@ -146,6 +146,7 @@ export async function timeInteractions(app: App): Promise<void> {
   await drag(explore, "Dragging it", "[aria-label=Temperature]");
   const token = (i: number): Input => [`[data-temperature="${[1.5, 0.8][i % 2]}"] [data-position="${(7 * i) % 90}"]`];
   await time(explore, "Choosing a token", repeated(40, token), ".sentence", 300);
+  await time(explore, "The same, until its pictures follow", repeated(40, token), ".chart-candidates", 300);
   await time(
     explore,
     "The next prompt, not fetched ahead",

@@ -30,6 +30,14 @@ const linkTo = (query: string) => `${app.url}#/explore?prompt=${prompts[1].id}&$
 
 const app = serveForFile();
 
+/** How far the frame lies from the chosen token, at its worst edge. */
+const measureFrameOffset = (page) =>
+  selected(page).evaluate((token) => {
+    const [ink, frame] = [token.children[0], token.closest(".text").querySelector(".frames > i")];
+    const [a, b] = [ink.getClientRects()[0], frame.getBoundingClientRect()];
+    return Math.max(...["left", "right", "top", "bottom"].map((edge) => Math.abs(a[edge] - b[edge])));
+  });
+
 test("opens on a real prompt with a draw from outside the plausible set, and fetches no model code", async ({
   page,
 }) => {
@@ -39,6 +47,10 @@ test("opens on a real prompt with a draw from outside the plausible set, and fet
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(opening.text);
   await expect(selected(page)).toHaveClass(/stray/);
   await expect(selected(page)).toBeInViewport();
+  for (const width of [1100, 1440]) {
+    await page.setViewportSize({ width, height: 900 });
+    await expect.poll(() => measureFrameOffset(page)).toBeLessThan(0.5);
+  }
   await expect(inspector(page).getByRole("img")).toHaveCount(2);
   for (const trace of await study.traces(opening)) {
     await expect(tokens(page, trace.temperature)).toHaveCount(trace.steps.length);

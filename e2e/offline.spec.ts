@@ -108,7 +108,7 @@ test("the tick follows the open study, and a second study joins the one that rel
   await button(page, "Offline").click();
   await stored.first().getByRole("button").first().click();
   await button(page, "Next prompt").click();
-  await expect(page.locator(".reader:not([inert]) .chart-leak .boundary")).toBeAttached();
+  await expect(page.locator(".reader:not([aria-busy=true]) .chart-leak .boundary")).toBeAttached();
   await page.getByRole("link", { name: "Live", exact: true }).click();
   await more(page, "Offline ✓");
   await remove("Model");

@@ -22,6 +22,7 @@ const study = await openStudyFolder(BUNDLED_STUDY);
 test("outside draws are underlined, and the browser knows every style that the app needs", async ({ tab }) => {
   await tab.open("#/explore");
   await tab.find("[data-position][aria-current]");
+  await tab.find(".frames > i");
   expect(await tab.driver.executeScript(readUnderline)).toEqual(UNDERLINE);
   expect(await tab.driver.executeScript(findUnsupported, listDeclarations())).toEqual([]);
 });

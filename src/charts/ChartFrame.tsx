@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { type Size, useSize } from "./use-size.ts";
 
-interface FigureProps {
+interface ChartFrameProps {
   name: string;
   title: string;
   note?: ReactNode;
@@ -12,7 +12,7 @@ interface FigureProps {
 }
 
 /** A titled SVG that fills its place in the layout. */
-export function ChartFrame({ name, title, note, description, onLeave, children }: FigureProps) {
+export function ChartFrame({ name, title, note, description, onLeave, children }: ChartFrameProps) {
   const [ref, size] = useSize<HTMLDivElement>();
   return (
     <figure className={`chart chart-${name}`}>

@@ -14,7 +14,7 @@ import { TemperatureSlider } from "../inspector/TemperatureSlider.tsx";
 import { useWhatIf } from "../inspector/use-what-if.ts";
 import { useView } from "../navigation.ts";
 import { TraceText } from "../reading/TraceText.tsx";
-import { useKeys } from "../reading/use-token-keys.ts";
+import { useKeys } from "../ui/use-keys.ts";
 import { viewHash } from "../url.ts";
 
 interface PassageProps {

@@ -3,11 +3,11 @@ import type { PromptEntry } from "../../study/manifest.ts";
 import type { Study } from "../../study/reader.ts";
 import { count } from "../../util/format.ts";
 import { NO_SELECTION, navigate, pageView, useView } from "../navigation.ts";
-import { useKeys } from "../reading/use-token-keys.ts";
 import { matchingPrompts } from "../studies/matching-prompts.ts";
 import { usePrefetchTraces } from "../studies/prefetch.ts";
 import { FamilySelect } from "../ui/FamilySelect.tsx";
 import { IconButton, IconLabel } from "../ui/Icon.tsx";
+import { useKeys } from "../ui/use-keys.ts";
 import { viewHash } from "../url.ts";
 import { PromptSearch } from "./PromptSearch.tsx";
 

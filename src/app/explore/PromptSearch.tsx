@@ -2,8 +2,8 @@ import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
 import type { PromptEntry } from "../../study/manifest.ts";
 import { count } from "../../util/format.ts";
 import { navigate } from "../navigation.ts";
-import { useKeys } from "../reading/use-token-keys.ts";
 import { Icon } from "../ui/Icon.tsx";
+import { useKeys } from "../ui/use-keys.ts";
 
 /** More results than anyone reads; the rest are a word away. */
 const MOST_RESULTS = 100;

@@ -11,14 +11,14 @@ import { printSampler } from "../../trace/sampler-spec.ts";
 import type { Vocabulary } from "../../trace/text.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { useView } from "../navigation.ts";
-import type { TokenMoves } from "../reading/use-token-keys.ts";
 import { CutSelect } from "../ui/CutSelect.tsx";
+import { AfterPaint } from "./AfterPaint.tsx";
 import { BranchMenu, type OnBranch } from "./BranchMenu.tsx";
 import { MetricList } from "./MetricList.tsx";
 import { Sentence } from "./Sentence.tsx";
 import { SheetHandle } from "./SheetHandle.tsx";
 import { TemperatureSlider } from "./TemperatureSlider.tsx";
-import { TokenButtons } from "./TokenButtons.tsx";
+import { TokenButtons, type TokenMoves } from "./TokenButtons.tsx";
 import { useRain } from "./use-rain.ts";
 import { useWhatIf, type WhatIf } from "./use-what-if.ts";
 
@@ -87,20 +87,23 @@ export function Inspector({
           <BranchMenu reading={reading} candidates={candidates} onOpen={() => onWhatIf({})} onBranch={branch} />
         )}
       </TokenButtons>
-      {show === "metrics" || kernel.unknownQ ? (
-        <MetricList reading={reading} />
-      ) : (
-        <div className="pictures">
-          <div className="leak-picture">
-            <Leak {...pictured} glideMs={glideFor(pace)} rain={rain} />
-            <button type="button" className="link" aria-keyshortcuts="D" onClick={pour}>
-              Draw 1,000
-            </button>
+      {/* The pictures take as long to draw as all else. Tokens that keep arriving would keep them waiting. */}
+      <AfterPaint subject={pace ? undefined : step}>
+        {show === "metrics" || kernel.unknownQ ? (
+          <MetricList reading={reading} />
+        ) : (
+          <div className="pictures">
+            <div className="leak-picture">
+              <Leak {...pictured} glideMs={glideFor(pace)} rain={rain} />
+              <button type="button" className="link" aria-keyshortcuts="D" onClick={pour}>
+                Draw 1,000
+              </button>
+            </div>
+            <CandidateBars {...pictured} onPick={branch} />
+            {(show === "pictures" || open) && <Cumulative reading={reading} />}
           </div>
-          <CandidateBars {...pictured} onPick={branch} />
-          {(show === "pictures" || open) && <Cumulative reading={reading} />}
-        </div>
-      )}
+        )}
+      </AfterPaint>
     </section>
   );
 }

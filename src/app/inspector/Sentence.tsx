@@ -14,7 +14,7 @@ interface SentenceProps {
   announce: boolean;
 }
 
-export function tokenWords({ steps, end }: Trace, position: number): string {
+export function describeToken({ steps, end }: Trace, position: number): string {
   if (end === "eos" && position === steps.length - 1) return "the end token";
   const name = drawnName(steps[position]);
   if (/<0x[89A-F][0-9A-F]>/.test(name)) return `part of a character, ${visible(name)}`;
@@ -69,7 +69,7 @@ export function Sentence({ reading, trace, position, recorded, announce }: Sente
           {imagined && "would "}land outside, against {percent(outsideP)} of the belief.
         </>
       )}{" "}
-      {drew} <bdi className="drawn">{tokenWords(trace, position)}</bdi>, {rank}.
+      {drew} <bdi className="drawn">{describeToken(trace, position)}</bdi>, {rank}.
     </p>
   );
 }

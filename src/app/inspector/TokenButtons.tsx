@@ -1,6 +1,10 @@
 import type { ReactNode } from "react";
-import type { TokenMoves } from "../reading/use-token-keys.ts";
 import { IconButton } from "../ui/Icon.tsx";
+
+export interface TokenMoves {
+  move(across: number, along: number): void;
+  jump(direction: 1 | -1): void;
+}
 
 interface TokenButtonsProps {
   position: number;

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import type { Rainfall } from "../../charts/Rain.tsx";
 import type { Step } from "../../trace/trace.ts";
-import { useKeys } from "../reading/use-token-keys.ts";
+import { useKeys } from "../ui/use-keys.ts";
 
 const DRAWS = 1000;
 

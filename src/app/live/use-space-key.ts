@@ -1,5 +1,5 @@
 import { useEffect } from "react";
-import { useKeys } from "../reading/use-token-keys.ts";
+import { useKeys } from "../ui/use-keys.ts";
 import { live } from "./use-live.ts";
 
 let usingPointer = false;

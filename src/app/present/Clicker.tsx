@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent } from "react";
-import { useKeys } from "../reading/use-token-keys.ts";
+import { useKeys } from "../ui/use-keys.ts";
 import type { Move } from "./use-talk.ts";
 
 /** Listens for a clicker's two keys, and says what each would do now. */

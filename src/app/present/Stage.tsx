@@ -10,7 +10,7 @@ import { useSpaceKey } from "../live/use-space-key.ts";
 import { useStage } from "../live/use-stage.ts";
 import { followLane, useView } from "../navigation.ts";
 import { useApartAt } from "../reading/use-apart-at.ts";
-import { useKeys } from "../reading/use-token-keys.ts";
+import { useKeys } from "../ui/use-keys.ts";
 import { MOST_LANES, onSlider } from "../url.ts";
 import { BigLane } from "./BigLane.tsx";
 import { BigLeak } from "./BigLeak.tsx";

@@ -1,8 +1,8 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { Packet } from "../../judge/packet.ts";
 import type { Ranking } from "../../study/rankings.ts";
-import { useKeys } from "../reading/use-token-keys.ts";
 import { Choice } from "../ui/Choice.tsx";
+import { useKeys } from "../ui/use-keys.ts";
 
 interface BallotProps {
   packet: Packet;

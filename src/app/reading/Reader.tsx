@@ -8,15 +8,16 @@ import type { Vocabulary } from "../../trace/text.ts";
 import type { Trace } from "../../trace/trace.ts";
 import type { OnBranch } from "../inspector/BranchMenu.tsx";
 import { Inspector } from "../inspector/Inspector.tsx";
+import type { TokenMoves } from "../inspector/TokenButtons.tsx";
 import { NO_SELECTION, navigate, useView } from "../navigation.ts";
 import { ShareMenu } from "../share/ShareMenu.tsx";
 import { Notice } from "../ui/Notice.tsx";
+import { useKeys } from "../ui/use-keys.ts";
 import type { View } from "../url.ts";
 import { Legend } from "./Legend.tsx";
 import { TraceColumn } from "./TraceColumn.tsx";
 import { TraceTabs } from "./TraceTabs.tsx";
 import { useApartAt } from "./use-apart-at.ts";
-import { type TokenMoves, useKeys, useTokenKeys } from "./use-token-keys.ts";
 import { ViewMenu } from "./ViewMenu.tsx";
 
 /** What Live adds. */
@@ -81,22 +82,37 @@ export function Reader(props: ReaderProps) {
   currentId.current = traces[cursor.trace].id;
   const row = useRef<HTMLDivElement>(null);
 
+  // A trace that is leaving belongs to another prompt, so no link may name it.
+  const choose = useCallback(
+    (change: Partial<View>, gesture?: string) => {
+      if (!leaving) navigate({ ...change, prompt }, gesture);
+    },
+    [prompt, leaving],
+  );
   const select = useCallback(
     (trace: string, position: number, gesture?: string) => {
       // "What if" holds along a trace, so that one can walk it under another sampler.
       const cleared = trace !== currentId.current && NO_SELECTION;
-      navigate({ ...columns?.view, ...cleared, prompt, trace, position }, gesture);
+      choose({ ...columns?.view, ...cleared, trace, position }, gesture);
     },
-    [prompt, columns],
+    [choose, columns],
   );
-  const go = (to: Cursor | undefined, gesture?: string) =>
-    to && !leaving && select(traces[to.trace].id, to.position, gesture);
+  const go = (to: Cursor | undefined, gesture?: string) => to && select(traces[to.trace].id, to.position, gesture);
   const moves: TokenMoves = {
     move: (across, along) => go(moveCursor(traces, cursor, across, along), "walk"),
     jump: (direction) => go(nextOutsideDraw(traces, cursor, direction, lens)),
   };
-  useTokenKeys(moves);
-  useKeys({ a: () => go(nextApart(apartAt, cursor)) });
+  useKeys({
+    ArrowLeft: () => moves.move(0, -1),
+    ArrowRight: () => moves.move(0, 1),
+    ArrowUp: () => moves.move(-1, 0),
+    ArrowDown: () => moves.move(1, 0),
+    Home: () => moves.move(0, Number.NEGATIVE_INFINITY),
+    End: () => moves.move(0, Number.POSITIVE_INFINITY),
+    n: () => moves.jump(1),
+    N: () => moves.jump(-1),
+    a: () => go(nextApart(apartAt, cursor)),
+  });
 
   const trace = traces[cursor.trace];
   const { position } = cursor;
@@ -108,13 +124,12 @@ export function Reader(props: ReaderProps) {
   useEffect(() => void reveal(cursor.trace), [trace.promptId, named.trace]);
   function showTrace(index: number): void {
     reveal(index);
-    if (index !== cursor.trace)
-      navigate({ ...columns?.view, ...NO_SELECTION, prompt, trace: traces[index].id }, "tabs");
+    if (index !== cursor.trace) choose({ ...columns?.view, ...NO_SELECTION, trace: traces[index].id }, "tabs");
   }
 
   const span = live?.span ?? Math.max(...traces.map(({ steps }) => steps.length));
   return (
-    <div className="reader" inert={leaving} style={{ "--tone": metricTone(metric) } as CSSProperties}>
+    <div className="reader" aria-busy={leaving} style={{ "--tone": metricTone(metric) } as CSSProperties}>
       {view.trace !== undefined && (named.trace < 0 || view.position !== undefined) && !found && !leaving && !live && (
         <Notice inline title="The link names a token that these traces do not have, so another is shown.">
           <button type="button" onClick={() => navigate(NO_SELECTION)}>
@@ -162,7 +177,7 @@ export function Reader(props: ReaderProps) {
         pace={found ? undefined : live?.pace}
         onBranch={live?.onBranch}
         moves={moves}
-        onWhatIf={(change) => navigate({ prompt, trace: trace.id, position, ...change }, "slide")}
+        onWhatIf={(change) => choose({ trace: trace.id, position, ...change }, "slide")}
       />
     </div>
   );

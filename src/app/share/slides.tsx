@@ -16,7 +16,7 @@ import { type Sampler, sameSampler, samplingByPosition, truncationName } from ".
 import { shownTokenTexts, type Vocabulary } from "../../trace/text.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { count, percent } from "../../util/format.ts";
-import { tokenWords } from "../inspector/Sentence.tsx";
+import { describeToken } from "../inspector/Sentence.tsx";
 import { describeFullShade } from "../reading/Legend.tsx";
 
 export interface SharedToken {
@@ -89,7 +89,7 @@ export function makeChartSlide(name: ChartName, token: SharedToken, reading: Rea
     copyChart(chart, picture);
     return {
       title,
-      subtitle: `${where}, ${tokenWords(trace, position)} was ${reading.verb}${when}.`,
+      subtitle: `${where}, ${describeToken(trace, position)} was ${reading.verb}${when}.`,
       provenance: listProvenance(token, [recorded], `token ${count(position + 1)}`),
     };
   });

@@ -1,6 +1,6 @@
 import { memo, useState } from "react";
-import { useKeys } from "../reading/use-token-keys.ts";
 import { Boundary, lazyView } from "../ui/Boundary.tsx";
+import { useKeys } from "../ui/use-keys.ts";
 
 const GUIDE_ID = "guide";
 
