@@ -1,6 +1,6 @@
 // Tells files apart by what they hold.
 
-import { FORMAT, MANIFEST_FILE, RATER_FILES } from "../study/manifest.ts";
+import { EXCERPTS_FOLDER, FORMAT, MANIFEST_FILE, RATER_FILES } from "../study/manifest.ts";
 import type { StudySource } from "../study/store.ts";
 import { withErrorContext } from "../util/errors.ts";
 import { plural } from "../util/format.ts";
@@ -74,7 +74,9 @@ async function classifyInto(classified: ClassifiedFiles, files: InputFile[]): Pr
     if (!manifest || !new TextDecoder().decode(await readBytes(manifest, START_BYTES)).includes(FORMAT)) continue;
     const isOwn = ({ name }: InputFile) =>
       name.startsWith(folder) &&
-      (name.endsWith(".parquet") || [MANIFEST_FILE, ...RATER_FILES].includes(name.slice(folder.length)));
+      (name.endsWith(".parquet") ||
+        name.startsWith(`${folder}${EXCERPTS_FOLDER}/`) ||
+        [MANIFEST_FILE, ...RATER_FILES].includes(name.slice(folder.length)));
     classified.studies.push(studyInFolder(folder, rest.filter(isOwn)));
     rest = rest.filter((file) => !isOwn(file));
   }

@@ -2,14 +2,12 @@
 import type { Trace } from "../trace/trace.ts";
 import { shortHash } from "../util/hash.ts";
 import { decodeTraces } from "./decode.ts";
-import type { PromptEntry } from "./manifest.ts";
+import { EXCERPTS_FOLDER, type PromptEntry } from "./manifest.ts";
 import type { Study } from "./reader.ts";
 
 /** Up to this many, the prompt's own file is small enough. */
 const FEW_TRACES = 3;
 const HASH_DIGITS = 16;
-
-export const EXCERPTS_FOLDER = "excerpts";
 
 export const needsExcerpts = (prompt: PromptEntry) => prompt.traces > FEW_TRACES;
 

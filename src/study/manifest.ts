@@ -16,6 +16,8 @@ export const RATER_FILES = [RANKINGS_FILE, RATINGS_FILE];
 /** What a capture has saved since it last wrote the manifest. */
 export const JOURNAL_FILE = ".journal";
 export const TRACES_FOLDER = "traces";
+/** Only a site's copy of a study has it. */
+export const EXCERPTS_FOLDER = "excerpts";
 export const FORMAT = "thermoscope-study";
 export const FORMAT_VERSION = 1;
 
