@@ -24,7 +24,7 @@ export function TemperatureSlider({
   onReset,
 }: TemperatureSliderProps) {
   return (
-    <div className="slider" style={{ "--value": along(value), "--recorded": along(recorded) } as CSSProperties}>
+    <div className="slider">
       <p>
         <span>
           What if T were <b>{value}</b>
@@ -36,7 +36,7 @@ export function TemperatureSlider({
           </button>
         )}
       </p>
-      <div className="track">
+      <div className="track" style={{ "--value": along(value), "--recorded": along(recorded) } as CSSProperties}>
         <input
           type="range"
           aria-label="Temperature"
