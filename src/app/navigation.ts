@@ -6,19 +6,23 @@ export const useView = create<View>(() => parseView(location.hash));
 /** Browsers stop taking history changes at 100 in ten seconds, which a held key would pass. */
 const MOST_WRITES = 60;
 const WINDOW_MS = 10_000;
-const CATCH_UP_MS = 400;
+/** A gesture that has been still for this long gets its URL. */
+const REST_MS = 400;
 
 let writes: number[] = [];
-let catchUp: ReturnType<typeof setTimeout> | undefined;
+/** How the view is to enter the history, while the URL lags behind it. */
+let owed: "pushState" | "replaceState" | undefined;
+let timer: ReturnType<typeof setTimeout> | undefined;
 let lastGesture: string | undefined;
-/** Each write costs the browser about a frame, so during a drag the URL waits for the slider to rest. */
 let isDragging = false;
 
-function write(method: "pushState" | "replaceState"): void {
-  clearTimeout(catchUp);
-  catchUp = undefined;
+/** Brings the URL up to date, which costs the browser about a frame's time. */
+function catchUp(): void {
+  clearTimeout(timer);
+  if (!owed) return;
   writes.push(performance.now());
-  history[method](null, "", viewHash(useView.getState()));
+  history[owed](null, "", viewHash(useView.getState()));
+  owed = undefined;
 }
 
 /**
@@ -30,21 +34,23 @@ export function navigate(change: Partial<View>, gesture?: string): void {
   if (viewHash({ ...before, ...change }) === viewHash(before)) return;
   const continues = gesture !== undefined && gesture === lastGesture;
   lastGesture = gesture;
-  if (!continues && catchUp) write("replaceState");
+  if (!continues) catchUp();
   useView.setState(change);
+  owed ??= continues ? "replaceState" : "pushState";
   writes = writes.filter((time) => time > performance.now() - WINDOW_MS);
-  if (!continues) write("pushState");
-  else if (!isDragging && writes.length < MOST_WRITES) write("replaceState");
-  else {
-    clearTimeout(catchUp);
-    catchUp = setTimeout(() => write("replaceState"), CATCH_UP_MS);
-  }
+  const isNewToken = change.position !== undefined && change.position !== before.position;
+  clearTimeout(timer);
+  if (continues && (isDragging || writes.length >= MOST_WRITES)) timer = setTimeout(catchUp, REST_MS);
+  // The token is painted first.
+  else if (isNewToken) timer = setTimeout(catchUp);
+  else catchUp();
 }
 
 /** Changes the view and the URL, with no new entry in the history. */
 export function replaceView(change: Partial<View>): void {
   useView.setState(change);
-  write("replaceState");
+  owed ??= "replaceState";
+  catchUp();
 }
 
 /** Clears the selected token, for when the traces change. */
@@ -90,11 +96,10 @@ addEventListener("pointerdown", ({ target }) => {
 
 addEventListener("pointerup", () => {
   isDragging = false;
-  if (catchUp) write("replaceState");
+  catchUp();
 });
 
 addEventListener("popstate", () => {
-  clearTimeout(catchUp);
-  catchUp = lastGesture = undefined;
+  owed = lastGesture = undefined;
   useView.setState(parseView(location.hash), true);
 });
