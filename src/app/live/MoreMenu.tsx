@@ -1,7 +1,7 @@
 import { memo, useId } from "react";
 import { navigate } from "../navigation.ts";
 import { Offline, useIsReadyOffline } from "../offline/Offline.tsx";
-import { fillScreen } from "../present/fill-screen.ts";
+import { fillScreen } from "../present/screen.ts";
 import { Icon } from "../ui/Icon.tsx";
 import { Menu } from "../ui/Menu.tsx";
 import { LiveSettings } from "./LiveSettings.tsx";

@@ -1,5 +1,6 @@
 import { RunSummary } from "../live/Runs.tsx";
 import type { Offer, OfferList } from "../live/use-offers.ts";
+import { keepInSight } from "./screen.ts";
 
 interface OfferListsProps {
   lists: OfferList[];
@@ -7,8 +8,6 @@ interface OfferListsProps {
   marked?: string;
   onTake(offer: Offer): void;
 }
-
-const keepInSight = (button: HTMLElement | null) => button?.scrollIntoView({ block: "nearest" });
 
 /** Ways to begin. */
 export function OfferLists({ lists, marked, onTake }: OfferListsProps) {

@@ -15,7 +15,7 @@ import { IconButton } from "../ui/Icon.tsx";
 import { Menu } from "../ui/Menu.tsx";
 import { useKeys } from "../ui/use-keys.ts";
 import { Clicker } from "./Clicker.tsx";
-import { fillScreen } from "./fill-screen.ts";
+import { fillScreen } from "./screen.ts";
 import { OfferLists } from "./OfferLists.tsx";
 import { Stage } from "./Stage.tsx";
 import { useTalk } from "./use-talk.ts";
