@@ -3,7 +3,7 @@ import { TraceCollector } from "../src/importers/collector.ts";
 import { readTraceJson } from "../src/importers/trace-jsonl/read.ts";
 import { Study } from "../src/study/reader.ts";
 import { StudyWriter } from "../src/study/writer.ts";
-import { exported, memoryStore } from "./support/imports.ts";
+import { exported, imported, memoryStore } from "./support/imports.ts";
 import { sampledLine } from "./support/sampled-lines.ts";
 
 /** Collects with room for a few traces only, and counts the files that are read back. */
@@ -32,4 +32,15 @@ test("traces in any order give the same study, and none is read back twice", asy
   expect(inParts).toMatchObject({ files: 5, text: whole.text });
   expect(inParts.reads).toBeGreaterThan(3);
   expect(inParts.reads).toBeLessThanOrEqual(grouped.length);
+});
+
+test("too many prompts are refused long before they have been imported", async () => {
+  const steps = [{ id: 0, token: "a", ids: [0], logits: [0] }];
+  const line = (_, i) => JSON.stringify({ prompt_id: i, temperature: 1, steps });
+  let read = 0;
+  const report = ({ traces }) => (read = traces);
+  await expect(imported({ r: Array.from({ length: 100_001 }, line).join("\n") }, { report })).rejects.toThrow(
+    /^r: line 100001: a study may have up to 100,000 prompts/,
+  );
+  expect(read).toBeLessThan(5000);
 });

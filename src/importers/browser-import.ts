@@ -9,10 +9,12 @@ import { loadRaterFile } from "../study/stored-rows.ts";
 import { browserFiles, namedStudySource } from "../study/stores/browser.ts";
 import { loadSummaries } from "../study/summaries.ts";
 import { errorMessage, isChangedRow } from "../util/errors.ts";
+import { thinReports } from "../util/progress.ts";
 import { type ClassifiedFiles, classifyFiles } from "./classify.ts";
-import { FileLacksTemperature, type ImportOptions, importStudy, onlyRaterFiles } from "./import-study.ts";
+import { type ImportOptions, importStudy, onlyRaterFiles } from "./import-study.ts";
 import { blobFile } from "./input.ts";
 import { type AddedRows, importRaterFiles, readBrowserChanges } from "./rater-files.ts";
+import { FileLacksTemperature } from "./record-files.ts";
 
 export interface Picked {
   file: Blob;
@@ -42,8 +44,6 @@ export type Imported =
   /** The message for a file that would change a rank or a score, which takes `replace`. */
   | { changes: string }
   | { lacksTemperature: string };
-
-const PROGRESS_INTERVAL_MS = 100;
 
 const browserStore = (name: string): StudyStore => ({
   ...browserFiles(name),
@@ -95,12 +95,7 @@ export async function importInBrowser(
 ): Promise<Imported> {
   const files = await classifyFiles(picked.map(({ file, path }) => blobFile(file, path, path.includes("/"))));
   if (onlyRaterFiles(files)) return addRaterFiles(files, open, options.replace);
-  let told = 0;
-  const report: typeof tell = (progress) => {
-    if (performance.now() - told < PROGRESS_INTERVAL_MS) return;
-    told = performance.now();
-    tell(progress);
-  };
+  const report = thinReports(tell);
   try {
     const { study, ...outcome } = await importStudy(files, browserStore(name), { ...options, report });
     return { manifest: study.manifest, ...outcome };

@@ -28,7 +28,7 @@ const MOST_WAITING_BYTES = 64e6;
 const estimateBytes = ({ steps }: Trace) =>
   sum(steps, ({ head, ids, names }) => 1500 + head.byteLength + ids.byteLength + 60 * Object.keys(names ?? {}).length);
 
-/** Takes traces in any order and checks them against each other. Without a writer, it only checks. */
+/** Takes traces in any order, checks them against each other, and writes them. */
 export class TraceCollector {
   private readonly prompts = new Map<string, Prompt & { traces: number }>();
   /** By id: its prompt, and where it was read for each model that has it. */
@@ -43,9 +43,11 @@ export class TraceCollector {
   /** The prompts that came again after they were written, whose parts are joined at the end. */
   private readonly inParts = new Set<string>();
   size = 0;
+  /** Called after each trace, with the number so far. */
+  onTrace?: (size: number) => void;
 
   constructor(
-    private readonly writer?: StudyWriter,
+    private readonly writer: StudyWriter,
     private readonly mostWaitingBytes = MOST_WAITING_BYTES,
   ) {}
 
@@ -80,12 +82,12 @@ export class TraceCollector {
     checkLimit("traces of one prompt", traces);
     checkLimit("temperatures", temperatures.size);
     checkLimit("conditions", conditions.size);
-    if (!this.writer) return;
     const own = this.waiting.get(prompt.id) ?? [];
     own.push(trace);
     this.waiting.set(prompt.id, own);
     this.waitingBytes += estimateBytes(trace);
     if (this.waitingBytes > this.mostWaitingBytes) await this.makeRoom(prompt.id);
+    this.onTrace?.(this.size);
   }
 
   async close(): Promise<void> {
@@ -119,7 +121,7 @@ export class TraceCollector {
     this.written.add(id);
     if (asPart) this.inParts.add(id);
     await (asPart
-      ? this.writer?.addPart(prompt, traces.map(this.tellModelsApart))
-      : this.writer?.add(prompt, traces, (all) => all.map(this.tellModelsApart)));
+      ? this.writer.addPart(prompt, traces.map(this.tellModelsApart))
+      : this.writer.add(prompt, traces, (all) => all.map(this.tellModelsApart)));
   }
 }

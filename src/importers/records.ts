@@ -1,6 +1,5 @@
 // The JSON objects in a file, one at a time, however they were saved: a line each, indented, in an array, or as events.
 import { createParser } from "eventsource-parser";
-import { addErrorContext, withErrorContext } from "../util/errors.ts";
 import { type Chunks, checkRecordSize, decodeChunks, readLines } from "../util/lines.ts";
 import { utf8 } from "../util/strings.ts";
 import { parseJson } from "../util/validate.ts";
@@ -25,6 +24,16 @@ export function parseRecord(text: string): unknown {
 
 const [NEWLINE, QUOTE, BACKSLASH, OPEN, CLOSE] = [...'\n"\\{}'].map((sign) => sign.charCodeAt(0));
 
+/** Where objects may span lines, one that is broken hides where the next begins. */
+class BrokenList extends Error {
+  constructor(
+    readonly line: number,
+    cause: string,
+  ) {
+    super(`not valid JSON, ${cause}, so nothing can be read from here on`);
+  }
+}
+
 /** Objects that may span lines or share one, each with the number of the line that it starts on. */
 async function* splitObjects(chunks: Chunks) {
   let [line, number, depth, arrays] = [1, 1, 0, 0];
@@ -43,8 +52,7 @@ async function* splitObjects(chunks: Chunks) {
       } else if (depth === 0) {
         const sign = piece[i];
         arrays += Number(sign === "[") - Number(sign === "]");
-        if (!/[\s,[\]]/.test(sign) || arrays < 0)
-          throw addErrorContext(`line ${line}`, "not valid JSON, or not a list of objects");
+        if (!/[\s,[\]]/.test(sign) || arrays < 0) throw new BrokenList(line, "or not a list of objects");
       } else if (code === QUOTE) {
         inString = true;
       } else if (code === CLOSE && --depth === 0) {
@@ -55,8 +63,7 @@ async function* splitObjects(chunks: Chunks) {
     if (depth > 0) text += piece.slice(start);
     checkRecordSize(text, number);
   }
-  if (depth > 0 || arrays > 0)
-    throw addErrorContext(`line ${depth > 0 ? number : line}`, "not valid JSON, or cut short");
+  if (depth > 0 || arrays > 0) throw new BrokenList(depth > 0 ? number : line, "or cut short");
 }
 
 /** Replies that curl has appended to one file share a line. */
@@ -113,13 +120,28 @@ export function parseEmbedded(text: string): unknown[] {
   }
 }
 
-/** Each record with its line. `start` is the beginning of the text, which shows how it is laid out. */
-export async function* readRecords(chunks: Chunks, start: string) {
+/** A record with its line, or the error of one that is not valid JSON. */
+export interface SavedRecord {
+  line: number;
+  record?: unknown;
+  error?: unknown;
+}
+
+/** `start` is the beginning of the text, which shows how it is laid out. */
+export async function* readRecords(chunks: Chunks, start: string): AsyncGenerator<SavedRecord> {
   // Splitting at line ends is faster, and keeps one broken line from swallowing the next.
   const isJsonl = /^\s*(\{[ \t]*)?"/.test(start) && !/^\s*\{.*,[ \t]*\r?\n/.test(start.slice(0, 1000));
   const split = isJsonl ? readLines : /^\s*([[{]|$)/.test(start) ? splitObjects : splitEvents;
-  for await (const { number: line, text } of split(chunks)) {
-    const records = text === END_OF_STREAM ? [text] : await withErrorContext(`line ${line}`, () => parseRecords(text));
-    for (const record of records) yield { record, line };
+  try {
+    for await (const { number: line, text } of split(chunks)) {
+      try {
+        for (const record of text === END_OF_STREAM ? [text] : await parseRecords(text)) yield { line, record };
+      } catch (error) {
+        yield { line, error };
+      }
+    }
+  } catch (error) {
+    if (!(error instanceof BrokenList)) throw error;
+    yield { line: error.line, error };
   }
 }

@@ -33,10 +33,13 @@ function chunkedFile(name: string, content) {
 }
 
 /** Imports files, given by name, into memory. */
-export async function imported(files: Record<string, unknown>, options = {}) {
+export async function importFiles(files: Record<string, unknown>, options = {}) {
   const sorted = await classifyFiles(Object.entries(files).map(([name, content]) => chunkedFile(name, content)));
-  return (await importStudy(sorted, memoryStore(), options)).study;
+  return importStudy(sorted, memoryStore(), options);
 }
+
+export const imported = async (files: Record<string, unknown>, options = {}) =>
+  (await importFiles(files, options)).study;
 
 export async function exported(study): Promise<string> {
   const vocabulary = await study.vocabulary();

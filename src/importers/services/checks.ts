@@ -1,7 +1,7 @@
 // What must be true of any reply, whatever its shape. `survey.ts` has what must be true of replies together.
 import { max, min, sum } from "d3-array";
 import { quote } from "../../util/errors.ts";
-import { type Entry, FaultyReply, type Position, type Reply } from "./reply.ts";
+import type { Entry, Position, Reply } from "./reply.ts";
 import { joinTokens } from "./spellings.ts";
 import { findDrawn } from "./steps.ts";
 
@@ -89,7 +89,7 @@ export function checkMass({ positions }: Reply): void {
   if (tops.some((top) => top > 0.01) || tops.every((top) => top === 0)) return;
   const masses = positions.map((position) => sum(listValues(position), Math.exp));
   const at = masses.findIndex((mass) => mass > MOST_MASS);
-  throw new FaultyReply(
+  throw new Error(
     `token ${at}: its probabilities add up to ${masses[at].toFixed(2)}; if the values are logits, give --values raw or --values tempered`,
   );
 }
@@ -105,7 +105,7 @@ export function checkCandidates({ positions, outsider, merged }: Reply): void {
   const astray = positions.filter(isAstray);
   // One such token is simply put among the candidates. A fault of the source shows in many.
   if (astray.length <= positions.length / 10) return;
-  throw new FaultyReply(
+  throw new Error(
     `token ${positions.indexOf(astray[0])}: it is likelier than candidates that are listed without it, so they are another position's`,
   );
 }
@@ -132,7 +132,7 @@ export function checkText({ text, positions, written = 0 }: Reply, tokens: Uint8
   const words = text.split(/\s+/);
   if (written > positions.length && words.filter((word) => spelt.includes(word)).length > 0.8 * words.length) return;
   const from = Math.max(0, text.split("").findIndex((unit, i) => unit !== spelt[i]) - 20);
-  throw new FaultyReply(
+  throw new Error(
     `its tokens spell ${quote(spelt.slice(from))} where its text has ${quote(text.slice(from))}, so they are not the ones that were drawn`,
   );
 }

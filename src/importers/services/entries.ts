@@ -1,6 +1,6 @@
 // Lists of tokens, as several shapes write them.
 import { withErrorContext } from "../../util/errors.ts";
-import { asNumber, asObject, asString, isObject, requireList } from "../../util/json.ts";
+import { asNumber, asObject, asString, isObject, type Json, requireList } from "../../util/json.ts";
 import { readLogit } from "../trace-jsonl/values.ts";
 import type { Entry, Position } from "./reply.ts";
 
@@ -33,20 +33,20 @@ function chatEntry(json: unknown, isDrawn: boolean): Entry {
   return entry;
 }
 
-export const eachPosition = (list: unknown[], read: (item: unknown, i: number) => Position) =>
-  list.map((item, i) => withErrorContext(`token ${i}`, () => read(item, i)));
+/** A position for each item of the first list. The others are as long as that, or empty. */
+export function zipPositions(lists: Json, read: (items: unknown[]) => Position): Position[] {
+  const all = Object.entries(lists).map(([name, list]) => requireList(list, name));
+  if (all.some(({ length }) => length > 0 && length !== all[0].length)) {
+    throw new Error(`${Object.keys(lists).join(", ")} differ in length`);
+  }
+  return all[0].map((_, i) => withErrorContext(`token ${i}`, () => read(all.map((list) => list[i]))));
+}
 
 /** `{token, logprob, bytes, top_logprobs}`, from OpenAI's chat shape and all that follow it. */
-export function chatPositions(content: unknown): Position[] {
-  return eachPosition(requireList(content, "logprobs"), (item) => {
+export function chatPositions(logprobs: unknown): Position[] {
+  return zipPositions({ logprobs }, ([item]) => {
     const { top_logprobs, top_probs } = asObject(item);
     const top = requireList(top_logprobs ?? top_probs, "top_logprobs").map((entry) => chatEntry(entry, false));
     return { drawn: chatEntry(item, true), top };
   });
-}
-
-export function requireEqualLists(lists: Record<string, unknown>): unknown[][] {
-  const read = Object.entries(lists).map(([name, list]) => requireList(list, name));
-  if (read.every((list) => list.length === read[0].length || list.length === 0)) return read;
-  throw new Error(`${Object.keys(lists).join(", ")} differ in length`);
 }

@@ -32,11 +32,8 @@ export interface Service {
 export interface Reply {
   service: Service;
   positions: Position[];
-  /**
-   * How the drawn token stands in `top` when it lies outside the top K: not at all, as one more, or in the place of
-   * rank K.
-   */
-  outsider: "apart" | "added" | "evicts";
+  /** How the drawn token stands in `top` when it lies outside the top K, if it does: as one more, or in place of rank K. */
+  outsider?: "added" | "evicts";
   /** Its values have been through temperature and truncation, whatever the service does otherwise. */
   masked?: boolean;
   /** It lists candidates by their text, so those that are spelt alike are merged. */
@@ -55,10 +52,6 @@ export interface Reply {
 
 /** One way to lay out a reply. Each has a file in `shapes/`, and `shapes.ts` lists them. */
 export interface Shape {
-  /** Who writes it, for messages. */
-  writers: string[];
-  /** The key under which its requests keep their settings, if not at the top. */
-  settingsKey?: string;
   matches(body: Json): boolean;
   /** Where a framework has kept only the log-probabilities of such a reply in `part`: a body that holds them. */
   lift?(part: Json, text: string | undefined, parent: Json): Json | undefined;
@@ -72,5 +65,4 @@ export interface Shape {
   read(body: Json): Reply | Reply[];
 }
 
-/** A reply that cannot give right numbers. It is counted, and the others are kept. */
-export class FaultyReply extends Error {}
+export const NO_CANDIDATES = "the reply lists no candidates; ask for log-probabilities with top_logprobs or n_probs";

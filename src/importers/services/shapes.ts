@@ -21,10 +21,7 @@ export const SHAPES: Shape[] = [
   vllmOfflineShape,
 ];
 
-const WRITERS = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(
-  new Set(SHAPES.flatMap(({ writers }) => writers)),
-);
-export const NO_REPLY = `this is neither a trace, which has "steps", nor a reply of ${WRITERS}`;
+export const NO_REPLY = `this is neither a trace, which has "steps", nor a reply in a shape that is known`;
 
 export const findShape = (body: Json) => SHAPES.find(({ matches }) => matches(body));
 
@@ -50,6 +47,6 @@ export function readReplies(body: Json, shape = requireShape(body)): Reply[] {
   return [shape.read(body)].flat().map((reply) => ({
     model: asString(body.model),
     ...reply,
-    outsider: reply.outsider === "apart" && reply.positions.some(isDrawnFirst) ? "evicts" : reply.outsider,
+    outsider: reply.outsider ?? (reply.positions.some(isDrawnFirst) ? "evicts" : undefined),
   }));
 }

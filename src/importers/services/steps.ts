@@ -9,14 +9,12 @@ import { utf8 } from "../../util/strings.ts";
 import type { StepJson } from "../trace-jsonl/schema.ts";
 import type { StepContext } from "../trace-jsonl/step.ts";
 import { repairSplitCharacters, restoreSpaces } from "./lost-text.ts";
-import { type Entry, FaultyReply, type Position, type Reply } from "./reply.ts";
+import { type Entry, NO_CANDIDATES, type Position, type Reply } from "./reply.ts";
 
 /** One token's value may be printed twice with different rounding. */
 const ROUNDING = 0.01;
 
 export const entryName = ({ bytes, text }: Entry) => (bytes ? tokenName(bytes) : text);
-
-export const NO_CANDIDATES = "the reply lists no candidates; ask for log-probabilities with top_logprobs or n_probs";
 
 /** Numbers for candidates that came without ids. Two of one position that are spelt alike get different ones. */
 export class SyntheticIds {
@@ -43,7 +41,7 @@ export function findDrawn({ drawn, top }: Position, outsider: Reply["outsider"])
   const alike = minIndex(top, (entry) => (entry.text === drawn.text && gap(entry) < ROUNDING ? gap(entry) : undefined));
   if (alike >= 0) return alike;
   // A service may respell the token that completes a character. One that ties with the last may lie just outside.
-  const isInside = outsider !== "apart" || top.some(({ value }) => value !== null && value < (drawn.value ?? 0));
+  const isInside = outsider || top.some(({ value }) => value !== null && value < (drawn.value ?? 0));
   return isInside ? top.findIndex((entry) => gap(entry) === 0) : -1;
 }
 
@@ -94,7 +92,7 @@ export function replySteps(
 ) {
   const { positions, outsider } = reply;
   const k = inferHeadSize(positions, outsider);
-  if (k < 1) throw new FaultyReply(NO_CANDIDATES);
+  if (k < 1) throw new Error(NO_CANDIDATES);
   const skipped = Math.max(0, (reply.written ?? 0) - positions.length);
   const { tokens, isEnd } = spellDrawnTokens(reply, skipped === 0, spellToken);
   const steps: StepJson[] = [];

@@ -3,7 +3,7 @@ import { asObject, isObject, type Json, requireList } from "../../util/json.ts";
 import { END_OF_STREAM } from "../records.ts";
 import type { Shape } from "./reply.ts";
 import type { Request } from "./settings.ts";
-import { requireShape } from "./shapes.ts";
+import { requireShape, SHAPES } from "./shapes.ts";
 import type { Saved } from "./wrappers.ts";
 
 export interface Joined {
@@ -13,6 +13,8 @@ export interface Joined {
   line: number;
   /** A stream that stops before its last piece. */
   isCutShort?: boolean;
+  /** A record that could not be read may have been one of its pieces. */
+  hasGap?: boolean;
   /** Unset for a whole reply, and for what may be one that does not say why it ended. */
   isStream?: boolean;
 }
@@ -51,14 +53,17 @@ function trails(whole: Json, { choices }: Json): boolean {
 /** Streams are told apart by their ids, so their pieces may alternate. */
 export class StreamJoiner {
   private readonly open = new Map<string, Joined>();
+  private isAfterGap = false;
 
   /** Gives the replies that are now known to be whole. */
   *add({ body, request }: Saved, line: number): Generator<Joined> {
+    const hasGap = this.isAfterGap;
+    this.isAfterGap = false;
     if (body === END_OF_STREAM) return yield* this.close((stream) => !stream.isCutShort || this.open.size === 1, true);
     const shape = requireShape(body);
     const piece = shape.trimPiece?.(body) ?? body;
     const id = body.id ?? body.responseId ?? body.response_id ?? asObject(body.meta_info).id;
-    const key = JSON.stringify([shape.writers, id, body.index]);
+    const key = JSON.stringify([SHAPES.indexOf(shape), id, body.index]);
     const own = this.open.get(key);
     yield* this.close((stream) => !stream.isCutShort && !(stream === own && trails(own.body, piece)));
     const stream = this.open.get(key);
@@ -68,10 +73,16 @@ export class StreamJoiner {
       Object.assign(stream, { isStream: true, isCutShort: shape.continues?.(stream.body) });
     } else if (shape.continues?.(piece)) {
       const isStream = isChunk(body) || !Object.keys(body).some(isChoices);
-      this.open.set(key, { body: piece, shape, request, line, isCutShort: true, isStream });
+      this.open.set(key, { body: piece, shape, request, line, isCutShort: true, isStream, hasGap });
     } else if (!isChunk(body) || requireList(body.choices, "choices").length > 0) {
       yield { body: piece, shape, request, line };
     }
+  }
+
+  /** A record that cannot be read may be a piece of any stream that is under way, or the first of the next. */
+  noteGap(): void {
+    for (const stream of this.open.values()) stream.hasGap ||= stream.isCutShort;
+    this.isAfterGap = true;
   }
 
   /** An error ends the stream that it comes in, and is counted in its place. */
@@ -83,7 +94,7 @@ export class StreamJoiner {
   *close(isOver: (stream: Joined) => boolean = () => true, isWhole = false): Generator<Joined> {
     for (const [key, stream] of [...this.open].filter(([, stream]) => isOver(stream))) {
       this.open.delete(key);
-      yield { ...stream, isCutShort: stream.isCutShort && !isWhole && stream.isStream };
+      yield { ...stream, isCutShort: stream.isStream && (stream.hasGap || (stream.isCutShort && !isWhole)) };
     }
   }
 }

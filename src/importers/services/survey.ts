@@ -1,6 +1,8 @@
 // What replies show together about how their source writes its values. It does not depend on their order.
 import { extent, mean, rollup } from "d3-array";
-import type { Scale } from "./checks.ts";
+import { NoTemperature } from "../trace-jsonl/read.ts";
+import type { Answer } from "./answers.ts";
+import { findScale, hideFloor, rescale, type Scale, showsMasks } from "./checks.ts";
 import type { Reply } from "./reply.ts";
 import { entryName } from "./steps.ts";
 
@@ -37,6 +39,13 @@ function vote(openings: Map<number, Opening>): "raw" | "tempered" | "neither" | 
   return isClear(raw) && isClear(tempered) && isMultiple ? "neither" : undefined;
 }
 
+/** The evidence does not settle whether a source's values come after temperature, so the user must say. */
+export class UnclearValues extends Error {}
+
+/** A format masks candidates too, but before temperature. A bare reply that is JSON most likely had one. */
+export const hasCutMasks = (reply: Reply, { doubts }: Answer) =>
+  showsMasks(reply) && !doubts.includes("constrained") && !/^\s*[[{]/.test(reply.text ?? "");
+
 /** The replies of one model from one kind of server. */
 export class Survey {
   private readonly scales = new Set<Scale>();
@@ -46,8 +55,21 @@ export class Survey {
   /** Some reply's values have been through the cut that its request asked for. */
   showsCut = false;
 
-  addScale(scale: Scale | undefined): void {
+  add(answer: Answer): void {
+    if (answer.reply.supplied) return;
+    if (answer.header.temperature === undefined) throw new NoTemperature();
+    const scale = findScale(answer.reply);
+    const reply = hideFloor(rescale(answer.reply, scale));
     if (scale) this.scales.add(scale);
+    this.showsCut ||= !!answer.truncation && hasCutMasks(reply, answer);
+
+    const known = reply.positions[0].top.filter(({ value }) => value !== null);
+    const top = known.sort((a, b) => (b.value ?? 0) - (a.value ?? 0)).slice(0, COMPARED);
+    const opening = JSON.stringify(top.map((entry) => [entryName(entry) ?? entry.id, entry.value]).reverse());
+    const own = this.openings.get(answer.context) ?? new Map<number, Opening>();
+    // Nothing is divided by a greedy draw's 0.
+    const divisor = Number(answer.header.temperature) || 1;
+    if (opening > (own.get(divisor) ?? "")) this.openings.set(answer.context, own.set(divisor, opening));
   }
 
   /** A reply that is too short to settle its own scale has that of the others. */
@@ -56,31 +78,26 @@ export class Survey {
     return own ?? (this.scales.size === 1 ? [...this.scales][0] : undefined);
   }
 
-  addOpening({ positions }: Reply, context: string, temperature: number): void {
-    const known = positions[0].top.filter(({ value }) => value !== null);
-    const top = known.sort((a, b) => (b.value ?? 0) - (a.value ?? 0)).slice(0, COMPARED);
-    const opening = JSON.stringify(top.map((entry) => [entryName(entry) ?? entry.id, entry.value]).reverse());
-    const own = this.openings.get(context) ?? new Map<number, Opening>();
-    // Nothing is divided by a greedy draw's 0.
-    const divisor = temperature || 1;
-    if (opening > (own.get(divisor) ?? "")) this.openings.set(context, own.set(divisor, opening));
-  }
-
   /** Undefined where no prompt was answered at two temperatures that are far enough apart. */
   isTempered(): boolean | undefined {
-    this.votes ??= rollup(
-      [...this.openings.values()].map(vote).filter(Boolean),
-      ({ length }) => length,
-      (kind) => kind,
-    );
-    const [raw, tempered, neither] = (["raw", "tempered", "neither"] as const).map(
-      (kind) => this.votes?.get(kind) ?? 0,
-    );
-    const all = raw + tempered + neither;
-    if (all === 0) return undefined;
-    if (Math.max(raw, tempered) >= 0.75 * all) return tempered > raw;
-    throw new Error(
+    this.votes ??= rollup(this.openings.values(), ({ length }) => length, vote);
+    const count = (kind: ReturnType<typeof vote>) => this.votes?.get(kind) ?? 0;
+    const [raw, tempered, neither] = [count("raw"), count("tempered"), count("neither")];
+    if (raw + tempered + neither === 0) return undefined;
+    if (Math.max(raw, tempered) >= 0.75 * (raw + tempered + neither)) return tempered > raw;
+    throw new UnclearValues(
       "a prompt's first values differ between its temperatures in a way that fits neither raw nor tempered values; check the temperatures, or give --values raw or --values tempered",
     );
   }
+}
+
+/** Gives a function from an answer to the survey of its source. */
+export function createSurveys(): (answer: Answer) => Survey {
+  const surveys = new Map<string, Survey>();
+  return ({ reply, header }) => {
+    const key = JSON.stringify([header.model, !!reply.service.tempered, !!reply.masked]);
+    const survey = surveys.get(key) ?? new Survey();
+    surveys.set(key, survey);
+    return survey;
+  };
 }

@@ -8,17 +8,15 @@ import { asNumber } from "../../util/json.ts";
 import { unusedName } from "../../util/strings.ts";
 import { type ReadOptions, readTraceJson } from "../trace-jsonl/read.ts";
 import type { Answer } from "./answers.ts";
-import { checkCandidates, checkMass, checkText, findScale, hideFloor, rescale, showsMasks } from "./checks.ts";
-import type { Reply } from "./reply.ts";
-import { isConstrained, readSampling } from "./settings.ts";
+import { checkCandidates, checkMass, checkText, findScale, hideFloor, rescale } from "./checks.ts";
 import { respell } from "./spellings.ts";
 import { replySteps, type SyntheticIds } from "./steps.ts";
-import type { Survey } from "./survey.ts";
+import { hasCutMasks, type Survey, UnclearValues } from "./survey.ts";
 
 /** What keeps the ids of one import apart. */
 export interface Ids {
   isTaken(traceId: string, model?: string): boolean;
-  tokens: SyntheticIds;
+  syntheticIds: SyntheticIds;
 }
 
 /** A cut that is worked out from a short head may seem to drop the very token that was drawn. */
@@ -30,18 +28,6 @@ export function widenCutsToDrawn({ steps }: Trace): void {
   }
 }
 
-/** A format masks candidates too, but before temperature. A bare reply that is JSON most likely had one. */
-const hasCutMasks = (reply: Reply, { request }: Answer) =>
-  showsMasks(reply) && !isConstrained(request.settings) && !/^\s*[[{]/.test(reply.text ?? "");
-
-export function surveyAnswer(answer: Answer, survey: Survey): void {
-  const scale = findScale(answer.reply);
-  const reply = hideFloor(rescale(answer.reply, scale));
-  survey.addScale(scale);
-  survey.addOpening(reply, answer.context, Number(answer.header.temperature));
-  survey.showsCut ||= !!readSampling(answer.request, reply).truncation && hasCutMasks(reply, answer);
-}
-
 /** Whether the values come after temperature: by the user's word, else by the evidence, else by the service's habit. */
 function isTempered(answer: Answer, survey: Survey, hasMasks: boolean, { values }: ReadOptions): boolean | undefined {
   const { service, masked, supplied } = answer.reply;
@@ -49,7 +35,7 @@ function isTempered(answer: Answer, survey: Survey, hasMasks: boolean, { values 
   if (values) return values === "tempered";
   const shown = masked || (survey.isTempered() ?? (survey.showsCut || service.tempered || undefined));
   if (shown === undefined && hasMasks && ![0, 1, undefined].includes(asNumber(answer.header.temperature))) {
-    throw new Error(
+    throw new UnclearValues(
       "its candidates are masked as they are after sampling, so its values may come after temperature; give --values tempered or --values raw",
     );
   }
@@ -65,19 +51,19 @@ export function buildTrace(answer: Answer, survey: Survey, ids: Ids, options: Re
   checkCandidates(reply);
   // Dividing by a temperature above 1 may leave values that no longer add up to 1.
   if (!options.values && !tempered) checkMass(reply);
-  const { k, steps, missing, end, tokens } = replySteps(reply, !tempered, ids.tokens, options.spellToken);
+  const { k, steps, missing, end, tokens } = replySteps(reply, !tempered, ids.syntheticIds, options.spellToken);
   checkText(reply, tokens);
 
-  const { header, request } = answer;
-  const sampling = readSampling(request, { ...reply, masked });
-  const sampler = { ...sampling.truncation, temperature: Number(header.temperature) };
-  if (sampling.truncation && steps.length > 0) {
+  const { header, truncation } = answer;
+  const sampler = { ...truncation, temperature: Number(header.temperature) };
+  if (truncation && steps.length > 0) {
     steps[0].sampler = plainSampler(sampler);
     // Masked values have been through the cut already, so it must take no more of them.
     if (masked) for (const step of steps) step.kept = step.logits.filter((logit) => logit !== null).length;
   }
   const ownDoubts = [tempered === undefined && "unverified", reply.merged && "merged", masked && "masked"] as const;
-  const doubts: Doubt[] = [...ownDoubts.flatMap((doubt) => doubt || []), ...sampling.doubts];
+  const drawDoubts = answer.doubts.filter((doubt) => !masked || (doubt !== "truncated" && doubt !== "unplaced"));
+  const doubts: Doubt[] = [...ownDoubts.flatMap((doubt) => doubt || []), ...drawDoubts];
   const provenance = { service: reply.service.name, ...(doubts.length > 0 && { doubts }) };
   const id = unusedName(defaultTraceId(`${header.prompt_id}`.trim(), sampler), (id) => ids.isTaken(id, header.model));
   const [origin, values] = [reply.supplied ? "supplied" : "sampled", tempered ? "tempered" : "raw"];

@@ -2,7 +2,8 @@
 import { groups } from "d3-array";
 import { asObject, asString, isObject, type Json } from "../../util/json.ts";
 import { END_OF_STREAM, parseEmbedded } from "../records.ts";
-import { addSettings, pickPrompt, type Request, withPrompt } from "./settings.ts";
+import { pickPrompt } from "./prompts.ts";
+import { addSettings, overrideSettings, type Request } from "./settings.ts";
 import { findShape, liftBody } from "./shapes.ts";
 
 /** A reply or a piece of one, with what the objects around it say was asked. */
@@ -15,7 +16,7 @@ const MOST_DEPTH = 30;
 
 /** A reply among a conversation's turns answers those before it. SGLang answers a list of prompts with a list. */
 function narrowToItem(request: Request, items: unknown[], i: number): Request {
-  if (items === request.settings.messages && i > 0) return withPrompt(request, { messages: items.slice(0, i) });
+  if (items === request.settings.messages && i > 0) return overrideSettings(request, { messages: items.slice(0, i) });
   const { meta_info, index } = asObject(items[i]);
   return meta_info && index === undefined ? pickPrompt(request, i, items.length) : request;
 }

@@ -1,18 +1,16 @@
 // Gemini's `generateContent`. Its REST API writes camel case, and its Python libraries write snake case.
-
 import { asNumber, asObject, asString, isObject, type Json, requireList } from "../../../util/json.ts";
 import { readLogit } from "../../trace-jsonl/values.ts";
-import { eachPosition, requireEqualLists } from "../entries.ts";
+import { zipPositions } from "../entries.ts";
 import type { Entry, Position, Service, Shape } from "../reply.ts";
+import { snakeCase } from "../settings.ts";
 
 /** Its top-k cannot be switched off. */
 const GEMINI: Service = { name: "Gemini", defaultCuts: "unknown" };
 /** Protocol buffers may write a reason as its number. */
 const FINISHES: Json = { STOP: "stop", 1: "stop", MAX_TOKENS: "length", 2: "length" };
 
-function field(json: unknown, camel: string): unknown {
-  return asObject(json)[camel] ?? asObject(json)[camel.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)];
-}
+const field = (json: unknown, camel: string) => asObject(json)[camel] ?? asObject(json)[snakeCase(camel)];
 
 /** Protocol buffers leave out an empty text and a value of 0. */
 function readCandidate(json: unknown): Entry {
@@ -24,10 +22,9 @@ function readCandidate(json: unknown): Entry {
 
 function readPositions(result: unknown): Position[] {
   const [chosenCandidates, topCandidates] = ["chosenCandidates", "topCandidates"].map((name) => field(result, name));
-  const [drawn, tops] = requireEqualLists({ chosenCandidates, topCandidates });
-  return eachPosition(drawn, (item, i) => ({
-    drawn: readCandidate(item),
-    top: requireList(asObject(tops[i]).candidates, "candidates").map(readCandidate),
+  return zipPositions({ chosenCandidates, topCandidates }, ([drawn, top]) => ({
+    drawn: readCandidate(drawn),
+    top: requireList(asObject(top).candidates, "candidates").map(readCandidate),
   }));
 }
 
@@ -35,7 +32,6 @@ const isCandidate = (json: unknown) =>
   field(json, "logprobsResult") || field(json, "finishReason") || field(field(json, "content"), "parts");
 
 export const geminiShape: Shape = {
-  writers: ["Gemini"],
   matches: ({ candidates }) => Array.isArray(candidates) && candidates.some(isCandidate),
   lift: (part, text) =>
     field(field(part, "logprobsResult"), "chosenCandidates")
@@ -53,7 +49,6 @@ export const geminiShape: Shape = {
       return {
         service: GEMINI,
         positions: readPositions(field(candidate, "logprobsResult")),
-        outsider: "apart",
         text: parts.map(({ text, thought }) => (!thought && asString(text)) || "").join("") || undefined,
         finish: asString(FINISHES[`${finish}`]) ?? asString(finish)?.toLowerCase(),
         model: asString(field(body, "modelVersion")),

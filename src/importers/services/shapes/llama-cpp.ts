@@ -1,5 +1,4 @@
 // llama.cpp's own `/completion`.
-
 import { asNumber, asObject, asString, requireList } from "../../../util/json.ts";
 import { chatPositions } from "../entries.ts";
 import type { Service, Shape } from "../reply.ts";
@@ -15,15 +14,12 @@ export const LLAMA_CPP: Service = {
 export const isAfterSampling = (entries: unknown) => "prob" in asObject(requireList(entries, "probabilities")[0]);
 
 export const llamaCppShape: Shape = {
-  writers: ["llama.cpp"],
-  settingsKey: "generation_settings",
   matches: (body) => "completion_probabilities" in body || "stop_type" in body || ("id_slot" in body && "stop" in body),
   continues: (body) => body.stop === false,
   read(body) {
     return {
       service: LLAMA_CPP,
       positions: chatPositions(body.completion_probabilities),
-      outsider: "apart",
       masked: isAfterSampling(body.completion_probabilities),
       text: asString(body.content),
       finish: body.stop_type === "limit" ? "length" : asString(body.stop_type),

@@ -1,5 +1,4 @@
 // Ollama's own `/api/generate` and `/api/chat`. They stream by default, so a reply may be in pieces.
-
 import { asNumber, asObject, asString } from "../../../util/json.ts";
 import { chatPositions } from "../entries.ts";
 import type { Service, Shape } from "../reply.ts";
@@ -7,8 +6,6 @@ import type { Service, Shape } from "../reply.ts";
 export const OLLAMA: Service = { name: "Ollama", tempered: false, defaultCuts: ["top_k", "top_p"] };
 
 export const ollamaShape: Shape = {
-  writers: ["Ollama"],
-  settingsKey: "options",
   matches: (body) =>
     typeof body.done === "boolean" &&
     (typeof (body.response ?? asObject(body.message).content) === "string" ||
@@ -18,7 +15,6 @@ export const ollamaShape: Shape = {
   read: (body) => ({
     service: OLLAMA,
     positions: chatPositions(body.logprobs),
-    outsider: "apart",
     text: asString(body.response ?? asObject(body.message).content),
     finish: asString(body.done_reason),
     written: asNumber(body.eval_count),

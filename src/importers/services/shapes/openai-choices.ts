@@ -1,8 +1,7 @@
 // OpenAI's chat and legacy completions, which every other server offers too.
-
 import { asNumber, asObject, asString, isObject, type Json, requireList } from "../../../util/json.ts";
 import { readLogit } from "../../trace-jsonl/values.ts";
-import { chatPositions, eachPosition, readEntry, requireEqualLists } from "../entries.ts";
+import { chatPositions, readEntry, zipPositions } from "../entries.ts";
 import type { Position, Reply, Service, Shape } from "../reply.ts";
 import { isAfterSampling, LLAMA_CPP } from "./llama-cpp.ts";
 import { OLLAMA } from "./ollama.ts";
@@ -33,12 +32,11 @@ function identifyService(body: Json, choice: Json, positions: Position[]): Servi
 
 /** `{tokens, token_logprobs, top_logprobs}`, where each position's candidates are an object keyed by text. */
 function legacyPositions({ tokens, token_logprobs, top_logprobs }: Json): Position[] {
-  const [drawn, values, tops] = requireEqualLists({ tokens, token_logprobs, top_logprobs });
-  return eachPosition(drawn, (token, i) => {
-    if (tops[i] && !isObject(tops[i])) throw new Error(`"top_logprobs" must hold objects`);
+  return zipPositions({ tokens, token_logprobs, top_logprobs }, ([token, drawn, top]) => {
+    if (top && !isObject(top)) throw new Error(`"top_logprobs" must hold objects`);
     return {
-      drawn: readEntry(token, readLogit(values[i], "token_logprobs")),
-      top: Object.entries(asObject(tops[i])).map(([text, value]) => readEntry(text, readLogit(value, "top_logprobs"))),
+      drawn: readEntry(token, readLogit(drawn, "token_logprobs")),
+      top: Object.entries(asObject(top)).map(([text, value]) => readEntry(text, readLogit(value, "top_logprobs"))),
     };
   });
 }
@@ -71,7 +69,7 @@ function readChoice(body: Json, choice: Json, alone: boolean): Reply {
     service,
     positions,
     index: asNumber(choice.index),
-    outsider: isLegacy && service !== SGLANG ? "added" : service === VLLM ? "evicts" : "apart",
+    outsider: isLegacy && service !== SGLANG ? "added" : service === VLLM ? "evicts" : undefined,
     masked: isAfterSampling(logprobs.content) || service === KOBOLD_CPP,
     // SGLang makes its chat shape from its legacy one.
     merged: (isLegacy || service === SGLANG) && positions[0]?.drawn.id === undefined,
@@ -95,8 +93,6 @@ function findDelta(part: Json, { type, content, response_metadata }: Json): Json
 }
 
 export const choicesShape: Shape = {
-  writers: ["OpenAI", "vLLM"],
-  settingsKey: "extra_body",
   matches: ({ choices }) => Array.isArray(choices) && (choices.length === 0 || choices.some(isChoice)),
   lift(part, text, parent) {
     const given = part.logprobs ?? part.logprobs_result;

@@ -1,5 +1,4 @@
 // OpenAI's `/v1/responses`.
-
 import { asObject, asString, requireList } from "../../../util/json.ts";
 import { chatPositions } from "../entries.ts";
 import type { Shape } from "../reply.ts";
@@ -8,7 +7,6 @@ import { guessOpenAi } from "./openai-choices.ts";
 const LAST_EVENTS = ["response.completed", "response.incomplete", "response.failed"];
 
 export const responsesShape: Shape = {
-  writers: ["OpenAI"],
   matches: (body) => body.object === "response" || !!asString(body.type)?.startsWith("response."),
   continues: (body) => body.object !== "response",
   trimPiece(body) {
@@ -25,7 +23,6 @@ export const responsesShape: Shape = {
       service: guessOpenAi(body),
       // A stream's last event may leave out what its deltas gave.
       positions: positions.length > 0 ? positions : chatPositions(body.logprobs),
-      outsider: "apart",
       text: parts.map((part) => (part.type === "output_text" && asString(part.text)) || "").join(""),
       finish: body.status === "incomplete" ? "length" : "stop",
     };

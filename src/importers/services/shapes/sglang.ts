@@ -1,32 +1,28 @@
 // SGLang's own `/generate`.
-
 import { asNumber, asObject, asString, isObject, type Json, requireList } from "../../../util/json.ts";
 import { readLogit } from "../../trace-jsonl/values.ts";
-import { eachPosition, requireEqualLists } from "../entries.ts";
+import { zipPositions } from "../entries.ts";
 import type { Entry, Position, Service, Shape } from "../reply.ts";
 
 /** Its values are tempered unless its server is told otherwise. */
 export const SGLANG: Service = { name: "SGLang", tempered: true, defaultCuts: ["top_k", "top_p"] };
 
-/** Each token is `[logprob, id, text]`. */
-function triplePositions({ output_token_logprobs, output_top_logprobs }: Json): Position[] {
-  const [drawn, tops] = requireEqualLists({ output_token_logprobs, output_top_logprobs });
-  function entry(triple: unknown): Entry {
-    const [value, id, text] = requireList(triple, "logprobs");
-    if (typeof id !== "number") throw new Error("a token has no id");
-    return { id, text: asString(text), value: readLogit(value, "logprob") };
-  }
-  return eachPosition(drawn, (item, i) => ({
-    drawn: entry(item),
-    top: requireList(tops[i], "top_logprobs").map(entry),
+function readTriple(triple: unknown): Entry {
+  const [value, id, text] = requireList(triple, "logprobs");
+  if (typeof id !== "number") throw new Error("a token has no id");
+  return { id, text: asString(text), value: readLogit(value, "logprob") };
+}
+
+function readPositions({ output_token_logprobs, output_top_logprobs }: Json): Position[] {
+  return zipPositions({ output_token_logprobs, output_top_logprobs }, ([drawn, top]) => ({
+    drawn: readTriple(drawn),
+    top: requireList(top, "top_logprobs").map(readTriple),
   }));
 }
 
 const countTokens = ({ meta_info }: Json) => requireList(asObject(meta_info).output_token_logprobs, "logprobs").length;
 
 export const sglangShape: Shape = {
-  writers: ["SGLang"],
-  settingsKey: "sampling_params",
   matches: (body) => isObject(body.meta_info),
   continues: (body) => asObject(body.meta_info).finish_reason === null,
   // With `--incremental-streaming-output` a piece holds only what is new, though it counts all tokens.
@@ -35,8 +31,7 @@ export const sglangShape: Shape = {
     const meta = asObject(body.meta_info);
     return {
       service: SGLANG,
-      positions: triplePositions(meta),
-      outsider: "apart",
+      positions: readPositions(meta),
       text: asString(body.text),
       finish: asString(asObject(meta.finish_reason).type),
       written: asNumber(meta.completion_tokens),
