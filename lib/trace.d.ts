@@ -1,4 +1,5 @@
 // A trace as the package promises it to scripts. It stands alone, so that a script's compiler reads none of `src/`.
+// `test/library-types.ts` holds it equal to the types there.
 
 // Logits are kept as depths: whole 64ths of a nat below the position's top logit.
 
