@@ -13,10 +13,8 @@ import { listModelFolders, modelsFolder, preparedModels } from "../models/node/c
 import { prepareModel } from "../models/node/prepare.ts";
 import { isIntact, readSource } from "../models/node/prepared-folder.ts";
 import { errorMessage } from "../util/errors.ts";
-import type { ByteProgress } from "../util/progress.ts";
+import { type ByteProgress, thinReports } from "../util/progress.ts";
 import { fail, type Handler, notFound, refuse, requestPath, sendFile } from "./http.ts";
-
-const PROGRESS_INTERVAL_MS = 100;
 
 /** What a page may have prepared: an offered model, or again one that the cache holds, by the name of its folder. */
 function findSource(choice: string) {
@@ -35,12 +33,7 @@ async function prepare(request: IncomingMessage, response: ServerResponse): Prom
   const send = (event: PrepareEvent) => response.write(`${JSON.stringify(event)}\n`);
   const cancel = new AbortController();
   response.on("close", () => cancel.abort());
-  let sent = 0;
-  const report = (progress: ByteProgress) => {
-    if (performance.now() - sent < PROGRESS_INTERVAL_MS) return;
-    sent = performance.now();
-    send({ progress });
-  };
+  const report = thinReports((progress: ByteProgress) => send({ progress }));
   try {
     const { card } = await prepareModel(source.name, source.dtype, report, cancel.signal);
     send({ card });

@@ -3,6 +3,7 @@ import { type Remote, wrap } from "comlink";
 import type { FigureWorkerApi } from "../../../workers/figures.worker.ts";
 import workerUrl from "../../../workers/figures.worker.ts?worker&url";
 import type { StudyData } from "../../figures/builder.ts";
+import { watchLife } from "../../util/worker-life.ts";
 import { queryClient } from "../queries.ts";
 import { makeJobQueue, type Turn } from "./job-queue.ts";
 
@@ -21,15 +22,7 @@ function spawn() {
   const builder: Builder = wrap(worker);
   const death = new Promise<never>((_, reject) => {
     worker.onerror = (event) => reject(new Error(event.message || "the worker could not start"));
-    // A page served over plain http has no locks.
-    if (!navigator.locks) return;
-    const lock = `figures ${Math.random()}`;
-    builder
-      .holdLock(lock)
-      .then(() =>
-        navigator.locks.request(lock, () => reject(new Error("the worker stopped, perhaps for lack of memory"))),
-      )
-      .catch(() => {});
+    watchLife(builder, () => reject(new Error("the worker stopped, perhaps for lack of memory"))).catch(() => {});
   });
   return { worker, builder, death, sent: new Set<string>() };
 }

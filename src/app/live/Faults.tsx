@@ -25,6 +25,14 @@ export function offerWay(way: Way, fault: Fault): Offer {
   return { id: way, kind: "way", label: WAYS[way].label, take: () => WAYS[way].take(fault) };
 }
 
+export function Dismiss({ onClick }: { onClick(): void }) {
+  return (
+    <button type="button" className="link" onClick={onClick}>
+      Dismiss
+    </button>
+  );
+}
+
 interface FaultsProps {
   /** The id of the offer that a clicker would take. */
   marked?: string;
@@ -36,11 +44,6 @@ export function Faults({ marked, onTake }: FaultsProps) {
   const runWarning = useLive(currentRunWarning);
   const fault = useLive((state) => state.fault);
   const warnings = useLive((state) => state.warnings);
-  const dismiss = (onClick: () => void) => (
-    <button type="button" className="link" onClick={onClick}>
-      Dismiss
-    </button>
-  );
   return (
     <>
       {fault && (
@@ -55,17 +58,17 @@ export function Faults({ marked, onTake }: FaultsProps) {
               {WAYS[way].label}
             </button>
           ))}
-          {dismiss(live.dismissFault)}
+          <Dismiss onClick={live.dismissFault} />
         </Notice>
       )}
       {runWarning && (
         <Notice inline title={runWarning}>
-          {dismiss(live.dismissRunWarning)}
+          <Dismiss onClick={live.dismissRunWarning} />
         </Notice>
       )}
       {warnings.map((warning) => (
         <Notice key={warning} inline title={warning}>
-          {dismiss(() => live.dismissWarning(warning))}
+          <Dismiss onClick={() => live.dismissWarning(warning)} />
         </Notice>
       ))}
     </>

@@ -1,17 +1,16 @@
 import { truncates } from "../../trace/sampler.ts";
+import { listNames } from "../../util/format.ts";
 import { parseLanes } from "../lanes.ts";
 import { useView } from "../navigation.ts";
 import { RunSummary } from "./Runs.tsx";
 import { useLive } from "./use-live.ts";
 import { useOffers } from "./use-offers.ts";
 
-const list = new Intl.ListFormat("en-GB");
-
 /** What Live will do with a prompt. */
 export function Welcome() {
   const lanes = parseLanes(useView((view) => view.lanes));
   const scoring = useLive((state) => state.scoring);
-  const temperatures = list.format(new Set(lanes.map(({ temperature }) => `${temperature}`)));
+  const temperatures = listNames([...new Set(lanes.map(({ temperature }) => `${temperature}`))]);
   const samplers = lanes.some(truncates) ? ", with the cuts under Sampler" : "";
   return (
     <header>

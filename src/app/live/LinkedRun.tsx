@@ -3,6 +3,7 @@ import { readFraming } from "../../trace/framing.ts";
 import { replaceView, useView } from "../navigation.ts";
 import { fetchOpenStudy } from "../queries.ts";
 import { Notice } from "../ui/Notice.tsx";
+import { Dismiss } from "./Faults.tsx";
 import { listLinkFaults, NO_LINKED_RUN, readLinkedSettings } from "./run-link.ts";
 import type { Settings } from "./state/state.ts";
 import { live } from "./use-live.ts";
@@ -50,9 +51,7 @@ export function LinkedRun() {
   if (faults.length === 0) return null;
   return (
     <Notice inline title={faults.join(" ")}>
-      <button type="button" className="link" onClick={() => setFaults([])}>
-        Dismiss
-      </button>
+      <Dismiss onClick={() => setFaults([])} />
     </Notice>
   );
 }

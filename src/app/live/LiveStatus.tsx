@@ -16,7 +16,10 @@ const STAGES = {
   compare: "Finding out whether WebGPU or wasm is faster here, once",
 };
 
-export const WAITS: Record<string, string | undefined> = { measuring: "Measuring…", opening: "Opening…" };
+const WAITS: Record<string, string | undefined> = { measuring: "Measuring…", opening: "Opening…" };
+
+/** What Live is busy with, while it has no run to show. */
+export const describeWait = (status: string) => WAITS[status] ?? "Reading the prompt…";
 
 export function Loading() {
   const progress = useLive((state) => state.progress);
@@ -101,7 +104,7 @@ export function LiveStatus() {
       ) : run ? (
         <Summary run={run} />
       ) : busy ? (
-        <b>{WAITS[status] ?? "Reading the prompt…"}</b>
+        <b>{describeWait(status)}</b>
       ) : (
         <Plan />
       )}

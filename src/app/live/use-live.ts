@@ -2,13 +2,13 @@
 import { useStore } from "zustand";
 import { parseLanes } from "../lanes.ts";
 import { followLane, pageView, useView } from "../navigation.ts";
-import { openModel } from "./model/open-model.ts";
+import { ModelHolder } from "./model/open-model.ts";
 import { runStorage } from "./run-storage.ts";
 import { createController } from "./state/controller.ts";
 import type { LiveState } from "./state/state.ts";
 
 export const live = createController({
-  openModel,
+  openModel: new ModelHolder().open,
   storage: runStorage,
   // Each tab has its own, and a fixed seed does not outlast the visit.
   settingsStorage: () => sessionStorage,

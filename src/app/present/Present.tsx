@@ -3,7 +3,7 @@ import "./present.css";
 import { type CSSProperties, useEffect } from "react";
 import { modelName } from "../../trace/provenance.ts";
 import { Faults } from "../live/Faults.tsx";
-import { Loading, useStateWord, WAITS } from "../live/LiveStatus.tsx";
+import { describeWait, Loading, useStateWord } from "../live/LiveStatus.tsx";
 import { describePick, type Run } from "../live/state/run.ts";
 import { FULL_SPEED, isBusy, PACES } from "../live/state/state.ts";
 import { Transport } from "../live/Transport.tsx";
@@ -15,9 +15,9 @@ import { IconButton } from "../ui/Icon.tsx";
 import { Menu } from "../ui/Menu.tsx";
 import { useKeys } from "../ui/use-keys.ts";
 import { Clicker } from "./Clicker.tsx";
-import { fillScreen } from "./screen.ts";
 import { OfferLists } from "./OfferLists.tsx";
 import { Stage } from "./Stage.tsx";
+import { fillScreen } from "./screen.ts";
 import { useTalk } from "./use-talk.ts";
 
 const KEYS_ID = "presenter-keys";
@@ -98,7 +98,7 @@ export default function Present() {
       </header>
       {(status === "loading" || (busy && !staged)) && (
         <p className="live-status" role="status">
-          {status === "loading" ? <Loading /> : (WAITS[status] ?? "Reading the prompt…")}
+          {status === "loading" ? <Loading /> : describeWait(status)}
         </p>
       )}
       <Faults marked={marked} onTake={take} />

@@ -76,8 +76,8 @@ export default function StudyList({ close, onFiles }: { close(): void; onFiles(p
       <Failure inline title="Some studies could not be listed." error={error} />
       <h2>Open your own</h2>
       <p>
-        A study or its zip, trace JSONL, replies saved from OpenAI, vLLM, SGLang, llama.cpp or Ollama, or rankings and
-        ratings for the open study. You can also drop them on the page. Nothing is uploaded.
+        A study or its zip, trace JSONL, replies saved from a service such as OpenAI, Gemini, vLLM or Ollama, or
+        rankings and ratings for the open study. You can also drop them on the page. Nothing is uploaded.
       </p>
       <p className="fields">
         <FileButton pick="files" onFiles={pick}>

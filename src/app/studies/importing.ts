@@ -1,4 +1,5 @@
 import { proxy } from "comlink";
+import { sum } from "d3-array";
 import { create } from "zustand";
 import type { Imported, ImportRequest, importInBrowser, Picked } from "../../importers/browser-import.ts";
 import { buildListing, newImportedName, studyTitle } from "../../study/listing.ts";
@@ -94,7 +95,7 @@ async function finishImport(result: Imported, name: string): Promise<Importing> 
   }
   const { manifest, notes, hasReplies } = result;
   chooseStudy(name);
-  const traces = manifest.prompts.reduce((sum, prompt) => sum + prompt.traces, 0);
+  const traces = sum(manifest.prompts, (prompt) => prompt.traces);
   const title = `Opened ${plural(traces, "trace")} of ${plural(manifest.prompts.length, "prompt")}`;
   const tempered = hasReplies
     ? manifest.provenance.some(({ doubts }) => `${doubts}`.includes("untempered"))

@@ -4,6 +4,7 @@ import gpuBinary from "onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm?url"
 import cpuLoader from "onnxruntime-web/ort-wasm-simd-threaded.mjs?url";
 import cpuBinary from "onnxruntime-web/ort-wasm-simd-threaded.wasm?url";
 import type { ByteProgress } from "../../util/progress.ts";
+import { holdLock } from "../../util/worker-life.ts";
 import type { ModelSource } from "../card.ts";
 import { type Engine, GRAPH_FOR, loadEngine, loadExport } from "./engine.ts";
 import { requestGpuDevice } from "./gpu-device.ts";
@@ -72,15 +73,13 @@ export class LiveSession {
     return { threads, unkept: files.unkept, urls: files.urls };
   }
 
-  /** Resolves, with the reason, if the GPU is ever lost. A call that is in flight then may never return. */
-  async lost(): Promise<string> {
-    return (await (this.gpu?.lost ?? new Promise<never>(() => {}))).message;
+  /** Fails if the GPU is ever lost. A call that is in flight then may never return. */
+  async watchForLoss(): Promise<void> {
+    const { message } = await (this.gpu?.lost ?? new Promise<never>(() => {}));
+    throw Object.assign(new Error(message || "the browser took it away"), { name: "DeviceLost" });
   }
 
-  /** Takes a lock for as long as the worker lives. A worker that is killed sends no event, but its lock comes free. */
-  hold(lock: string): Promise<void> {
-    return new Promise((held) => navigator.locks.request(lock, () => new Promise(() => held())));
-  }
+  readonly holdLock = holdLock;
 
   check() {
     return this.watchGpu(checkEngine(this.running.engine));
@@ -105,9 +104,9 @@ export class LiveSession {
 
   /** A GPU that is lost fails the work in flight a moment before it says why. */
   private async blameLoss(error: unknown): Promise<never> {
-    const wait = () => new Promise<undefined>((resolve) => setTimeout(resolve, LOSS_NOTICE_MS));
-    const lost = this.gpu && (await Promise.race([this.gpu.lost, wait()]));
-    throw lost ? Object.assign(new Error(lost.message || "the browser took it away"), { name: "DeviceLost" }) : error;
+    if (this.gpu)
+      await Promise.race([this.watchForLoss(), new Promise((resolve) => setTimeout(resolve, LOSS_NOTICE_MS))]);
+    throw error;
   }
 
   private get running() {

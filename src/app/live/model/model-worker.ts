@@ -2,6 +2,9 @@ import { proxy, type Remote, wrap } from "comlink";
 import type { ModelSource } from "../../../models/card.ts";
 import type { LiveDevice, LiveSession } from "../../../models/runtime/live-session.ts";
 import type { ByteProgress } from "../../../util/progress.ts";
+import { watchLife } from "../../../util/worker-life.ts";
+
+const crash = (reason: string) => Object.assign(new Error(reason), { name: "WorkerCrashed" });
 
 /** One model in one worker. The runtime cannot recover from a failure, so a worker is never reused after one. */
 export class ModelWorker {
@@ -19,13 +22,9 @@ export class ModelWorker {
   ) {
     this.worker.addEventListener("error", (event) => {
       event.preventDefault();
-      this.end("WorkerCrashed", event.message || "its script could not be loaded");
+      this.end(crash(event.message || "its script could not be loaded"));
     });
-    if (!navigator.locks) return;
-    const lock = `thermoscope-worker-${crypto.randomUUID()}`;
-    this.session
-      .hold(lock)
-      .then(() => navigator.locks.request(lock, () => this.end("WorkerCrashed", "it ended without a word")));
+    watchLife(this.session, () => this.end(crash("it ended without a word")));
   }
 
   /** Calls run one at a time. Comlink would wait for ever on a worker that has gone, so every one goes through here. */
@@ -46,12 +45,12 @@ export class ModelWorker {
 
   async load(report: (progress: ByteProgress) => void) {
     const loaded = await this.call((session) => session.load(this.source, this.device, proxy(report)));
-    this.session.lost().then((reason) => this.end("DeviceLost", reason || "the browser took it away"));
+    this.session.watchForLoss().catch((error) => this.end(error));
     return loaded;
   }
 
-  end(name = "Closed", reason = "the worker was closed"): void {
-    this.ended ??= Object.assign(new Error(reason), { name });
+  end(cause = new Error("the worker was closed")): void {
+    this.ended ??= cause;
     this.worker.terminate();
     for (const reject of this.waiting) reject(this.ended);
   }

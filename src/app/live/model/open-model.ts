@@ -1,4 +1,3 @@
-// The one model that the page holds.
 import { type ModelSource, modelIdentity } from "../../../models/card.ts";
 import type { LiveDevice } from "../../../models/runtime/live-session.ts";
 import { measureSpeed } from "../../../models/runtime/measure-speed.ts";
@@ -13,15 +12,6 @@ import { ModelWorker } from "./model-worker.ts";
 
 /** How long each device writes when two are compared. */
 const TRIAL_MS = 600;
-
-let worker: ModelWorker | undefined;
-/** Set once the worker's model has passed its check. */
-let ready: { model: Model; request: ModelRequest } | undefined;
-
-function closeModel(): void {
-  worker?.end();
-  worker = ready = undefined;
-}
 
 function describeSource(source: ModelSource): Provenance {
   const identity = modelIdentity("card" in source ? source.card : source.published);
@@ -48,25 +38,24 @@ function checkHalfFloats({ dtype }: Provenance, adapter: GPUAdapter | undefined)
   throw new Explained({ title: "This device cannot run q4f16.", detail, ways: ["models"] });
 }
 
-async function loadOn(device: LiveDevice, source: ModelSource, request: ModelRequest): Promise<Model & Candidate> {
-  const { signal, onProgress } = request;
-  signal.throwIfAborted();
-  closeModel();
-  const own = new ModelWorker(source, device);
-  worker = own;
-  signal.addEventListener("abort", () => (worker === own && ready) || own.end());
-  const { threads, unkept, urls } = await own.load(onProgress);
+async function loadModel(worker: ModelWorker, { onProgress }: ModelRequest): Promise<Model & Candidate> {
+  const { source, device } = worker;
+  const { threads, unkept, urls } = await worker.load(onProgress);
   const provenance = { ...describeSource(source), device };
   // Without the list the model only counts as not stored.
   if (!unkept) await keepFileList(filesPrefix(source), provenance.dtype ?? "", urls).catch(() => {});
   refreshModelQueries();
-  const next: Model["next"] = (...request) => own.call((session) => session.next(...request));
+  const next: Model["next"] = (...request) => worker.call((session) => session.next(...request));
   return {
-    ...{ provenance, device, threads, unkept, next },
-    score: (...request) => own.call((session) => session.score(...request)),
+    provenance,
+    device,
+    threads,
+    unkept,
+    next,
+    score: (...request) => worker.call((session) => session.score(...request)),
     check() {
       onProgress({ stage: "check", done: 0, total: 0 });
-      return own.call((session) => session.check());
+      return worker.call((session) => session.check());
     },
     async measure() {
       onProgress({ stage: "compare", done: 0, total: 0 });
@@ -75,36 +64,62 @@ async function loadOn(device: LiveDevice, source: ModelSource, request: ModelReq
   };
 }
 
-/** The chosen model on the device that suits the choice, loaded and checked now if need be. */
-export async function openModel(request: ModelRequest): Promise<Model> {
-  const { choice, device: wanted, author, signal, onProgress, onWarning } = request;
-  if (request.reload || worker?.ended) closeModel();
-  if (ready && ready.request.choice === choice && [ready.request.device, ready.model.device].includes(wanted)) {
-    checkAuthor(ready.model.provenance, author);
-    return ready.model;
+/** Holds one model at a time, since a phone has no room for two. */
+export class ModelHolder {
+  private worker?: ModelWorker;
+  /** Set once the worker's model has passed its check. */
+  private ready?: { model: Model; request: ModelRequest };
+
+  private close(): void {
+    this.worker?.end();
+    this.worker = this.ready = undefined;
   }
-  let tried: LiveDevice | undefined;
-  try {
-    onProgress();
-    const source = await findModel(choice, signal, onProgress);
-    const described = describeSource(source);
-    checkAuthor(described, author);
-    const machine = await inspectMachine(filesPrefix(source), described.dtype);
-    const model = await chooseDevice({
-      ...{ ...machine, wanted, signal, onWarning },
-      parameters: "card" in source ? source.card.parameters : undefined,
-      load(device) {
-        tried = device;
-        checkHalfFloats(described, device === "webgpu" ? machine.adapter : undefined);
-        return loadOn(device, source, request);
-      },
-    });
+
+  private replaceWorker(source: ModelSource, device: LiveDevice, signal: AbortSignal): ModelWorker {
     signal.throwIfAborted();
-    if (model.unkept)
-      onWarning(`This browser could not keep the model: ${model.unkept}. It runs, but will be fetched again.`);
-    ready = { model, request };
-    return model;
-  } catch (error) {
-    throw new Explained(explain(error, tried));
+    this.close();
+    const worker = new ModelWorker(source, device);
+    this.worker = worker;
+    // A model that is ready outlives the request that loaded it.
+    signal.addEventListener("abort", () => (this.worker === worker && this.ready) || worker.end());
+    return worker;
   }
+
+  /** The chosen model on the device that suits the choice, loaded and checked now if need be. */
+  readonly open = async (request: ModelRequest): Promise<Model> => {
+    const { choice, device: wanted, author, signal, onProgress, onWarning } = request;
+    if (request.reload || this.worker?.ended) this.close();
+    const { ready } = this;
+    if (ready && ready.request.choice === choice && [ready.request.device, ready.model.device].includes(wanted)) {
+      checkAuthor(ready.model.provenance, author);
+      return ready.model;
+    }
+    let tried: LiveDevice | undefined;
+    try {
+      onProgress();
+      const source = await findModel(choice, signal, onProgress);
+      const described = describeSource(source);
+      checkAuthor(described, author);
+      const machine = await inspectMachine(filesPrefix(source), described.dtype);
+      const model = await chooseDevice({
+        ...machine,
+        wanted,
+        signal,
+        onWarning,
+        parameters: "card" in source ? source.card.parameters : undefined,
+        load: (device) => {
+          tried = device;
+          checkHalfFloats(described, device === "webgpu" ? machine.adapter : undefined);
+          return loadModel(this.replaceWorker(source, device, signal), request);
+        },
+      });
+      signal.throwIfAborted();
+      if (model.unkept)
+        onWarning(`This browser could not keep the model: ${model.unkept}. It runs, but will be fetched again.`);
+      this.ready = { model, request };
+      return model;
+    } catch (error) {
+      throw new Explained(explain(error, tried));
+    }
+  };
 }

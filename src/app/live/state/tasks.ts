@@ -74,7 +74,10 @@ export function createTasks({ getState, setState }: LiveStore, keeper: Keeper, e
     let model: Model | undefined;
     try {
       model = await openModel({
-        ...{ ...request, choice, device, signal },
+        ...request,
+        choice,
+        device,
+        signal,
         onProgress: (progress) => signal.aborted || setState({ status: "loading", progress }),
         onWarning: (warning) => setState(addWarning(warning)),
       });
