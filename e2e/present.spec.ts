@@ -34,7 +34,7 @@ test("a clicker drives a labelled recording with no model, and both scopes agree
   await page.keyboard.press("a");
   await expect(tokens(page, 1.5).last()).toHaveAttribute("data-event", "comes apart");
   await expect(page.locator(".big-lane[aria-current] .apart")).toHaveText(
-    `Came apart at token ${await tokens(page, 1.5).count()}`,
+    `came apart at ${await tokens(page, 1.5).count()}`,
   );
   await page.keyboard.press("q");
   await expect(status(page)).toContainText("Recording");

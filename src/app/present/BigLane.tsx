@@ -20,9 +20,10 @@ interface BigLaneProps {
 export const BigLane = memo(({ trace, lens, apartAt, followed }: BigLaneProps) => {
   const metric = metricAt("leakage#", lens.alpha);
   const values = useMemo(() => metricRows(trace, lens.scope).map((row) => row[metric.index]), [trace, lens, metric]);
-  const { leakage, outsideP, stray, outside } = useMemo(() => runningLeak(trace, lens), [trace, lens]);
+  const { leakage, stray, outside } = useMemo(() => runningLeak(trace, lens), [trace, lens]);
   const { name, cut } = useLaneSampler(trace);
   const kind = originLabel(trace);
+  const isApart = apartAt !== undefined && apartAt < values.length;
   const headSize = trace.steps[trace.steps.length - 1].head.length;
   const follow = () => followLane(trace.id);
   return (
@@ -44,17 +45,16 @@ export const BigLane = memo(({ trace, lens, apartAt, followed }: BigLaneProps) =
         </p>
         {cut && <p className="lane-cut">{cut}</p>}
         <small>
-          {count(outside)} of {plural(values.length, "token")} {trace.origin === "supplied" ? "outside" : "leaked"}
-          {kind && ` (${kind})`}
+          {kind && `${kind}: `}
+          {count(outside)} of {isApart ? count(values.length) : plural(values.length, "token")}{" "}
+          {trace.origin === "supplied" ? "outside" : "leaked"}
+          {/* The mark in the text soon scrolls away. */}
+          {isApart && (
+            <>
+              , <span className="apart">came apart at {apartAt + 1}</span>
+            </>
+          )}
         </small>
-        {/* The mark in the text soon scrolls away. */}
-        {apartAt !== undefined && apartAt < values.length ? (
-          <small className="apart">Came apart at token {apartAt + 1}</small>
-        ) : (
-          <small>
-            {cut ? "Uncut, T" : "T"} = 1 would leak {plainPercent(outsideP)}
-          </small>
-        )}
       </header>
       <TraceText
         {...{ trace, metric, values, apartAt }}
