@@ -17,7 +17,7 @@ export const OFFERED_MODELS = new Map([
   ["HuggingFaceTB/SmolLM2-360M-Instruct", { parameters: 361_821_120, downloadBytes: 724e6 }],
   ["HuggingFaceTB/SmolLM2-1.7B-Instruct", { parameters: 1_711_376_384, downloadBytes: 3423e6 }],
   ["HuggingFaceTB/SmolLM3-3B", { parameters: 3_075_098_624, downloadBytes: 6150e6 }],
-  ["openai-community/gpt2", { parameters: 124_439_808, downloadBytes: 548e6 }],
+  ["openai-community/gpt2", { parameters: 124_439_808, downloadBytes: 548e6, isBase: true }],
 ]);
 
 export const EXPORT_DTYPES = ["q4", "q4f16", "fp32"] as const;

@@ -27,8 +27,9 @@ function Kept({ prefix, name }: { prefix: string; name: string }) {
 
 function Entry({ entry, fit: { fits, text } }: { entry: MenuEntry; fit: ReturnType<typeof estimateFit> }) {
   const chosen = useView((view) => view.model);
-  const { kind, bytes, downloadBytes, prefix, choice } = entry;
+  const { kind, bytes, downloadBytes, prefix, choice, isBase } = entry;
   const facts = [
+    isBase && "continues a text, and does not answer",
     kind === "published" && "from the Hub",
     bytes && `${kind === "prepared" ? "" : "about "}${megabytes(bytes)}`,
     downloadBytes && `made once from a download of ${megabytes(downloadBytes)}`,

@@ -32,6 +32,8 @@ export interface MenuEntry extends Pick<Provenance, "model" | "dtype"> {
   tensorBytes?: number;
   /** What the server must download to prepare it. */
   downloadBytes?: number;
+  /** Whether it has no chat template, and so continues a prompt. */
+  isBase?: boolean;
   /** Whether it lacks known answers to be checked against. */
   unverified?: boolean;
   /** What its files' URLs start with. */
@@ -48,16 +50,17 @@ export function listMenuEntries(index: ModelIndex, chosen: string | undefined): 
       dtype,
       bytes: weightBytes(card),
       tensorBytes: Math.max(...Object.values(files)),
+      isBase: card.base_model,
       unverified: !known_answers,
       prefix: filesPrefix({ card, path: MODELS_URL.pathname }),
     };
   };
-  const offered = [...OFFERED_MODELS].flatMap(([model, { parameters, downloadBytes }]): MenuEntry[] => {
+  const offered = [...OFFERED_MODELS].flatMap(([model, { parameters, downloadBytes, isBase }]): MenuEntry[] => {
     const choice = model === LIVE_MODEL && chosen !== model ? undefined : model;
     const card = cardFor(choice, index);
     if (card) return [prepared(card, chosen === card.folder ? chosen : choice)];
     const bytes = parameters * BYTES_A_PARAMETER;
-    return index.prepares ? [{ choice, kind: "unprepared", model, dtype: "q8", downloadBytes, bytes }] : [];
+    return index.prepares ? [{ choice, kind: "unprepared", model, dtype: "q8", downloadBytes, bytes, isBase }] : [];
   });
   const exports = [LISTED_EXPORT, parseExport(chosen) ?? LISTED_EXPORT].map((published): MenuEntry => {
     const { repo, dtype } = published;
