@@ -3,6 +3,7 @@
 import { notifyManager, QueryClient, queryOptions, replaceEqualDeep, useQuery } from "@tanstack/react-query";
 import { isImported } from "../study/listing.ts";
 import { MANIFEST_FILE, type PromptEntry } from "../study/manifest.ts";
+import type { SkippedColumns } from "../study/decode.ts";
 import { Study } from "../study/reader.ts";
 import { namedStudySource } from "../study/stores/browser.ts";
 import { useView } from "./navigation.ts";
@@ -61,10 +62,10 @@ export const useOpenStudy = (enabled = true) => useQuery({ ...studyQuery(useView
 export const fetchOpenStudy = () => queryClient.query(studyQuery(useView.getState().study));
 
 /** The download stops when the last view that waits for it leaves. */
-export const tracesQuery = (study: Study, prompt: PromptEntry) =>
+export const tracesQuery = (study: Study, prompt: PromptEntry, without?: SkippedColumns) =>
   queryOptions({
-    queryKey: ["traces", studyKey(study), prompt.id],
-    queryFn: ({ signal }) => new Study(namedStudySource(studyName(study), "", signal), study.manifest).traces(prompt),
+    queryKey: ["traces", studyKey(study), prompt.id, without],
+    queryFn: ({ signal }) => new Study(namedStudySource(studyName(study), "", signal), study.manifest).traces(prompt, without),
     // Decoded traces are large, and a reader can step through hundreds in the default five minutes.
     gcTime: 30_000,
   });

@@ -35,7 +35,7 @@ export function PromptBar({ study, prompt }: { study: Study; prompt: PromptEntry
   const heading = useRef<HTMLHeadingElement>(null);
 
   useKeys({ "[": () => open(previous), "]": () => open(next) });
-  usePrefetchTraces(study, next, PREFETCH_AFTER_MS);
+  usePrefetchTraces(study, next, { afterMs: PREFETCH_AFTER_MS });
 
   function filter(chosen: string): void {
     const [first] = matchingPrompts(prompts, search, chosen);

@@ -11,6 +11,9 @@ import { tracesQuery } from "../queries.ts";
 import { HUMAN_PANEL, isCastBy, removeBallots, useBallots } from "../studies/browser-ballots.ts";
 import { usePrefetchTraces } from "../studies/prefetch.ts";
 
+/** A ballot shows only texts, and these columns are most of a prompt's file. */
+const UNSHOWN = { ids: true, tail: true };
+
 export interface SessionInput {
   study: Study;
   summaries: TraceSummary[];
@@ -52,12 +55,12 @@ export function useSession({ study, summaries, conditions, rankings, own }: Sess
   );
   const [turn, next] = open;
 
-  const [traces] = useQueries({ queries: open.slice(0, 1).map(({ prompt }) => tracesQuery(study, prompt)) });
+  const [traces] = useQueries({ queries: open.slice(0, 1).map(({ prompt }) => tracesQuery(study, prompt, UNSHOWN)) });
   const packet = useMemo(
     () => traces?.data && buildPacket(turn.prompt, traces.data, turn.lineup, rater),
     [turn, traces?.data, rater],
   );
-  usePrefetchTraces(study, next?.prompt);
+  usePrefetchTraces(study, next?.prompt, { without: UNSHOWN });
 
   function cast(shown: Packet, ranks: Record<string, number>): void {
     const { lineup } = shown;
