@@ -38,7 +38,7 @@ test("too many prompts are refused long before they have been imported", async (
   const steps = [{ id: 0, token: "a", ids: [0], logits: [0] }];
   const line = (_, i) => JSON.stringify({ prompt_id: i, temperature: 1, steps });
   let read = 0;
-  const report = ({ traces }) => (read = traces);
+  const report = ({ traces = read }) => (read = traces);
   await expect(imported({ r: Array.from({ length: 100_001 }, line).join("\n") }, { report })).rejects.toThrow(
     /^r: line 100001: a study may have up to 100,000 prompts/,
   );

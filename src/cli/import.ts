@@ -19,6 +19,7 @@ import type { TokenizerJson } from "../trace/token-bytes.ts";
 import { withErrorContext } from "../util/errors.ts";
 import { plural } from "../util/format.ts";
 import { progressBar } from "../util/node/progress-bar.ts";
+import { describeImport } from "../util/progress.ts";
 
 interface Options extends Pick<ImportOptions, "prompt" | "values" | "replace"> {
   out: string;
@@ -34,10 +35,7 @@ async function withProgress<T>(work: (report: ImportOptions["report"]) => Promis
   const start = performance.now();
   return work((progress) => {
     if (performance.now() - start < QUIET_MS) return;
-    const text =
-      "traces" in progress
-        ? `Read ${plural(progress.traces, "trace")}`
-        : `Computing features: ${progress.done}/${progress.total} prompts`;
+    const text = describeImport(progress);
     if (bar.isActive) bar.update({ text });
     else bar.start(1, 0, { text });
   }).finally(() => bar.stop());

@@ -43,8 +43,6 @@ export class TraceCollector {
   /** The prompts that came again after they were written, whose parts are joined at the end. */
   private readonly inParts = new Set<string>();
   size = 0;
-  /** Called after each trace, with the number so far. */
-  onTrace?: (size: number) => void;
 
   constructor(
     private readonly writer: StudyWriter,
@@ -87,7 +85,6 @@ export class TraceCollector {
     this.waiting.set(prompt.id, own);
     this.waitingBytes += estimateBytes(trace);
     if (this.waitingBytes > this.mostWaitingBytes) await this.makeRoom(prompt.id);
-    this.onTrace?.(this.size);
   }
 
   async close(): Promise<void> {

@@ -8,22 +8,20 @@ import { StudyWriter } from "../study/writer.ts";
 import { nameTokens, type TokenizerJson, tokenBytes } from "../trace/token-bytes.ts";
 import { quote, withErrorContext } from "../util/errors.ts";
 import { decodeText } from "../util/lines.ts";
-import type { ImportProgress } from "../util/progress.ts";
 import { parseJson } from "../util/validate.ts";
 import { type ClassifiedFile, type ClassifiedFiles, MAX_WHOLE_MB, skippedNote } from "./classify.ts";
 import { checkLimit, TraceCollector } from "./collector.ts";
 import { readWholeFile } from "./input.ts";
 import { importRaterFiles } from "./rater-files.ts";
 import { collectRecords, type RecordOptions } from "./record-files.ts";
-import { type ReadOptions, readTraceJson } from "./trace-jsonl/read.ts";
+import { readTraceJson } from "./trace-jsonl/read.ts";
 import { traceJson } from "./trace-jsonl/write.ts";
 
-export interface ImportOptions extends Pick<RecordOptions, "temperature" | "temperatures" | "prompt" | "values"> {
+export interface ImportOptions extends Omit<RecordOptions, "vocabulary" | "spellToken"> {
   /** In place of one among the files. */
   tokenizer?: TokenizerJson;
   /** Whether a ranking or a rating may take the place of one that differs. */
   replace?: boolean;
-  report?(progress: ImportProgress): void;
 }
 
 async function readTokenizer([file, other]: ClassifiedFile[], given: TokenizerJson | undefined) {
@@ -34,13 +32,14 @@ async function readTokenizer([file, other]: ClassifiedFile[], given: TokenizerJs
   );
 }
 
-async function collectStudy(study: Study, collector: TraceCollector, options: ReadOptions): Promise<void> {
+async function collectStudy(study: Study, collector: TraceCollector, { report, ...names }: RecordOptions): Promise<void> {
   const { name } = study.source;
   const vocabulary = await study.vocabulary();
   for (const prompt of study.manifest.prompts) {
     for (const trace of await study.traces(prompt)) {
-      const read = readTraceJson(traceJson(prompt, trace, vocabulary), options);
+      const read = readTraceJson(traceJson(prompt, trace, vocabulary), names);
       await withErrorContext(name, () => collector.add(read, name));
+      report?.({ traces: collector.size });
     }
   }
 }
@@ -54,9 +53,8 @@ async function mergeFiles(files: ClassifiedFiles, store: StudyStore, options: Im
   const names = { vocabulary: nameTokens(spelling ?? new Map()), spellToken: (id: number) => spelling?.get(id) };
   const writer = new StudyWriter(store, annotations);
   const collector = new TraceCollector(writer);
-  collector.onTrace = (traces) => options.report?.({ traces });
 
-  for (const study of studies) await collectStudy(study, collector, names);
+  for (const study of studies) await collectStudy(study, collector, { ...names, report: options.report });
   const records = await collectRecords(files, collector, { ...options, ...names });
   const failed = [...manifests.flatMap((manifest) => manifest.failed ?? []), ...records.failed];
   if (collector.size === 0) throw new Error(explainNoTraces(files, failed));

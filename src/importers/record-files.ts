@@ -2,6 +2,7 @@
 import type { Failure } from "../study/manifest.ts";
 import { addErrorContext, quote, withErrorContext } from "../util/errors.ts";
 import { asNumber, asObject, isObject, type Json } from "../util/json.ts";
+import type { ImportProgress } from "../util/progress.ts";
 import type { ClassifiedFile, ClassifiedFiles } from "./classify.ts";
 import { checkLimit, type TraceCollector } from "./collector.ts";
 import { readRecords } from "./records.ts";
@@ -13,7 +14,7 @@ import { Tally } from "./services/tally.ts";
 import { buildTrace } from "./services/traces.ts";
 import { NoTemperature, type ReadOptions, readTraceJson } from "./trace-jsonl/read.ts";
 
-/** Parsing is much faster than importing, so past this many prompts the rest are counted before more is imported. */
+/** Past this many prompts, the rest are counted before more is imported, so that too many are refused quickly. */
 const MANY_PROMPTS = 2000;
 
 export interface RecordOptions extends ReadOptions {
@@ -21,6 +22,7 @@ export interface RecordOptions extends ReadOptions {
   temperatures?: Map<string, number | undefined>;
   /** The prompt of the replies that state none. */
   prompt?: string;
+  report?(progress: ImportProgress): void;
 }
 
 /** A file that states no temperature. Importing can be tried again with one. */
@@ -93,7 +95,9 @@ export async function collectRecords(files: ClassifiedFiles, collector: TraceCol
   const countPrompt = (id: unknown) => checkLimit("prompts", promptIds.add(`${id}`.trim()).size);
 
   async function survey(some: ClassifiedFile[]): Promise<void> {
+    let surveyed = 0;
     for await (const { item, name } of readFiles(some, requests, given)) {
+      given.report?.({ surveyed: ++surveyed });
       await atLine(name, item.line, () => {
         if ("traceJson" in item) countPrompt(asObject(item.traceJson).prompt_id);
         if (!("answer" in item)) return;
@@ -117,6 +121,7 @@ export async function collectRecords(files: ClassifiedFiles, collector: TraceCol
       const read = tally.admit(item, `${name}: line ${item.line}`, build);
       return read && collector.add(read, place);
     });
+    given.report?.({ traces: collector.size });
     if (collector.promptCount > MANY_PROMPTS) await survey(uncounted.splice(0));
   }
   const failed = [...tally.failed, ...[...unanswered].map(describeUnanswered)];

@@ -1,3 +1,5 @@
+import { count, plural } from "./format.ts";
+
 /** How far a long task has come, in bytes. A stage that has nothing to count has a total of 0. */
 export interface ByteProgress {
   stage: "download" | "convert" | "load" | "check" | "compare";
@@ -5,8 +7,14 @@ export interface ByteProgress {
   total: number;
 }
 
-/** The traces that have been read so far, and then the prompts whose features have been computed. */
-export type ImportProgress = { traces: number } | { done: number; total: number };
+/** The records that have had a first look, then the traces that are read, and then the prompts that have their features. */
+export type ImportProgress = { surveyed: number } | { traces: number } | { done: number; total: number };
+
+export function describeImport(progress: ImportProgress): string {
+  if ("surveyed" in progress) return `Looked through ${plural(progress.surveyed, "record")}`;
+  if ("traces" in progress) return `Read ${plural(progress.traces, "trace")}`;
+  return `Computing features: ${count(progress.done)} of ${plural(progress.total, "prompt")}`;
+}
 
 const INTERVAL_MS = 100;
 

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 import type { Picked } from "../../importers/browser-import.ts";
-import { plural } from "../../util/format.ts";
+import { describeImport } from "../../util/progress.ts";
 import { Modal } from "../ui/Modal.tsx";
 import { type Answers, closeImport, importPicked, useImporting } from "./importing.ts";
 import { removeImported } from "./study-catalogue.ts";
@@ -68,8 +68,7 @@ function Progress() {
   return (
     <output className="fields">
       <progress aria-label="Progress" value={counted?.done} max={counted?.total} />
-      {counted && `Computing features: ${counted.done} of ${plural(counted.total, "prompt")}`}
-      {progress && "traces" in progress && `Read ${plural(progress.traces, "trace")}`}
+      {progress && describeImport(progress)}
     </output>
   );
 }

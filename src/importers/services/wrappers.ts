@@ -44,8 +44,8 @@ const listValues = ({ body }: Saved): string[] => JSON.stringify(body).match(/-\
 /** Logs repeat a reply further down, in their events. Such a copy is known by holding no value that is new. */
 export function findReplies(record: unknown, request: Request): Saved[] {
   const found = [...walk(record, {}, request, 0)];
+  if (found.every(({ depth }) => depth === found[0].depth)) return found;
   const levels = groups(found, ({ depth }) => depth).sort(([a], [b]) => a - b);
-  if (levels.length < 2) return found;
   const seen = new Set<string>();
   const kept = levels.flatMap(([, level]) => {
     const values = level.map(listValues);
