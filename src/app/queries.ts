@@ -1,9 +1,9 @@
 // The one way that the page loads data. A query names what it loads, and TanStack Query caches it, shares it between
 // views, and drops what arrives too late. `ui/Loading.tsx` shows a query that is on its way or has failed.
 import { notifyManager, QueryClient, queryOptions, replaceEqualDeep, useQuery } from "@tanstack/react-query";
+import type { SkippedColumns } from "../study/decode.ts";
 import { isImported } from "../study/listing.ts";
 import { MANIFEST_FILE, type PromptEntry } from "../study/manifest.ts";
-import type { SkippedColumns } from "../study/decode.ts";
 import { Study } from "../study/reader.ts";
 import { namedStudySource } from "../study/stores/browser.ts";
 import { useView } from "./navigation.ts";
@@ -65,7 +65,8 @@ export const fetchOpenStudy = () => queryClient.query(studyQuery(useView.getStat
 export const tracesQuery = (study: Study, prompt: PromptEntry, without?: SkippedColumns) =>
   queryOptions({
     queryKey: ["traces", studyKey(study), prompt.id, without],
-    queryFn: ({ signal }) => new Study(namedStudySource(studyName(study), "", signal), study.manifest).traces(prompt, without),
+    queryFn: ({ signal }) =>
+      new Study(namedStudySource(studyName(study), "", signal), study.manifest).traces(prompt, without),
     // Decoded traces are large, and a reader can step through hundreds in the default five minutes.
     gcTime: 30_000,
   });

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import type { Command } from "commander";
 import { type ClassifiedFiles, classifyFiles } from "../importers/classify.ts";
-import { type ImportOptions, importStudy, onlyRaterFiles } from "../importers/import-study.ts";
+import { areOnlyRaterFiles, type ImportOptions, importStudy } from "../importers/import-study.ts";
 import { withInputFiles } from "../importers/node/input-files.ts";
 import { importRaterFiles } from "../importers/rater-files.ts";
 import { tokenizerFiles } from "../models/node/tokenizer-files.ts";
@@ -95,7 +95,7 @@ export async function importFiles(paths: string[], options: Options, command: Co
     const ballots = rankings && !files.at(-1)?.found ? files.splice(-1) : [];
     const classified = await classifyFiles(files);
     classified.rankings.push(...ballots);
-    if (onlyRaterFiles(classified) && existsSync(join(out, MANIFEST_FILE))) {
+    if (areOnlyRaterFiles(classified) && existsSync(join(out, MANIFEST_FILE))) {
       return addRaterFiles(classified, out, replace);
     }
     const tokenizer = name ? ((await tokenizerFiles(name)).tokenizer as unknown as TokenizerJson) : undefined;

@@ -11,7 +11,7 @@ import { loadSummaries } from "../study/summaries.ts";
 import { errorMessage, isChangedRow } from "../util/errors.ts";
 import { thinReports } from "../util/progress.ts";
 import { type ClassifiedFiles, classifyFiles } from "./classify.ts";
-import { type ImportOptions, importStudy, onlyRaterFiles } from "./import-study.ts";
+import { areOnlyRaterFiles, type ImportOptions, importStudy } from "./import-study.ts";
 import { blobFile } from "./input.ts";
 import { type AddedRows, importRaterFiles, readBrowserChanges } from "./rater-files.ts";
 import { FileLacksTemperature } from "./record-files.ts";
@@ -94,7 +94,7 @@ export async function importInBrowser(
   tell: NonNullable<ImportOptions["report"]>,
 ): Promise<Imported> {
   const files = await classifyFiles(picked.map(({ file, path }) => blobFile(file, path, path.includes("/"))));
-  if (onlyRaterFiles(files)) return addRaterFiles(files, open, options.replace);
+  if (areOnlyRaterFiles(files)) return addRaterFiles(files, open, options.replace);
   const report = thinReports(tell);
   try {
     const { study, ...outcome } = await importStudy(files, browserStore(name), { ...options, report });

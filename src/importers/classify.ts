@@ -129,7 +129,7 @@ export async function classifyFiles(files: InputFile[]): Promise<ClassifiedFiles
   return classified;
 }
 
-export function skippedNote({ skipped }: ClassifiedFiles): string[] {
+export function noteSkipped({ skipped }: ClassifiedFiles): string[] {
   if (skipped.length === 0) return [];
   const names = `${skipped.slice(0, 3).join(", ")}${skipped.length > 3 ? ", …" : ""}`;
   return [`Passed over ${plural(skipped.length, "file")} of no known kind: ${names}`];

@@ -9,7 +9,7 @@ import { nameTokens, type TokenizerJson, tokenBytes } from "../trace/token-bytes
 import { quote, withErrorContext } from "../util/errors.ts";
 import { decodeText } from "../util/lines.ts";
 import { parseJson } from "../util/validate.ts";
-import { type ClassifiedFile, type ClassifiedFiles, MAX_WHOLE_MB, skippedNote } from "./classify.ts";
+import { type ClassifiedFile, type ClassifiedFiles, MAX_WHOLE_MB, noteSkipped } from "./classify.ts";
 import { checkLimit, TraceCollector } from "./collector.ts";
 import { readWholeFile } from "./input.ts";
 import { importRaterFiles } from "./rater-files.ts";
@@ -32,7 +32,11 @@ async function readTokenizer([file, other]: ClassifiedFile[], given: TokenizerJs
   );
 }
 
-async function collectStudy(study: Study, collector: TraceCollector, { report, ...names }: RecordOptions): Promise<void> {
+async function collectStudy(
+  study: Study,
+  collector: TraceCollector,
+  { report, ...names }: RecordOptions,
+): Promise<void> {
   const { name } = study.source;
   const vocabulary = await study.vocabulary();
   for (const prompt of study.manifest.prompts) {
@@ -82,13 +86,13 @@ const UNPAIRED =
   "No prompt has two temperatures, so nothing can be ranked or correlated. Save each reply with its request or a prompt_id, or give their one prompt (--prompt, in the command).";
 
 /** What a person should know of an import, besides the study's own caveats. */
-function importNotes(files: ClassifiedFiles, { prompts, temperatures }: Manifest): string[] {
+function listImportNotes(files: ClassifiedFiles, { prompts, temperatures }: Manifest): string[] {
   const unpaired = temperatures.length > 1 && prompts.every(({ traces }) => traces === 1);
-  return [...skippedNote(files), ...(unpaired ? [UNPAIRED] : [])];
+  return [...noteSkipped(files), ...(unpaired ? [UNPAIRED] : [])];
 }
 
 /** Whether the files are only rankings and ratings, for a study that exists. */
-export function onlyRaterFiles({ studies, records, rankings, ratings }: ClassifiedFiles): boolean {
+export function areOnlyRaterFiles({ studies, records, rankings, ratings }: ClassifiedFiles): boolean {
   return rankings.length + ratings.length > 0 && studies.length + records.length === 0;
 }
 
@@ -102,5 +106,5 @@ export async function importStudy(files: ClassifiedFiles, store: StudyStore, opt
     : await mergeFiles(files, store, options);
   const merged = alone ? [] : files.studies;
   const judged = await importRaterFiles(files, study, store, { merged, replace: options.replace });
-  return { study, hasReplies, notes: [...importNotes(files, study.manifest), ...notes, ...judged.notes] };
+  return { study, hasReplies, notes: [...listImportNotes(files, study.manifest), ...notes, ...judged.notes] };
 }

@@ -6,7 +6,10 @@ import { parseJsonLine, validate } from "../util/validate.ts";
 import { DATA_NOTE } from "./rubric.ts";
 import type { Question, Task } from "./task.ts";
 
-function instructions<Row extends RaterRow>({ verb, summary, rubric }: Task<Row>, questions: Question<Row>[]): string {
+function writeInstructions<Row extends RaterRow>(
+  { verb, summary, rubric }: Task<Row>,
+  questions: Question<Row>[],
+): string {
   const labels = [...new Set(questions.flatMap((question) => question.labels))];
   const values = labels.map((label) => `${JSON.stringify(label)}: ${verb.toUpperCase()}`);
   return `# How to ${verb}
@@ -24,8 +27,12 @@ Read every text yourself, and whole. Leave out a packet that you cannot ${verb}.
 }
 
 /** File contents by name. None of them holds a condition, a metric, or the id of a prompt or a trace. */
-export function packetFiles<Row extends RaterRow>(task: Task<Row>, questions: Question<Row>[], perFile = task.perFile) {
-  const files = new Map([["INSTRUCTIONS.md", instructions(task, questions)]]);
+export function buildPacketFiles<Row extends RaterRow>(
+  task: Task<Row>,
+  questions: Question<Row>[],
+  perFile = task.perFile,
+) {
+  const files = new Map([["INSTRUCTIONS.md", writeInstructions(task, questions)]]);
   for (let start = 0; start < questions.length; start += perFile) {
     const batch = questions.slice(start, start + perFile).map(({ id, blind }) => ({ packet: id, ...blind }));
     files.set(`packets-${`${files.size}`.padStart(3, "0")}.json`, `${JSON.stringify(batch, null, 1)}\n`);

@@ -6,7 +6,7 @@ import { megabytes, plural, quantity } from "../../util/format.ts";
 import { navigate, useView } from "../navigation.ts";
 import { Failure } from "../ui/Loading.tsx";
 import { exportChoice } from "./model/catalogue.ts";
-import { clearKept, findUnlisted, keptBytes } from "./model/kept-files.ts";
+import { clearKept, countKeptBytes, findUnlisted } from "./model/kept-files.ts";
 import { estimateFit, type MenuEntry } from "./model/menu-entries.ts";
 import { live, useLive } from "./use-live.ts";
 import { usePlan } from "./use-plan.ts";
@@ -14,7 +14,7 @@ import { usePlan } from "./use-plan.ts";
 function Kept({ prefix, name }: { prefix: string; name: string }) {
   const { data: bytes } = useQuery({
     queryKey: ["models", "kept", prefix],
-    queryFn: () => keptBytes(prefix),
+    queryFn: () => countKeptBytes(prefix),
     staleTime: 0,
   });
   if (!bytes) return null;

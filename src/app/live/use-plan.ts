@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useView } from "../navigation.ts";
-import { modelIndex } from "./model/catalogue.ts";
+import { fetchModelIndex } from "./model/catalogue.ts";
 import { expectDevice } from "./model/choose-device.ts";
 import { inspectMachine, useDeviceRecords } from "./model/device-record.ts";
 import { listMenuEntries } from "./model/menu-entries.ts";
@@ -9,7 +9,11 @@ import { listMenuEntries } from "./model/menu-entries.ts";
 export function usePlan() {
   const choice = useView((view) => view.device);
   const model = useView((view) => view.model);
-  const { data: index, error } = useQuery({ queryKey: ["models", "index"], queryFn: () => modelIndex(), staleTime: 0 });
+  const { data: index, error } = useQuery({
+    queryKey: ["models", "index"],
+    queryFn: () => fetchModelIndex(),
+    staleTime: 0,
+  });
   const menu = index && listMenuEntries(index, model);
   const entry = menu?.find((entry) => entry.choice === model);
   const { data: machine } = useQuery({

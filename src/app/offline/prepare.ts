@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import type { ModelIndex } from "../../models/card.ts";
 import { errorMessage } from "../../util/errors.ts";
-import { modelIndex } from "../live/model/catalogue.ts";
+import { fetchModelIndex } from "../live/model/catalogue.ts";
 import { live } from "../live/use-live.ts";
 import { useView } from "../navigation.ts";
 import { storeCopy } from "./copy.ts";
@@ -28,7 +28,7 @@ export async function prepareOffline(): Promise<void> {
   usePreparing.setState({ stage: "model" }, true);
   try {
     if (!navigator.serviceWorker) throw new Error("this needs https or localhost, and a window that is not private");
-    const hasModel = needsModel(await modelIndex(), model);
+    const hasModel = needsModel(await fetchModelIndex(), model);
     // The model comes first, so that the stored list of models names it.
     if (hasModel) await live.tryModel(prepareOffline);
     usePreparing.setState({ stage: "files" });

@@ -17,11 +17,16 @@ for (const type of ["pointermove", "pointerdown", "keydown"]) {
 const KEPT_MS = 600_000;
 
 /** Fetches the traces of the prompt that is likely to come next. A failure is shown if it does come. */
-export function usePrefetchTraces(study: Study, prompt: PromptEntry | undefined, { afterMs = 0, without }: { afterMs?: number; without?: SkippedColumns }): void {
+export function usePrefetchTraces(
+  study: Study,
+  prompt: PromptEntry | undefined,
+  { afterMs = 0, without }: { afterMs?: number; without?: SkippedColumns },
+): void {
   const isActive = useVisitorIsActive();
   useEffect(() => {
     if (!prompt || !isActive) return;
-    const prefetch = () => queryClient.query({ ...tracesQuery(study, prompt, without), gcTime: KEPT_MS }).catch(() => {});
+    const prefetch = () =>
+      queryClient.query({ ...tracesQuery(study, prompt, without), gcTime: KEPT_MS }).catch(() => {});
     const timer = setTimeout(prefetch, afterMs);
     return () => clearTimeout(timer);
   }, [study, prompt, isActive, afterMs, without]);

@@ -1,5 +1,5 @@
 import type { Reply } from "../../importers/services/reply.ts";
-import { replySteps, SyntheticIds } from "../../importers/services/steps.ts";
+import { buildSteps, SyntheticIds } from "../../importers/services/steps.ts";
 import { readTraceJson } from "../../importers/trace-jsonl/read.ts";
 import { randomStream } from "../../math/random.ts";
 import { headSizeFor, type Trace } from "../../trace/trace.ts";
@@ -24,7 +24,7 @@ export function readSteps(reply: Reply, request: Request, speller: Speller): Pic
   const spellToken = (id: number) => speller.spellToken(id);
   try {
     if (reply.positions.some(({ drawn }) => drawn.id === undefined)) throw new Error("its tokens have no ids");
-    const { steps, missing } = replySteps({ ...reply, text: undefined }, true, new SyntheticIds(), spellToken);
+    const { steps, missing } = buildSteps({ ...reply, text: undefined }, true, new SyntheticIds(), spellToken);
     const end = reply.finish === "stop" || reply.finish === "eos" ? "eos" : "length";
     if (missing.positions) throw new Error("a token has no log-probability");
     if (end === "length" && steps.length !== maxNewTokens) throw new Error(`it ended early, for "${reply.finish}"`);

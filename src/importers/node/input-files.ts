@@ -19,12 +19,12 @@ function diskFile(path: string, name: string, found: boolean): InputFile {
 }
 
 /** In the order of their names. Hidden folders, and links to folders, are not entered. */
-function filesUnder(folder: string): InputFile[] {
+function listFilesUnder(folder: string): InputFile[] {
   return readdirSync(folder, { withFileTypes: true })
     .sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))
     .flatMap((entry) => {
       const path = join(folder, entry.name);
-      if (entry.isDirectory()) return entry.name.startsWith(".") ? [] : filesUnder(path);
+      if (entry.isDirectory()) return entry.name.startsWith(".") ? [] : listFilesUnder(path);
       return statSync(path, { throwIfNoEntry: false })?.isFile() ? [diskFile(path, path, true)] : [];
     });
 }
@@ -43,7 +43,7 @@ export async function withInputFiles<T>(paths: string[], work: (files: InputFile
         own = join(scratch, `${files.length}`);
         await pipeline(createReadStream(path), createWriteStream(own));
       }
-      files.push(stats.isDirectory() ? filesUnder(path) : [diskFile(own, path, false)]);
+      files.push(stats.isDirectory() ? listFilesUnder(path) : [diskFile(own, path, false)]);
       if (files.at(-1)?.length === 0) throw new Error(`${path}: the folder is empty`);
     }
     return work(files.flat());

@@ -15,7 +15,7 @@ export function readEntry(token: unknown, value: number | null): Entry {
 
 const isByte = (value: unknown) => typeof value === "number" && (value & 255) === value;
 
-function chatEntry(json: unknown, isDrawn: boolean): Entry {
+function readChatEntry(json: unknown, isDrawn: boolean): Entry {
   if (!isObject(json)) throw new Error("a token is not an object");
   const { token, id, bytes, logprob, prob } = json;
   // llama.cpp's `post_sampling_probs` gives plain probabilities.
@@ -43,10 +43,10 @@ export function zipPositions(lists: Json, read: (items: unknown[]) => Position):
 }
 
 /** `{token, logprob, bytes, top_logprobs}`, from OpenAI's chat shape and all that follow it. */
-export function chatPositions(logprobs: unknown): Position[] {
+export function readChatPositions(logprobs: unknown): Position[] {
   return zipPositions({ logprobs }, ([item]) => {
     const { top_logprobs, top_probs } = asObject(item);
-    const top = requireList(top_logprobs ?? top_probs, "top_logprobs").map((entry) => chatEntry(entry, false));
-    return { drawn: chatEntry(item, true), top };
+    const top = requireList(top_logprobs ?? top_probs, "top_logprobs").map((entry) => readChatEntry(entry, false));
+    return { drawn: readChatEntry(item, true), top };
   });
 }

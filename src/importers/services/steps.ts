@@ -84,7 +84,7 @@ function sumHeadMass(values: (number | null)[], k: number, drawn: number): numbe
   return sum(head) + (shares.length > k && own < head[0] ? own : 0);
 }
 
-export function replySteps(
+export function buildSteps(
   reply: Reply,
   isRaw: boolean,
   syntheticIds: SyntheticIds,

@@ -10,7 +10,7 @@ import { type ReadOptions, readTraceJson } from "../trace-jsonl/read.ts";
 import type { Answer } from "./answers.ts";
 import { checkCandidates, checkMass, checkText, findScale, hideFloor, rescale } from "./checks.ts";
 import { respell } from "./spellings.ts";
-import { replySteps, type SyntheticIds } from "./steps.ts";
+import { buildSteps, type SyntheticIds } from "./steps.ts";
 import { hasCutMasks, type Survey, UnclearValues } from "./survey.ts";
 
 /** What keeps the ids of one import apart. */
@@ -51,7 +51,7 @@ export function buildTrace(answer: Answer, survey: Survey, ids: Ids, options: Re
   checkCandidates(reply);
   // Dividing by a temperature above 1 may leave values that no longer add up to 1.
   if (!options.values && !tempered) checkMass(reply);
-  const { k, steps, missing, end, tokens } = replySteps(reply, !tempered, ids.syntheticIds, options.spellToken);
+  const { k, steps, missing, end, tokens } = buildSteps(reply, !tempered, ids.syntheticIds, options.spellToken);
   checkText(reply, tokens);
 
   const { header, truncation } = answer;

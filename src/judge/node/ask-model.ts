@@ -7,7 +7,7 @@ import { keyFrom } from "../../util/node/api-key.ts";
 import { type Endpoint, jsonClient } from "../../util/node/json-client.ts";
 import { progressBar } from "../../util/node/progress-bar.ts";
 import type { Question, Task } from "../task.ts";
-import { llmJudge } from "./llm-judge.ts";
+import { createLlmJudge } from "./llm-judge.ts";
 
 export interface AskOptions {
   url?: string;
@@ -41,7 +41,7 @@ export async function askModel<Row extends RaterRow>(
   const { concurrency } = options;
   const endpoint = chooseEndpoint(options);
   const send = withErrorContext("--url", () => jsonClient(endpoint));
-  const ask = llmJudge(task, model, send);
+  const ask = createLlmJudge(task, model, send);
   const missing: string[] = [];
   let [cast, fatal]: [number, unknown] = [0, undefined];
   const bar = progressBar("Judging {bar} {value}/{total} packets");

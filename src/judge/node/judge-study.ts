@@ -11,7 +11,7 @@ import { plural } from "../../util/format.ts";
 import { readTextFile } from "../../util/node/read-text-file.ts";
 import { utf8 } from "../../util/strings.ts";
 import { findRareConditions } from "../lineup.ts";
-import { packetFiles, readBallots } from "../packet-files.ts";
+import { buildPacketFiles, readBallots } from "../packet-files.ts";
 import { rankingTask } from "../ranking.ts";
 import { CRITERIA, type Criterion } from "../rubric.ts";
 import { scoringTask } from "../scoring.ts";
@@ -118,7 +118,7 @@ async function runJob<Row extends RaterRow>(job: Job<Row>, store: StudyStore, op
   }
   if (!writePackets) return;
   await createFolder(writePackets, async (folder) => {
-    for (const [name, text] of packetFiles(task, questions, options.perFile)) await folder.write(name, utf8(text));
+    for (const [name, text] of buildPacketFiles(task, questions, options.perFile)) await folder.write(name, utf8(text));
   });
   console.log(`Wrote ${plural(questions.length, "packet")} to ${writePackets}.`);
   console.error(`Read the ballots back with ${spellOptions(rater, options)} --read-ballots FILE`);

@@ -31,7 +31,7 @@ function readVerdict<Row>(question: Question<Row>, reply: unknown): Verdict<Row>
 }
 
 /** Ranks or scores through any OpenAI-compatible Chat Completions endpoint. */
-export function llmJudge<Row extends RaterRow>({ verb, rubric }: Task<Row>, model: string, send: SendRequest) {
+export function createLlmJudge<Row extends RaterRow>({ verb, rubric }: Task<Row>, model: string, send: SendRequest) {
   return async (question: Question<Row>): Promise<Verdict<Row>> => {
     const { labels, highest } = question;
     // Gemini takes an enum only of strings.

@@ -19,7 +19,7 @@ const fault = (title: string, detail: string, ...ways: Way[]) => new Explained({
 const unreachable = () => fault("The app’s server could not be reached.", "Start it again, then retry.", "retry");
 
 /** The models that this site has. A host that knows nothing of models has none. */
-export async function modelIndex(signal?: AbortSignal): Promise<ModelIndex> {
+export async function fetchModelIndex(signal?: AbortSignal): Promise<ModelIndex> {
   const response = await fetch(new URL("index.json", MODELS_URL), { signal, cache: "no-store" }).catch(() => undefined);
   if (!response || response.status >= 500) throw unreachable();
   return readModelIndex(response);
@@ -46,7 +46,7 @@ export const filesPrefix = (source: ModelSource) =>
   "card" in source ? `${MODELS_URL}${source.card.folder}/` : `${source.hub}${source.published.repo}/`;
 
 /** The prepared model that a choice stands for. On a static site the default is whichever model it was built with. */
-export function cardFor(choice: string | undefined, { cards, prepares }: ModelIndex): ModelCard | undefined {
+export function findCard(choice: string | undefined, { cards, prepares }: ModelIndex): ModelCard | undefined {
   const named = cards.find(
     ({ folder, model, dtype }) => folder === choice || (model === (choice ?? LIVE_MODEL) && dtype === "q8"),
   );
@@ -78,11 +78,11 @@ export async function findModel(
   signal: AbortSignal,
   report: (progress: ByteProgress) => void,
 ): Promise<ModelSource> {
-  const index = await modelIndex(signal);
+  const index = await fetchModelIndex(signal);
   const published = parseExport(choice);
   if (published) return { published, hub: hubUrl(index) };
   const name = choice ?? LIVE_MODEL;
-  const card = cardFor(choice, index) ?? (index.prepares && (await prepare(name, signal, report)));
+  const card = findCard(choice, index) ?? (index.prepares && (await prepare(name, signal, report)));
   if (card) return { card, path: MODELS_URL.pathname };
   throw fault(
     choice ? `This site has no model ${choice}.` : "This site serves no model.",

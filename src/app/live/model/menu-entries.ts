@@ -10,7 +10,7 @@ import {
 import type { LiveDevice } from "../../../models/runtime/live-session.ts";
 import type { Provenance } from "../../../trace/provenance.ts";
 import { megabytes } from "../../../util/format.ts";
-import { cardFor, exportChoice, filesPrefix, hubUrl, MODELS_URL, parseExport } from "./catalogue.ts";
+import { exportChoice, filesPrefix, findCard, hubUrl, MODELS_URL, parseExport } from "./catalogue.ts";
 
 const LISTED_EXPORT: HubExport = { repo: "onnx-community/Llama-3.2-1B-Instruct-ONNX", dtype: "q4" };
 /** As others report the repository's files, which could not be fetched here. Its largest tensor is its float embedding. */
@@ -57,7 +57,7 @@ export function listMenuEntries(index: ModelIndex, chosen: string | undefined): 
   };
   const offered = [...OFFERED_MODELS].flatMap(([model, { parameters, downloadBytes, isBase }]): MenuEntry[] => {
     const choice = model === LIVE_MODEL && chosen !== model ? undefined : model;
-    const card = cardFor(choice, index);
+    const card = findCard(choice, index);
     if (card) return [prepared(card, chosen === card.folder ? chosen : choice)];
     const bytes = parameters * BYTES_A_PARAMETER;
     return index.prepares ? [{ choice, kind: "unprepared", model, dtype: "q8", downloadBytes, bytes, isBase }] : [];

@@ -18,7 +18,7 @@ interface ModelTask extends Pick<ModelRequest, "author" | "reload"> {
   work(model: Model, signal: AbortSignal): Promise<unknown>;
 }
 
-const ended = (run: Run): Run => ({ ...run, traces: run.traces.map(closeTrace) });
+const closeRun = (run: Run): Run => ({ ...run, traces: run.traces.map(closeTrace) });
 
 export type Tasks = ReturnType<typeof createTasks>;
 
@@ -42,7 +42,7 @@ export function createTasks({ getState, setState }: LiveStore, keeper: Keeper, e
     undrawn = change;
     if (clock.now() >= (nextCheckpoint ?? 0)) {
       nextCheckpoint = clock.now() + CHECKPOINT_MS;
-      keeper.keepSoon(ended(change.run));
+      keeper.keepSoon(closeRun(change.run));
     }
     if (atOnce) draw();
   }
@@ -53,7 +53,7 @@ export function createTasks({ getState, setState }: LiveStore, keeper: Keeper, e
     draw();
     let { run } = getState();
     if (run && nextCheckpoint) {
-      run = ended(run);
+      run = closeRun(run);
       keeper.keepSoon(run);
     }
     nextCheckpoint = undefined;
@@ -110,7 +110,7 @@ export function createTasks({ getState, setState }: LiveStore, keeper: Keeper, e
 
   function keepNow(): void {
     const run = undrawn?.run ?? getState().run;
-    if (run && nextCheckpoint) keeper.keepSoon(ended(run));
+    if (run && nextCheckpoint) keeper.keepSoon(closeRun(run));
     keeper.flush();
   }
 

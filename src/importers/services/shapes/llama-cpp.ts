@@ -1,6 +1,6 @@
 // llama.cpp's own `/completion`.
 import { asNumber, asObject, asString, requireList } from "../../../util/json.ts";
-import { chatPositions } from "../entries.ts";
+import { readChatPositions } from "../entries.ts";
 import type { Service, Shape } from "../reply.ts";
 
 export const LLAMA_CPP: Service = {
@@ -19,7 +19,7 @@ export const llamaCppShape: Shape = {
   read(body) {
     return {
       service: LLAMA_CPP,
-      positions: chatPositions(body.completion_probabilities),
+      positions: readChatPositions(body.completion_probabilities),
       masked: isAfterSampling(body.completion_probabilities),
       text: asString(body.content),
       finish: body.stop_type === "limit" ? "length" : asString(body.stop_type),

@@ -1,6 +1,6 @@
 // Ollama's own `/api/generate` and `/api/chat`. They stream by default, so a reply may be in pieces.
 import { asNumber, asObject, asString } from "../../../util/json.ts";
-import { chatPositions } from "../entries.ts";
+import { readChatPositions } from "../entries.ts";
 import type { Service, Shape } from "../reply.ts";
 
 export const OLLAMA: Service = { name: "Ollama", tempered: false, defaultCuts: ["top_k", "top_p"] };
@@ -14,7 +14,7 @@ export const ollamaShape: Shape = {
   continues: (body) => !body.done,
   read: (body) => ({
     service: OLLAMA,
-    positions: chatPositions(body.logprobs),
+    positions: readChatPositions(body.logprobs),
     text: asString(body.response ?? asObject(body.message).content),
     finish: asString(body.done_reason),
     written: asNumber(body.eval_count),

@@ -1,7 +1,7 @@
 // OpenAI's chat and legacy completions, which every other server offers too.
 import { asNumber, asObject, asString, isObject, type Json, requireList } from "../../../util/json.ts";
 import { readLogit } from "../../trace-jsonl/values.ts";
-import { chatPositions, readEntry, zipPositions } from "../entries.ts";
+import { readChatPositions, readEntry, zipPositions } from "../entries.ts";
 import type { Position, Reply, Service, Shape } from "../reply.ts";
 import { isAfterSampling, LLAMA_CPP } from "./llama-cpp.ts";
 import { OLLAMA } from "./ollama.ts";
@@ -31,7 +31,7 @@ function identifyService(body: Json, choice: Json, positions: Position[]): Servi
 }
 
 /** `{tokens, token_logprobs, top_logprobs}`, where each position's candidates are an object keyed by text. */
-function legacyPositions({ tokens, token_logprobs, top_logprobs }: Json): Position[] {
+function readLegacyPositions({ tokens, token_logprobs, top_logprobs }: Json): Position[] {
   return zipPositions({ tokens, token_logprobs, top_logprobs }, ([token, drawn, top]) => {
     if (top && !isObject(top)) throw new Error(`"top_logprobs" must hold objects`);
     return {
@@ -55,7 +55,7 @@ function withoutEcho(positions: Position[], written: number | undefined): Positi
 function readChoice(body: Json, choice: Json, alone: boolean): Reply {
   const [logprobs, usage] = [asObject(choice.logprobs), asObject(body.usage)];
   const isLegacy = "tokens" in logprobs && !logprobs.content;
-  const listed = isLegacy ? legacyPositions(logprobs) : chatPositions(logprobs.content);
+  const listed = isLegacy ? readLegacyPositions(logprobs) : readChatPositions(logprobs.content);
   // A text that is only scored comes back as an echo with nothing after it, though vLLM counts one token.
   const supplied = startsWithEcho(listed) && (usage.completion_tokens === 0 || usage.prompt_tokens === listed.length);
   const counted = usage.completion_tokens ?? asObject(body.timings).predicted_n;

@@ -1,6 +1,6 @@
 // OpenAI's `/v1/responses`.
 import { asObject, asString, requireList } from "../../../util/json.ts";
-import { chatPositions } from "../entries.ts";
+import { readChatPositions } from "../entries.ts";
 import type { Shape } from "../reply.ts";
 import { guessOpenAi } from "./openai-choices.ts";
 
@@ -18,11 +18,11 @@ export const responsesShape: Shape = {
     const parts = requireList(body.output, "output").flatMap((item) =>
       requireList(asObject(item).content, "content").map(asObject),
     );
-    const positions = parts.flatMap((part) => chatPositions(part.logprobs));
+    const positions = parts.flatMap((part) => readChatPositions(part.logprobs));
     return {
       service: guessOpenAi(body),
       // A stream's last event may leave out what its deltas gave.
-      positions: positions.length > 0 ? positions : chatPositions(body.logprobs),
+      positions: positions.length > 0 ? positions : readChatPositions(body.logprobs),
       text: parts.map((part) => (part.type === "output_text" && asString(part.text)) || "").join(""),
       finish: body.status === "incomplete" ? "length" : "stop",
     };
