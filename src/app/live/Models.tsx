@@ -29,7 +29,6 @@ function Entry({ entry, fit: { fits, text } }: { entry: MenuEntry; fit: ReturnTy
   const chosen = useView((view) => view.model);
   const { kind, bytes, downloadBytes, prefix, choice, isBase } = entry;
   const facts = [
-    isBase && "continues a text, and does not answer",
     kind === "published" && "from the Hub",
     bytes && `${kind === "prepared" ? "" : "about "}${megabytes(bytes)}`,
     downloadBytes && `made once from a download of ${megabytes(downloadBytes)}`,
@@ -39,6 +38,7 @@ function Entry({ entry, fit: { fits, text } }: { entry: MenuEntry; fit: ReturnTy
       <label>
         <input type="radio" name="model" checked={choice === chosen} onChange={() => navigate({ model: choice })} />
         <b>{modelName(entry)}</b>
+        {isBase && <small>continues a text, and does not answer it</small>}
         <small>{facts.filter(Boolean).join(", ")}</small>
         <small className={fits === false ? "misfit" : undefined}>{text}</small>
       </label>
