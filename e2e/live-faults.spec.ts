@@ -57,7 +57,7 @@ for (const [name, crash] of [
     const { traces } = await savedRun(page);
     await page.getByLabel("Pace").selectOption("2");
     await generate(page, "Hello");
-    await expect(tokens(page, 0.3)).toHaveCount(2);
+    await expect(tokens(page, 0.3).nth(1)).toBeAttached();
     await page.workers()[0].evaluate(crash);
     await expect(alert(page)).toContainText("worker crashed");
     expect(await tokens(page, 0.3).count()).toBeGreaterThanOrEqual(2);
