@@ -34,6 +34,12 @@ test("a sound device passes, with known answers and without", async () => {
   expect(await checkEngine({ ...engine, knownAnswers: undefined })).toBeLessThan(1e-5);
 });
 
+test("a sound device still passes when a later release fills in the chat template otherwise", async () => {
+  const tokenizer = { encodePrompt: (text) => engine.tokenizer.encodePrompt(`Today is Monday. ${text}`) };
+  expect(await checkEngine({ ...engine, tokenizer })).toBeLessThan(1e-5);
+  await expect(checkEngine({ ...engine, tokenizer, knownPrompt: undefined })).rejects.toThrow("known answers");
+});
+
 test.each(Object.keys(FAULTS))(
   "a device that is wrong only on %s fails, with known answers and without",
   async (name) => {

@@ -68,6 +68,8 @@ export const modelCardSchema = z.object({
   /** Set for a model that has no chat template. */
   base_model: z.optional(z.boolean()),
   known_answers: z.optional(z.array(knownAnswerSchema)),
+  /** The tokens of the prompt that they answer. A later release may fill in the chat template otherwise. */
+  known_prompt: z.optional(z.array(z.int())),
   /** The size of every file, by its path in the folder. */
   files: z.record(z.string(), z.int()),
   /** The checksum of every file, by the same paths. */
@@ -76,6 +78,7 @@ export const modelCardSchema = z.object({
 export type ModelCard = z.infer<typeof modelCardSchema>;
 /** What converting finds out, before the model has a name. */
 export type ModelFacts = Omit<ModelCard, "folder" | "model" | "recipe">;
+export type KnownAnswers = Pick<ModelCard, "known_answers" | "known_prompt">;
 
 export function weightFiles(card: ModelFacts): string[] {
   return Object.keys(card.files).filter((path) => path.endsWith(".bin"));

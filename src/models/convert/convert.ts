@@ -72,5 +72,5 @@ export async function convertCheckpoint(
     files,
     checksums,
   };
-  return { ...facts, known_answers: await findKnownAnswers(target, facts) };
+  return { ...facts, ...(await findKnownAnswers(target, facts)) };
 }

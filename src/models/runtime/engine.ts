@@ -15,6 +15,7 @@ export interface Engine extends GenerationModel {
   contextLength: number;
   tokenizer: Tokenizer;
   knownAnswers?: KnownAnswer[];
+  knownPrompt?: number[];
   /** Whether it multiplies in 32-bit floats, as the known answers were. */
   usesFloats?: boolean;
   dispose(): Promise<unknown>;
@@ -72,6 +73,7 @@ export async function loadEngine(
     contextLength: card.context_length,
     tokenizer,
     knownAnswers: card.known_answers,
+    knownPrompt: card.known_prompt,
     usesFloats: graph === "model" || card.dtype === "fp32",
     model: graph === "model" ? new DenseCacheModel(forward) : new PagedModel(forward, card, reservedPages),
     spellToken: (id) => tokenizer.spellToken(id),

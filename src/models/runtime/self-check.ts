@@ -2,7 +2,7 @@
 import { mean } from "../../math/aggregates.ts";
 import { logSoftmaxAt } from "../../math/divergence.ts";
 import { Histogram } from "../../math/histogram.ts";
-import type { KnownAnswer } from "../card.ts";
+import type { KnownAnswer, KnownAnswers } from "../card.ts";
 import type { Engine } from "./engine.ts";
 import { type Sequence, SequenceCache } from "./sequence-cache.ts";
 
@@ -18,10 +18,12 @@ const CANDIDATES = 20;
 /** The mean KL allowed, in nats. Floats differ only in the order of their sums; coarser arithmetic rounds as well. */
 const BOUNDS = { float: 0.0005, coarse: 0.03 };
 
+const encodePassage = ({ knownPrompt, tokenizer }: Engine) => knownPrompt ?? tokenizer.encodePrompt(PASSAGE);
+
 /** What Live asks in turn: a prompt for three lanes, two steps of them all, and a step of one alone. */
-function listTurns({ tokenizer, contextLength }: Engine): Sequence[][] {
-  const passage = tokenizer.encodePrompt(PASSAGE);
-  const context = passage.slice(0, Math.min(CONTEXT_TOKENS, contextLength - 3));
+function listTurns(engine: Engine): Sequence[][] {
+  const passage = encodePassage(engine);
+  const context = passage.slice(0, Math.min(CONTEXT_TOKENS, engine.contextLength - 3));
   const lane = (skipped: number, length: number) => ({
     context,
     tokens: passage.slice(context.length + skipped).slice(0, length),
@@ -38,8 +40,8 @@ async function readLogits({ model }: Engine, turns: Sequence[][]): Promise<Float
 }
 
 /** The start of the passage, as a text that is scored after a prompt of one token. */
-function scoredSequence({ tokenizer }: Engine): Sequence {
-  const [first, ...rest] = tokenizer.encodePrompt(PASSAGE);
+function scoredSequence(engine: Engine): Sequence {
+  const [first, ...rest] = encodePassage(engine);
   return { context: [first], tokens: rest.slice(0, SCORED_TOKENS) };
 }
 
@@ -70,8 +72,8 @@ function measureDivergence({ ids, logprobs }: KnownAnswer, logits: Float32Array)
 }
 
 /** The answers to store with a model. `engine` must be one that is known to be right. */
-export async function computeKnownAnswers(engine: Engine): Promise<KnownAnswer[]> {
-  return (await readAsLiveDoes(engine)).map(toAnswer);
+export async function computeKnownAnswers(engine: Engine): Promise<KnownAnswers> {
+  return { known_answers: (await readAsLiveDoes(engine)).map(toAnswer), known_prompt: encodePassage(engine) };
 }
 
 /** The engine's own answers when it reads the prompt token by token, in a single lane. */
