@@ -34,6 +34,13 @@ export function checkSameSettings(
   temperatures: number[],
   prompts: Prompt[],
 ) {
+  // Only a study of scored texts has no temperatures of its own.
+  if (manifest.temperatures.length > 0 && temperatures.length === 0) {
+    throw new Error("it holds generated traces; choose another --out");
+  }
+  if (manifest.temperatures.length === 0 && temperatures.length > 0) {
+    throw new Error("it holds scored texts; choose another --out");
+  }
   const { draws, converter, base_model, ...settings } = provenance;
   const wanted: Provenance = { ...settings, temperatures: temperatures.map(roundFloat32) };
   for (const stored of manifest.provenance) {

@@ -82,7 +82,6 @@ async function resume(existing: Study, planned: TextJob[], provenance: Provenanc
   const { manifest, source } = existing;
   const prompts = planned.map(({ prompt }) => prompt);
   withErrorContext(out, () => {
-    if (manifest.temperatures.length > 0) throw new Error("it holds generated traces; choose another --out");
     checkSameSettings(manifest, { ...provenance, max_tokens: maxTokens }, [], prompts);
   });
   const kept = await keptTraces(existing, planned);
