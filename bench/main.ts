@@ -1,12 +1,12 @@
 // Runs the benchmarks, each beside its peer. docs/performance.md has the method and the current figures.
 import { execFileSync } from "node:child_process";
-import { availableParallelism, cpus } from "node:os";
 import { Argument, Command } from "commander";
+import { describeMachine } from "./machine.ts";
 import type { BenchOptions } from "./support.ts";
 
 process.env.ORT_DISABLE_TELEMETRY = "1";
 
-const NAMES = ["live", "node", "webgpu", "capture", "features", "pages", "import", "scale"];
+const NAMES = ["live", "node", "webgpu", "capture", "samplers", "score", "features", "pages", "import", "scale"];
 
 await new Command("npm run bench --")
   .addArgument(new Argument("[name...]", "default: all").choices(NAMES))
@@ -14,9 +14,7 @@ await new Command("npm run bench --")
   .option("--python <path>", "one that has torch, transformers, numpy and scipy (default: made in .cache)")
   .action(async (names: string[], options: BenchOptions) => {
     if (names.length === 1) {
-      console.log(
-        `\n# ${names[0]}: ${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.versions.node}`,
-      );
+      console.log(`\n# ${names[0]}: ${describeMachine()}`);
       return (await import(`./${names[0]}.ts`)).default(options);
     }
     // Each gets a process of its own, so that none inherits another's heap or compiled code.

@@ -1,4 +1,4 @@
-// Live's job in Node, beside stock transformers.js.
+// Live's job in Node, beside node-llama-cpp and stock transformers.js.
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
@@ -6,8 +6,11 @@ import { fromBinary, toBinary } from "@bufbuild/protobuf";
 import { ModelProtoSchema } from "onnx-buf";
 import { LIVE_MODEL } from "../src/models/card.ts";
 import { prepareModel } from "../src/models/node/prepare.ts";
+import { loadTokenizer } from "../src/models/runtime/engine.ts";
+import { PAPER_TEMPERATURES } from "../src/trace/trace.ts";
 import { fastestStock, JOB_PROMPTS } from "./generate/compare.ts";
-import { ours, stock } from "./generate/jobs.ts";
+import { LENGTH, ours, stock } from "./generate/jobs.ts";
+import { runLlamaCpp } from "./peers.ts";
 import { inScratch, onTop, rate, times } from "./support.ts";
 
 /** The usual graph is made for a GPU. On a CPU the peer is much faster with int8 arithmetic, so it gets that. */
@@ -24,6 +27,10 @@ export default async function inNode(): Promise<void> {
   const { path, card } = await prepareModel(LIVE_MODEL);
   const work = await ours({ ...shared, location: path, card, prompts: JOB_PROMPTS });
   const own = rate("Thermoscope", work, `; ${onTop(work.seconds / work.modelSeconds)} of the model`);
+  const tokenizer = await loadTokenizer(path);
+  const contexts = JOB_PROMPTS.map((text) => tokenizer.encodePrompt(text));
+  const { writing } = await runLlamaCpp(LIVE_MODEL, contexts, LENGTH, PAPER_TEMPERATURES.length);
+  const llama = rate("node-llama-cpp at Q8_0", writing);
   const peer = await fastestStock((dtype, prompts, length) =>
     inScratch(async (location) => {
       const { path, card } = await prepareModel(LIVE_MODEL, dtype);
@@ -32,5 +39,5 @@ export default async function inNode(): Promise<void> {
       return stock({ ...shared, location, card, prompts }, length);
     }),
   );
-  console.log(`Thermoscope is ${times(own / peer)} as fast.`);
+  console.log(`Thermoscope is ${times(own / Math.max(llama, peer))} as fast as the faster peer.`);
 }

@@ -1,12 +1,14 @@
-// Installs what the peers need, once, into the tests' cache.
-import { existsSync, mkdirSync, renameSync } from "node:fs";
+// The peers. What they need is installed once, into the tests' cache.
+import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { downloadCheckpoint } from "../src/models/node/download-checkpoint.ts";
+import { PAPER_TEMPERATURES } from "../src/trace/trace.ts";
 import { TEST_CACHE } from "../test/support/paths.ts";
-import { type BenchOptions, timed } from "./support.ts";
+import { type BenchOptions, inScratch, timed, type Work } from "./support.ts";
 
 const LLAMA_CPP = join(TEST_CACHE, "llama-cpp");
-export const LLAMA_SERVER = join(LLAMA_CPP, "bin", "llama-server");
+/** It is no dependency of the project, because with its builds for every GPU it takes 800 MB. */
+const NODE_LLAMA_CPP = "node-llama-cpp@3.22.3";
 
 export function pythonFor({ python }: BenchOptions): string {
   if (python) return python;
@@ -36,4 +38,20 @@ export function convertToGguf(checkpoint: string): Promise<string> {
   return madeOnce(`${checkpoint}.gguf`, (partial) =>
     timed(join(LLAMA_CPP, "python", "bin", "python"), "test/reference/to_gguf.py", checkpoint, partial),
   );
+}
+
+/** node-llama-cpp at the paper's temperatures, `rows` traces at a time. Gives its whole command, and its writing alone. */
+export async function runLlamaCpp(model: string, contexts: number[][], length: number, rows: number) {
+  const gguf = await convertToGguf(await fetchCheckpoint(model));
+  const folder = await madeOnce(join(TEST_CACHE, NODE_LLAMA_CPP), (partial) =>
+    timed("npm", "install", "--prefix", partial, "--ignore-scripts", NODE_LLAMA_CPP),
+  );
+  const requests = contexts.flatMap((context) => PAPER_TEMPERATURES.map((temperature) => ({ context, temperature })));
+  return inScratch(async (scratch) => {
+    const job = join(scratch, "job.json");
+    writeFileSync(job, JSON.stringify({ requests, length, rows }));
+    const { seconds, stdout } = timed(process.execPath, "bench/llama_generate.js", folder, gguf, job);
+    const writing: Work = JSON.parse(stdout);
+    return { whole: { ...writing, seconds }, writing };
+  });
 }

@@ -1,0 +1,62 @@
+// `thermoscope score` on texts of 1,000 tokens, beside PyTorch's forward pass over the same tokens.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { prepareLocalModel } from "../src/capture/local-model.ts";
+import { LIVE_MODEL } from "../src/models/card.ts";
+import { prepareModel } from "../src/models/node/prepare.ts";
+import { loadTokenizer } from "../src/models/runtime/engine.ts";
+import { Generator } from "../src/models/runtime/generator.ts";
+import { BUNDLED_STUDY } from "../src/site/site-studies.ts";
+import { openStudyFolder } from "../src/study/stores/node/folder.ts";
+import { plural } from "../src/util/format.ts";
+import { fetchCheckpoint, pythonFor } from "./peers.ts";
+import { type BenchOptions, inScratch, thermoscope, timed, times } from "./support.ts";
+
+const LENGTH = 1000;
+const PROMPT = "Write a long story.";
+
+/** The bundled study's texts, joined in fours of prompts so that each is long enough. */
+async function joinTexts(count: number): Promise<string[]> {
+  const study = await openStudyFolder(BUNDLED_STUDY);
+  const texts = Array.from({ length: count }, async (_, i) => {
+    const traces = await Promise.all(study.manifest.prompts.slice(4 * i, 4 * i + 4).map((one) => study.traces(one)));
+    return traces.flatMap((own) => own.map(({ text }) => text)).join("\n\n");
+  });
+  return Promise.all(texts);
+}
+
+/** The seconds that these tokens take once the model is loaded. */
+async function timeReading(context: number[], texts: number[][]): Promise<number> {
+  const engine = await (await prepareLocalModel(LIVE_MODEL, undefined, "cpu")).load(1, context.length + LENGTH);
+  const start = performance.now();
+  for (const tokens of texts) await new Generator(engine).score(context, tokens, [{ temperature: 1 }]);
+  const seconds = (performance.now() - start) / 1000;
+  await engine.dispose();
+  return seconds;
+}
+
+async function compare(count: number, options: BenchOptions): Promise<void> {
+  const context = (await loadTokenizer((await prepareModel(LIVE_MODEL)).path)).encodePrompt(PROMPT);
+  const rows = (await joinTexts(count)).map((text, i) => JSON.stringify({ id: `text-${i}`, prompt: PROMPT, text }));
+  await inScratch(async (folder) => {
+    const [file, out, idsFile] = ["texts.jsonl", "study", "ids.json"].map((name) => join(folder, name));
+    writeFileSync(file, rows.join("\n"));
+    const own = thermoscope("score", "--model", LIVE_MODEL, "--texts", file, "--max-tokens", `${LENGTH}`, "--out", out);
+
+    const study = await openStudyFolder(out);
+    const traces = (await Promise.all(study.manifest.prompts.map((prompt) => study.traces(prompt)))).flat();
+    const texts = traces.map(({ steps }) => steps.map(({ id }) => id));
+    writeFileSync(idsFile, JSON.stringify(texts.map((tokens) => [...context, ...tokens])));
+    const peer = timed(pythonFor(options), "bench/pytorch_score.py", await fetchCheckpoint(LIVE_MODEL), idsFile);
+
+    const report = (what: string, ours: number, theirs: number) =>
+      console.log(`  ${what}: ${ours.toFixed(1)} s, and PyTorch ${theirs.toFixed(1)} s: ${times(theirs / ours)}`);
+    console.log(`${plural(count, "text")}, ${plural(texts.flat().length, "token")}`);
+    report("once the model is loaded", await timeReading(context, texts), Number(peer.stdout));
+    report("the whole command", own.seconds, peer.seconds);
+  });
+}
+
+export default async function score(options: BenchOptions): Promise<void> {
+  for (const count of [1, 8]) await compare(count, options);
+}
