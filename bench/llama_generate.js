@@ -22,7 +22,8 @@ async function writeUntilDone(sequence) {
     await sequence.clearHistory();
     let written = 0;
     const { context, temperature } = request;
-    for await (const _ of sequence.evaluate(context, { temperature, topP: 1, seed: 0 })) if (++written === length) break;
+    for await (const _ of sequence.evaluate(context, { temperature, topP: 1, seed: 0 }))
+      if (++written === length) break;
     // An end token is a position too, though it is not yielded.
     tokens += Math.min(length, written + 1);
   }

@@ -1,5 +1,6 @@
-// A sampler study's capture, with 90 traces of a prompt, beside as many traces of different prompts.
+// A sampler study's capture, with 90 traces of a prompt, beside captures with one trace of each prompt.
 import { LIVE_MODEL } from "../src/models/card.ts";
+import { plural } from "../src/util/format.ts";
 import { timeCapture } from "./capture.ts";
 import { times } from "./support.ts";
 
@@ -13,6 +14,9 @@ export default async function samplers(): Promise<void> {
     ...conditions,
     ...["--samples", 3, "--limit", 1],
   ]);
-  const one = await timeCapture("One trace of 90 prompts", LIVE_MODEL, [...length, "--temperatures", 1, "--limit", 90]);
-  console.log(`A token of the sampler study costs ${times(one / many)} as much.`);
+  for (const limit of [1, 90]) {
+    const flags = [...length, "--temperatures", 1, "--limit", limit];
+    const one = await timeCapture(`One trace each of ${plural(limit, "prompt")}`, LIVE_MODEL, flags);
+    console.log(`  A token of the sampler study costs ${times(one / many)} as much.`);
+  }
 }

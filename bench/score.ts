@@ -1,7 +1,7 @@
 // `thermoscope score` on texts of 1,000 tokens, beside PyTorch's forward pass over the same tokens.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { prepareLocalModel } from "../src/capture/local-model.ts";
+import { loadLocalModel, prepareLocalModel } from "../src/capture/local-model.ts";
 import { LIVE_MODEL } from "../src/models/card.ts";
 import { prepareModel } from "../src/models/node/prepare.ts";
 import { loadTokenizer } from "../src/models/runtime/engine.ts";
@@ -27,7 +27,8 @@ async function joinTexts(count: number): Promise<string[]> {
 
 /** The seconds that these tokens take once the model is loaded. */
 async function timeReading(context: number[], texts: number[][]): Promise<number> {
-  const engine = await (await prepareLocalModel(LIVE_MODEL, undefined, "cpu")).load(1, context.length + LENGTH);
+  const { model } = await prepareLocalModel(LIVE_MODEL, undefined, "cpu");
+  const engine = await loadLocalModel(model, { rows: 1, positions: context.length + LENGTH });
   const start = performance.now();
   for (const tokens of texts) await new Generator(engine).score(context, tokens, [{ temperature: 1 }]);
   const seconds = (performance.now() - start) / 1000;

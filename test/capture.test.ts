@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test, vi } from "vitest";
-import { batchSizeFor } from "../src/capture/batch-size.ts";
+import { planBatches } from "../src/capture/batches.ts";
 import { cli, contentsOf, parseLines, run } from "./support/cli.ts";
 import { ROOT, scratch, scratchFile } from "./support/paths.ts";
 import { writeTinyLlama } from "./support/tiny-llama.ts";
@@ -112,8 +112,43 @@ test("a model with constant logits stops the capture", async () => {
   expect([code, stderr]).toEqual([1, expect.stringContaining("position 0 of story-001@0.3: the logits are all equal")]);
 });
 
+function planFor(card, prompts, machine, wanted?) {
+  const contexts = Array.from({ length: prompts }, () => new Array(84));
+  const jobs = contexts.flatMap((context) => new Array(3).fill({ context, maxNewTokens: 300 }));
+  const { engines, threads, rows } = planBatches(card, jobs, wanted, { cores: 2, memory: 64e9, ...machine });
+  return [engines, threads, rows];
+}
+
 test("the batch follows the memory at hand", () => {
   // SmolLM2-1.7B: 1.8 GB of weights, and 151 MB of cache for a row of 384 positions.
   const card = { files: { "weights-0.bin": 1.8e9 }, layers: 24, key_heads: 32, head_size: 64 };
-  expect([1e9, 6e9, 64e9].map((memory) => batchSizeFor(card, 384, memory))).toEqual([1, 13, 48]);
+  expect([1e9, 6e9, 64e9].map((memory) => planFor(card, 500, { memory }))).toEqual([
+    [1, 2, 1],
+    [1, 2, 13],
+    [1, 2, 48],
+  ]);
+});
+
+test("a small model gets several engines where cores, memory and work allow, and no core is left idle", () => {
+  const card = { files: { "weights-0.bin": 0.14e9 }, layers: 30, key_heads: 3, head_size: 64 };
+  expect(planFor(card, 500, {})).toEqual([2, 1, 24]);
+  expect(planFor(card, 500, { cores: 16 })).toEqual([8, 2, 16]);
+  expect(planFor(card, 16, { cores: 16 })).toEqual([2, 8, 24]);
+  expect(planFor(card, 3, {})).toEqual([1, 2, 9]);
+  expect(planFor(card, 500, { memory: 1e9 })).toEqual([1, 2, 33]);
+  expect(planFor(card, 500, {}, 5)).toEqual([1, 2, 5]);
+  expect(planFor(card, 500, {}, 64)).toEqual([2, 1, 32]);
+});
+
+const FOR_TWO_ENGINES = ["--limit", "16", "--max-new-tokens", "90"];
+
+test("several engines write the same study as one, and a failure in one stops the capture with its cause", async () => {
+  const [several, one] = [join(scratch(), "several"), join(scratch(), "one")];
+  await run(capture(several, ...FOR_TWO_ENGINES));
+  await run(capture(one, ...FOR_TWO_ENGINES, "--batch-size", "31"));
+  expect(contentsOf(several)).toEqual(contentsOf(one));
+
+  const dead = writeTinyLlama(scratch(), { edit: (name, values) => name === "model.norm" && values.fill(0) });
+  const { code, stderr } = await cli(capture(join(scratch(), "dead"), ...FOR_TWO_ENGINES, "--model", dead));
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/position 0 of .*: the logits are all equal\n$/)]);
 });

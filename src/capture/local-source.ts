@@ -1,14 +1,13 @@
-import type { Engine } from "../models/runtime/engine.ts";
 import { DRAWS_VERSION } from "../models/runtime/generator.ts";
-import type { Step } from "../trace/trace.ts";
-import { batchSizeFor } from "./batch-size.ts";
-import { prepareLocalModel } from "./local-model.ts";
-import { writeInBatches } from "./schedule.ts";
+import { planBatches } from "./batches.ts";
+import { startEngines } from "./engine-threads.ts";
+import { loadLocalModel, prepareLocalModel } from "./local-model.ts";
+import { type BatchTurn, writeTraces } from "./schedule.ts";
 import { buildTrace, type CaptureJob, type CaptureOptions, chooseFraming, type Source, type Turn } from "./source.ts";
 
 export async function localSource(options: CaptureOptions): Promise<Source> {
-  const { model, device, seed, maxNewTokens } = options;
-  const { card, tokenizer, identity, load } = await prepareLocalModel(model, options.dtype, device);
+  const { device, seed, maxNewTokens } = options;
+  const { model, tokenizer, identity } = await prepareLocalModel(options.model, options.dtype, device);
   const provenance = {
     draws: DRAWS_VERSION,
     ...identity,
@@ -17,23 +16,29 @@ export async function localSource(options: CaptureOptions): Promise<Source> {
     ...chooseFraming(options),
   };
 
-  async function* turns(engine: Engine, jobs: CaptureJob[], batchSize: number): AsyncGenerator<Turn> {
-    const writing = jobs.map((job) => ({ ...job, steps: [] as Step[] }));
-    for await (const turn of writeInBatches(engine, writing, batchSize)) {
-      const ended = turn.flatMap(({ job, step, end }) => {
-        const { prompt, steps } = job;
-        steps.push(step);
-        return end ? [{ prompt, trace: buildTrace(job, steps.splice(0), provenance, end) }] : [];
+  /** `rows` is the most traces that can be in flight. */
+  async function* buildTurns(turns: AsyncIterable<BatchTurn>, jobs: CaptureJob[], rows: number): AsyncGenerator<Turn> {
+    const unfinished = new Map(jobs.map((job) => [job.id, job]));
+    for await (const { tokens, ended } of turns) {
+      const traces = ended.map(({ id, steps, end }) => {
+        const job = unfinished.get(id) as CaptureJob;
+        unfinished.delete(id);
+        return { prompt: job.prompt, trace: buildTrace(job, steps, provenance, end) };
       });
-      yield { tokens: turn.length, inFlight: turn.length - ended.length, ended };
+      yield { tokens, inFlight: Math.min(rows, unfinished.size), ended: traces };
     }
   }
 
   async function start(jobs: CaptureJob[]) {
-    const longest = maxNewTokens + jobs.reduce((most, job) => Math.max(most, job.context.length), 0);
-    const batchSize = Math.min(jobs.length, options.batchSize ?? batchSizeFor(card, longest));
-    return turns(await load(batchSize + 1, longest), jobs, batchSize);
+    // A GPU has one queue, so further engines would only wait for it.
+    const batches = planBatches(model.card, jobs, options.batchSize, device === "cpu" ? {} : { cores: 1 });
+    const { engines, rows } = batches;
+    const turns =
+      engines > 1
+        ? await startEngines(model, jobs, batches)
+        : writeTraces(await loadLocalModel(model, batches, tokenizer), jobs, rows);
+    return buildTurns(turns, jobs, engines * rows);
   }
 
-  return { tokenizer, contextLength: card.context_length, provenance, start };
+  return { tokenizer, contextLength: model.card.context_length, provenance, start };
 }

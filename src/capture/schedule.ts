@@ -15,17 +15,20 @@ export interface Written<J extends Job> {
  */
 export async function* writeInBatches<J extends Job>(
   generation: GenerationModel,
-  jobs: readonly J[],
+  jobs: Iterable<J>,
   batchSize: number,
 ): AsyncGenerator<Written<J>[], void> {
   const generator = new Generator(generation);
-  let started = 0;
+  const waiting = jobs[Symbol.iterator]();
   let running: { job: J; tokens: number[] }[] = [];
   try {
-    while (started < jobs.length || running.length > 0) {
-      const free = batchSize - running.length;
-      running.push(...jobs.slice(started, started + free).map((job) => ({ job, tokens: [] })));
-      started += free;
+    for (;;) {
+      while (running.length < batchSize) {
+        const { done, value: job } = waiting.next();
+        if (done) break;
+        running.push({ job, tokens: [] });
+      }
+      if (running.length === 0) return;
       const next = await generator.next(running.map(({ job, tokens }) => ({ ...job, name: job.id, tokens })));
       const turn = running.map(({ job, tokens }, i): Written<J> => {
         const { step, isEnd } = next[i];
@@ -37,5 +40,32 @@ export async function* writeInBatches<J extends Job>(
     }
   } finally {
     generator.clear();
+  }
+}
+
+/** One turn: the number of tokens written, and the traces that ended with theirs. */
+export interface BatchTurn {
+  tokens: number;
+  ended: { id: string; steps: Step[]; end: "eos" | "length" }[];
+}
+
+/** As `writeInBatches`, for a caller that wants each trace whole. */
+export async function* writeTraces(
+  generation: GenerationModel,
+  jobs: Iterable<Job>,
+  batchSize: number,
+): AsyncGenerator<BatchTurn, void> {
+  const unfinished = new Map<string, Step[]>();
+  for await (const turn of writeInBatches(generation, jobs, batchSize)) {
+    const ended: BatchTurn["ended"] = [];
+    for (const { job, step, end } of turn) {
+      const steps = unfinished.get(job.id) ?? [];
+      steps.push(step);
+      unfinished.set(job.id, steps);
+      if (!end) continue;
+      unfinished.delete(job.id);
+      ended.push({ id: job.id, steps, end });
+    }
+    yield { tokens: turn.length, ended };
   }
 }

@@ -14,7 +14,7 @@ import { quote, withErrorContext } from "../util/errors.ts";
 import { count, plural } from "../util/format.ts";
 import { duration, progressBar } from "../util/node/progress-bar.ts";
 import { readTextFile } from "../util/node/read-text-file.ts";
-import { prepareLocalModel } from "./local-model.ts";
+import { loadLocalModel, prepareLocalModel } from "./local-model.ts";
 import { checkOut, openExisting, openWriter } from "./out-folder.ts";
 import { checkRoom, checkSameContexts, checkSameRelease, checkSameSettings, keptTraces } from "./resume.ts";
 import { TraceSaver } from "./saver.ts";
@@ -133,12 +133,14 @@ export async function score(options: ScoreOptions): Promise<void> {
   const { out, maxTokens } = options;
   const texts = await readTextFile(options.texts, (content) => readTexts(options.texts, content));
   checkOut(out);
-  const { card, tokenizer, identity, load } = await prepareLocalModel(options.model, options.dtype, "cpu");
+  const { model, tokenizer, identity } = await prepareLocalModel(options.model, options.dtype, "cpu");
   const framing = chooseFraming(options);
   const provenance = { ...identity, ...(maxTokens && { max_tokens: maxTokens }), ...framing };
   withErrorContext("--system", () => tokenizer.checkFraming(framing));
   const planned = texts.map((text) =>
-    withErrorContext(`${options.texts}: ${text.place}`, () => encode(text, tokenizer, card.context_length, options)),
+    withErrorContext(`${options.texts}: ${text.place}`, () =>
+      encode(text, tokenizer, model.card.context_length, options),
+    ),
   );
   const cut = planned.filter(({ isCut }) => isCut).length;
   if (maxTokens && cut > 0) {
@@ -155,8 +157,8 @@ export async function score(options: ScoreOptions): Promise<void> {
       console.error(
         `${count(planned.length - jobs.length)} of ${plural(planned.length, "text")} had been scored already.`,
       );
-    const longest = max(jobs, ({ context, tokens }) => context.length + tokens.length);
-    const engine = longest === undefined ? undefined : await load(1, longest);
+    const positions = max(jobs, ({ context, tokens }) => context.length + tokens.length);
+    const engine = positions === undefined ? undefined : await loadLocalModel(model, { rows: 1, positions }, tokenizer);
     const { writer, manifest } = await openWriter(out, {
       kept: kept?.manifest,
       start: { provenance: [provenance] },

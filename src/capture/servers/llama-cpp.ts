@@ -7,7 +7,7 @@ import { listModels, type Server } from "./server.ts";
 import type { Speller } from "./traces.ts";
 
 /** Naming the one sampler switches off the others, whatever the server's flags and the model's metadata say. */
-export const PLAIN = {
+const PLAIN = {
   samplers: ["temperature"],
   top_n_sigma: -1,
   top_k: 0,

@@ -1,9 +1,9 @@
 // Shares a job on a study's logits among the cores.
 import { on } from "node:events";
 import { availableParallelism } from "node:os";
-import { Worker } from "node:worker_threads";
 import { sum } from "d3-array";
 import type { TraceSummary } from "../../metrics/summary.ts";
+import { startThread } from "../../util/node/thread.ts";
 import { type Manifest, type PromptEntry, tracesFile } from "../manifest.ts";
 import type { Study } from "../reader.ts";
 import { readChecked, type StudySource } from "../store.ts";
@@ -58,11 +58,6 @@ function countThreads({ prompts }: Manifest): number {
   return Math.min(MOST_THREADS, availableParallelism(), prompts.length, Math.floor(traces / TRACES_PER_THREAD));
 }
 
-function startThread<Name extends JobName>(order: Order<Name>): Worker {
-  const workerData = { module: new URL("job.thread.ts", import.meta.url).href, order };
-  return new Worker(new URL("../../../bin/thread.js", import.meta.url), { workerData, execArgv: [] });
-}
-
 /** Yields what the job would, in the same order. */
 export async function* runInThreads<Name extends JobName>(
   study: Study,
@@ -73,8 +68,8 @@ export async function* runInThreads<Name extends JobName>(
   if (threads < 2) return yield* JOBS[job](study, ...settings);
   const { source, manifest } = study;
   const parts = splitPrompts(manifest.prompts);
-  const order = { job, settings, name: source.name, manifest: { ...manifest, prompts: [] } };
-  const workers = Array.from({ length: threads }, () => startThread(order));
+  const order: Order<Name> = { job, settings, name: source.name, manifest: { ...manifest, prompts: [] } };
+  const workers = Array.from({ length: threads }, () => startThread(new URL("job.thread.ts", import.meta.url), order));
   const replies = workers.map((worker) => on(worker, "message"));
   async function send(i: number): Promise<void> {
     if (i < parts.length) workers[i % threads].postMessage(await readPart(source, parts[i]));
