@@ -16,16 +16,18 @@ const COMPILED_IN = [
   "zod",
 ];
 
-/** A command that is still running may yet load a file of an earlier build, so those are kept this long. */
+/** A command that is still running may yet load a file of an earlier build, so each is kept this long after the next. */
 const KEPT_MS = 24 * 60 * 60 * 1000;
 
 const removeFolder = (folder) => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
 
 function removeOldBuilds(builds) {
-  for (const name of readdirSync(builds)) {
-    const folder = join(builds, name);
-    if (statSync(folder, { throwIfNoEntry: false })?.mtimeMs < Date.now() - KEPT_MS) removeFolder(folder);
-  }
+  const old = readdirSync(builds)
+    .map((name) => ({ name, made: statSync(join(builds, name), { throwIfNoEntry: false })?.mtimeMs }))
+    .filter(({ made }) => made < Date.now() - KEPT_MS)
+    .sort((a, b) => a.made - b.made);
+  // However old the last of them is, it was in use until a recent one replaced it.
+  for (const { name } of old.slice(0, -1)) removeFolder(join(builds, name));
 }
 
 /** A source file finds the package's other files from its own address, so its compiled code keeps that address. */
