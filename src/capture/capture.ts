@@ -16,8 +16,8 @@ import { TraceSaver } from "./saver.ts";
 import { type CaptureOptions, chooseFraming, describeDraws, type Source, type Turn } from "./source.ts";
 import { assignStreams } from "./streams.ts";
 
-async function sourceFor(options: CaptureOptions): Promise<Source> {
-  if (options.server !== undefined) return (await import("./server-source.ts")).remoteSource(options.server, options);
+async function openSource(options: CaptureOptions): Promise<Source> {
+  if (options.server !== undefined) return (await import("./server-source.ts")).serverSource(options.server, options);
   return (await import("./local-source.ts")).localSource(options);
 }
 
@@ -47,7 +47,7 @@ export async function capture(options: CaptureOptions): Promise<void> {
   const prompts = listed.slice(0, options.limit);
   checkOut(out);
 
-  const source = await sourceFor(options);
+  const source = await openSource(options);
   const { tokenizer, provenance } = source;
   const framing = chooseFraming(options);
   withErrorContext("--system", () => tokenizer.checkFraming(framing));

@@ -35,7 +35,7 @@ function checkSampler(server: Server, sampler: Sampler): void {
   if (fault) throw new Error(`--sampler ${printSampler(sampler)}: ${fault}; capture it without --server`);
 }
 
-export async function remoteSource(url: string, options: CaptureOptions): Promise<Source> {
+export async function serverSource(url: string, options: CaptureOptions): Promise<Source> {
   const { model, seed, maxNewTokens, retries } = options;
   const key = keyFrom(options.keyEnv);
   const ask = withErrorContext("--server", () => connect({ url, key, retries }));
