@@ -4,12 +4,11 @@ import { checksum } from "../../util/checksum.ts";
 import { DownloadError, download } from "../../util/download.ts";
 import { errorMessage } from "../../util/errors.ts";
 import { readChunks } from "../../util/lines.ts";
-import type { ByteProgress } from "../../util/progress.ts";
+import { type ByteProgress, thinReports } from "../../util/progress.ts";
 import { DAMAGED_STATUS, MODEL_CACHE } from "../card.ts";
 import { readHubSha256 } from "../hub-sha256.ts";
 import { BrowserFile } from "./browser-file.ts";
 
-const PROGRESS_INTERVAL_MS = 100;
 /** Holds the checksum that a kept file had when it arrived. */
 const CHECKSUM_HEADER = "x-checksum";
 
@@ -55,7 +54,7 @@ export class ModelFiles {
   /** Why the files could not all be kept. */
   unkept?: string;
   private readonly progress: Map<string, { done: number; total: number }>;
-  private reportedAt = 0;
+  private readonly reportThinly = thinReports((progress: ByteProgress) => this.report(progress));
   /** Downloads take turns. One that the browser or the host held back for another would pass for a silent one. */
   private lastDownload: Promise<unknown> = Promise.resolve();
 
@@ -139,8 +138,7 @@ export class ModelFiles {
     this.progress.set(url, { done: bytes, total: Math.max(bytes, this.expected.get(url)?.size ?? size) });
     const files = [...this.progress.values()];
     const [done, total] = [sum(files, (file) => file.done), sum(files, (file) => file.total)];
-    if (done < total && performance.now() - this.reportedAt < PROGRESS_INTERVAL_MS) return;
-    this.reportedAt = performance.now();
-    this.report({ stage: "load", done, total });
+    const report = done < total ? this.reportThinly : this.report;
+    report({ stage: "load", done, total });
   }
 }
