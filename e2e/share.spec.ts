@@ -52,6 +52,8 @@ test("a token is shared as a link, as slides, and as a frame that works in anoth
   await expectAccessible(page);
 
   const code = await page.getByLabel("Embed code").inputValue();
+  await button(page, "Share").press("ArrowRight");
+  await expect(page.getByAltText("The slide")).toHaveAttribute("src", /token%2092%20of/);
   const article = `<!doctype html><html lang="en"><title>An article</title><body style="margin: 0"><p style="height: 900px"></p>${code}`;
   const site = createServer((_, response) => response.writeHead(200, { "content-type": "text/html" }).end(article));
   await once(site.listen(0, "127.0.0.1"), "listening");
