@@ -297,6 +297,10 @@ test.describe("on a phone", () => {
     await expect(page.getByRole("slider")).toBeInViewport({ ratio: 1 });
     const inView = page.locator(".trace-tabs [aria-pressed=true]");
     await expect(inView).toHaveText("1.5");
+    await page.setViewportSize({ width: 1000, height: 390 });
+    await expect(tokens(page, 0.3).first()).toBeInViewport();
+    await page.setViewportSize({ width: 390, height: 760 });
+    await expect(selected(page)).toBeInViewport({ ratio: 0.9 });
     await page.getByRole("button", { name: "Show 0.8" }).tap();
     await expect(inView).toHaveText("0.8");
     await expect(sentence(page)).toContainText("At T = 0.8");

@@ -1,4 +1,4 @@
-import { type CSSProperties, type ReactNode, useCallback, useEffect, useMemo, useRef } from "react";
+import { type CSSProperties, type ReactNode, useCallback, useEffect, useEffectEvent, useMemo, useRef } from "react";
 import { metricTone } from "../../charts/shading.ts";
 import { type Cursor, moveCursor, nextApart, nextOutsideDraw } from "../../metrics/cursor.ts";
 import { type Lens, markOutsideDraws } from "../../metrics/inspection.ts";
@@ -14,6 +14,7 @@ import { ShareMenu } from "../share/ShareMenu.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { useKeys } from "../ui/use-keys.ts";
 import type { View } from "../url.ts";
+import { watchWidth } from "./chosen-token.ts";
 import { Legend } from "./Legend.tsx";
 import { TraceColumn } from "./TraceColumn.tsx";
 import { TraceTabs } from "./TraceTabs.tsx";
@@ -117,11 +118,13 @@ export function Reader(props: ReaderProps) {
   const trace = traces[cursor.trace];
   const { position } = cursor;
 
-  // The row moves to a trace that is chosen, or that another prompt opens on. A column that is being changed stays put.
+  // The row moves to a trace that is chosen, or that another prompt opens on, and finds it again when a phone is turned.
+  // A column that is being changed stays put.
   const reveal = (index: number) =>
     row.current?.children[index]?.scrollIntoView({ block: "nearest", inline: "center" });
+  const revealChosen = useEffectEvent(() => reveal(cursor.trace));
   // biome-ignore lint/correctness/useExhaustiveDependencies: these two are the occasions
-  useEffect(() => void reveal(cursor.trace), [trace.promptId, named.trace]);
+  useEffect(() => watchWidth(row.current as Element, revealChosen), [trace.promptId, named.trace]);
   function showTrace(index: number): void {
     reveal(index);
     if (index !== cursor.trace) choose({ ...columns?.view, ...NO_SELECTION, trace: traces[index].id }, "tabs");

@@ -7,6 +7,15 @@ function watchSize(element: Element, onSize: (size: DOMRectReadOnly) => void): (
   return () => observer.disconnect();
 }
 
+/** Calls `onWidth` in the next frame, and again whenever the element's width changes. */
+export function watchWidth(element: Element, onWidth: () => void): () => void {
+  let lastWidth = 0;
+  return watchSize(element, ({ width }) => {
+    if (width !== lastWidth) onWidth();
+    lastWidth = width;
+  });
+}
+
 /** A frame for each line that `ink` takes. */
 function drawFrames(layer: HTMLElement, ink: Element): void {
   const origin = layer.getBoundingClientRect();
@@ -50,10 +59,4 @@ function reveal(box: HTMLElement, token: Element): void {
 }
 
 /** Reveals a token in the next frame, and again whenever another width moves the lines. */
-export function keepRevealed(box: HTMLElement, token: Element): () => void {
-  let lastWidth = 0;
-  return watchSize(box, ({ width }) => {
-    if (width !== lastWidth) reveal(box, token);
-    lastWidth = width;
-  });
-}
+export const keepRevealed = (box: HTMLElement, token: Element) => watchWidth(box, () => reveal(box, token));
