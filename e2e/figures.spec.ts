@@ -364,5 +364,7 @@ test("is accessible, and fits a phone", async ({ page }) => {
       ),
     )
     .toEqual([0, 0]);
+  // The controls are the table's last rows, and must not hide in a box that scrolls.
+  expect(await page.locator("#table-2 .table-box").evaluate((box) => box.scrollHeight - box.clientHeight)).toBe(0);
   await expectAccessible(page);
 });

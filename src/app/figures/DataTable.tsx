@@ -6,6 +6,9 @@ import type { Cell, Mark, Table } from "../../figures/spec.ts";
 import { explainColumn, findColumn } from "../../metrics/columns.ts";
 import { restoreScroll } from "./place.ts";
 
+/** A table with more rows than this scrolls in a box of its own. */
+const MOST_ROWS = 16;
+
 /** For a table that can be sorted and have a row chosen. */
 export interface TableControls {
   sort?: { column: number; descending: boolean };
@@ -57,7 +60,7 @@ export function DataTable({ table: { columns, rows }, title, controls, onPick }:
     <section
       ref={restoreScroll}
       data-keeps-scroll={title}
-      className={isMap ? "table-box map" : "table-box"}
+      className={isMap ? "table-box map" : rows.length > MOST_ROWS ? "table-box long" : "table-box"}
       aria-label={title}
       // biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must take the focus
       tabIndex={0}
