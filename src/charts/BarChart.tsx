@@ -13,6 +13,24 @@ const AXIS = 40;
 /** Under this width a row's label stands above its bar. */
 const NARROW = 620;
 
+const fitsLeft = (x: number, label: string) => x - 8 > textWidth(label) * 0.9;
+
+/** A label to the left of a place, or to its right where there is no room. */
+function Note({ x, y, label, reported }: { x: number; y: number; label: string; reported?: boolean }) {
+  const isLeft = fitsLeft(x, label);
+  return (
+    <text
+      className={reported ? "reported" : "strong"}
+      x={x + (isLeft ? -8 : 8)}
+      y={y}
+      dy="0.35em"
+      textAnchor={isLeft ? "end" : "start"}
+    >
+      {label}
+    </text>
+  );
+}
+
 /** Rows of bars with their intervals, and the paper's values as diamonds. */
 export function BarChart({ chart, width, title, onPick }: ChartProps<Bars>) {
   const { groups, axis } = chart;
@@ -93,22 +111,11 @@ export function BarChart({ chart, width, title, onPick }: ChartProps<Bars>) {
   const drawn = groups.map(({ title: name, rows: own, rules = [], gaps = [] }) => {
     const top = cursor + TITLE;
     const bottom = top + own.length * rowHeight;
-    const noteY = (i: number) => bottom + 12 + 18 * i;
-    cursor = bottom + 18 * (rules.length + gaps.length);
-    const note = (at: number, i: number, label: string, reported?: boolean) => {
-      const fitsLeft = at - 8 > textWidth(label) * 0.9;
-      return (
-        <text
-          className={reported ? "reported" : "strong"}
-          x={at + (fitsLeft ? -8 : 8)}
-          y={noteY(i)}
-          dy="0.35em"
-          textAnchor={fitsLeft ? "end" : "start"}
-        >
-          {label}
-        </text>
-      );
-    };
+    // A gap's label stands beside its bracket, or else under it.
+    const isUnder = gaps.some(({ from, to, label }) => !fitsLeft(x(Math.min(from, to)), label));
+    const noteHeight = isUnder ? 32 : 18;
+    const noteY = (i: number) => bottom + 12 + noteHeight * i;
+    cursor = bottom + noteHeight * (rules.length + gaps.length);
     return (
       <g key={name}>
         <text className="strong" y={top - 9}>
@@ -121,13 +128,17 @@ export function BarChart({ chart, width, title, onPick }: ChartProps<Bars>) {
         {rules.map(({ value, label, reported }, i) => (
           <g key={label}>
             <line className="dotted" x1={x(value)} x2={x(value)} y1={top} y2={noteY(i) + 5} />
-            {note(x(value), i, label, reported)}
+            <Note x={x(value)} y={noteY(i)} {...{ label, reported }} />
           </g>
         ))}
         {gaps.map(({ from, to, label, reported }, i) => (
           <g key={label}>
             <path className={reported ? "whisker theirs" : "whisker"} d={`M${x(from)} ${noteY(i) - 7}v7H${x(to)}v-7`} />
-            {note(x(Math.min(from, to)), i, label, reported)}
+            {isUnder ? (
+              <Note x={x(Math.max(from, to)) + 8} y={noteY(i) + 11} {...{ label, reported }} />
+            ) : (
+              <Note x={x(Math.min(from, to))} y={noteY(i)} {...{ label, reported }} />
+            )}
           </g>
         ))}
       </g>

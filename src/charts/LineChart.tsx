@@ -128,8 +128,8 @@ function Panel({ panel, axis, width, top, bottom, onPick }: PanelProps) {
     <>
       <PanelHeading panel={panel} width={width} />
       {symlog && (
-        <text className="number faint small" x={LEFT - 7} y={top - 8}>
-          symlog
+        <text className="faint small" y={top - 7}>
+          log scale
         </text>
       )}
       {ticks.map((tick) => (
