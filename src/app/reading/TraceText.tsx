@@ -6,7 +6,7 @@ import { firstSampler, type Sampler, truncationName } from "../../trace/sampler.
 import { shownTokenTexts } from "../../trace/text.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { visible } from "../../util/format.ts";
-import { keepFramed, keepRevealed } from "./chosen-token.ts";
+import { keepAtEnd, keepFramed, keepRevealed } from "./chosen-token.ts";
 
 /**
  * The sign that makes a token with no ink visible and selectable. The stylesheet draws it, so it is no part of the
@@ -83,12 +83,6 @@ function targetPosition({ target }: SyntheticEvent): number | undefined {
   return position === undefined ? undefined : Number(position);
 }
 
-/** Scrolling now would lay the page out twice, so it waits for the frame. */
-function inNextFrame(scroll: () => void) {
-  const frame = requestAnimationFrame(scroll);
-  return () => cancelAnimationFrame(frame);
-}
-
 /** A trace's text as it was written, each token shaded by the metric. */
 export const TraceText = memo(
   ({ trace, metric, values, strays, apartAt, selected, following, onHover, onSelect }: TraceTextProps) => {
@@ -129,7 +123,7 @@ export const TraceText = memo(
       if (token && box.current) return keepRevealed(box.current, token);
     }, [selected, following]);
     useEffect(() => {
-      if (following && length > 0) return inNextFrame(() => box.current?.scrollTo({ top: box.current.scrollHeight }));
+      if (following && length > 0 && box.current) return keepAtEnd(box.current);
     }, [following, length]);
 
     return (

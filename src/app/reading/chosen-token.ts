@@ -1,5 +1,5 @@
-// Keeps the chosen token of a text framed and in sight. Both measure from a ResizeObserver, which answers after the
-// frame's own layout, so neither forces another.
+// Keeps the chosen token of a text framed and in sight. All here measure from a ResizeObserver, which answers after the
+// frame's own layout, so none forces another.
 
 function watchSize(element: Element, onSize: (size: DOMRectReadOnly) => void): () => void {
   const observer = new ResizeObserver(([{ contentRect }]) => onSize(contentRect));
@@ -60,3 +60,6 @@ function reveal(box: HTMLElement, token: Element): void {
 
 /** Reveals a token in the next frame, and again whenever another width moves the lines. */
 export const keepRevealed = (box: HTMLElement, token: Element) => watchWidth(box, () => reveal(box, token));
+
+/** Scrolls to the newest token in the next frame, and again whenever the box changes size, as on filling the screen. */
+export const keepAtEnd = (box: HTMLElement) => watchSize(box, () => box.scrollTo({ top: box.scrollHeight }));
