@@ -9,8 +9,8 @@ import { loadSummaries } from "../src/study/summaries.ts";
 import { fetchCheckpoint, pythonFor, runLlamaCpp } from "./peers.ts";
 import { type BenchOptions, inScratch, PROMPTS, promptTexts, rate, thermoscope, timed, times } from "./support.ts";
 
-const LENGTH = 150;
-const PEER_ROWS = 48;
+/** At three temperatures these make one full batch, of 48 traces. */
+const PROMPT_COUNT = 16;
 
 /** Runs one capture of the project's prompts, prints its speed, and gives that. */
 export async function timeCapture(name: string, model: string, flags: (string | number)[]): Promise<number> {
@@ -24,24 +24,24 @@ export async function timeCapture(name: string, model: string, flags: (string | 
   });
 }
 
-async function compare(model: string, limit: number, options: BenchOptions): Promise<void> {
-  console.log(`${model}, ${limit} prompts × 3 × ${LENGTH} tokens`);
-  const own = await timeCapture("Thermoscope", model, ["--limit", limit, "--max-new-tokens", LENGTH]);
+async function compare(model: string, length: number, options: BenchOptions): Promise<void> {
+  console.log(`${model}, ${PROMPT_COUNT} prompts × 3 × ${length} tokens`);
+  const own = await timeCapture("Thermoscope", model, ["--limit", PROMPT_COUNT, "--max-new-tokens", length]);
 
-  const args = [await fetchCheckpoint(model), PROMPTS, `${limit}`, `${LENGTH}`];
+  const args = [await fetchCheckpoint(model), PROMPTS, `${PROMPT_COUNT}`, `${length}`];
   const { seconds, stdout } = timed(pythonFor(options), "bench/pytorch_generate.py", ...args);
   const pytorch = rate("PyTorch", { tokens: Number(stdout), seconds });
 
   const tokenizer = await loadTokenizer((await prepareModel(model)).path);
   const contexts = promptTexts()
-    .slice(0, limit)
+    .slice(0, PROMPT_COUNT)
     .map((text) => tokenizer.encodePrompt(text));
-  const llama = rate("node-llama-cpp at Q8_0", (await runLlamaCpp(model, contexts, LENGTH, PEER_ROWS)).whole);
+  const llama = rate("node-llama-cpp at Q8_0", (await runLlamaCpp(model, contexts, length, 3 * PROMPT_COUNT)).whole);
   console.log(`Thermoscope is ${times(own / Math.max(pytorch, llama))} as fast as the faster peer.`);
 }
 
 export default async function capture(options: BenchOptions): Promise<void> {
-  await compare(LIVE_MODEL, 32, options);
-  await compare("HuggingFaceTB/SmolLM2-360M-Instruct", 16, options);
-  if (options.large) await compare("HuggingFaceTB/SmolLM2-1.7B-Instruct", 16, options);
+  await compare(LIVE_MODEL, 150, options);
+  await compare("HuggingFaceTB/SmolLM2-360M-Instruct", 100, options);
+  if (options.large) await compare("HuggingFaceTB/SmolLM2-1.7B-Instruct", 100, options);
 }

@@ -59,5 +59,5 @@ async function compare(count: number, options: BenchOptions): Promise<void> {
 }
 
 export default async function score(options: BenchOptions): Promise<void> {
-  for (const count of [1, 8]) await compare(count, options);
+  for (const count of [1, 6]) await compare(count, options);
 }
