@@ -10,8 +10,8 @@ import { usePlan } from "./use-plan.ts";
 
 const STAGES = {
   download: "Downloading the model from Hugging Face, once",
-  convert: "Quantizing it to 8 bits, once",
-  load: "Loading it into this browser",
+  convert: "Quantizing the model to 8 bits, once",
+  load: "Loading the model into this browser",
   check: "Checking the model’s numbers on this device, once",
   compare: "Finding out whether WebGPU or wasm is faster here, once",
 };
