@@ -9,7 +9,7 @@ import { findBlocks, listCommands, readPage, splitWords } from "../test/support/
 import { ROOT, scratch } from "../test/support/paths.ts";
 
 /** The ids of the figures that the manual shows, in the page's order. */
-const FIGURES = ["scorecard", "figure-4", "check-ties", "check-leak", "figure-tradeoff"];
+const FIGURES = ["scorecard", "figure-4", "check-ties", "check-leak", "figure-tradeoff", "figure-models"];
 /** A picture of controls would invite a click. */
 const FIGURE_STYLE = ".slot :is(.notes, details) { display: none !important }";
 const FIGURE_MARGIN = 16;

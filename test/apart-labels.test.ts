@@ -48,3 +48,10 @@ test.each([
     expect(method).toContain(`| ${threshold} nats | ${describe(countErrors(heldOut))}`);
   },
 );
+
+test("docs/method.md gives the rule's errors on a model that it was not tuned on", async () => {
+  const texts = (await splitLabelled("sweep-smollm3", "coherence")).flat();
+  const broken = texts.filter(({ isBroken }) => isBroken).length;
+  const { missed, falseAlarms } = countErrors(texts);
+  expect(method).toContain(`${missed} of ${broken} broken texts and flags ${falseAlarms} of ${texts.length - broken} `);
+});

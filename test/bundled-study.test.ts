@@ -104,8 +104,8 @@ test("the sweeps are whole and current, and docs/results.md gives their findings
   }
   const cliffs = (await run(["figure", "cliff", ...folders])).match(/(?<=T = )\d\.\d\d \[.*?\]/g);
   const [lead] = (await run(["figure", "pair", BUNDLED_STUDY])).match(/(?<=No feature beats.*, by ).*?\]/);
-  expect(cliffs).toHaveLength(4);
+  expect(cliffs).toHaveLength(5);
   const halfLives = (await run(["figure", "survival", ...folders])).match(/\d+ \[[^\]]*\](?= at T = 1\.[25])/g);
-  expect(halfLives).toHaveLength(8);
+  expect(halfLives).toHaveLength(9);
   for (const finding of [...cliffs, ...halfLives, lead]) expect(results).toContain(finding);
 });

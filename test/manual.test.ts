@@ -48,9 +48,7 @@ test("every picture is shown, and together they take under 1 MB", () => {
 });
 
 test("the commands mean the same to a Unix shell and to Windows PowerShell", () => {
-  // The commands under this heading of docs/results.md are still for a Unix shell alone.
-  const pages = PAGES.map((path) => readPage(path).replace(/^## Past the paper$.*?(?=^## )/ms, ""));
-  const commands = pages.flatMap(listCommands);
+  const commands = PAGES.map(readPage).flatMap(listCommands);
   const isPortable = (command: string) =>
     !/^\w+=|^export |[$`\\]/.test(command) && !/[&|<*,;'()[\]{}]/.test(command.replace(/"[^"]*"/g, ""));
   expect(commands.length).toBeGreaterThan(40);
