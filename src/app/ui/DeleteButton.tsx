@@ -2,9 +2,11 @@ import { type MouseEvent, useState } from "react";
 
 /** Deletes at the second press. The second half of a double click is not one. */
 export function DeleteButton({ name, label, onDelete }: { name: string; label?: string; onDelete(): void }) {
-  const [doomed, setDoomed] = useState(false);
-  function press({ detail, currentTarget }: MouseEvent) {
-    if (!doomed || detail > 1) return setDoomed(true);
+  // Set at the first press. The button keeps that width, since a shorter label would move it from under the pointer.
+  const [width, setWidth] = useState<number>();
+  const doomed = width !== undefined;
+  function press({ detail, currentTarget }: MouseEvent<HTMLElement>) {
+    if (!doomed || detail > 1) return setWidth(currentTarget.offsetWidth);
     // The button is about to go, so the focus moves to what holds it.
     currentTarget.closest<HTMLElement>('[tabindex="-1"]')?.focus();
     onDelete();
@@ -13,8 +15,9 @@ export function DeleteButton({ name, label, onDelete }: { name: string; label?: 
     <button
       type="button"
       className={doomed ? "on" : "quiet"}
+      style={{ minWidth: width }}
       aria-label={doomed ? `Really delete ${name}` : (label ?? `Delete ${name}`)}
-      onBlur={() => setDoomed(false)}
+      onBlur={() => setWidth(undefined)}
       onClick={press}
     >
       {doomed ? "Really?" : (label ?? "Delete")}
