@@ -89,11 +89,12 @@ walkThrough("give a talk", async ({ page, follow, hub }) => {
   await button(page, "List creative uses for a brick.").click();
   await expect(page.locator(".label")).toContainText("SmolLM2-135M-Instruct");
   await expect(tokens(page, 1.5)).toHaveCount(1);
-  const leak = page.locator(".numbers .leak").first();
-  await expect(leak).not.toHaveText("0%");
+  const readLeak = async () => Number.parseFloat(await page.locator(".numbers .leak").first().textContent());
+  await expect.poll(readLeak).toBeGreaterThan(5);
   await page.keyboard.press("t");
   await page.keyboard.press("PageDown");
-  await expect(leak).toHaveText("0%");
+  // The cut is exact and the plausible set comes from rounded logits, so they may differ by a token.
+  await expect.poll(readLeak).toBeLessThan(1.5);
 
   await page.keyboard.press("q");
   await page.getByRole("textbox", { name: "Prompt" }).fill("From the audience");
