@@ -23,9 +23,12 @@ async function run(page: Page, prompt: string): Promise<Work> {
   });
 }
 
-/** The page's and its workers' memory, after a collection. */
-const megabytes = (page: Page) =>
-  page.evaluate<number>("performance.measureUserAgentSpecificMemory().then(({ bytes }) => Math.round(bytes / 1e6))");
+/** The page's and its workers' memory, after a collection. The headless shell, which the tests install, cannot measure it. */
+const describeMemory = (page: Page) =>
+  page.evaluate<{ bytes: number }>("performance.measureUserAgentSpecificMemory()").then(
+    ({ bytes }) => `${Math.round(bytes / 1e6)} MB`,
+    (error) => `not measured, since that takes a whole Chromium (${error.message.split("\n")[0]})`,
+  );
 
 async function throughPage(model: string, prompts: string[], more: string[]): Promise<number> {
   const { card } = await prepareModel(model);
@@ -39,10 +42,10 @@ async function throughPage(model: string, prompts: string[], more: string[]): Pr
   const runs: Work[] = [];
   for (const prompt of prompts) runs.push(await run(page, prompt));
   const speed = rate("Live, through its page", total(runs));
-  console.log(`Memory: ${await megabytes(page)} MB`);
+  console.log(`Memory: ${await describeMemory(page)}`);
   for (const [i, prompt] of more.entries()) {
     await run(page, prompt);
-    if (i % 10 === 9) console.log(`Memory after ${i + 1} more runs: ${await megabytes(page)} MB`);
+    if (i % 10 === 9) console.log(`Memory after ${i + 1} more runs: ${await describeMemory(page)}`);
   }
   console.log(`Main-thread tasks over 50 ms: ${JSON.stringify(await longTasks())}`);
   await app.close();
