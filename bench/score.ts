@@ -1,11 +1,13 @@
 // `thermoscope score` on texts of 1,000 tokens, beside PyTorch's forward pass over the same tokens.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { loadLocalModel, prepareLocalModel } from "../src/capture/local-model.ts";
+import { planScoring } from "../src/capture/batches.ts";
+import { startEngines } from "../src/capture/engine-threads.ts";
+import { prepareLocalModel } from "../src/capture/local-model.ts";
+import type { TextJob } from "../src/capture/score-texts.ts";
 import { LIVE_MODEL } from "../src/models/card.ts";
 import { prepareModel } from "../src/models/node/prepare.ts";
 import { loadTokenizer } from "../src/models/runtime/engine.ts";
-import { Generator } from "../src/models/runtime/generator.ts";
 import { BUNDLED_STUDY } from "../src/site/site-studies.ts";
 import { openStudyFolder } from "../src/study/stores/node/folder.ts";
 import { plural } from "../src/util/format.ts";
@@ -25,15 +27,15 @@ async function joinTexts(count: number): Promise<string[]> {
   return Promise.all(texts);
 }
 
-/** The seconds that these tokens take once the model is loaded. */
+/** The seconds that these tokens take from when the first engine is ready. */
 async function timeReading(context: number[], texts: number[][]): Promise<number> {
-  const { model } = await prepareLocalModel(LIVE_MODEL, undefined, "cpu");
-  const engine = await loadLocalModel(model, { rows: 1, positions: context.length + LENGTH });
+  const { model, tokenizer } = await prepareLocalModel(LIVE_MODEL, undefined, "cpu");
+  const jobs = texts.map((tokens, i): TextJob => ({ id: `${i}`, context, tokens, temperature: 1, end: "supplied" }));
+  const work = { model, batches: planScoring(model.card, jobs), shares: jobs.map((job) => [job]) };
+  const turns = await startEngines({ task: "score", ...work }, tokenizer);
   const start = performance.now();
-  for (const tokens of texts) await new Generator(engine).score(context, tokens, [{ temperature: 1 }]);
-  const seconds = (performance.now() - start) / 1000;
-  await engine.dispose();
-  return seconds;
+  for await (const _ of turns);
+  return (performance.now() - start) / 1000;
 }
 
 async function compare(count: number, options: BenchOptions): Promise<void> {
@@ -59,5 +61,5 @@ async function compare(count: number, options: BenchOptions): Promise<void> {
 }
 
 export default async function score(options: BenchOptions): Promise<void> {
-  for (const count of [1, 6]) await compare(count, options);
+  for (const count of [1, 12]) await compare(count, options);
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { analyzeStudy } from "../src/analysis/analyze-study.ts";
 import { arrangeColumns, listRecordings } from "../src/app/explore/recordings.ts";
+import { planScoring } from "../src/capture/batches.ts";
 import { capture } from "../src/capture/capture.ts";
 import { score } from "../src/capture/score.ts";
 import { analyze } from "../src/cli/analyze.ts";
@@ -71,7 +72,8 @@ test("texts are read whole, and a run that is stopped goes on to the same study"
   ]);
 
   const { score: real } = Generator.prototype;
-  const reads = vi.spyOn(Generator.prototype, "score").mockImplementationOnce(real).mockRejectedValueOnce("no memory");
+  const reads = vi.spyOn(Generator.prototype, "score").mockImplementationOnce(real);
+  reads.mockReturnValueOnce({ next: () => Promise.reject("no memory") });
   await expect(scoreRows(ROWS, stopped, { system: "Rhyme." })).rejects.toThrow('the model failed on "b": no memory');
   await scoreRows(ROWS, stopped, { system: "Rhyme." });
   expect(reads).toHaveBeenCalledTimes(4);
@@ -89,6 +91,28 @@ test("texts are read whole, and a run that is stopped goes on to the same study"
     await expect(again).rejects.toThrow(message);
   }
   expect(contentsOf(stopped)).toEqual(contentsOf(whole));
+});
+
+test("several engines score the same study as one, whichever text ends first", async () => {
+  const rows = Array.from({ length: 20 }, (_, i) => ({
+    id: i,
+    prompt: "Say",
+    text: `${i}`.padEnd(i % 2 ? 5 : 450, "ab"),
+  }));
+  const [several, one] = [fresh(), fresh()];
+  await scoreRows(rows, several);
+  // Half of the texts are too few for a second engine.
+  for (const count of [10, 20]) await scoreRows(rows.slice(0, count), one);
+  expect((await readAll(several)).map(({ id }) => id)).toEqual(rows.map(({ id }) => `${id}`));
+  expect(contentsOf(several)).toEqual(contentsOf(one));
+});
+
+test("a small model scores with an engine for each core, where texts and memory allow", () => {
+  const card = { files: { "weights-0.bin": 0.14e9 }, layers: 30, key_heads: 3, head_size: 64 };
+  const countEngines = (texts, length, memory = 64e9) =>
+    planScoring(card, new Array(texts).fill({ context: [], tokens: new Array(length) }), { cores: 2, memory }).engines;
+  expect([countEngines(20, 230), countEngines(10, 230), countEngines(4, 8000)]).toEqual([2, 1, 1]);
+  expect([countEngines(20, 8000), countEngines(20, 8000, 1e9)]).toEqual([2, 1]);
 });
 
 test("--max-tokens says what it cut, and the study remembers it", async () => {

@@ -1,20 +1,15 @@
-// Several copies of a model, each in a thread of its own, that share a capture's prompts.
+// Several copies of a model, each in a thread of its own, that share the work of a capture or a scoring.
 import { EventEmitter, on, once } from "node:events";
-import { groups } from "d3-array";
+import type { Tokenizer } from "../models/runtime/tokenizer.ts";
 import { startThread } from "../util/node/thread.ts";
-import type { Batches } from "./batches.ts";
-import type { LocalModel } from "./local-model.ts";
+import { type EngineWork, startEngine } from "./engine-work.ts";
 import type { BatchTurn } from "./schedule.ts";
-import type { Job } from "./source.ts";
 
 /** What each thread is told. */
 export interface EngineOrder {
-  model: LocalModel;
-  batches: Batches;
-  /** Each prompt's jobs. One engine takes them all, so that the prompt is read once. */
-  prompts: Job[][];
-  /** Shared by the threads: the index of the first prompt that none has taken. */
-  nextPrompt: Int32Array;
+  work: EngineWork;
+  /** Shared by the threads: the index of the first share that none has taken. */
+  nextShare: Int32Array;
   /** Shared too: set to 1 when the threads are to stop after their present turn. */
   stop: Int32Array;
 }
@@ -24,15 +19,16 @@ export type EngineMessage = "ready" | BatchTurn;
 
 const sharedInteger = () => new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
 
-/** Resolves once an engine is ready, to the turns of all in the order in which they come. */
-export async function startEngines(model: LocalModel, jobs: Job[], batches: Batches) {
-  const prompts = groups(jobs, ({ context }) => context).map(([, own]) => own);
-  const order: EngineOrder = { model, batches, prompts, nextPrompt: sharedInteger(), stop: sharedInteger() };
+/** Resolves once an engine is ready, to the turns of all in the order in which they come. A lone engine needs no thread. */
+export async function startEngines(work: EngineWork, tokenizer: Tokenizer): Promise<AsyncGenerator<BatchTurn>> {
+  const { engines } = work.batches;
+  if (engines === 1) return startEngine(work, work.shares.keys(), tokenizer);
+  const order: EngineOrder = { work, nextShare: sharedInteger(), stop: sharedInteger() };
   const events = new EventEmitter();
   const messages = on(events, "message", { close: ["end"] });
   let failure: unknown;
   const module = new URL("engine.thread.ts", import.meta.url);
-  const threads = Array.from({ length: batches.engines }, () => startThread(module, order));
+  const threads = Array.from({ length: engines }, () => startThread(module, order));
   const exits = threads.map((thread) => {
     thread.on("message", (message) => events.emit("message", message));
     thread.on("error", (error) => {

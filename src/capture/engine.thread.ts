@@ -1,20 +1,18 @@
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import type { EngineMessage, EngineOrder } from "./engine-threads.ts";
-import { loadLocalModel } from "./local-model.ts";
-import { writeTraces } from "./schedule.ts";
+import { startEngine } from "./engine-work.ts";
 
-const { model, batches, prompts, nextPrompt, stop }: EngineOrder = workerData.order;
+const { work, nextShare, stop }: EngineOrder = workerData.order;
 const post = (message: EngineMessage) => (parentPort as MessagePort).postMessage(message);
 
-/** A prompt is taken only when a row is free for it, so a faster core takes more of them. */
-function* takeJobs() {
-  for (let i = Atomics.add(nextPrompt, 0, 1); i < prompts.length; i = Atomics.add(nextPrompt, 0, 1)) yield* prompts[i];
+/** A share is taken only when there is room for it, so a faster core takes more of them. */
+function* takeShares() {
+  for (let i = Atomics.add(nextShare, 0, 1); i < work.shares.length; i = Atomics.add(nextShare, 0, 1)) yield i;
 }
 
-const engine = await loadLocalModel(model, batches);
+const turns = await startEngine(work, takeShares());
 post("ready");
-for await (const turn of writeTraces(engine, takeJobs(), batches.rows)) {
+for await (const turn of turns) {
   post(turn);
   if (Atomics.load(stop, 0)) break;
 }
-await engine.dispose();

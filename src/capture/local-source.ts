@@ -1,8 +1,9 @@
+import { groups } from "d3-array";
 import { DRAWS_VERSION } from "../models/runtime/generator.ts";
 import { planBatches } from "./batches.ts";
 import { startEngines } from "./engine-threads.ts";
-import { loadLocalModel, prepareLocalModel } from "./local-model.ts";
-import { type BatchTurn, writeTraces } from "./schedule.ts";
+import { prepareLocalModel } from "./local-model.ts";
+import type { BatchTurn } from "./schedule.ts";
 import { buildTrace, type CaptureJob, type CaptureOptions, chooseFraming, type Source, type Turn } from "./source.ts";
 
 export async function localSource(options: CaptureOptions): Promise<Source> {
@@ -32,12 +33,10 @@ export async function localSource(options: CaptureOptions): Promise<Source> {
   async function start(jobs: CaptureJob[]) {
     // A GPU has one queue, so further engines would only wait for it.
     const batches = planBatches(model.card, jobs, options.batchSize, device === "cpu" ? {} : { cores: 1 });
-    const { engines, rows } = batches;
-    const turns =
-      engines > 1
-        ? await startEngines(model, jobs, batches)
-        : writeTraces(await loadLocalModel(model, batches, tokenizer), jobs, rows);
-    return buildTurns(turns, jobs, engines * rows);
+    // One engine takes all of a prompt's jobs, so that the prompt is read once.
+    const shares = groups(jobs, ({ context }) => context).map(([, own]) => own);
+    const turns = await startEngines({ task: "write", model, batches, shares }, tokenizer);
+    return buildTurns(turns, jobs, batches.engines * batches.rows);
   }
 
   return { tokenizer, contextLength: model.card.context_length, provenance, start };

@@ -43,10 +43,10 @@ export async function* writeInBatches<J extends Job>(
   }
 }
 
-/** One turn: the number of tokens written, and the traces that ended with theirs. */
+/** One turn: the number of tokens written or read, and the traces that ended with theirs. */
 export interface BatchTurn {
   tokens: number;
-  ended: { id: string; steps: Step[]; end: "eos" | "length" }[];
+  ended: { id: string; steps: Step[]; end: "eos" | "length" | "supplied" }[];
 }
 
 /** As `writeInBatches`, for a caller that wants each trace whole. */

@@ -1,9 +1,7 @@
 // A study of supplied texts, each read as the model's answer to its prompt.
-import { max, sum } from "d3-array";
+import { sum } from "d3-array";
 import { readTexts, type SuppliedText } from "../importers/texts.ts";
 import type { Dtype } from "../models/card.ts";
-import type { Engine } from "../models/runtime/engine.ts";
-import { Generator } from "../models/runtime/generator.ts";
 import { contextFor, type Tokenizer } from "../models/runtime/tokenizer.ts";
 import { Study } from "../study/reader.ts";
 import { withStudyLock } from "../study/stores/node/folder.ts";
@@ -14,10 +12,14 @@ import { quote, withErrorContext } from "../util/errors.ts";
 import { count, plural } from "../util/format.ts";
 import { duration, progressBar } from "../util/node/progress-bar.ts";
 import { readTextFile } from "../util/node/read-text-file.ts";
-import { loadLocalModel, prepareLocalModel } from "./local-model.ts";
+import { planScoring } from "./batches.ts";
+import { startEngines } from "./engine-threads.ts";
+import { prepareLocalModel } from "./local-model.ts";
 import { checkOut, openExisting, openWriter } from "./out-folder.ts";
 import { checkRoom, checkSameContexts, checkSameRelease, checkSameSettings, keptTraces } from "./resume.ts";
 import { TraceSaver } from "./saver.ts";
+import type { BatchTurn } from "./schedule.ts";
+import type { TextJob } from "./score-texts.ts";
 import { chooseFraming, type FramingOptions } from "./source.ts";
 
 export interface ScoreOptions extends FramingOptions {
@@ -28,16 +30,15 @@ export interface ScoreOptions extends FramingOptions {
   dtype?: Dtype;
 }
 
-/** One text to score. */
-interface TextJob extends Omit<SuppliedText, "text"> {
-  context: number[];
-  contextText: string;
-  tokens: number[];
-  /** Whether `--max-tokens` left some of it out. */
-  isCut: boolean;
-}
+/** `contextText` is what the context spells. */
+type PlannedText = TextJob & Omit<SuppliedText, "text"> & { contextText: string };
 
-function encode({ text, ...rest }: SuppliedText, tokenizer: Tokenizer, limit: number, options: ScoreOptions): TextJob {
+function encode(
+  { text, ...rest }: SuppliedText,
+  tokenizer: Tokenizer,
+  limit: number,
+  options: ScoreOptions,
+): PlannedText {
   const context = contextFor(tokenizer, limit, rest.prompt.text, 1, chooseFraming(options));
   const contextText = tokenizer.spellTokens(context);
   const { maxTokens = Number.POSITIVE_INFINITY } = options;
@@ -50,18 +51,17 @@ function encode({ text, ...rest }: SuppliedText, tokenizer: Tokenizer, limit: nu
       `the text has ${tokens.length} tokens to read, and after its prompt the model has room for ${room}; lower that with --max-tokens`,
     );
   }
-  return { ...rest, context, contextText, tokens, isCut: tokens.length < start.length };
+  return { ...rest, context, contextText, tokens, end: tokens.length < start.length ? "length" : "supplied" };
 }
 
-function buildTrace(job: TextJob, steps: Step[], provenance: Provenance): Trace {
-  const { id, prompt, temperature, contextText: context } = job;
-  const end = job.isCut ? "length" : "supplied";
+function buildTrace(job: PlannedText, steps: Step[], provenance: Provenance): Trace {
+  const { id, prompt, temperature, contextText: context, end } = job;
   const [k, text] = [headSizeFor(temperature), spellText({ steps, end })];
   return { id, promptId: prompt.id, temperature, k, origin: "supplied", end, context, text, provenance, steps };
 }
 
 /** Refuses an id that the study has for another text, since ratings go by id. */
-async function checkSameTexts(study: Study, planned: TextJob[]): Promise<void> {
+async function checkSameTexts(study: Study, planned: PlannedText[]): Promise<void> {
   const jobs = new Map(planned.map((job) => [job.id, job]));
   for await (const { traces } of study.eachPrompt({ ids: true, tail: true })) {
     for (const { id, promptId, temperature, steps } of traces) {
@@ -78,7 +78,12 @@ async function checkSameTexts(study: Study, planned: TextJob[]): Promise<void> {
 }
 
 /** What can be kept of a study that was begun before. Anything that would mix unlike texts is refused. */
-async function resume(existing: Study, planned: TextJob[], provenance: Provenance, { out, maxTokens }: ScoreOptions) {
+async function resume(
+  existing: Study,
+  planned: PlannedText[],
+  provenance: Provenance,
+  { out, maxTokens }: ScoreOptions,
+) {
   const { manifest, source } = existing;
   const prompts = planned.map(({ prompt }) => prompt);
   withErrorContext(out, () => {
@@ -95,32 +100,35 @@ async function resume(existing: Study, planned: TextJob[], provenance: Provenanc
   return kept;
 }
 
-async function scoreEach(engine: Engine, jobs: TextJob[], saver: TraceSaver, provenance: Provenance): Promise<void> {
-  const generator = new Generator(engine);
+/** Saves the texts in their file's order, whichever engine ends first, so that a study is the same on any number of cores. */
+async function saveTurns(
+  turns: AsyncIterable<BatchTurn>,
+  jobs: PlannedText[],
+  saver: TraceSaver,
+  provenance: Provenance,
+) {
   const total = sum(jobs, ({ tokens }) => tokens.length);
   const start = performance.now();
   const seconds = () => (performance.now() - start) / 1000;
   const bar = progressBar("Scoring {bar} {texts} texts | {rate} tokens/s | {left} left");
+  const scored = new Map<string, Step[]>();
   let [texts, read] = [0, 0];
-  function advance(tokens: number): void {
-    read += tokens;
-    const rate = read / seconds();
-    bar.update(read, {
-      texts: `${texts}/${jobs.length}`,
-      rate: Math.round(rate),
-      left: duration((total - read) / rate),
-    });
-  }
   bar.start(total, 0, { texts: `0/${jobs.length}`, rate: "?", left: "?" });
   try {
-    for (const job of jobs) {
-      const { id, prompt, context, tokens, temperature } = job;
-      const [steps] = await withErrorContext(`the model failed on ${quote(id)}`, () =>
-        generator.score(context, tokens, [{ temperature }], advance),
-      );
-      await saver.take({ ended: [{ prompt, trace: buildTrace(job, steps, provenance) }] });
-      texts++;
-      advance(0);
+    for await (const { tokens, ended } of turns) {
+      for (const { id, steps } of ended) scored.set(id, steps);
+      for (let job = jobs[texts]; scored.has(job?.id); job = jobs[++texts]) {
+        const trace = buildTrace(job, scored.get(job.id) as Step[], provenance);
+        scored.delete(job.id);
+        await saver.take({ ended: [{ prompt: job.prompt, trace }] });
+      }
+      read += tokens;
+      const rate = read / seconds();
+      bar.update(read, {
+        texts: `${texts}/${jobs.length}`,
+        rate: Math.round(rate),
+        left: duration((total - read) / rate),
+      });
     }
   } finally {
     bar.stop();
@@ -142,7 +150,7 @@ export async function score(options: ScoreOptions): Promise<void> {
       encode(text, tokenizer, model.card.context_length, options),
     ),
   );
-  const cut = planned.filter(({ isCut }) => isCut).length;
+  const cut = planned.filter(({ end }) => end === "length").length;
   if (maxTokens && cut > 0) {
     console.error(
       `--max-tokens cuts ${count(cut)} of ${plural(planned.length, "text")} to ${plural(maxTokens, "token")}.`,
@@ -157,16 +165,15 @@ export async function score(options: ScoreOptions): Promise<void> {
       console.error(
         `${count(planned.length - jobs.length)} of ${plural(planned.length, "text")} had been scored already.`,
       );
-    const positions = max(jobs, ({ context, tokens }) => context.length + tokens.length);
-    const engine = positions === undefined ? undefined : await loadLocalModel(model, { rows: 1, positions }, tokenizer);
+    const work = { model, batches: planScoring(model.card, jobs), shares: jobs.map((job) => [job]) };
+    const turns = jobs.length > 0 ? await startEngines({ task: "score", ...work }, tokenizer) : undefined;
     const { writer, manifest } = await openWriter(out, {
       kept: kept?.manifest,
       start: { provenance: [provenance] },
       order: planned.map(({ prompt }) => prompt.id),
-      vocabulary: engine && tokenizer.vocabulary(),
+      vocabulary: turns && tokenizer.vocabulary(),
     });
-    if (engine)
-      await scoreEach(engine, jobs, new TraceSaver(out, writer, manifest, jobs), provenance).finally(engine.dispose);
+    if (turns) await saveTurns(turns, jobs, new TraceSaver(out, writer, manifest, jobs), provenance);
     await writer.finish();
   });
   console.log(out);

@@ -76,32 +76,27 @@ export class Generator {
     });
   }
 
-  /** The steps of a supplied text, once for each sampler. `report` is told how many more have been read. */
-  async score(
-    context: readonly number[],
-    tokens: readonly number[],
-    samplers: Sampler[],
-    report?: (count: number) => void,
-  ): Promise<Step[][]> {
+  /** Reads a supplied text a part at a time, and yields that part's steps once for each sampler. */
+  async *score(context: readonly number[], tokens: readonly number[], samplers: Sampler[]): AsyncGenerator<Step[][]> {
     const { model, spellToken } = this.generation;
     this.cache.clear();
-    const scored = samplers.map((): Step[] => []);
-    const row = model.open();
-    const record = (logits: Float32Array, count: number) => {
-      const size = logits.length / count;
-      for (let i = 0; i < count; i++) {
-        const [own, id] = [logits.subarray(i * size, (i + 1) * size), tokens[scored[0].length]];
-        for (const [lane, sampler] of samplers.entries()) scored[lane].push(stepFrom(own, sampler, id, spellToken));
-      }
-      report?.(count);
+    const record = (logits: Float32Array, ids: readonly number[]) => {
+      const size = logits.length / ids.length;
+      return samplers.map((sampler) =>
+        ids.map((id, i) => stepFrom(logits.subarray(i * size, (i + 1) * size), sampler, id, spellToken)),
+      );
     };
-    record((await model.feed([{ row, tokens: context }]))[0], 1);
-    for (let start = 0; start < tokens.length - 1; start += SCORED_TOGETHER) {
-      const part = tokens.slice(start, Math.min(start + SCORED_TOGETHER, tokens.length - 1));
-      record((await model.feed([{ row, tokens: part }], "all"))[0], part.length);
+    const row = model.open();
+    try {
+      yield record((await model.feed([{ row, tokens: context }]))[0], tokens.slice(0, 1));
+      for (let start = 1; start < tokens.length; start += SCORED_TOGETHER) {
+        const ids = tokens.slice(start, start + SCORED_TOGETHER);
+        const before = tokens.slice(start - 1, start - 1 + ids.length);
+        yield record((await model.feed([{ row, tokens: before }], "all"))[0], ids);
+      }
+    } finally {
+      model.free(row);
     }
-    model.free(row);
-    return scored;
   }
 
   private openStream(context: readonly number[], seed: number, name: string): Random {

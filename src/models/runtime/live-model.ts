@@ -55,7 +55,10 @@ export class LiveModel {
       throw refusal(`the response takes ${tokens.length} tokens; the limit is ${MOST_SCORED_TOKENS}`);
     }
     const { context, text } = this.encodeContext(prompt, tokens.length, framing);
-    const written = await this.generator.score(context, tokens, samplers);
+    const written = samplers.map((): Step[] => []);
+    for await (const part of this.generator.score(context, tokens, samplers)) {
+      for (const [lane, steps] of part.entries()) written[lane].push(...steps);
+    }
     return { written, names: this.nameCandidates(written.flat()), context: text };
   }
 
