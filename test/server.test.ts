@@ -74,6 +74,14 @@ test("the app, a study and a model each give the range that is asked for, or 416
   }
 });
 
+test("a script is compressed, and wasm is not", async () => {
+  const encodings = ["big.js", "big.wasm"].map(async (name) => {
+    writeFileSync(join(app, name), "0123456789".repeat(1000));
+    return (await ask(`/${name}`, { headers: { "accept-encoding": "gzip" } })).resume().headers["content-encoding"];
+  });
+  expect(await Promise.all(encodings)).toEqual(["gzip", undefined]);
+});
+
 test("an odd request gets an answer, and the server lives on", async () => {
   for (const path of ["/%00", "/%E0%A4%A", "//", "/models", "/models/prepare", "/studies", "/studies/main/", "*"])
     expect(await status(path), path).toBeLessThan(500);

@@ -21,6 +21,10 @@ const admitLoopback: Handler = (request, response, next) => {
   next();
 };
 
+/** A range counts the bytes of the file as it is. The runtime's wasm would take longer to compress than to send. */
+const shouldCompress: typeof compression.filter = (request, response) =>
+  !request.headers.range && !request.path.endsWith(".wasm") && compression.filter(request, response);
+
 /** Express knows an error's handler by its four parameters. */
 const answerError: ErrorRequestHandler = (error, _request, response, _next) => fail(response, error);
 
@@ -53,10 +57,7 @@ export async function startServer(appFolder: string, studies: SiteStudies, port:
     .use(admitLoopback)
     // The models come before compression, which would hold back their progress lines.
     .use(serveModels)
-    // A range counts the bytes of the file as it is.
-    .use(
-      compression({ filter: (request, response) => !request.headers.range && compression.filter(request, response) }),
-    )
+    .use(compression({ filter: shouldCompress }))
     .use(serveStudies(studies))
     .use((request, response) => sendFile(appFolder, request, response))
     .use(answerError);
