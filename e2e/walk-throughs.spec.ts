@@ -129,7 +129,7 @@ walkThrough("check the paper", async ({ page, follow }) => {
   await expect(row("n90_p__p10")).toContainText(best);
 
   const printed = await runNext("analyze");
-  expect(printed).toContain(await page.locator("#scorecard h2").textContent());
+  expect(printed).toContain((await page.locator("#scorecard h2").textContent()).replaceAll("\u00A0", " "));
   expect(printed).toMatch(new RegExp(`${id} +500 +${after}`));
   expect(manual).toContain(`all ${/^total +– +([\d,]+)/m.exec(printed)[1]} tokens`);
 });

@@ -85,6 +85,9 @@ export function codePointName(character: string): string {
   return `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
 }
 
+/** The text with each equation, such as "T = 1.5", kept on one line. */
+export const keepEquationsWhole = (text: string) => text.replaceAll(" = ", "\u00A0=\u00A0");
+
 export function megabytes(bytes: number): string {
   return `${count(Math.ceil(bytes / 1e6))} MB`;
 }

@@ -12,6 +12,7 @@ import { chartCsv } from "../../figures/chart-csv.ts";
 import type { Mark } from "../../figures/spec.ts";
 import { PAPER_TEMPERATURES } from "../../trace/trace.ts";
 import { errorMessage } from "../../util/errors.ts";
+import { keepEquationsWhole } from "../../util/format.ts";
 import { linkTo, navigate } from "../navigation.ts";
 import { download } from "../ui/download.ts";
 import { Notice } from "../ui/Notice.tsx";
@@ -70,7 +71,7 @@ export const FigureCard = memo(({ figure, table, isFoldable, children }: FigureC
   const theirs = reported.map((note) => `◇ Reported by the paper: ${note}`);
   const remarks = [...notes, ...theirs, ...lacks, ...caveats, ...(description ? [description] : [])];
   const [ref, { width }] = useSize<HTMLDivElement>();
-  const heading = title.replaceAll(" = ", "\u00A0=\u00A0");
+  const heading = keepEquationsWhole(title);
   const isOpen = useUnfolded((unfolded) => !isFoldable || Boolean(unfolded[id]));
   const onPick = (mark: Mark) =>
     navigate(mark.samples ? viewSamples(mark) : { figure: id, mark: JSON.stringify(mark) });

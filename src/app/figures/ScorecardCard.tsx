@@ -4,6 +4,7 @@ import { memo } from "react";
 import { nameMembers } from "../../analysis/panels.ts";
 import { type Scorecard, SHARED_RULES } from "../../analysis/scorecard.ts";
 import { VERDICTS } from "../../analysis/verdicts.ts";
+import { keepEquationsWhole } from "../../util/format.ts";
 import { FigureLink } from "./FigureLink.tsx";
 
 interface ScorecardCardProps {
@@ -18,7 +19,7 @@ export const ScorecardCard = memo(({ scorecard: { summary, panel, claims }, lack
     .filter(({ n }) => n > 0);
   return (
     <div className="scorecard computed">
-      <h2>{summary}</h2>
+      <h2>{keepEquationsWhole(summary)}</h2>
       <table>
         {groups(claims, ({ topic }) => topic).map(([topic, own], i) => (
           <tbody key={topic}>
@@ -33,7 +34,7 @@ export const ScorecardCard = memo(({ scorecard: { summary, panel, claims }, lack
             {own.map(({ id, says, note, reported, found, verdict, figure }) => (
               <tr key={id} className={verdict}>
                 <th scope="row">
-                  {says} {note && <small>{note}</small>}
+                  {keepEquationsWhole(says)} {note && <small>{keepEquationsWhole(note)}</small>}
                 </th>
                 <td className="reported">{reported}</td>
                 <td className="found">{found}</td>
