@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { analyzeStudy } from "../src/analysis/analyze-study.ts";
@@ -12,7 +12,7 @@ import { ratingsFigure } from "../src/figures/ratings.ts";
 import { readTexts } from "../src/importers/texts.ts";
 import { Generator } from "../src/models/runtime/generator.ts";
 import { openStudyFolder } from "../src/study/stores/node/folder.ts";
-import { contentsOf } from "./support/cli.ts";
+import { cli, contentsOf } from "./support/cli.ts";
 import { exported } from "./support/imports.ts";
 import { scratch, scratchFile, TINY_FAMILIES } from "./support/paths.ts";
 import { writeTinyLlama } from "./support/tiny-llama.ts";
@@ -93,18 +93,39 @@ test("texts are read whole, and a run that is stopped goes on to the same study"
   expect(contentsOf(stopped)).toEqual(contentsOf(whole));
 });
 
+const FOR_TWO_ENGINES = Array.from({ length: 20 }, (_, i) => ({
+  id: i,
+  prompt: "Say",
+  text: `${i}`.padEnd(i % 2 ? 5 : 450, "ab"),
+}));
+
 test("several engines score the same study as one, whichever text ends first", async () => {
-  const rows = Array.from({ length: 20 }, (_, i) => ({
-    id: i,
-    prompt: "Say",
-    text: `${i}`.padEnd(i % 2 ? 5 : 450, "ab"),
-  }));
+  const rows = FOR_TWO_ENGINES;
   const [several, one] = [fresh(), fresh()];
   await scoreRows(rows, several);
   // Half of the texts are too few for a second engine.
   for (const count of [10, 20]) await scoreRows(rows.slice(0, count), one);
   expect((await readAll(several)).map(({ id }) => id)).toEqual(rows.map(({ id }) => `${id}`));
   expect(contentsOf(several)).toEqual(contentsOf(one));
+});
+
+test("a failure in an engine, or before any turn is read, ends the command with its cause alone", async () => {
+  const texts = scratchFile(jsonl(FOR_TWO_ENGINES));
+  const scoreWith = (model, out) => cli(["score", "--model", model, "--texts", texts, "--out", out]);
+  const dead = writeTinyLlama(scratch(), { edit: (name, values) => name === "model.norm" && values.fill(0) });
+  expect(await scoreWith(dead, fresh())).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/thermoscope: .*the logits are all equal\n$/),
+  });
+
+  // The runtime aborts a process that exits while a thread is in a run.
+  const blocked = fresh();
+  await scoreRows(ROWS.slice(0, 1), blocked);
+  mkdirSync(join(blocked, "tokens.parquet.partial"));
+  expect(await scoreWith(model, blocked)).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/thermoscope: .*tokens\.parquet.*\n$/),
+  });
 });
 
 test("a small model scores with an engine for each core, where texts and memory allow", () => {

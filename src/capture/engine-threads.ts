@@ -39,20 +39,27 @@ export async function startEngines(work: EngineWork, tokenizer: Tokenizer): Prom
   });
   const ended = Promise.all(exits).then(() => events.emit("end"));
 
-  // Threads are asked to stop, and never terminated, since ONNX Runtime may be in the middle of a run.
+  /** Asks the threads to stop and waits for them, since ONNX Runtime aborts the process if one ends in the middle of a run. */
+  function stopThreads() {
+    Atomics.store(order.stop, 0, 1);
+    for (const thread of threads) thread.ref();
+    return ended;
+  }
+
   async function* readTurns(): AsyncGenerator<BatchTurn> {
+    process.off("beforeExit", stopThreads);
     for (const thread of threads) thread.ref();
     try {
       for await (const [message] of messages as AsyncIterable<[EngineMessage]>) if (message !== "ready") yield message;
       if (failure) throw failure;
     } finally {
-      Atomics.store(order.stop, 0, 1);
-      await ended;
+      await stopThreads();
     }
   }
 
   await Promise.race([once(events, "message"), ended.then(() => failure && Promise.reject(failure))]);
-  // If the caller fails before it reads a turn, the threads must not keep the process alive.
+  // If the caller fails before it reads a turn, the threads are stopped once the process has nothing else to do.
   for (const thread of threads) thread.unref();
+  process.once("beforeExit", stopThreads);
   return readTurns();
 }
