@@ -1,9 +1,8 @@
 // `thermoscope score` on texts of 1,000 tokens, beside PyTorch's forward pass over the same tokens.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { planScoring } from "../src/capture/batches.ts";
-import { startEngines } from "../src/capture/engine-threads.ts";
 import { prepareLocalModel } from "../src/capture/local-model.ts";
+import { startScoring } from "../src/capture/score.ts";
 import type { TextJob } from "../src/capture/score-texts.ts";
 import { LIVE_MODEL } from "../src/models/card.ts";
 import { prepareModel } from "../src/models/node/prepare.ts";
@@ -27,12 +26,11 @@ async function joinTexts(count: number): Promise<string[]> {
   return Promise.all(texts);
 }
 
-/** The seconds that these tokens take from when the first engine is ready. */
+/** The seconds that these tokens take from when the first engine is ready, with no study written. */
 async function timeReading(context: number[], texts: number[][]): Promise<number> {
   const { model, tokenizer } = await prepareLocalModel(LIVE_MODEL, undefined, "cpu");
   const jobs = texts.map((tokens, i): TextJob => ({ id: `${i}`, context, tokens, temperature: 1, end: "supplied" }));
-  const work = { model, batches: planScoring(model.card, jobs), shares: jobs.map((job) => [job]) };
-  const turns = await startEngines({ task: "score", ...work }, tokenizer);
+  const turns = await startScoring(model, jobs, tokenizer);
   const start = performance.now();
   for await (const _ of turns);
   return (performance.now() - start) / 1000;

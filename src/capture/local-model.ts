@@ -1,4 +1,3 @@
-import { availableParallelism } from "node:os";
 import { type Dtype, modelIdentity } from "../models/card.ts";
 import { type PreparedModel, prepareModel } from "../models/node/prepare.ts";
 import { type Device, type Engine, loadEngine, loadTokenizer } from "../models/runtime/engine.ts";
@@ -7,6 +6,7 @@ import { checkEngine } from "../models/runtime/self-check.ts";
 import type { Tokenizer } from "../models/runtime/tokenizer.ts";
 import { withErrorContext } from "../util/errors.ts";
 import { withByteProgress } from "../util/node/progress-bar.ts";
+import type { Batches } from "./batches.ts";
 
 /** A prepared model, with the user's name for it and the device to run it on. */
 export interface LocalModel extends PreparedModel {
@@ -17,7 +17,7 @@ export interface LocalModel extends PreparedModel {
 /** Loads a model with room for so many `rows` of so many `positions`, and has it pass the self-check. */
 export async function loadLocalModel(
   { name, path, card, device }: LocalModel,
-  { rows, positions, threads = availableParallelism() }: { rows: number; positions: number; threads?: number },
+  { rows, positions, threads }: Batches,
   tokenizer?: Tokenizer,
 ): Promise<Engine> {
   // A row that ends is freed only after its successor has started.

@@ -14,7 +14,7 @@ import { duration, progressBar } from "../util/node/progress-bar.ts";
 import { readTextFile } from "../util/node/read-text-file.ts";
 import { planScoring } from "./batches.ts";
 import { startEngines } from "./engine-threads.ts";
-import { prepareLocalModel } from "./local-model.ts";
+import { type LocalModel, prepareLocalModel } from "./local-model.ts";
 import { checkOut, openExisting, openWriter } from "./out-folder.ts";
 import { checkRoom, checkSameContexts, checkSameRelease, checkSameSettings, keptTraces } from "./resume.ts";
 import { TraceSaver } from "./saver.ts";
@@ -100,6 +100,12 @@ async function resume(
   return kept;
 }
 
+/** Resolves once an engine is ready, to the turns of all that read these texts. */
+export function startScoring(model: LocalModel, jobs: TextJob[], tokenizer: Tokenizer) {
+  const shares = jobs.map((job) => [job]);
+  return startEngines({ task: "score", model, batches: planScoring(model.card, jobs), shares }, tokenizer);
+}
+
 /** Saves the texts in their file's order, whichever engine ends first, so that a study is the same on any number of cores. */
 async function saveTurns(
   turns: AsyncIterable<BatchTurn>,
@@ -111,21 +117,21 @@ async function saveTurns(
   const start = performance.now();
   const seconds = () => (performance.now() - start) / 1000;
   const bar = progressBar("Scoring {bar} {texts} texts | {rate} tokens/s | {left} left");
-  const scored = new Map<string, Step[]>();
-  let [texts, read] = [0, 0];
+  const unsaved = new Map<string, Step[]>();
+  let [saved, read] = [0, 0];
   bar.start(total, 0, { texts: `0/${jobs.length}`, rate: "?", left: "?" });
   try {
     for await (const { tokens, ended } of turns) {
-      for (const { id, steps } of ended) scored.set(id, steps);
-      for (let job = jobs[texts]; scored.has(job?.id); job = jobs[++texts]) {
-        const trace = buildTrace(job, scored.get(job.id) as Step[], provenance);
-        scored.delete(job.id);
+      for (const { id, steps } of ended) unsaved.set(id, steps);
+      for (let job = jobs[saved]; job && unsaved.has(job.id); job = jobs[++saved]) {
+        const trace = buildTrace(job, unsaved.get(job.id) as Step[], provenance);
+        unsaved.delete(job.id);
         await saver.take({ ended: [{ prompt: job.prompt, trace }] });
       }
       read += tokens;
       const rate = read / seconds();
       bar.update(read, {
-        texts: `${texts}/${jobs.length}`,
+        texts: `${saved}/${jobs.length}`,
         rate: Math.round(rate),
         left: duration((total - read) / rate),
       });
@@ -134,7 +140,7 @@ async function saveTurns(
     bar.stop();
     await saver.flush();
   }
-  console.error(`Scored ${plural(texts, "text")}, ${plural(read, "token")}, in ${duration(seconds())}.`);
+  console.error(`Scored ${plural(saved, "text")}, ${plural(read, "token")}, in ${duration(seconds())}.`);
 }
 
 export async function score(options: ScoreOptions): Promise<void> {
@@ -165,8 +171,7 @@ export async function score(options: ScoreOptions): Promise<void> {
       console.error(
         `${count(planned.length - jobs.length)} of ${plural(planned.length, "text")} had been scored already.`,
       );
-    const work = { model, batches: planScoring(model.card, jobs), shares: jobs.map((job) => [job]) };
-    const turns = jobs.length > 0 ? await startEngines({ task: "score", ...work }, tokenizer) : undefined;
+    const turns = jobs.length > 0 ? await startScoring(model, jobs, tokenizer) : undefined;
     const { writer, manifest } = await openWriter(out, {
       kept: kept?.manifest,
       start: { provenance: [provenance] },
