@@ -29,7 +29,7 @@ async function joinTexts(count: number): Promise<string[]> {
 /** The seconds that these tokens take from when the first engine is ready, with no study written. */
 async function timeReading(context: number[], texts: number[][]): Promise<number> {
   const { model, tokenizer } = await prepareLocalModel(LIVE_MODEL, undefined, "cpu");
-  const jobs = texts.map((tokens, i): TextJob => ({ id: `${i}`, context, tokens, temperature: 1, end: "supplied" }));
+  const jobs = texts.map((tokens, i): TextJob => ({ id: `${i}`, context, tokens, temperature: 1 }));
   const turns = await startScoring(model, jobs, tokenizer);
   const start = performance.now();
   for await (const _ of turns);

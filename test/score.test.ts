@@ -73,7 +73,9 @@ test("texts are read whole, and a run that is stopped goes on to the same study"
 
   const { score: real } = Generator.prototype;
   const reads = vi.spyOn(Generator.prototype, "score").mockImplementationOnce(real);
-  reads.mockReturnValueOnce({ next: () => Promise.reject("no memory") });
+  reads.mockImplementationOnce(async function* () {
+    yield await Promise.reject("no memory");
+  });
   await expect(scoreRows(ROWS, stopped, { system: "Rhyme." })).rejects.toThrow('the model failed on "b": no memory');
   await scoreRows(ROWS, stopped, { system: "Rhyme." });
   expect(reads).toHaveBeenCalledTimes(4);

@@ -46,7 +46,8 @@ export async function* writeInBatches<J extends Job>(
 /** One turn: the number of tokens written or read, and the traces that ended with theirs. */
 export interface BatchTurn {
   tokens: number;
-  ended: { id: string; steps: Step[]; end: "eos" | "length" | "supplied" }[];
+  /** Only a trace that the model wrote has an `end`. */
+  ended: { id: string; steps: Step[]; end?: "eos" | "length" }[];
 }
 
 /** As `writeInBatches`, for a caller that wants each trace whole. */

@@ -30,8 +30,12 @@ export interface ScoreOptions extends FramingOptions {
   dtype?: Dtype;
 }
 
-/** `contextText` is what the context spells. */
-type PlannedText = TextJob & Omit<SuppliedText, "text"> & { contextText: string };
+interface PlannedText extends TextJob, Omit<SuppliedText, "text"> {
+  /** What the context spells. */
+  contextText: string;
+  /** It is `length` if `--max-tokens` left some of the text out. */
+  end: "length" | "supplied";
+}
 
 function encode(
   { text, ...rest }: SuppliedText,
